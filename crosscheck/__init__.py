@@ -1,0 +1,1 @@
+"""Checks the mathematics in statistics texts."""

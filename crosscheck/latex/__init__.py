@@ -1,0 +1,1 @@
+"""From LaTeX to chains of relations between syntax trees."""

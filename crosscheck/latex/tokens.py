@@ -1,0 +1,32 @@
+"""Tokens know their place and little of their meaning."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from crosscheck.source import Span
+
+
+class Token(NamedTuple):
+    """A command such as `\\alpha` or `\\\\`, or one character. White space makes no token."""
+
+    text: str
+    span: Span  # of the whole macro call, for a token from a macro's body; arguments keep their own
+    spaced: bool = False  # white space came before it
+    expanded: bool = False  # it comes from a macro's body, so it cannot be edited in place
+
+
+@dataclass(frozen=True)
+class Macro:
+    body: str
+    arity: int = 0
+    default: str | None = None  # of the first argument, where that is optional
+
+
+class LatexError(Exception):
+    """A formula, or part of one, that cannot be read."""
+
+    def __init__(self, message: str, span: Span) -> None:
+        super().__init__(message)
+        self.span = span

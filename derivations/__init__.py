@@ -1,0 +1,1 @@
+"""Expressions, their values and their proofs, and the catalogue of derivations."""
