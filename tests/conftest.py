@@ -1,0 +1,34 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("seeded")
+
+
+def needed(found, what):
+    """Skip without it, except in CI, where every test runs."""
+    if not found:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
+    return found
+
+
+@pytest.fixture(scope="session")
+def shared():
+    folder = Path(__file__).resolve().parents[2] / "shared"
+    return needed((folder / "corpus").is_dir() and folder, "../shared")
+
+
+@pytest.fixture(scope="session")
+def pdflatex():
+    return needed(shutil.which("pdflatex"), "pdflatex")
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    return needed(shutil.which("chromium"), "chromium")
