@@ -1,0 +1,59 @@
+"""The `crosscheck` command: finds the subcommand, and turns what goes wrong into a message and a status."""
+
+from __future__ import annotations
+
+import io
+import sys
+from importlib import import_module
+
+import click
+
+from crosscheck.plain import inert
+from crosscheck.source import InputError
+
+# Listed here so that `--help` imports no subcommand.
+COMMANDS = {
+    "check": "Check the mathematics in documents.",
+    "demo": "Check a page of notes that has misprints in it.",
+    "explain": "Say what a rule checks, with an example.",
+    "derive": "Write out a verified derivation.",
+    "verify": "Prove the catalogue, and hold it against the numbers.",
+    "fit": "Fit a linear model to a table of data.",
+}
+INTERRUPTED = 130  # as a shell reports SIGINT
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = getattr(import_module(f"crosscheck.commands.{cmd_name}"), cmd_name)
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+    def invoke(self, ctx: click.Context) -> object:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(errors="backslashreplace")
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            click.echo(f"error: {inert(str(error), keep_lines=True)}", err=True)
+            ctx.exit(2)
+        except KeyboardInterrupt:
+            ctx.exit(INTERRUPTED)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="crosscheck-math", prog_name="crosscheck")
+def main() -> None:
+    """Check the mathematics in statistics texts.
+
+    Start with `crosscheck demo`, then `crosscheck check NOTES`.
+    """
