@@ -22,6 +22,8 @@ class Macro:
     body: str
     arity: int = 0
     default: str | None = None  # of the first argument, where that is optional
+    starred: bool = False  # a `*` may follow the name, and changes nothing that matters here
+    final: bool = False  # `\let` copied a built-in command, so the body is not expanded again
 
 
 class LatexError(Exception):

@@ -1,0 +1,223 @@
+"""Macro definitions, and their expansion on tokens."""
+
+from __future__ import annotations
+
+import re
+from collections import ChainMap
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import lru_cache
+from graphlib import CycleError, TopologicalSorter
+
+from crosscheck.latex.characters import scan, spell
+from crosscheck.latex.tokens import LatexError, Macro, Token
+from crosscheck.latex.unicode import to_commands
+from crosscheck.source import Span
+
+MAX_EXPANDED_TOKENS = 50_000
+
+_BUILT_IN = {
+    r"\ensuremath": Macro("#1", 1),
+    **dict.fromkeys((r"\xspace", r"\protect", r"\relax", r"\global", r"\makeatletter", r"\makeatother"), Macro("")),
+}
+
+
+class Stream:
+    """Tokens to be read, with those that expansion has put back in front."""
+
+    def __init__(self, tokens: Iterable[Token]) -> None:
+        self._rest = iter(tokens)
+        self._front: list[Token] = []
+        self.last = Token("", Span(0, 0))
+
+    def peek(self) -> str:
+        """The next token's text, which is empty at the end."""
+        if not self._front and (token := next(self._rest, None)):
+            self._front.append(token)
+        return self._front[-1].text if self._front else ""
+
+    def take(self) -> Token:
+        if not self.peek():
+            raise LatexError(f"something is missing after `{self.last.text}`", self.last.span)
+        self.last = self._front.pop()
+        return self.last
+
+    def accept(self, text: str) -> bool:
+        return self.peek() == text and bool(self.take())
+
+    def put_back(self, tokens: list[Token]) -> None:
+        self._front += reversed(tokens)
+
+    def argument(self) -> list[Token]:
+        if self.peek() == "}":
+            raise LatexError(f"an argument is missing after `{self.last.text}`", self.last.span)
+        return self._until("}") if self.accept("{") else [self.take()]
+
+    def option(self) -> list[Token] | None:
+        return self._until("]") if self.accept("[") else None
+
+    def _until(self, closer: str) -> list[Token]:
+        opener, depth = self.last, 0
+        tokens: list[Token] = []
+        while self.peek():
+            token = self.take()
+            if token.text == closer and not depth:
+                return tokens
+            depth += (token.text == "{") - (token.text == "}")
+            tokens.append(token)
+        raise LatexError(f"this `{opener.text}` is never closed", opener.span)
+
+
+Definition = tuple[str, Macro | None]  # None where the name keeps the meaning that it has, or gets one we cannot follow
+
+
+def _name(stream: Stream) -> str:
+    first = stream.argument()
+    name = "".join(token.text for token in first)
+    while stream.peek() == "@" or ("@" in name and stream.peek().isalpha()):  # a package's internal name
+        name += stream.take().text
+    if not name.startswith("\\"):
+        raise LatexError("a macro's name must start with a backslash", stream.last.span)
+    return name
+
+
+def _new_command(stream: Stream, _: Mapping[str, Macro]) -> Definition:
+    stream.accept("*")
+    name = _name(stream)
+    arity = spell(stream.option() or []) or "0"
+    if not re.fullmatch("[0-9]", arity):
+        raise LatexError(f"the number of arguments of `{name}` must be from 0 to 9", stream.last.span)
+    default = stream.option()
+    return name, Macro(spell(stream.argument()), int(arity), None if default is None else spell(default))
+
+
+def _provide_command(stream: Stream, known: Mapping[str, Macro]) -> Definition:
+    name, macro = _new_command(stream, known)
+    return name, None if name in known else macro
+
+
+def _document_command(stream: Stream, _: Mapping[str, Macro]) -> Definition:
+    name, signature, body = _name(stream), spell(stream.argument()), spell(stream.argument())
+    simple = re.fullmatch(r"(?:O\{([^{}]*)\})?([m ]*)", signature)
+    return name, simple and Macro(body, simple[2].count("m") + (simple[1] is not None), simple[1])
+
+
+def _def(stream: Stream, _: Mapping[str, Macro]) -> Definition:
+    name = _name(stream)
+    parameters = []
+    while stream.peek() != "{":
+        parameters.append(stream.take().text)
+    body = spell(stream.argument())
+    undelimited = "#1#2#3#4#5#6#7#8#9".startswith("".join(parameters))
+    return name, Macro(body, len(parameters) // 2) if undelimited else None
+
+
+def _let(stream: Stream, known: Mapping[str, Macro]) -> Definition:
+    name = _name(stream)
+    stream.accept("=")
+    target = stream.take().text
+    if target in (r"\relax", r"\undefined"):  # only frees the name
+        return name, Macro(name, final=True)
+    return name, known.get(target, Macro(target, final=True))
+
+
+def _operator(stream: Stream, _: Mapping[str, Macro]) -> Definition:
+    stream.accept("*")
+    return _name(stream), Macro(rf"\operatorname{{{spell(stream.argument())}}}")
+
+
+def _paired_delimiter(stream: Stream, _: Mapping[str, Macro]) -> Definition:
+    name, left, right = _name(stream), spell(stream.argument()), spell(stream.argument())
+    return name, Macro(rf"\left{left} #2\right{right}", 2, default="", starred=True)
+
+
+DEFINERS: dict[str, Callable[[Stream, Mapping[str, Macro]], Definition]] = {
+    **dict.fromkeys((r"\newcommand", r"\renewcommand", r"\DeclareRobustCommand"), _new_command),
+    **dict.fromkeys((r"\NewDocumentCommand", r"\RenewDocumentCommand", r"\DeclareDocumentCommand"), _document_command),
+    **dict.fromkeys((r"\def", r"\gdef", r"\edef", r"\xdef"), _def),
+    r"\providecommand": _provide_command,
+    r"\let": _let,
+    r"\DeclareMathOperator": _operator,
+    r"\DeclarePairedDelimiter": _paired_delimiter,
+}
+
+
+def macro_from_body(body: str) -> Macro:
+    """As KaTeX's settings give a macro: the highest `#n` in it tells the number of arguments."""
+    return Macro(body, max(map(int, re.findall("#([1-9])", body)), default=0))
+
+
+def expand(tokens: Iterable[Token], macros: Mapping[str, Macro]) -> Iterator[Token]:
+    """Definitions make no tokens, and apply to the rest of the formula."""
+    stream = Stream(tokens)
+    known = ChainMap[str, Macro]({}, macros, _BUILT_IN)  # type: ignore[arg-type]  # only the first is written to
+    budget = MAX_EXPANDED_TOKENS
+    outermost = stream.last
+    while stream.peek():
+        token = stream.take()
+        if token.text[0] != "\\":
+            yield token
+        elif token.text in DEFINERS:
+            name, macro = DEFINERS[token.text](stream, known)
+            if macro:
+                known[name] = macro
+        elif (macro := known.get(token.text)) is None:
+            yield token
+        elif macro.final:
+            yield token._replace(text=macro.body, expanded=macro.body != token.text or token.expanded)
+        else:
+            outermost = outermost if token.expanded else token
+            body = _call(token, macro, stream, budget)
+            budget -= len(body) + 1
+            if budget < 0:
+                raise LatexError(_runaway(outermost.text or token.text, known), outermost.span.to(token.span))
+            stream.put_back(body)
+
+
+def _call(name: Token, macro: Macro, stream: Stream, budget: int) -> list[Token]:
+    """The body with its arguments put in, cut short once it is past the budget."""
+    if macro.starred:
+        stream.accept("*")
+    arguments: list[list[Token]] = []
+    if macro.default is not None:
+        given = stream.option()
+        default = [token._replace(span=name.span, expanded=True) for token in _body(macro.default)]
+        arguments.append(default if given is None else given)
+    arguments += [stream.argument() for _ in range(macro.arity - len(arguments))]
+    call = name.span.to(stream.last.span)
+    result: list[Token] = []
+    for token in _body(macro.body):
+        if token.text[0] == "#" and "1" <= token.text[1:] <= str(len(arguments)):
+            result += arguments[int(token.text[1]) - 1]
+        else:
+            result.append(Token(token.text, call, token.spaced, True))
+        if len(result) > budget:
+            break
+    if result:
+        result[0] = result[0]._replace(spaced=name.spaced)
+    return result
+
+
+@lru_cache(maxsize=512)
+def _body(latex: str) -> tuple[Token, ...]:
+    """With each parameter, such as `#1`, as one token."""
+    tokens: list[Token] = []
+    for token in to_commands(list(scan(latex, Span(0, len(latex))))):
+        if tokens and tokens[-1].text == "#" and token.text in "123456789":
+            token = tokens.pop()._replace(text=f"#{token.text}")
+        tokens.append(token)
+    return tuple(tokens)
+
+
+def _runaway(name: str, known: Mapping[str, Macro]) -> str:
+    """Why the expansion of `name` spent its budget."""
+    uses: dict[str, list[str]] = {}
+    waiting = [name]
+    while waiting:
+        if (current := waiting.pop()) not in uses and (macro := known.get(current)) and not macro.final:
+            uses[current] = [token.text for token in _body(macro.body)]
+            waiting += uses[current]
+    try:
+        TopologicalSorter(uses).prepare()
+    except CycleError as cycle:
+        return f"the macro `{cycle.args[1][0]}` is defined in terms of itself, so it never finishes expanding"
+    return f"the macro `{name}` takes this formula past the limit of {MAX_EXPANDED_TOKENS:,} expanded tokens"
