@@ -1,0 +1,282 @@
+"""An expression as LaTeX, in the order in which it was built, with the brackets that its reading needs."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from fractions import Fraction
+
+from derivations.shapes import ShapeError, is_scalar
+from derivations.tree import (
+    HALF,
+    MINUS_ONE,
+    ONE,
+    Add,
+    Apply,
+    Blocks,
+    Build,
+    Derivative,
+    Expr,
+    Mul,
+    Num,
+    Op,
+    Pow,
+    Random,
+    Reduce,
+    Symbol,
+    index,
+    lift,
+    substitute,
+)
+
+FUNCTIONS = {
+    Op.LOG: r"\log",
+    Op.EXP: r"\exp",
+    Op.GAMMA: r"\Gamma",
+    Op.MIN: r"\min",
+    Op.MAX: r"\max",
+    Op.TRACE: r"\operatorname{tr}",
+    Op.DET: r"\det",
+    Op.RANK: r"\operatorname{rank}",
+    Op.COV: r"\operatorname{Cov}",
+}
+_QUANTILES = {Op.QUANTILE_NORMAL: "z", Op.QUANTILE_T: "t", Op.QUANTILE_CHI2: r"\chi^2", Op.QUANTILE_F: "F"}
+_MARKS = {Op.TRANSPOSE: r"\top", Op.GINVERSE: "-"}
+_TALL = (r"\frac", r"\sum", r"\prod", r"\begin", r"\left")
+
+
+class Binding(IntEnum):
+    """How tightly a printed piece holds together."""
+
+    SUM = 0
+    OPEN = 1  # ends in a Σ or a ∂, which would swallow a factor on its right
+    PRODUCT = 2
+    RAISED = 3  # carries a superscript, or is a function's value
+    ATOM = 4
+
+
+@dataclass(frozen=True)
+class Piece:
+    text: str
+    binding: Binding = Binding.ATOM
+    negative: bool = False  # the sign is kept apart from the text, for a sum to write
+
+    def __str__(self) -> str:
+        return "-" + self.text if self.negative else self.text
+
+    def within(self, binding: Binding) -> str:
+        return self.text if self.binding >= binding and not self.negative else bracket(str(self))
+
+
+def to_latex(expr: Expr, names: Mapping[str, str] | None = None) -> str:
+    """`names` respells symbols and functions, as another language does."""
+    return " ".join(Printer(names or {}).terms(expr))
+
+
+def bracket(text: str, pair: str = "()") -> str:
+    if any(command in text for command in _TALL):
+        return rf"\left{pair[0]} {text} \right{pair[1]}"
+    return pair[0] + text + pair[1]
+
+
+def script(text: str) -> str:
+    return text if len(text) == 1 else "{" + text + "}"
+
+
+def printed_name(symbol: Symbol) -> str:
+    return symbol.name.partition("#")[0]
+
+
+@dataclass(frozen=True)
+class Printer:
+    names: Mapping[str, str]
+    small: bool = False  # inside a subscript or a superscript, where fractions lie flat
+
+    def terms(self, expr: Expr) -> list[str]:
+        """The signed terms of a sum: a long row may break between any two."""
+        if not isinstance(expr, Add):
+            return [str(self.piece(expr))]
+        first, *rest = expr.terms
+        signed = self.terms(first)
+        for term in map(self.piece, rest):
+            signed.append(("- " if term.negative else "+ ") + replace(term, negative=False).within(Binding.OPEN))
+        return signed
+
+    def text(self, expr: Expr) -> str:
+        return " ".join(self.terms(expr))
+
+    def scripts(self, *entries: Expr) -> str:
+        texts = [replace(self, small=True).text(entry).replace(" + ", "+").replace(" - ", "-") for entry in entries]
+        return script(("" if all(len(text) == 1 and text.isalpha() for text in texts) else ",").join(texts))
+
+    def piece(self, expr: Expr) -> Piece:
+        match expr:
+            case Num(value):
+                return self._number(value)
+            case Symbol():
+                return self._symbol(expr)
+            case Random(symbol):
+                return self.piece(symbol)
+            case Add():
+                return Piece(self.text(expr), Binding.SUM)
+            case Mul((group,)):
+                return Piece(bracket(self.text(group)))
+            case Mul(factors):
+                return self._product(factors)
+            case Pow():
+                return self._power(expr)
+            case Apply(op, args):
+                return self._applied(op, args)
+            case Reduce():
+                return self._reduction(expr)
+            case Build():
+                return self._built(expr)
+            case Blocks(rows):
+                return _matrix([[self.text(entry) for entry in row] for row in rows])
+            case Derivative():
+                return self._derivative(expr)
+        raise TypeError(f"not a node of the tree: {expr!r}")
+
+    def _number(self, value: Fraction) -> Piece:
+        top = Piece(str(abs(value.numerator)), negative=value < 0)
+        return top if value.denominator == 1 else self._fraction(top, Piece(str(value.denominator)))
+
+    def _symbol(self, symbol: Symbol) -> Piece:
+        name = self.names.get(printed_name(symbol), printed_name(symbol))
+        if symbol.indices:
+            name = ("{" + name + "}" if "_" in name else name) + "_" + self.scripts(*symbol.indices)
+        return Piece(name, Binding.RAISED if "^" in name or name.endswith(")") else Binding.ATOM)
+
+    def _fraction(self, top: Piece, bottom: Piece) -> Piece:
+        unsigned = replace(top, negative=False)
+        if self.small:
+            return Piece(
+                f"{unsigned.within(Binding.PRODUCT)}/{bottom.within(Binding.RAISED)}", Binding.OPEN, top.negative
+            )
+        return Piece(rf"\frac{{{unsigned}}}{{{bottom}}}", Binding.PRODUCT, top.negative)
+
+    def _product(self, factors: tuple[Expr, ...]) -> Piece:
+        """A divisor goes under all that stands before it, or in front of it where that is a matrix."""
+        *before, last = factors
+        if isinstance(last, Pow) and last.exponent is MINUS_ONE and _is_number(last.base):
+            top, bottom = before[0] if len(before) == 1 else Mul(tuple(before)), self.piece(last.base)
+            if _is_number(top):
+                return self._fraction(self.piece(top), bottom)
+            return _juxtapose([self._fraction(Piece("1"), bottom), self.piece(top)])
+        if factors[0] is MINUS_ONE:
+            rest = self.piece(factors[1]) if len(factors) == 2 else self._product(factors[1:])
+            return Piece(rest.within(Binding.OPEN), max(rest.binding, Binding.OPEN), negative=True)
+        pieces = [self.piece(factor) for factor in factors]
+        for position, factor in enumerate(factors[1:], 1):
+            if _holds_inner_product(factor) and any(map(_holds_matrix, factors[:position])):
+                pieces[position] = Piece(bracket(str(pieces[position])))
+        return _juxtapose(pieces)
+
+    def _power(self, power: Pow) -> Piece:
+        base = self.piece(power.base)
+        if power.exponent is HALF and _is_number(power.base):
+            return Piece(rf"\sqrt{{{base}}}", Binding.RAISED)
+        if power.exponent is MINUS_ONE and _is_number(power.base):
+            return self._fraction(Piece("1"), base)
+        return Piece(f"{base.within(Binding.ATOM)}^{self.scripts(power.exponent)}", Binding.RAISED)
+
+    def _applied(self, op: Op, args: tuple[Expr, ...]) -> Piece:
+        if op in _MARKS:
+            return Piece(f"{self.piece(args[0]).within(Binding.ATOM)}^{{{_MARKS[op]}}}", Binding.RAISED)
+        if op in _QUANTILES:
+            subscript = ",\\,".join(
+                self.scripts(arg).removeprefix("{").removesuffix("}") for arg in (*args[1:], args[0])
+            )
+            return Piece(f"{_QUANTILES[op]}_{{{subscript}}}", Binding.RAISED)
+        match op:
+            case Op.PI:
+                return Piece(r"\pi")
+            case Op.IDENTITY:
+                return Piece("I_" + self.scripts(*args))
+            case Op.DELTA:
+                return Piece(r"\delta_" + self.scripts(*args))
+            case Op.ABS:
+                return Piece(rf"\left| {self.text(args[0])} \right|")
+            case Op.ENTRY:
+                return Piece(f"{bracket(self.text(args[0]), '[]')}_{self.scripts(*args[1:])}")
+            case Op.MEAN:
+                return Piece(r"\operatorname{E}" + bracket(self.text(args[0]), "[]"), Binding.RAISED)
+            case Op.COV if args[0] is args[1]:
+                return Piece(r"\operatorname{Var}" + bracket(self.text(args[0])), Binding.RAISED)
+        name = self.names.get(FUNCTIONS[op], FUNCTIONS[op])
+        return Piece(name + bracket(", ".join(map(self.text, args))), Binding.RAISED)
+
+    def _reduction(self, node: Reduce) -> Piece:
+        bound, body = node.index, node.body
+        taken = {printed_name(symbol) for symbol in node.symbols}
+        if printed_name(bound) in taken:
+            taken |= {printed_name(symbol) for symbol in body.symbols}
+            bound = index(next(letter for letter in "ijklmrstuvabcd" if letter not in taken))
+            body = substitute(body, {node.index: bound})
+        limits = f"_{{{printed_name(bound)}={self.text(node.lower)}}}^{self.scripts(node.upper)}"
+        sign = r"\prod" if node.product else r"\sum"
+        return Piece(f"{sign}{limits} {self.piece(body).within(Binding.OPEN)}", Binding.OPEN)
+
+    def _built(self, node: Build) -> Piece:
+        if node.body is ONE and node.shape[1] is ONE:
+            return Piece(r"\mathbf{1}_" + self.scripts(node.shape[0]))
+
+        def entry(row: Expr | None, column: Expr | None) -> str:
+            if row is None or column is None:
+                return r"\cdots" if row is not None else r"\vdots" if column is not None else r"\ddots"
+            return self.text(substitute(node.body, {node.row: row, node.column: column}))
+
+        rows, columns = map(_positions, node.shape)
+        return _matrix([[entry(row, column) for column in columns] for row in rows])
+
+    def _derivative(self, node: Derivative) -> Piece:
+        variable, body = self.text(node.variable), self.piece(node.body)
+        text = rf"\frac{{\partial}}{{\partial {variable}}} {body.within(Binding.RAISED)}"
+        if node.at is node.variable:
+            return Piece(text, Binding.OPEN)
+        return Piece(rf"\left. {text} \right|_{{{variable} = {self.text(node.at)}}}", Binding.RAISED)
+
+
+def _positions(size: Expr) -> list[Expr | None]:
+    """The rows or columns to write out, with None for the dots."""
+    if isinstance(size, Num) and size.value <= 4:
+        return [lift(position + 1) for position in range(int(size.value))]
+    return [ONE, lift(2), None, size]
+
+
+def _matrix(rows: list[list[str]]) -> Piece:
+    return Piece(r"\begin{bmatrix} " + r" \\ ".join(" & ".join(row) for row in rows) + r" \end{bmatrix}")
+
+
+def _juxtapose(pieces: list[Piece]) -> Piece:
+    negative, pieces = pieces[0].negative, [replace(pieces[0], negative=False), *pieces[1:]]
+    ends_open = pieces[-1].binding is Binding.OPEN and all(piece.binding is not Binding.OPEN for piece in pieces[:-1])
+    texts = [piece.within(Binding.PRODUCT) for piece in pieces[:-1]]
+    texts.append(pieces[-1].within(Binding.OPEN if ends_open else Binding.PRODUCT))
+    text = texts[0]
+    for following in texts[1:]:
+        # Side by side, 2 and 3 would read as 23, and 2 and ½ as two and a half.
+        clash = following[0].isdigit() or (following.startswith(r"\frac") and text[-1].isdigit())
+        text += (r" \cdot " if clash else " ") + following
+    return Piece(text, Binding.OPEN if ends_open else Binding.PRODUCT, negative)
+
+
+def _is_number(expr: Expr) -> bool:
+    """Whether it is a scalar. A misprint whose shapes do not conform must still be printed."""
+    try:
+        return is_scalar(expr)
+    except ShapeError:
+        return False
+
+
+def _holds_matrix(expr: Expr) -> bool:
+    return any(map(_holds_matrix, expr.factors)) if isinstance(expr, Mul) else not _is_number(expr)
+
+
+def _holds_inner_product(expr: Expr) -> bool:
+    """Whether it is a product that starts with matrices which multiply to a scalar, and so needs brackets."""
+    if not isinstance(expr, Mul) or len(expr.factors) == 1:
+        return False
+    starts = (Mul(expr.factors[:end]) for end in range(2, len(expr.factors) + 1))
+    return any(map(_holds_inner_product, expr.factors)) or any(_holds_matrix(m) and _is_number(m) for m in starts)
