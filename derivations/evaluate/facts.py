@@ -1,0 +1,74 @@
+"""What an expression depends on, whatever the instance."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from derivations.tree import ONE, Apply, Derivative, Domain, Expr, Num, Op, Pow, Random, Symbol, bound_by
+
+NOISES = (Domain.NOISE, Domain.NORMAL)
+SIZES = (Domain.SAMPLE_SIZE, Domain.COUNT)
+MOMENTS = (Op.MEAN, Op.COV)
+
+
+class Facts(NamedTuple):
+    indices: tuple[Symbol, ...]  # the free ones, each after those that its limit depends on
+    names: frozenset[str]
+    sizes: tuple[Symbol, ...]  # those without indices
+    random: bool  # it has noise, data or a RANDOM symbol outside every moment
+    discrete: bool  # ... and a RANDOM symbol is among them
+    branching: bool  # it has a root, an absolute value or an extreme, so that signs matter
+    definite_entry: bool  # it reads a DEFINITE matrix entry by entry
+
+
+class FactTable(dict[Expr, Facts]):
+    """The facts of each node, worked out when they are first asked for."""
+
+    def __missing__(self, node: Expr) -> Facts:
+        children = node.children + node.variable.children if isinstance(node, Derivative) else node.children
+        parts = [self[child] for child in children]
+        indices: dict[Symbol, None] = {}
+        sizes: dict[Symbol, None] = {}
+        names = frozenset[str]()
+        random = discrete = branching = definite_entry = False
+        bound = bound_by(node)
+        for part in parts:
+            for index in part.indices:
+                if index not in bound:
+                    indices[index] = None
+            bound = ()  # only the body, which comes first, is under the binder
+            for size in part.sizes:
+                sizes[size] = None
+            names = part.names if names <= part.names else names | part.names
+            random |= part.random
+            discrete |= part.discrete
+            branching |= part.branching
+            definite_entry |= part.definite_entry
+        if isinstance(node, Symbol):
+            names |= {node.name}
+            if node.domain is Domain.INDEX:
+                indices[node] = None
+            elif node.domain in SIZES and not node.indices:
+                sizes[node] = None
+            discrete |= node.domain is Domain.RANDOM
+            random |= discrete or node.domain in NOISES
+            definite_entry |= is_definite_entry(node)
+        elif isinstance(node, Pow):
+            branching |= not (isinstance(node.exponent, Num) and node.exponent.value.denominator == 1)
+        elif isinstance(node, Apply):
+            branching |= node.op in (Op.ABS, Op.MIN, Op.MAX)
+            if node.op in MOMENTS:
+                random = discrete = False
+        elif isinstance(node, Random):
+            random = True
+        facts = self[node] = Facts(tuple(indices), names, tuple(sizes), random, discrete, branching, definite_entry)
+        return facts
+
+
+def is_definite_entry(symbol: Symbol) -> bool:
+    return symbol.domain is Domain.DEFINITE and len(symbol.indices) >= 2 and symbol.shape[0] is ONE
+
+
+def is_random(expr: Expr) -> bool:
+    """Whether noise, observed data or a RANDOM symbol stands outside every moment."""
+    return FactTable()[expr].random

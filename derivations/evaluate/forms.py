@@ -1,0 +1,189 @@
+"""Random scalars, held exactly as quotients of polynomials in the noise.
+
+Whatever is not rational in the noise (a root, an exponential, an irrational constant) is one more variable, an atom.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from enum import Enum, auto
+from typing import Any, NamedTuple, TypeAlias
+
+from flint import arb, fmpq, fmpq_mpoly_ctx
+
+from derivations.evaluate.errors import Undefined, Unevaluable
+from derivations.evaluate.numbers import MAX_BITS, NOUGHT, TOO_LARGE, Scalar, is_number, whole_power
+
+Polynomial: TypeAlias = Any
+_MAX_TERM_PRODUCTS = 400_000
+_MAX_DEGREE = 64
+
+
+class Kind(Enum):
+    NORMAL = auto()
+    NOISE = auto()
+    CONSTANT = auto()
+    ROOT = auto()
+    EXP = auto()
+    LOG = auto()
+
+
+class Atom(NamedTuple):
+    kind: Kind
+    argument: Any  # the ball of a constant, or the form under a function
+
+
+class SpaceFull(Unevaluable):
+    """A space has no variable left for another atom."""
+
+
+class Space:
+    """The polynomial ring of one instance, and what each of its variables stands for."""
+
+    def __init__(self, capacity: int) -> None:
+        self.ring: Any = fmpq_mpoly_ctx.get(("z", capacity), "lex")
+        self.capacity = capacity
+        self.one = self.ring.constant(1)
+        self.atoms: list[Atom] = []
+        self._forms: dict[Hashable, Form] = {}
+
+    def atom(self, kind: Kind, key: Hashable, argument: Any = None) -> Form:
+        if (form := self._forms.get((kind, key))) is None:
+            position = len(self.atoms)
+            if position == self.capacity:
+                raise SpaceFull("it involves too many random terms")
+            self.atoms.append(Atom(kind, argument))
+            roots = frozenset([position] if kind is Kind.ROOT else [])
+            form = self._forms[kind, key] = Form(self, self.ring.gen(position), self.one, roots)
+        return form
+
+    def lift(self, value: Scalar) -> Form:
+        if isinstance(value, Form):
+            return value
+        if type(value) is arb:
+            if value < 0:
+                return -self.lift(-value)
+            return self.atom(Kind.CONSTANT, (value.mid().man_exp(), value.rad().man_exp()), value)
+        return Form(self, self.one * value, self.one)
+
+    def variables(self, polynomial: Polynomial, *kinds: Kind) -> list[int]:
+        """The atoms that occur, of these kinds or else of any."""
+        occurring = zip(range(self.capacity), polynomial.degrees(), self.atoms, strict=False)
+        return [position for position, degree, atom in occurring if degree > 0 and (not kinds or atom.kind in kinds)]
+
+    def is_fixed(self, polynomial: Polynomial) -> bool:
+        return polynomial.is_constant() or self.variables(polynomial) == self.variables(polynomial, Kind.CONSTANT)
+
+    def number(self, polynomial: Polynomial) -> Scalar:
+        """The value of a polynomial that is fixed."""
+        if polynomial.is_constant():
+            return polynomial.leading_coefficient() if polynomial else NOUGHT
+        constants, total = self.variables(polynomial), NOUGHT
+        for exponents, term in polynomial.terms():
+            for position in constants:
+                if exponents[position]:
+                    term *= whole_power(self.atoms[position].argument, int(exponents[position]))
+            total += term
+        return total
+
+    def powers(self, polynomial: Polynomial, position: int) -> list[Polynomial]:
+        """The coefficient of each power of one variable, from the power 0."""
+        variable, coefficients = self.ring.gen(position), []
+        while polynomial:
+            polynomial, remainder = divmod(polynomial, variable)
+            coefficients.append(remainder)
+        return coefficients
+
+
+class Form:
+    """`top / bottom` in lowest terms, with no root squared and a bottom whose leading coefficient is 1."""
+
+    __slots__ = ("bottom", "roots", "space", "top")
+
+    def __init__(self, space: Space, top: Polynomial, bottom: Polynomial, roots: frozenset[int] = frozenset()) -> None:
+        self.space, self.top, self.bottom = space, top, bottom
+        self.roots = roots  # every root atom that may occur
+
+    def __add__(self, other: Scalar) -> Form:
+        if type(other) is fmpq or type(other) is int:
+            return Form(self.space, self.top + self.bottom * other, self.bottom, self.roots)
+        if type(other) is not Form and not is_number(other):
+            return NotImplemented
+        other = self.space.lift(other)
+        if self.bottom == other.bottom:
+            return self._quotient(self.top + other.top, self.bottom, other)
+        top = _times(self.top, other.bottom) + _times(other.top, self.bottom)
+        return self._quotient(top, _times(self.bottom, other.bottom), other)
+
+    def __mul__(self, other: Scalar) -> Form:
+        if type(other) is fmpq or type(other) is int:
+            return Form(self.space, self.top * other, self.bottom if other else self.space.one, self.roots)
+        if type(other) is not Form and not is_number(other):
+            return NotImplemented
+        other = self.space.lift(other)
+        top, other_bottom = _cancel(self.top, other.bottom)
+        other_top, bottom = _cancel(other.top, self.bottom)
+        roots = self.roots | other.roots
+        return Form(self.space, _times(top, other_top), _times(bottom, other_bottom), roots)._without_squared_roots()
+
+    __radd__ = __add__
+    __rmul__ = __mul__
+
+    def __neg__(self) -> Form:
+        return self * -1
+
+    def __sub__(self, other: Scalar) -> Scalar:
+        return self + -other
+
+    def __rsub__(self, other: Scalar) -> Scalar:
+        return -self + other
+
+    def reciprocal(self) -> Form:
+        if not self.top:
+            raise Undefined("it divides by zero")
+        lead = self.top.leading_coefficient()
+        return Form(self.space, self.bottom / lead, self.top / lead, self.roots)
+
+    def under(self, kind: Kind) -> Form:
+        """The root, exponential or logarithm of this form, as an atom."""
+        return self.space.atom(kind, (str(self.top), str(self.bottom)), self)
+
+    def settled(self) -> Scalar:
+        """The plain number that this form is, if the noise has cancelled; otherwise the form."""
+        if self.space.is_fixed(self.top) and self.space.is_fixed(self.bottom):
+            return self.space.number(self.top) / self.space.number(self.bottom)
+        return self
+
+    def _quotient(self, top: Polynomial, bottom: Polynomial, other: Form) -> Form:
+        return Form(self.space, *_cancel(top, bottom), self.roots | other.roots)._without_squared_roots()
+
+    def _without_squared_roots(self) -> Form:
+        for position in sorted(self.roots, reverse=True):
+            square, radicand = self.space.ring.gen(position) ** 2, self.space.atoms[position].argument
+            halves = [divmod(part, square) for part in (self.top, self.bottom)]
+            if any(quotient for quotient, _ in halves):
+                top, bottom = (self.polynomial(high) * radicand + self.polynomial(low) for high, low in halves)
+                reduced: Form = top * bottom.reciprocal()
+                return reduced
+        return self
+
+    def polynomial(self, part: Polynomial) -> Form:
+        """A polynomial in the atoms of this form, as a form."""
+        return Form(self.space, part, self.space.one, self.roots)
+
+
+def _cancel(top: Polynomial, bottom: Polynomial) -> tuple[Polynomial, Polynomial]:
+    if bottom.is_one():
+        return top, bottom
+    common = top.gcd(bottom)
+    return top / common, bottom / common
+
+
+def _times(left: Polynomial, right: Polynomial) -> Polynomial:
+    if right.is_one():
+        return left
+    if len(left) * len(right) > _MAX_TERM_PRODUCTS or left.total_degree() + right.total_degree() > _MAX_DEGREE:
+        raise Unevaluable("it has too many terms once it is multiplied out")
+    if left and left.leading_coefficient().height_bits() > MAX_BITS:
+        raise Unevaluable(TOO_LARGE)
+    return left * right

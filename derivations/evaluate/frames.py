@@ -1,0 +1,356 @@
+"""The value of each kind of node.
+
+A frame is a way of reading symbols: as the data are, as random (under a moment), or perturbed (under a derivative).
+A node is worked out, and remembered, in the outermost frame that makes a difference to it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from itertools import product
+from typing import Any
+
+from flint import arb, fmpq
+
+from derivations.evaluate import matrices, scalars
+from derivations.evaluate.data import Data, Position
+from derivations.evaluate.errors import Undefined, Unevaluable
+from derivations.evaluate.facts import MOMENTS, NOISES, Facts, FactTable
+from derivations.evaluate.forms import Form, Kind, Space
+from derivations.evaluate.moments import mean
+from derivations.evaluate.numbers import MAX_BITS, NOUGHT, TOO_LARGE, UNITY, Scalar, Value, whole
+from derivations.evaluate.quantiles import QUANTILES, quantile
+from derivations.shapes import block_sizes, shape_of
+from derivations.tree import (
+    ONE,
+    ZERO,
+    Add,
+    Apply,
+    Blocks,
+    Build,
+    Derivative,
+    Domain,
+    Expr,
+    Mul,
+    Num,
+    Op,
+    Pow,
+    Random,
+    Reduce,
+    Shape,
+    Symbol,
+)
+
+Indices = dict[Expr, int]
+MAX_STEPS = 60_000
+MAX_SIDE = 64
+
+_FUNCTIONS: dict[Op, Callable[..., Value]] = {
+    Op.LOG: scalars.log,
+    Op.EXP: scalars.exp,
+    Op.ABS: scalars.absolute,
+    Op.PI: arb.pi,
+    Op.GAMMA: scalars.gamma,
+    Op.MIN: partial(scalars.extreme, -1),
+    Op.MAX: partial(scalars.extreme, 1),
+    Op.DELTA: lambda i, j: UNITY if whole(i) == whole(j) else NOUGHT,
+    Op.TRANSPOSE: matrices.transpose,
+    Op.GINVERSE: matrices.generalised_inverse,
+    Op.TRACE: matrices.trace,
+    Op.DET: matrices.determinant,
+    Op.RANK: matrices.rank,
+    Op.IDENTITY: lambda size: matrices.identity(_side(whole(size))),
+    Op.ENTRY: lambda value, row, column: matrices.entry(value, whole(row), whole(column)),
+}
+
+
+def _side(size: int) -> int:
+    if size > MAX_SIDE:
+        raise Unevaluable(f"it has a matrix with more than {MAX_SIDE} rows or columns")
+    if size < 1:
+        raise Undefined("it has a matrix with no rows or no columns")
+    return size
+
+
+class Context:
+    """What the frames of one instance share."""
+
+    def __init__(self, data: Data, facts: FactTable, space: Space) -> None:
+        self.data, self.facts, self.space = data, facts, space
+        self.steps = 0
+        self.quantiles: dict[tuple[object, ...], Scalar] = {}
+
+    def spend(self, steps: int) -> None:
+        self.steps += steps
+        if self.steps > MAX_STEPS:
+            raise Unevaluable("it has too many terms to work out")
+
+
+class Frame:
+    """Reads symbols as the data are."""
+
+    def __init__(self, context: Context, parent: Frame | None = None) -> None:
+        self.context, self.parent = context, parent
+        self.level: int = parent.level if parent else 0  # of the innermost derivative
+        self._facts = context.facts
+        self._known: dict[object, Value] = {}
+        self._outcomes: dict[int, Frame] = {}
+
+    def affects(self, facts: Facts) -> bool:
+        return True
+
+    def cell(self, symbol: Symbol, position: Position) -> Scalar:
+        if symbol.domain is Domain.RANDOM:
+            position = (*position, 0)
+        return self.context.data.entry(symbol.name, symbol.domain, position)
+
+    def observed(self, node: Random, indices: Indices) -> Value:
+        return self.value(node.symbol, indices)
+
+    def at_outcome(self, outcome: int) -> Frame:
+        if outcome not in self._outcomes:
+            self._outcomes[outcome] = _RandomFrame(self, outcome)
+        return self._outcomes[outcome]
+
+    def forget_noise(self) -> None:
+        self._outcomes.clear()
+
+    def value(self, node: Expr, indices: Indices) -> Value:
+        facts, frame = self._facts[node], self
+        while frame.parent is not None and not frame.affects(facts):
+            frame = frame.parent
+        key = (node, *[indices[index] for index in facts.indices]) if facts.indices else node
+        if (value := frame._known.get(key)) is None:
+            self.context.spend(1)
+            value = frame._known[key] = _RULES[type(node)](frame, node, indices)
+        return value
+
+    def whole(self, node: Expr, indices: Indices) -> int:
+        return indices[node] if node in indices else whole(self.value(node, indices))
+
+    def _size(self, shape: Shape, indices: Indices) -> tuple[int, int]:
+        rows, columns = _side(self.whole(shape[0], indices)), _side(self.whole(shape[1], indices))
+        self.context.spend(rows * columns)
+        return rows, columns
+
+    def _positions(self, symbol: Symbol, indices: Indices) -> tuple[int, int, list[Position]]:
+        own = tuple([self.whole(index, indices) for index in symbol.indices])
+        if symbol.shape[0] is symbol.shape[1] is ONE:
+            return 1, 1, [own]
+        size = self._size(symbol.shape, indices)
+        axes = [range(1, length + 1) for length, side in zip(size, symbol.shape, strict=True) if side is not ONE]
+        return *size, [own + place for place in product(*axes)]
+
+    def _number(self, node: Num, indices: Indices) -> Value:
+        return fmpq(node.value.numerator, node.value.denominator)
+
+    def _symbol(self, node: Symbol, indices: Indices) -> Value:
+        if node.domain is Domain.INDEX:
+            return fmpq(indices[node])
+        if (root := self._definite_root(node, indices)) is not None:
+            return root * root
+        rows, columns, positions = self._positions(node, indices)
+        return matrices.matrix(rows, columns, [self.cell(node, position) for position in positions])
+
+    def _definite_root(self, node: Expr, indices: Indices) -> Value | None:
+        if not isinstance(node, Symbol) or node.domain is not Domain.DEFINITE or node.shape[0] is ONE:
+            return None
+        own = tuple(self.whole(index, indices) for index in node.indices)
+        return self.context.data.definite_root(node.name, own, self._size(node.shape, indices)[0])
+
+    def _random(self, node: Random, indices: Indices) -> Value:
+        return self.observed(node, indices)
+
+    def _sum(self, node: Add, indices: Indices) -> Value:
+        total = self.value(node.terms[0], indices)
+        for term in node.terms[1:]:
+            total = matrices.add(total, self.value(term, indices))
+        return total
+
+    def _product(self, node: Mul, indices: Indices) -> Value:
+        total = self.value(node.factors[0], indices)
+        for factor in node.factors[1:]:
+            total = _bounded(matrices.multiply(total, self.value(factor, indices)))
+        return total
+
+    def _power(self, node: Pow, indices: Indices) -> Value:
+        exponent = self.value(node.exponent, indices)
+        if type(exponent) is fmpq and (root := self._definite_root(node.base, indices)) is not None:
+            return matrices.power(root, 2 * exponent)
+        return _bounded(matrices.power(self.value(node.base, indices), exponent))
+
+    def _apply(self, node: Apply, indices: Indices) -> Value:
+        if node.op in MOMENTS:
+            return self._moment(node, indices)
+        arguments = [self.value(argument, indices) for argument in node.args]
+        if node.op not in QUANTILES:
+            return _FUNCTIONS[node.op](*arguments)
+        numbers = [scalars.fixed(argument, "an argument of a quantile") for argument in arguments]
+        key = (node.op, *map(str, numbers))
+        if key not in self.context.quantiles:
+            self.context.spend(MAX_STEPS // 100)
+            self.context.quantiles[key] = quantile(node.op, *numbers)
+        return self.context.quantiles[key]
+
+    def _moment(self, node: Apply, indices: Indices) -> Value:
+        discrete = any(self._facts[argument].discrete for argument in node.args)
+        probabilities = self.context.data.probabilities() if discrete else [UNITY]
+        draws = [[self.at_outcome(k).value(arg, indices) for k in range(len(probabilities))] for arg in node.args]
+
+        def average(values: list[Value]) -> Value:
+            total = NOUGHT
+            for probability, value in zip(probabilities, values, strict=True):
+                total = matrices.add(total, matrices.multiply(probability, matrices.entrywise(mean, value)))
+            return total
+
+        def outer(left: Value, right: Value) -> Value:
+            return matrices.multiply(left, matrices.transpose(right))
+
+        if node.op is Op.MEAN:
+            return average(draws[0])
+        return matrices.subtract(average(list(map(outer, *draws))), outer(*map(average, draws)))
+
+    def _reduce(self, node: Reduce, indices: Indices) -> Value:
+        lower, upper = self.whole(node.lower, indices), self.whole(node.upper, indices)
+        if upper < lower:
+            rows, columns = self._size(shape_of(node.body), indices)
+            return (
+                matrices.identity(rows) if node.product else matrices.matrix(rows, columns, [NOUGHT] * rows * columns)
+            )
+        self.context.spend(upper - lower)
+        combine = matrices.multiply if node.product else matrices.add
+        inner = {**indices, node.index: lower}
+        total = self.value(node.body, inner)
+        for inner[node.index] in range(lower + 1, upper + 1):
+            total = _bounded(combine(total, self.value(node.body, inner)))
+        return total
+
+    def _build(self, node: Build, indices: Indices) -> Value:
+        rows, columns = self._size(node.shape, indices)
+        places = product(range(1, rows + 1), range(1, columns + 1))
+        cells = [self.value(node.body, {**indices, node.column: j, node.row: i}) for i, j in places]
+        return matrices.matrix(rows, columns, cells)
+
+    def _blocks(self, node: Blocks, indices: Indices) -> Value:
+        heights, widths = ([self.whole(size, indices) for size in sizes] for sizes in block_sizes(node))
+        self.context.spend(_side(sum(heights)) * _side(sum(widths)))
+        rows: list[list[Scalar]] = []
+        for blocks, height in zip(node.rows, heights, strict=True):
+            band: list[list[Scalar]] = [[] for _ in range(height)]
+            for block, width in zip(blocks, widths, strict=True):
+                if height > 0 and width > 0:
+                    part = (
+                        [[NOUGHT] * width] * height if block is ZERO else matrices.rows_of(self.value(block, indices))
+                    )
+                    for row, cells in zip(band, part, strict=True):
+                        row += cells
+            rows += band
+        return matrices.from_rows(rows)
+
+    def _derivative(self, node: Derivative, indices: Indices) -> Value:
+        variable = node.variable
+        if variable.domain in (Domain.SYMMETRIC, Domain.DEFINITE) and (
+            variable.shape[0] is not ONE or variable.indices
+        ):
+            raise Unevaluable("conventions differ on the derivative in a symmetric matrix")
+        if variable.domain is Domain.INDEX:
+            raise Unevaluable("it differentiates in an index")
+        rows, columns, positions = self._positions(variable, indices)
+        pairs = matrices.paired_entries(
+            matrices.matrix(rows, columns, [UNITY] * len(positions)), self.value(node.at, indices)
+        )
+        point = {position: value for position, (_, value) in zip(positions, pairs, strict=True)}
+        slopes = [_PerturbedFrame(self, variable, point, position).slope(node.body, indices) for position in positions]
+        if len(slopes) == 1:
+            return slopes[0]
+        if not matrices.is_matrix(slopes[0]):
+            same_way = shape_of(node.body) == (ONE, ONE)
+            return matrices.matrix(rows, columns, slopes) if same_way else matrices.matrix(1, len(slopes), slopes)
+        if columns > 1 or slopes[0].ncols() > 1:
+            raise Unevaluable("conventions differ on the layout of this derivative")
+        return matrices.transpose(matrices.from_rows([matrices.entries(slope) for slope in slopes]))
+
+
+def _bounded(value: Value) -> Value:
+    if matrices.height(value) > MAX_BITS:
+        raise Unevaluable(TOO_LARGE)
+    return value
+
+
+class _RandomFrame(Frame):
+    """Reads noise as variables, data as their expansions, and RANDOM symbols at one outcome."""
+
+    def __init__(self, parent: Frame, outcome: int) -> None:
+        super().__init__(parent.context, parent)
+        self._outer, self._outcome = parent, outcome
+
+    def affects(self, facts: Facts) -> bool:
+        return facts.random
+
+    def cell(self, symbol: Symbol, position: Position) -> Scalar:
+        if symbol.domain in NOISES:
+            kind = Kind.NORMAL if symbol.domain is Domain.NORMAL else Kind.NOISE
+            return self.context.space.atom(kind, (symbol.name, position))
+        if symbol.domain is Domain.RANDOM:
+            return self.context.data.entry(symbol.name, symbol.domain, (*position, self._outcome))
+        return self._outer.cell(symbol, position)
+
+    def observed(self, node: Random, indices: Indices) -> Value:
+        return self.value(node.expansion, indices)
+
+
+class _PerturbedFrame(Frame):
+    """Reads the cells of `variable` at `point`, with a unit slope in the one that is `moving`."""
+
+    def __init__(self, parent: Frame, variable: Symbol, point: dict[Position, Scalar], moving: Position) -> None:
+        super().__init__(parent.context, parent)
+        self.level += 1
+        self._outer, self._variable = parent, variable
+        self._point = {**point, moving: scalars.Dual(point[moving], UNITY, self.level)}
+
+    def slope(self, body: Expr, indices: Indices) -> Value:
+        return matrices.entrywise(lambda cell: scalars.split(cell, self.level)[1], self.value(body, indices))
+
+    def affects(self, facts: Facts) -> bool:
+        return self._variable.name in facts.names
+
+    def cell(self, symbol: Symbol, position: Position) -> Scalar:
+        if (symbol.name, symbol.domain) == (self._variable.name, self._variable.domain) and position in self._point:
+            return self._point[position]
+        return self._outer.cell(symbol, position)
+
+    def observed(self, node: Random, indices: Indices) -> Value:
+        """Data stay as they are while a parameter moves, even under a moment."""
+        if self.affects(self._facts[node.symbol]):
+            if self._is_under_moment():
+                raise Unevaluable("it differentiates in the data under a mean")
+            return self.value(node.symbol, indices)
+        return self._outer.value(node, indices)
+
+    def at_outcome(self, outcome: int) -> Frame:
+        varies = self._variable.domain in (*NOISES, Domain.RANDOM)
+        if varies or any(type(scalars.primal(value)) is Form for value in self._point.values()):
+            raise Unevaluable("it differentiates a mean at a point that is itself random")
+        return super().at_outcome(outcome)
+
+    def _is_under_moment(self) -> bool:
+        frame = self.parent
+        while isinstance(frame, _PerturbedFrame):
+            frame = frame.parent
+        return isinstance(frame, _RandomFrame)
+
+
+_RULES: dict[type[Expr], Callable[[Frame, Any, Indices], Value]] = {
+    Num: Frame._number,
+    Symbol: Frame._symbol,
+    Random: Frame._random,
+    Add: Frame._sum,
+    Mul: Frame._product,
+    Pow: Frame._power,
+    Apply: Frame._apply,
+    Reduce: Frame._reduce,
+    Build: Frame._build,
+    Blocks: Frame._blocks,
+    Derivative: Frame._derivative,
+}

@@ -1,0 +1,112 @@
+"""One small data set on which any expression has a value."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import TypeVar
+
+from derivations.evaluate.data import Cell, Data
+from derivations.evaluate.errors import Undefined, Unevaluable
+from derivations.evaluate.facts import FactTable, is_definite_entry
+from derivations.evaluate.forms import Space, SpaceFull
+from derivations.evaluate.frames import Context, Frame, Indices
+from derivations.evaluate.numbers import Scalar, Value, precise
+from derivations.tree import ONE, Apply, Domain, Expr, Op, Symbol, apply, rewrite, walk
+
+T = TypeVar("T")
+TOO_DEEP = "it is nested too deeply"
+_CAPACITIES = (32, 160)  # a narrow ring is faster, and nearly always enough
+_UNSTATED_LIMIT = 3
+
+
+class Instance:
+    """Gives every symbol a value that depends only on `number`, its name and its indices, unless it is `given`.
+
+    Values are fmpq or arb, or matrices of them. A free index takes its value anew for each call, so that the indices
+    that meet in one call are distinct: expressions that are to be compared go to `values` together.
+    """
+
+    def __init__(
+        self,
+        number: int = 0,
+        given: Mapping[Cell, Scalar] | None = None,
+        *,
+        facts: FactTable | None = None,
+        redrawn: frozenset[str] = frozenset(),
+    ) -> None:
+        self.number = number
+        self.data = Data(number, given or {}, redrawn)
+        self.facts = FactTable() if facts is None else facts
+        self.indices: Indices = {}  # the free ones of the latest call
+        self._context = Context(self.data, self.facts, Space(_CAPACITIES[0]))
+        self._frame = Frame(self._context)
+
+    def value(self, expr: Expr) -> Value:
+        return self.values(expr)[0]
+
+    def values(self, *exprs: Expr) -> list[Value]:
+        return self._run(exprs, lambda: self._frame, list)
+
+    def analyse(self, exprs: Sequence[Expr], analysis: Callable[[list[Value]], T]) -> T:
+        """Apply `analysis` to the values with their noise left as variables, as under a moment."""
+        return self._run(exprs, lambda: self._frame.at_outcome(0), analysis)
+
+    def _run(self, exprs: Sequence[Expr], frame: Callable[[], Frame], finish: Callable[[list[Value]], T]) -> T:
+        capacities = list(_CAPACITIES)
+        while True:
+            self._context.steps = 0
+            try:
+                with precise():
+                    if any(self.facts[expr].definite_entry for expr in exprs):
+                        exprs = _with_definite_entries(exprs)
+                    self.indices = self._free_indices(exprs)
+                    return finish([frame().value(expr, self.indices) for expr in exprs])
+            except RecursionError:
+                raise Unevaluable(TOO_DEEP) from None
+            except SpaceFull:
+                if not capacities:
+                    raise
+                self._context.space = Space(capacities.pop(0))
+                self._frame.forget_noise()
+
+    def _free_indices(self, exprs: Sequence[Expr]) -> Indices:
+        free = list(dict.fromkeys(index for expr in exprs for index in self.facts[expr].indices))
+        free.sort(key=lambda index: (len(self.facts[index].indices), index.name))
+        may_coincide = len(free) > 1 and self.number % 2 == 1 and _has_delta(exprs, free)
+        chosen: Indices = {}
+        limits: dict[Expr, set[int]] = {}
+        for index in free:
+            limit = _UNSTATED_LIMIT if index.limit is ONE else self._frame.whole(index.limit, chosen)
+            start = 0 if may_coincide else self.data.choice(2**16, index.name)
+            options = [(start + step) % limit + 1 for step in range(min(limit, len(free)))]
+            taken = limits.setdefault(index.limit, set())
+            if not may_coincide:
+                options = sorted((k for k in options if k not in taken), key=lambda k: k in chosen.values())
+            if not options:
+                raise Undefined("its indices cannot all be different")
+            chosen[index] = options[0]
+            taken.add(options[0])
+        return chosen
+
+
+def _has_delta(exprs: Sequence[Expr], free: list[Symbol]) -> bool:
+    """A Kronecker delta of free indices shows that the claim covers their being equal."""
+    deltas = (node for node in walk(exprs) if isinstance(node, Apply) and node.op is Op.DELTA)
+    return any(all(argument in free for argument in delta.args) for delta in deltas)
+
+
+def _with_definite_entries(exprs: Sequence[Expr]) -> list[Expr]:
+    """The entries of a DEFINITE matrix depend on its size, so read them from the matrix where it is there too."""
+    wholes = {
+        node.name: node
+        for node in walk(exprs)
+        if isinstance(node, Symbol) and node.domain is Domain.DEFINITE and node.shape[0] is not ONE
+    }
+
+    def as_entry(node: Expr) -> Expr:
+        if isinstance(node, Symbol) and is_definite_entry(node) and node.name in wholes:
+            whole = Symbol(node.name, node.domain, node.indices[:-2], wholes[node.name].shape)
+            return apply(Op.ENTRY, whole, *node.indices[-2:])
+        return node
+
+    return [rewrite(expr, as_entry) for expr in exprs]

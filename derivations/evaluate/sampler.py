@@ -1,0 +1,148 @@
+"""Comparing expressions on a handful of instances."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from typing import TypeVar
+
+from flint import fmpq_mat
+
+from derivations.evaluate import matrices
+from derivations.evaluate.data import Cell
+from derivations.evaluate.errors import Undefined, Unevaluable
+from derivations.evaluate.facts import FactTable
+from derivations.evaluate.instance import TOO_DEEP, Instance
+from derivations.evaluate.numbers import Scalar, Value, compare_numbers, precise
+from derivations.shapes import common_shape
+from derivations.tree import ZERO, Expr
+
+T = TypeVar("T")
+MAX_INSTANCES = 33
+_FEWEST = 2
+_FOR_IDENTITIES = 3
+_FOR_SIGNS = 10
+_FOR_INEQUALITIES = 24
+
+
+class Status(Enum):
+    AGREE = "agree"
+    DIFFER = "differ"
+    UNKNOWN = "unknown"
+
+
+@dataclass(frozen=True)
+class Comparison:
+    status: Status
+    reason: str = ""  # why it is unknown
+    instance: int | None = None  # the number of one on which the sides differ
+
+
+def holds(left: Value, relation: str, right: Value) -> bool:
+    """Whether the relation holds between two values; matrices are ordered as by Loewner."""
+    with precise():
+        if relation in ("=", "!="):
+            return matrices.equal(left, right) == (relation == "=")
+        low, high = {"<": (left, right), ">": (right, left)}[relation[0]]
+        if matrices.is_matrix(low) or matrices.is_matrix(high):
+            sign = matrices.least_eigenvalue_sign(matrices.subtract(high, low))
+        else:
+            sign = compare_numbers(high, low)
+        return sign > 0 or (sign == 0 and relation.endswith("="))
+
+
+class Sampler:
+    """The instances of one document, with all that has been worked out on them."""
+
+    def __init__(self) -> None:
+        self.facts = FactTable()
+        self._instances: dict[tuple[int, frozenset[str]], Instance] = {}
+        self._comparisons: dict[tuple[Expr, str, Expr], Comparison] = {}
+
+    def instance(self, number: int, redrawn: frozenset[str] = frozenset()) -> Instance:
+        if (number, redrawn) not in self._instances:
+            self._instances[number, redrawn] = Instance(number, facts=self.facts, redrawn=redrawn)
+        return self._instances[number, redrawn]
+
+    def compare(self, left: Expr, relation: str, right: Expr) -> Comparison:
+        """`!=` means "not identically equal". Raises ShapeError where the shapes do not conform."""
+        if relation == "!=":
+            same = self.compare(left, "=", right)
+            if same.status is Status.UNKNOWN:
+                return same
+            return Comparison(Status.DIFFER if same.status is Status.AGREE else Status.AGREE)
+        if (comparison := self._comparisons.get((left, relation, right))) is None:
+
+            def test(instance: Instance) -> bool:
+                a, b = instance.values(left, right)
+                return holds(a, relation, b)
+
+            wanted = _FOR_IDENTITIES if relation == "=" else _FOR_INEQUALITIES
+            comparison = self._comparisons[left, relation, right] = self._decide(left, right, test, wanted)
+        return comparison
+
+    def is_zero(self, expr: Expr) -> bool:
+        return self.compare(expr, "=", ZERO).status is Status.AGREE
+
+    def proportional(self, left: Expr, right: Expr, ignoring: Collection[str] | None = None) -> Comparison:
+        """Whether left = c·right, for a non-zero scalar c that is free of the symbols named, or else of all."""
+        ratios: list[Scalar] = []
+
+        def test(instance: Instance) -> bool:
+            group = [instance]
+            if ignoring is not None:
+                ratios.clear()
+                group.append(self.instance(instance.number, frozenset(ignoring)))
+            with precise():
+                for member in group:
+                    for a, b in matrices.paired_entries(*member.values(left, right)):
+                        if bool(compare_numbers(a)) != bool(compare_numbers(b)):
+                            return False
+                        if compare_numbers(b):
+                            ratios.append(a / b)
+                return not any(compare_numbers(ratio, ratios[0]) for ratio in ratios)
+
+        return self._decide(left, right, test, _FOR_IDENTITIES)
+
+    def results(
+        self, exprs: Sequence[Expr], test: Callable[[Instance], T], wanted: int = _FOR_IDENTITIES
+    ) -> Iterator[tuple[Instance, T]]:
+        """What `test` gives on each instance where it is defined, until enough have been seen.
+
+        They are enough once no linear relation between the sizes holds on them all. Raises Unevaluable if too few are.
+        """
+        sizes = list(dict.fromkeys(Cell(size.name, size.domain) for expr in exprs for size in self.facts[expr].sizes))
+        seen: list[list[Scalar]] = []
+        reason = ""
+        for number in range(MAX_INSTANCES):
+            instance = self.instance(number)
+            try:
+                result = test(instance)
+            except Undefined as undefined:
+                reason = reason or undefined.reason
+                continue
+            except Unevaluable:
+                if len(seen) < _FEWEST:
+                    raise
+                return
+            yield instance, result
+            seen.append([1, *map(instance.data.read, sizes)])
+            if len(seen) >= wanted and fmpq_mat(seen).rank() > len(sizes):
+                return
+        if len(seen) < _FEWEST:
+            raise Unevaluable(reason)
+
+    def _decide(self, left: Expr, right: Expr, test: Callable[[Instance], bool], wanted: int) -> Comparison:
+        try:
+            common_shape("compare", (left, right))
+            if self.facts[left].branching or self.facts[right].branching:
+                wanted = max(wanted, _FOR_SIGNS)
+            for instance, passed in self.results((left, right), test, wanted):
+                if not passed:
+                    return Comparison(Status.DIFFER, instance=instance.number)
+        except Unevaluable as unevaluable:
+            return Comparison(Status.UNKNOWN, unevaluable.reason)
+        except RecursionError:
+            return Comparison(Status.UNKNOWN, TOO_DEEP)
+        return Comparison(Status.AGREE)
