@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from itertools import groupby
 
-from flint import fmpq
+from flint import arb, fmpq
 
 from derivations.evaluate import matrices
 from derivations.evaluate.data import OUTCOMES, Position
@@ -13,7 +13,7 @@ from derivations.evaluate.facts import NOISES, SIZES
 from derivations.evaluate.instance import Instance
 from derivations.evaluate.numbers import Scalar, Value
 from derivations.names import plain, script
-from derivations.tree import Domain, Expr, Symbol
+from derivations.tree import Domain, Symbol
 
 Row = tuple[str, str]
 _LONGEST_EXACT = 40  # bits
@@ -23,7 +23,7 @@ def show_number(number: Scalar, digits: int = 6) -> str:
     if type(number) is fmpq and number.height_bits() <= _LONGEST_EXACT:
         text = str(number)
     else:
-        text = f"≈{float(number):.{digits}g}" if number > 0 or number < 0 else "0"
+        text = "≈" + arb(number).str(digits, radius=False) if number > 0 or number < 0 else "0"
     return text.replace("-", "−")
 
 
@@ -43,14 +43,12 @@ def show_data(instance: Instance, hide: Collection[str] = ()) -> list[Row]:
             arrays.setdefault((name, domain, len(position)), {})[position] = value
     order = sorted(arrays, key=lambda key: (key[1] not in SIZES, plain(key[0]), key[2]))
     rows = [row for key in order for row in _show_array(key[0], key[1], arrays[key])]
-    rows += [(plain(index.name), str(value)) for index, value in instance.indices.items() if _is_shown(index, hide)]
+    for index, place in instance.indices.items():
+        if isinstance(index, Symbol) and index.name not in hide:
+            rows.append((plain(index.name), str(place)))
     if OUTCOMES in data.cells:
         rows.append(("probabilities", f"({', '.join(map(show_number, data.probabilities()))})"))
     return rows
-
-
-def _is_shown(index: Expr, hide: Collection[str]) -> bool:
-    return isinstance(index, Symbol) and index.name not in hide
 
 
 def _show_array(name: str, domain: Domain, cells: dict[Position, Scalar]) -> list[Row]:

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class Unevaluable(Exception):
     """The expression is beyond the evaluator, for a `reason` that is fit to show."""
@@ -13,3 +16,11 @@ class Unevaluable(Exception):
 
 class Undefined(Unevaluable):
     """The expression has no value on this instance, though it may have one on another."""
+
+
+@contextmanager
+def limited_depth() -> Iterator[None]:
+    try:
+        yield
+    except RecursionError:
+        raise Unevaluable("it is nested too deeply") from None

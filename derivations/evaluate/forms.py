@@ -5,14 +5,15 @@ Whatever is not rational in the noise (a root, an exponential, an irrational con
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from enum import Enum, auto
+from math import prod
 from typing import Any, NamedTuple, TypeAlias
 
 from flint import arb, fmpq, fmpq_mpoly_ctx
 
 from derivations.evaluate.errors import Undefined, Unevaluable
-from derivations.evaluate.numbers import MAX_BITS, NOUGHT, TOO_LARGE, Scalar, is_number, whole_power
+from derivations.evaluate.numbers import MAX_BITS, NOUGHT, TOO_LARGE, Scalar, compare_numbers, is_number, whole_power
 
 Polynomial: TypeAlias = Any
 _MAX_TERM_PRODUCTS = 400_000
@@ -70,6 +71,13 @@ class Space:
         """The atoms that occur, of these kinds or else of any."""
         occurring = zip(range(self.capacity), polynomial.degrees(), self.atoms, strict=False)
         return [position for position, degree, atom in occurring if degree > 0 and (not kinds or atom.kind in kinds)]
+
+    def atoms_within(self, form: Form) -> Iterator[Atom]:
+        """Those of the form, and those under its functions."""
+        for position in {*self.variables(form.top), *self.variables(form.bottom)}:
+            yield (atom := self.atoms[position])
+            if isinstance(atom.argument, Form):
+                yield from self.atoms_within(atom.argument)
 
     def is_fixed(self, polynomial: Polynomial) -> bool:
         return polynomial.is_constant() or self.variables(polynomial) == self.variables(polynomial, Kind.CONSTANT)
@@ -148,6 +156,21 @@ class Form:
         """The root, exponential or logarithm of this form, as an atom."""
         return self.space.atom(kind, (str(self.top), str(self.bottom)), self)
 
+    def normalised(self) -> tuple[Scalar, Form]:
+        """A positive number and a form whose product is this one. Its positive multiples all give the same form."""
+        size = (
+            self.polynomial(self._fixed_factor(self.top))
+            * self.polynomial(self._fixed_factor(self.bottom)).reciprocal()
+        )
+        size *= (self * size.reciprocal()).top.leading_coefficient()
+        if not (sign := compare_numbers(size.settled())):
+            raise Undefined("it takes the root of zero")
+        return size.settled() * sign, self * size.reciprocal() * sign
+
+    def _fixed_factor(self, part: Polynomial) -> Polynomial:
+        factors = part.factor_squarefree()[1] if self.space.variables(part, Kind.CONSTANT) else []
+        return prod((factor**times for factor, times in factors if self.space.is_fixed(factor)), start=self.space.one)
+
     def settled(self) -> Scalar:
         """The plain number that this form is, if the noise has cancelled; otherwise the form."""
         if self.space.is_fixed(self.top) and self.space.is_fixed(self.bottom):
@@ -179,11 +202,15 @@ def _cancel(top: Polynomial, bottom: Polynomial) -> tuple[Polynomial, Polynomial
     return top / common, bottom / common
 
 
+def afford(term_products: int, degree: int) -> None:
+    if term_products > _MAX_TERM_PRODUCTS or degree > _MAX_DEGREE:
+        raise Unevaluable("it has too many terms once it is multiplied out")
+
+
 def _times(left: Polynomial, right: Polynomial) -> Polynomial:
     if right.is_one():
         return left
-    if len(left) * len(right) > _MAX_TERM_PRODUCTS or left.total_degree() + right.total_degree() > _MAX_DEGREE:
-        raise Unevaluable("it has too many terms once it is multiplied out")
+    afford(len(left) * len(right), left.total_degree() + right.total_degree())
     if left and left.leading_coefficient().height_bits() > MAX_BITS:
         raise Unevaluable(TOO_LARGE)
     return left * right

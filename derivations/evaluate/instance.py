@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
 from derivations.evaluate.data import Cell, Data
-from derivations.evaluate.errors import Undefined, Unevaluable
+from derivations.evaluate.errors import Undefined, limited_depth
 from derivations.evaluate.facts import FactTable, is_definite_entry
 from derivations.evaluate.forms import Space, SpaceFull
 from derivations.evaluate.frames import Context, Frame, Indices
@@ -14,7 +14,6 @@ from derivations.evaluate.numbers import Scalar, Value, precise
 from derivations.tree import ONE, Apply, Domain, Expr, Op, Symbol, apply, rewrite, walk
 
 T = TypeVar("T")
-TOO_DEEP = "it is nested too deeply"
 _CAPACITIES = (32, 160)  # a narrow ring is faster, and nearly always enough
 _UNSTATED_LIMIT = 3
 
@@ -56,13 +55,11 @@ class Instance:
         while True:
             self._context.steps = 0
             try:
-                with precise():
+                with precise(), limited_depth():
                     if any(self.facts[expr].definite_entry for expr in exprs):
                         exprs = _with_definite_entries(exprs)
                     self.indices = self._free_indices(exprs)
                     return finish([frame().value(expr, self.indices) for expr in exprs])
-            except RecursionError:
-                raise Unevaluable(TOO_DEEP) from None
             except SpaceFull:
                 if not capacities:
                     raise

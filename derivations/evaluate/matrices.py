@@ -256,8 +256,13 @@ def least_eigenvalue_sign(value: Value) -> int:
         return compare_numbers(value)
     if value.nrows() != value.ncols() or not equal(value, value.transpose()):
         raise Unevaluable("only symmetric matrices can be ordered")
-    signs = [compare_numbers(coefficient) for coefficient in (-value).charpoly().coeffs()]
+    signs = eigenvalue_signs(value)
     return -1 if -1 in signs else signs[0]
+
+
+def eigenvalue_signs(value: Matrix) -> list[int]:
+    """The signs of the elementary symmetric functions of the eigenvalues, from their product down to 1."""
+    return [compare_numbers(coefficient) for coefficient in (-value).charpoly().coeffs()]
 
 
 def power(base: Value, exponent: Scalar) -> Value:
@@ -289,12 +294,13 @@ def _symmetric_root(value: Matrix) -> Matrix:
     for _ in range(_ROOT_STEPS):
         previous = root
         root, root_inverse = ((root + inverse(root_inverse)) / 2).mid(), ((root_inverse + inverse(root)) / 2).mid()
-        if _norm(root - previous) * 2**120 < _norm(root):
+        if norm(root - previous) * 2**120 < norm(root):
             break
     root = (root + root.transpose()) / 2
-    error = arb(0, (_norm(value - root * root) * _norm(inverse(root))).upper())
+    error = arb(0, (norm(value - root * root) * norm(inverse(root))).upper())
     return entrywise(lambda cell: cell + error, root)
 
 
-def _norm(value: Matrix) -> Scalar:
+def norm(value: Matrix) -> Scalar:
+    """The sum of the absolute entries, which bounds the spectral norm."""
     return reduce(plus, map(abs, entries(value)))

@@ -13,7 +13,7 @@ from derivations.tree import Op
 _BISECTIONS = 14
 _SECANT_STEPS = 16
 _LOG_RANGE = 64
-_ACCURACY = 130  # bits
+_ACCURACY = 180  # bits
 
 
 def normal_cdf(x: Scalar) -> Scalar:

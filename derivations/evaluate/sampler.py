@@ -11,9 +11,9 @@ from flint import fmpq_mat
 
 from derivations.evaluate import matrices
 from derivations.evaluate.data import Cell
-from derivations.evaluate.errors import Undefined, Unevaluable
+from derivations.evaluate.errors import Undefined, Unevaluable, limited_depth
 from derivations.evaluate.facts import FactTable
-from derivations.evaluate.instance import TOO_DEEP, Instance
+from derivations.evaluate.instance import Instance
 from derivations.evaluate.numbers import Scalar, Value, compare_numbers, precise
 from derivations.shapes import common_shape
 from derivations.tree import ZERO, Expr
@@ -135,14 +135,13 @@ class Sampler:
 
     def _decide(self, left: Expr, right: Expr, test: Callable[[Instance], bool], wanted: int) -> Comparison:
         try:
-            common_shape("compare", (left, right))
-            if self.facts[left].branching or self.facts[right].branching:
-                wanted = max(wanted, _FOR_SIGNS)
+            with limited_depth():
+                common_shape("compare", (left, right))
+                if self.facts[left].branching or self.facts[right].branching:
+                    wanted = max(wanted, _FOR_SIGNS)
             for instance, passed in self.results((left, right), test, wanted):
                 if not passed:
                     return Comparison(Status.DIFFER, instance=instance.number)
         except Unevaluable as unevaluable:
             return Comparison(Status.UNKNOWN, unevaluable.reason)
-        except RecursionError:
-            return Comparison(Status.UNKNOWN, TOO_DEEP)
         return Comparison(Status.AGREE)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from flint import arb, fmpq, fmpz
+from math import factorial
+
+from flint import arb, fmpq
 
 from derivations.evaluate.errors import Undefined, Unevaluable
 from derivations.evaluate.forms import Form, Kind
@@ -97,8 +99,8 @@ def power(base: Scalar, exponent: Scalar) -> Scalar:
     if type(base) is not Form:
         return rational_power(base, exponent)
     if exponent.q == 2:
-        size = abs(base.top.leading_coefficient())
-        base = (base * (1 / size)).under(Kind.ROOT) * rational_power(size, ONE_HALF)
+        size, radicand = base.normalised()
+        base = radicand.under(Kind.ROOT) * rational_power(size, ONE_HALF)
     elif exponent.q != 1:
         return exp(exponent * log(base))
     return whole_power(base if exponent > 0 else base.reciprocal(), abs(int(exponent.p))) if exponent else UNITY
@@ -137,7 +139,7 @@ def gamma(scalar: Scalar) -> Scalar:
         return scalar.chain(value, value * arb(scalar.value).digamma())
     number = fixed(scalar, "the argument of the gamma function")
     if type(number) is fmpq and number.q == 1 and 0 < number <= _LARGEST_FACTORIAL:
-        return fmpq(fmpz.fac_ui(int(number.p) - 1))
+        return fmpq(factorial(int(number.p) - 1))
     return finite(arb(number).gamma())
 
 
