@@ -1,1 +1,106 @@
-"""From bytes to a document: its prose, formulas, code, printed output and tables."""
+"""From bytes to a document: its prose, formulas, code, printed output and tables.
+
+`macros` are those of the user's settings, such as `{"\\\\T": "^\\\\top"}`, and win over the document's own. Only a
+document with a `path` reads other files, for their macros. What cannot be read at all raises `InputError`.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping
+from importlib import import_module
+from pathlib import Path
+from typing import TypeVar
+
+from crosscheck.latex.macros import macro_from_body
+from crosscheck.read.document import Code, Document, Formula, Heading, Output, Position, Table
+from crosscheck.read.draft import Draft, Regions
+from crosscheck.read.exercises import find_exercises
+from crosscheck.read.formats import MAX_FILE_SIZE, choose_format, format_of_name, refuse_unreadable
+from crosscheck.read.history import MacroHistory
+from crosscheck.read.origin import File, Origin
+from crosscheck.read.project import Project, check_size, load
+from crosscheck.read.walk import find_documents
+from crosscheck.source import InputError
+
+__all__ = ["MAX_FILE_SIZE", "Document", "Position", "find_documents", "read_bytes", "read_file", "read_text"]
+
+_Found = TypeVar("_Found", Heading, Formula, Code, Output, Table)
+
+
+def read_file(
+    path: str | os.PathLike[str], *, name: str | None = None, macros: Mapping[str, str] | None = None
+) -> Document:
+    name = name or os.fspath(path)
+    if os.path.exists(path):
+        refuse_unreadable(name)
+    data = load(Path(path), name, _max_size(name))
+    return read_bytes(data, name, path=Path(path), macros=macros)
+
+
+def read_bytes(
+    data: bytes,
+    name: str = "<stdin>",
+    format: str | None = None,
+    *,
+    path: Path | None = None,
+    macros: Mapping[str, str] | None = None,
+) -> Document:
+    check_size(len(data), name, _max_size(name))
+    refuse_unreadable(name, data)
+    return _read(File.decode(data, name), name, format, path, macros)
+
+
+def read_text(
+    text: str,
+    name: str = "<text>",
+    format: str | None = None,
+    *,
+    path: Path | None = None,
+    macros: Mapping[str, str] | None = None,
+) -> Document:
+    check_size(len(text), name, _max_size(name))
+    return _read(File.of_text(text), name, format, path, macros)
+
+
+def _max_size(name: str) -> int:
+    format = format_of_name(name)
+    return format.max_size if format else MAX_FILE_SIZE
+
+
+def _read(file: File, name: str, wanted: str | None, path: Path | None, macros: Mapping[str, str] | None) -> Document:
+    format = choose_format(name, file.text, wanted)
+    check_size(len(file.text), name, format.max_size)
+    history = MacroHistory({macro: macro_from_body(body) for macro, body in (macros or {}).items()})
+    draft = Draft(Origin(file), Project.around(path), history)
+    try:
+        import_module(f"{__name__}.{format.name}").read(draft)
+    except InputError as error:
+        raise InputError(f"{name} cannot be read: {error}") from None
+    comments = Regions(draft.comments)
+
+    def in_order(found: Iterable[_Found]) -> tuple[_Found, ...]:
+        return tuple(sorted((each for each in found if each.span.start not in comments), key=lambda each: each.span))
+
+    headings = in_order(draft.headings)
+    return Document(
+        name,
+        path,
+        format.name,
+        draft.origin.text,
+        draft.prose(),
+        headings=headings,
+        formulas=in_order(draft.formulas),
+        code=in_order(draft.code),
+        outputs=in_order(draft.outputs),
+        tables=in_order(draft.tables),
+        directives=tuple(sorted(draft.directives, key=lambda directive: directive.span)),
+        exercises=find_exercises(draft, headings),
+        macros=dict(history.at(len(draft.text))),
+        problems=tuple(sorted(set(draft.problems))),
+        root=draft.project.root,
+        dependencies=tuple(draft.project.dependencies),
+        cells=tuple(draft.cells),
+        history=history,
+        origin=draft.origin,
+    )

@@ -1,0 +1,75 @@
+"""Macros in settings: MathJax's and KaTeX's in a script, and those of a book's YAML."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from crosscheck.latex.macros import macro_from_body
+from crosscheck.latex.tokens import Macro
+
+_MAX_YAML_LENGTH = 100_000
+
+_STRING = r"""(?:"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+')"""
+_MACROS = re.compile(r"""\b[Mm]acros["']?\s*+[:=]\s*+\{""")
+_ENTRY = re.compile(
+    rf"(?:[\s,]++|//.*+)*+(?P<name>\w++|{_STRING})\s*+:\s*+"
+    rf"(?:(?P<body>{_STRING})|\[\s*+(?P<first>{_STRING})[\s,\d]*+(?P<default>{_STRING})?\s*+\])"
+)
+_MACRO_KEY = re.compile(r"[Mm]acros|math|katex")
+_INCLUDE_KEY = re.compile(r"header-includes|include-(?:in-header|before(?:-body)?)|in_header|before_body|preamble")
+
+
+def script_macros(script: str) -> Iterator[tuple[str, Macro]]:
+    position = 0
+    while start := _MACROS.search(script, position):
+        position = start.end()
+        while entry := _ENTRY.match(script, position):
+            position = entry.end()
+            default = entry["default"] and _unquote(entry["default"])
+            yield _macro(_unquote(entry["name"]), _unquote(entry["body"] or entry["first"]), default)
+
+
+def yaml_settings(text: str) -> tuple[list[tuple[str, Macro]], list[str]]:
+    """The macros that it sets, and what it includes: each the name of a file, or LaTeX or HTML itself."""
+    macros: list[tuple[str, Macro]] = []
+    includes: list[str] = []
+    if len(text) > _MAX_YAML_LENGTH or not (_INCLUDE_KEY.search(text) or re.search(r"(?:acros|math|katex)\W?:", text)):
+        return macros, includes
+    import yaml
+
+    try:
+        waiting = [("", yaml.load(text, yaml.BaseLoader))]  # this loader makes only strings, lists and mappings
+    except (yaml.YAMLError, RecursionError):
+        return macros, [text]
+    seen = set()
+    while waiting:
+        key, value = waiting.pop()
+        if isinstance(value, str):
+            includes += [value] * bool(_INCLUDE_KEY.fullmatch(key))
+        elif isinstance(value, dict | list) and id(value) not in seen:  # an alias repeats a value at no cost
+            seen.add(id(value))
+            entries = list(value.items()) if isinstance(value, dict) else [(key, entry) for entry in value]
+            if _MACRO_KEY.fullmatch(key) and isinstance(value, dict):
+                macros += [_macro(name, *parts) for name, entry in entries if (parts := _body_and_default(entry))]
+            waiting += [(key if _INCLUDE_KEY.fullmatch(key) else name, entry) for name, entry in reversed(entries)]
+    return macros, includes
+
+
+def _body_and_default(entry: object) -> tuple[str, str | None] | None:
+    match entry:
+        case [str(body), _, str(default)]:
+            return body, default
+        case str(body) | [str(body), *_] | {"macro": str(body)}:
+            return body, None
+    return None
+
+
+def _macro(name: str, body: str, default: str | None) -> tuple[str, Macro]:
+    macro = macro_from_body(body)
+    return "\\" + name.removeprefix("\\"), replace(macro, default=default if macro.arity else None)
+
+
+def _unquote(literal: str) -> str:
+    return re.sub(r"""\\([\\"'])""", r"\1", literal[1:-1]) if literal[0] in "\"'" else literal

@@ -1,0 +1,165 @@
+"""LaTeX documents: articles, books and slides, and Sweave's and knitr's .Rnw."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from crosscheck.read.definitions import add_definitions, add_parent_macros
+from crosscheck.read.document import ENVIRONMENT_LEVEL, SLIDE_LEVEL
+from crosscheck.read.draft import BLOCK, SILENT, Draft, span_of, trim
+from crosscheck.read.elements import spanning
+from crosscheck.read.formulas import Dialect, add_formulas
+from crosscheck.read.listings import add_listing, language_named
+from crosscheck.read.patterns import GROUP, OPTION, OVERLAY
+from crosscheck.read.tables import split
+from crosscheck.source import Span
+
+_VERBATIM = r"[Vv]erbatim\*?|[BL]Verbatim|semiverbatim|lstlisting|minted|alltt|S(?:input|output|code)|Code(?:In|Out)put"
+_NOT_TEXT = re.compile(
+    r"%++(?P<comment>.*)"
+    rf"|(?P<begin>\\begin\{{(?P<environment>{_VERBATIM}|Highlighting|comment|filecontents\*?)\}})"
+    rf"(?P<options>(?:{OPTION})?(?:\{{\w++\}})?)(?P<listing>[\s\S]*?)(?P<end>\\end\{{(?P=environment)\}}|\Z)"
+    r"|^[ \t]*+<<.*>>=.*+(?P<chunk>[\s\S]*?)(?:^[ \t]*+@.*|(?=^<<)|\Z)"
+    rf"|(?P<inline>\\(?:url|href|Sexpr|lstinline(?:{OPTION})?|mintinline\{{\w++\}}){GROUP}"
+    r"|\\(?:verb\*?|lstinline)(?P<mark>[^\sA-Za-z]).{0,500}?(?P=mark))"
+    r"|(?<![A-Za-z])(?P<false>\\iffalse)\b|\\[\\%]",
+    re.MULTILINE,
+)
+_CONDITIONAL = re.compile(r"\\(?:if(?!f\b|thenelse)[A-Za-z]*+|(?P<end>fi\b)|(?P<else>else\b))|\\.|%.*")
+_ENVIRONMENT = re.compile(r"\\(?P<side>begin|end)\s*+\{(?P<name>[^{}\s]++)\}")
+_LEVELS = ("part", "chapter", "section", "subsection", "subsubsection", "paragraph", "subparagraph")
+_HEADING = re.compile(
+    rf"\\(?P<command>{'|'.join(_LEVELS)}|frametitle|begin\{{frame\}})\*?(?:{OVERLAY}|{OPTION}|[ \t])*+(?P<title>{GROUP})"
+    rf"|\\begin\{{(?:alert|example)?block\}}(?P<block>{GROUP})"
+    r"|\\begin\{(?:th(?:eo|m)|te?o|lem|prop|cor|def|e[xj]e?[amr]|rem|satz|beisp)\w*+\*?\}"
+    rf"(?P<option>{OPTION})"
+)
+_TABULAR = re.compile(r"(?:long|x|super)?tab(?:ular[xy*]?|u)|longtable|tblr")
+_COLUMNS = re.compile(rf"(?:\s*+{OPTION})?(?:\s*+\{{[^{{}}]*(?:width|\dcm|\din)\}})?(?:\s*+{OPTION})?\s*+{GROUP}")
+_ROW_END = re.compile(rf"\\\\\*?(?:{OPTION})?|\\tabularnewline")
+_RULES = re.compile(
+    rf"(?:[\s{SILENT}]++|\\(?:hline|(?:top|mid|bottom)rule|addlinespace|end(?:first)?head|end(?:last)?foot|pause)\b"
+    rf"(?:{OPTION})?|\\(?:cline|cmidrule|rowcolor|noalign|caption|label)(?:\(\w*+\))?(?:{OPTION})?{GROUP})*+"
+)
+_WRAPPED_CELL = re.compile(
+    rf"\\(?:multicolumn\{{(?P<columns>\d\d?)\}}{GROUP}|multirow{GROUP}{GROUP}|text(?:bf|it|tt|sf)|emph)(?P<content>{GROUP})"
+)
+_MARKUP = re.compile(
+    rf"\\(?:label|(?:eq|c|C|auto|page)?ref|cite[a-z]*+|includegraphics|begin|end|[vh]space|input|include|index|color"
+    rf"|textcolor|usepackage)\*?(?:{OPTION})*+{GROUP}|\\[A-Za-z]++(?:{OVERLAY})?|\\[\\,;!'`^\"~ ]|\\(?=.)|[{{}}~]"
+)
+_ACCENTS = dict(zip("'`^\"~c", "\u0301\u0300\u0302\u0308\u0303\u0327", strict=True))
+
+
+def read(draft: Draft) -> None:
+    _read_verbatim(draft)
+    add_parent_macros(draft)
+    add_definitions(draft)
+    _hide_outside_body(draft)
+    with_formulas = draft.view()
+    add_formulas(draft, Dialect(every_dollar=True))
+    _add_headings(draft, with_formulas)
+    _add_environments(draft)
+    for markup in _MARKUP.finditer(draft.view()):
+        draft.hide(span_of(markup))
+
+
+def _read_verbatim(draft: Draft) -> None:
+    """Comments and code, in one pass, since either may hold what would start the other."""
+    position = 0
+    while found := _NOT_TEXT.search(draft.text, position):
+        position = found.end()
+        if found["comment"] is not None:
+            draft.add_comment(span_of(found), span_of(found, "comment"))
+        elif found["inline"]:
+            draft.hide(span_of(found))
+        elif found["false"]:
+            position = _end_of_conditional(draft, span_of(found))
+            draft.hide(Span(found.start(), position))
+        elif found["chunk"] is not None:
+            add_listing(draft, span_of(found, "chunk"), "r")
+            draft.hide(span_of(found), BLOCK)
+        elif found["environment"]:
+            _add_verbatim(draft, found)
+
+
+def _add_verbatim(draft: Draft, found: re.Match[str]) -> None:
+    draft.hide(span_of(found), BLOCK)
+    if not found["end"]:
+        draft.never_closed(span_of(found, "begin"))
+    if not found["environment"].startswith(("comment", "filecontents", "Highlighting")):
+        named = re.search(r"(?:language\s*=\s*\{?|\{)(\w+)", found["options"])
+        default = "r" if found["environment"] in ("Sinput", "Scode", "CodeInput") else ""
+        add_listing(draft, span_of(found, "listing"), language_named(named[1]) if named else default)
+
+
+def _end_of_conditional(draft: Draft, opener: Span) -> int:
+    if re.search(r"\\let\s*\\[A-Za-z@]+[\s=]*$", draft.text[max(opener.start - 80, 0) : opener.start]):
+        return opener.end
+    depth = 1
+    for word in _CONDITIONAL.finditer(draft.text, opener.end):
+        depth += word.group().startswith(r"\if") - bool(word["end"])
+        if not depth or (depth == 1 and word["else"]):
+            return word.end()
+    draft.never_closed(opener)
+    return len(draft.text)
+
+
+def _hide_outside_body(draft: Draft) -> None:
+    view = draft.view()
+    if (begin := view.find(r"\begin{document}")) >= 0:
+        draft.hide(Span(0, begin), BLOCK)
+    if (end := view.find(r"\end{document}")) >= 0:
+        draft.hide(Span(end, len(view)), BLOCK)
+
+
+def _add_headings(draft: Draft, view: str) -> None:
+    for found in _HEADING.finditer(view):
+        if found["command"]:
+            level = _LEVELS.index(found["command"]) + 1 if found["command"] in _LEVELS else SLIDE_LEVEL
+        else:
+            level = ENVIRONMENT_LEVEL
+        draft.add_heading(span_of(found), _plain((found["title"] or found["block"] or found["option"])[1:-1]), level)
+
+
+def _plain(title: str) -> str:
+    """A title's words, with its formulas left as they are."""
+    pieces = re.split(r"(\$[^$]*+\$)", title.replace(SILENT, ""))
+    for index in range(0, len(pieces), 2):
+        words = re.sub(r"\\(['`^\"~]|c\b)\s*+\{?\\?(\w)\}?", lambda found: found[2] + _ACCENTS[found[1]], pieces[index])
+        pieces[index] = _MARKUP.sub(lambda found: " " * (found[0] in ("~", r"\\", "\\ ")), words)
+    return unicodedata.normalize("NFC", "".join(pieces))
+
+
+def _add_environments(draft: Draft) -> None:
+    view = draft.view()
+    opened: dict[str, list[int]] = {}
+    last_table = 0
+    for found in _ENVIRONMENT.finditer(view):
+        starts = opened.setdefault(found["name"], [])
+        if found["side"] == "begin":
+            starts.append(found.end())
+        elif starts:
+            content = Span(starts.pop(), found.start())
+            draft.parts.append((content, found["name"]))
+            if _TABULAR.fullmatch(found["name"]) and content.start >= last_table:  # one that holds another is layout
+                draft.add_table(_rows(view, content))
+                last_table = content.end
+
+
+def _rows(view: str, content: Span) -> Iterator[list[Span]]:
+    columns = _COLUMNS.match(view, *content)
+    for row in split(view, Span(columns.end() if columns else content.start, content.end), _ROW_END):
+        rules = _RULES.match(view, *row)
+        row = Span(rules.end() if rules else row.start, row.end)
+        if row.end > row.start:
+            yield [part for cell in split(view, row, re.compile(r"(?<!\\)&")) for part in _unwrapped(view, cell)]
+
+
+def _unwrapped(view: str, cell: Span) -> list[Span]:
+    cell, columns = trim(view, cell, f" \t\n{SILENT}"), 1
+    while wrapped := _WRAPPED_CELL.fullmatch(view, *cell):
+        cell, columns = Span(wrapped.start("content") + 1, cell.end - 1), int(wrapped["columns"] or columns)
+    return spanning(cell, columns)

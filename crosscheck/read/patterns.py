@@ -1,0 +1,14 @@
+"""Pieces of regular expressions that the readers share. None backtracks, so each reader's time stays linear."""
+
+
+def _group(depth: int) -> str:
+    inner = f"|{_group(depth - 1)}" if depth else ""
+    return rf"\{{(?:[^{{}}\\\x00]++|\\[\s\S]{inner})*+\}}"
+
+
+GROUP = _group(5)  # `{...}`, with groups inside it
+OPTION = r"\[[^\[\]]*+\]"
+OVERLAY = r"<[^<>\n]*+>"
+BLANK_LINE = r"\n[^\S\n]*+\n"
+WORDS_IN_MATH = rf"\\(?:text[a-z]*+|[mhf]box|(?:short)?intertext|tag|label)\s*+{GROUP}"
+HTML_COMMENT = r"<!--(?P<comment>[\s\S]*?)(?P<comment_end>-->|\Z)"

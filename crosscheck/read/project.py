@@ -1,0 +1,88 @@
+"""The folder that a document belongs to, and the only way to the other files in it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from crosscheck.read.origin import File
+from crosscheck.source import InputError
+
+MEGABYTE = 1_000_000
+MAX_TEXT_SIZE = 5 * MEGABYTE
+
+_PROJECT_MARKS = (".git", "crosscheck.toml")
+_BOOK_MARKS = ("_quarto.yml", "_bookdown.yml", "_config.yml", "myst.yml", "index.Rmd", ".latexmkrc", "latexmkrc")
+
+
+def load(path: Path, name: str, limit: int) -> bytes:
+    """The file's bytes. Its size is held against the limit before any is read."""
+    try:
+        check_size(path.stat().st_size, name, limit)
+        with path.open("rb") as stream:
+            return stream.read(limit + 1)  # a pipe has no size
+    except FileNotFoundError:
+        raise InputError(f"{name} does not exist") from None
+    except OSError as error:
+        raise InputError(f"{name} cannot be read: {(error.strerror or 'unknown error').lower()}") from None
+
+
+def check_size(size: int, name: str, limit: int) -> None:
+    if size > limit:
+        raise InputError(
+            f"{name} is larger than the limit of {limit // MEGABYTE} MB; give it in parts, such as chapters"
+        )
+
+
+def folders_above(path: Path) -> Iterator[Path]:
+    """Nearest first. The home folder and those above it are nobody's project."""
+    home = Path(os.path.expanduser("~"))
+    return (folder for folder in path.parents if not home.is_relative_to(folder) and folder != folder.parent)
+
+
+def marked_root(path: Path) -> Path | None:
+    marked = (
+        folder
+        for marks in (_PROJECT_MARKS, _BOOK_MARKS)
+        for folder in folders_above(path)
+        if any(os.path.exists(folder / mark) for mark in marks)
+    )
+    return next(marked, None)
+
+
+@dataclass
+class Project:
+    """A document with no path, as on standard input, has no project and reads no file."""
+
+    path: Path | None
+    root: Path | None
+    dependencies: dict[Path, None] = field(default_factory=dict)
+    main: Path | None = None  # the LaTeX file that includes this one
+
+    @classmethod
+    def around(cls, path: Path | None) -> Project:
+        if path is None:
+            return cls(None, None)
+        path = Path(os.path.realpath(path))
+        return cls(path, marked_root(path) or path.parent)
+
+    def find(self, names: Iterable[str], folders: Iterable[Path]) -> Path | None:
+        """The first of the names that is a file in one of the folders. One outside the project is refused unseen."""
+        if self.root is None:
+            return None
+        names = [name for name in names if name.isprintable()]
+        candidates = [Path(os.path.realpath(folder / name)) for folder in folders for name in names]
+        inside = [path for path in candidates if path.is_relative_to(self.root)]
+        found = next(filter(os.path.isfile, inside), None)
+        if found is None and not all(path in inside for path in candidates[: len(names)]):
+            raise InputError(
+                f"`{names[-1]}` is outside the project, so it is not read; "
+                "a crosscheck.toml in a folder that holds both files makes that folder the project"
+            )
+        return found
+
+    def read(self, path: Path) -> str:
+        self.dependencies[path] = None
+        return File.decode(load(path, path.name, MAX_TEXT_SIZE), path.name).text
