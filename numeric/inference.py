@@ -1,0 +1,76 @@
+"""Estimates with their tests and intervals."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from numeric.arithmetic import Arithmetic, Array, Number
+
+
+def per_problem(value: Number) -> Array:
+    """One value for each problem of a stack, shaped to go with that problem's vectors."""
+    return np.asarray(value)[..., None]
+
+
+def interval(centre: Array, half_width: Array) -> Array:
+    return np.stack([centre - half_width, centre + half_width], axis=-1)
+
+
+class Estimates:
+    """Coefficients and their covariance, with the t tests and intervals that follow."""
+
+    def __init__(self, coef: Array, cov: Array, df: Number, arithmetic: Arithmetic) -> None:
+        self.coef = coef
+        self.cov = cov
+        self.arithmetic = arithmetic
+        self._df = df
+
+    @cached_property
+    def se(self) -> Array:
+        return np.asarray(self.arithmetic.sqrt(self.cov.diagonal(axis1=-2, axis2=-1)))
+
+    @cached_property
+    def t(self) -> Array:
+        return np.asarray(self.arithmetic.divide(self.coef, self.se), dtype=self.se.dtype)
+
+    @property
+    def t2(self) -> Array:
+        """t², which is rational where t is not."""
+        return np.asarray(self.arithmetic.divide(self.coef**2, self.cov.diagonal(axis1=-2, axis2=-1)))
+
+    @cached_property
+    def p(self) -> Array:
+        """Two-sided p-values."""
+        return np.asarray(self.arithmetic.t_tails(self.t, per_problem(self._df)))
+
+    def conf_int(self, level: float = 0.95) -> Array:
+        """A row (low, high) for each coefficient."""
+        return interval(self.coef, per_problem(self.arithmetic.t_critical(level, self._df)) * self.se)
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """The mean response at new rows. Each interval has a row (low, high) for each of them."""
+
+    fit: Array
+    variance: Array
+    """Of the estimated mean response."""
+    prediction_variance: Array
+    """Of the difference between it and a new observation."""
+    critical: Number
+    arithmetic: Arithmetic
+
+    @property
+    def se(self) -> Array:
+        return np.asarray(self.arithmetic.sqrt(self.variance))
+
+    @property
+    def confidence(self) -> Array:
+        return interval(self.fit, per_problem(self.critical) * self.se)
+
+    @property
+    def prediction(self) -> Array:
+        return interval(self.fit, per_problem(self.critical) * self.arithmetic.sqrt(self.prediction_variance))

@@ -1,0 +1,74 @@
+"""The solution of a float problem that floats cannot solve: exact cross products, then 100 digits."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from decimal import Context, Decimal, localcontext
+
+import numpy as np
+
+from numeric.arithmetic import FLOAT, Array, each
+from numeric.errors import DataError
+from numeric.solve import doubled
+from numeric.solve.doubled import Pair
+from numeric.solve.normal_equations import solve_gram
+from numeric.solve.problem import Problem, Solution
+
+LARGEST_SQUARE = 1e150
+"""Beyond it or its reciprocal, a variance might not fit in a float."""
+_PAIR_RESOLUTION = Decimal("1e-30")
+
+
+def solve_raised(problem: Problem) -> Solution:
+    high = problem.augmented()
+    data = Pair(high, np.broadcast_to(0.0, high.shape) if problem.rounding is None else problem.rounding())
+    with localcontext(Context(prec=100)):
+        gram = doubled.exact_gram(_whitened_blocks(data, problem))
+        _require_moderate(gram.diagonal())
+        solution = solve_gram(gram, problem, Decimal(FLOAT.resolution), _PAIR_RESOLUTION)
+        coef = _rounded(solution.coef[:, None])
+        basis = _rounded(solution.basis * each(Decimal.sqrt, solution.scales))
+
+    def residuals() -> Array:
+        if not solution.rss and problem.weights is None:
+            return np.zeros_like(problem.y)
+        combination = Pair(np.vstack([-coef.high, [1.0]]), np.vstack([-coef.low, [0.0]]))
+        return np.ravel(doubled.matmul(data.high, combination).high + data.low @ combination.high)
+
+    return Solution(
+        kept=solution.kept,
+        coef=coef.high[:, 0] + 0.0,
+        basis=basis.high,
+        scales=np.ones(len(basis.high)),
+        rss=np.float64(solution.rss),
+        ss_regression=np.float64(max(solution.ss_regression, 0)),
+        residuals=residuals,
+        predict=lambda rows: doubled.matmul(rows, coef).high[:, 0],
+        coordinates=lambda rows: doubled.matmul(rows, basis).high,
+        raised=True,
+    )
+
+
+def _whitened_blocks(data: Pair, problem: Problem) -> Iterator[Pair]:
+    """A rounded root of a weight is a slightly different weight, which is harmless; a rounded product is not."""
+    if problem.mixing is not None:
+        data = doubled.matmul(problem.mixing, data)
+    for start in range(0, len(data.high), doubled.BLOCK_ROWS):
+        rows = slice(start, start + doubled.BLOCK_ROWS)
+        if problem.weights is None:
+            yield Pair(data.high[rows], data.low[rows])
+        else:
+            roots = np.sqrt(problem.weights[rows, None])
+            high, low = doubled.product(data.high[rows], roots)
+            yield Pair(high, low + data.low[rows] * roots)
+
+
+def _rounded(values: Array) -> Pair:
+    high = values.astype(float)
+    return Pair(high, (values - each(Decimal, high)).astype(float))
+
+
+def _require_moderate(squares: Array) -> None:
+    for square in squares:
+        if square and not 1 / LARGEST_SQUARE < square < LARGEST_SQUARE:
+            raise DataError(f"a column of size {square.sqrt():.0e} is out of range for floats: change its unit")
