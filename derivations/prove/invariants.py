@@ -1,0 +1,211 @@
+"""Traces, determinants and ranks."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from itertools import combinations
+
+from derivations.prove import entries, inverses, powers, signs, sums, words
+from derivations.prove.atoms import (
+    Array,
+    Column,
+    Det,
+    Diagonal,
+    Entry,
+    GeneralInverse,
+    Inverse,
+    Joined,
+    Letter,
+    Matrix,
+    Rank,
+    Trace,
+    Value,
+    Word,
+    fresh,
+    is_vector,
+    word_order,
+)
+from derivations.prove.ratio import ONE, ZERO, Ratio, lone, number, product, total
+from derivations.prove.work import remembered
+from derivations.tree import Domain
+
+
+def trace(value: Value) -> Ratio:
+    if isinstance(value, Ratio):
+        return value
+    return total(scale * _word_trace(word, value.shape[0]) for word, scale in value.terms)
+
+
+@remembered
+def _word_trace(word: Word, size: Ratio) -> Ratio:
+    """tr(AB) = tr(BA) = tr(A′B′), tr I = n and tr(GA) = rank A."""
+    if not word:
+        return size
+    if len(word) == 1 and entries.is_explicit(word[0]):
+        return sums.sum_over(ONE, size, word[0].free, lambda i: entries.entry(words.spelled(*word), i, i))
+    turns = [side[turn:] + side[:turn] for side in (word, words.flipped(word)) for turn in range(len(word))]
+    for turn in turns:
+        terms = words.reduced(turn)
+        # A rewrite that keeps the length could be undone by the next turn.
+        if all(len(shorter) < len(word) for shorter, _ in terms) or turn[0].shape[0] == ONE:
+            return trace(words.spelled(*turn))
+        match turn:
+            case GeneralInverse(Matrix(_, ((inner, scale),)) as matrix), *rest if tuple(rest) == inner:
+                return rank(matrix) / scale if signs.is_generic(scale) else lone(Trace(turn))
+    return lone(Trace(min(turns, key=word_order)))
+
+
+def eliminate(rows: list[list[Ratio]]) -> tuple[list[list[Ratio]], Ratio]:
+    """Gauss–Jordan on the leading square, and its determinant. As rational functions, neither depends on the pivots."""
+    rows, factors = list(rows), []
+    for k in range(len(rows)):
+        found = next((i for i in range(k, len(rows)) if rows[i][k]), None)
+        if found is None:
+            return rows, ZERO
+        rows[k], rows[found] = rows[found], rows[k]
+        pivot = rows[k][k]
+        factors.append(pivot if found == k else -pivot)
+        line = [value / pivot for value in rows[k]]
+        rows = [
+            line if i == k else [a - row[k] * b for a, b in zip(row, line, strict=True)] for i, row in enumerate(rows)
+        ]
+    return rows, product(factors)
+
+
+def _or_transpose(matrix: Value) -> Matrix:
+    chosen = min(matrix, words.transpose(matrix), key=lambda side: side.digest)
+    assert isinstance(chosen, Matrix)
+    return chosen
+
+
+@remembered
+def determinant(value: Value) -> Ratio:
+    if isinstance(value, Ratio):
+        return value
+    size = value.shape[0]
+    if (rows := entries.rows_of(value)) is not None:
+        return eliminate(rows)[1]
+    if not value:
+        return lone(Det(value))
+    if inverses.diagonal_entry(value, lone(fresh(ONE, size, value.free))) is not None:
+        return sums.product_over(ONE, size, value.free, lambda i: entries.entry(value, i, i))
+    scale = value.terms[-1][1]
+    if scale != ONE and signs.is_generic(scale):
+        return powers.power(scale, size) * determinant(words.times(scale**-1, value))
+    if scale == ONE and len(value.terms) == 1 and (result := _word_determinant(value.terms[0][0])) is not None:
+        return result
+    return lone(Det(_or_transpose(value)))
+
+
+def _word_determinant(word: Word) -> Ratio | None:
+    if inverses.bottleneck(word) is not None:
+        return ZERO
+    if (halves := inverses.square_factors(word)) is not None:
+        return product(determinant(words.spelled(*half)) for half in halves)
+    match tuple(map(words.upright, word)):
+        case (Inverse(matrix),):
+            return determinant(matrix) ** -1
+        case (Array(power=power) as array,) if power != 1:
+            return powers.power(determinant(words.spelled(words.raised(array, 1))), number(power))
+    return None
+
+
+@remembered
+def rank(value: Value) -> Ratio:
+    """A REAL matrix is generic, and so is a non-zero formula in generic symbols."""
+    if not value:
+        return ZERO
+    if isinstance(value, Ratio):
+        return ONE if _is_never_zero(value) else ONE - sums.delta(value, ZERO)
+    if (term := words.single_word(value)) is not None and _is_never_zero(term[1]):
+        return word_rank(term[0], value.shape[0])
+    if value.shape[0] == value.shape[1] and words.times(value, value) is value:
+        return trace(value)
+    narrow = value if sums.is_small(value.shape[1]) else words.transpose(value)
+    if sums.is_small(width := words.shape_of(narrow)[1]) and _has_independent_columns(narrow):
+        return width
+    return lone(Rank(_or_transpose(value)))
+
+
+def _is_never_zero(scale: Ratio) -> bool:
+    return all(isinstance(atom, Entry) and atom.domain is not Domain.DEFICIENT for atom in scale.atoms) and (
+        len(scale.top) == 1
+    )
+
+
+def _has_independent_columns(value: Value) -> bool:
+    """Whether a tall matrix of constant width is made of distinct generic columns, or is a generic square."""
+    rows, width = words.shape_of(value)
+    if any(domain not in (Domain.REAL, Domain.POSITIVE, Domain.SAMPLE_SIZE) for _, domain in value.arrays):
+        return False
+    if isinstance(value, Matrix) and (written := entries.rows_of(value)) is not None:
+        plain = all(isinstance(atom, Entry) and not atom.free for row in written for x in row for atom in x.atoms)
+        sized = any(domain is Domain.SAMPLE_SIZE for _, domain in value.arrays)
+        return plain and not sized and bool(determinant(words.times(words.transpose(value), value)))
+    columns = [words.times(value, entries.unit(j, width)) for j in sums.written_out(ONE, width) or ()]
+    return signs.at_most(width, rows) and _are_independent(columns)
+
+
+def _are_independent(parts: list[Value]) -> bool:
+    """Whether each part is the column of ones, or a generic array that no other part mentions."""
+    names: list[tuple[str, tuple[Fraction | None, ...]]] = []
+    for part in parts:
+        match words.single_word(part):
+            case (Array(name, Domain.REAL),), scale if scale == ONE:
+                names.append((name, ()))
+            case (Column(_, body),), scale if scale == ONE and body == ONE:
+                names.append(("", ()))
+            case (Column(index, Ratio(atom=Entry(name, Domain.REAL, positions))),), scale if scale == ONE:
+                if [position.atom for position in positions if position.atoms] != [index]:
+                    return False
+                names.append((name, tuple(position.value for position in positions)))
+            case _:
+                return False
+    return all(a != b or (i and j and i != j) for (a, i), (b, j) in combinations(names, 2))
+
+
+def is_invertible(letter: Letter) -> bool:
+    return letter.shape[0] == letter.shape[1] == _letter_rank(words.upright(letter))
+
+
+def _letter_rank(letter: Letter) -> Ratio | None:
+    rows, columns = letter.shape
+    narrowest = columns if signs.at_most(columns, rows) else rows if signs.at_most(rows, columns) else None
+    match letter:
+        case Inverse() | Array(domain=Domain.REAL | Domain.DEFINITE):
+            return narrowest
+        case Diagonal(body=body) if _is_never_zero(body):
+            return rows
+        case Column() if _are_independent([words.spelled(letter)]):
+            return ONE
+        case Joined(parts) if _are_independent(list(parts)):
+            return narrowest
+        case Joined((first, second)):
+            return _rank_beside(first, second) or _rank_beside(second, first)
+    return None
+
+
+def _rank_beside(main: Matrix, extra: Matrix) -> Ratio | None:
+    """rank [A B] = rank A where the columns of B are combinations of those of A, that is, where AGB = B."""
+    if any(map(sums.is_small, main.shape)):
+        return None
+    return rank(main) if words.times(main, inverses.general_inverse(main), extra) is extra else None
+
+
+def word_rank(word: Word, size: Ratio) -> Ratio:
+    """A factor of full column rank on the left changes no rank, and rank A′A = rank A."""
+    if not word:
+        return size
+    if len(word) == 1 and (known := _letter_rank(words.upright(word[0]))) is not None:
+        return known
+    for side in (word, words.flipped(word)):
+        if len(side) > 1 and _letter_rank(words.upright(side[0])) == side[0].shape[1]:
+            return word_rank(side[1:], side[0].shape[1])
+    if root := inverses.gram_root(word):
+        return word_rank(root, root[0].shape[0])
+    matrix = words.spelled(*word)
+    if isinstance(matrix, Ratio):
+        return rank(matrix)
+    if not any(map(is_vector, word)) and matrix.shape[0] == matrix.shape[1] and words.times(matrix, matrix) is matrix:
+        return trace(matrix)
+    return lone(Rank(_or_transpose(matrix)))
