@@ -12,12 +12,11 @@ from typing import Any, NamedTuple, TypeAlias
 
 from flint import arb, fmpq, fmpq_mpoly_ctx
 
+from derivations.evaluate.budget import Budget
 from derivations.evaluate.errors import Undefined, Unevaluable
 from derivations.evaluate.numbers import MAX_BITS, NOUGHT, TOO_LARGE, Scalar, compare_numbers, is_number, whole_power
 
 Polynomial: TypeAlias = Any
-_MAX_TERM_PRODUCTS = 400_000
-_MAX_DEGREE = 64
 
 
 class Kind(Enum):
@@ -41,9 +40,9 @@ class SpaceFull(Unevaluable):
 class Space:
     """The polynomial ring of one instance, and what each of its variables stands for."""
 
-    def __init__(self, capacity: int) -> None:
+    def __init__(self, capacity: int, budget: Budget) -> None:
         self.ring: Any = fmpq_mpoly_ctx.get(("z", capacity), "lex")
-        self.capacity = capacity
+        self.capacity, self.budget = capacity, budget
         self.one = self.ring.constant(1)
         self.atoms: list[Atom] = []
         self._forms: dict[Hashable, Form] = {}
@@ -94,6 +93,14 @@ class Space:
             total += term
         return total
 
+    def times(self, left: Polynomial, right: Polynomial) -> Polynomial:
+        if right.is_one():
+            return left
+        self.budget.multiply_out(len(left) * len(right), left.total_degree() + right.total_degree())
+        if left and left.leading_coefficient().height_bits() > MAX_BITS:
+            raise Unevaluable(TOO_LARGE)
+        return left * right
+
     def powers(self, polynomial: Polynomial, position: int) -> list[Polynomial]:
         """The coefficient of each power of one variable, from the power 0."""
         variable, coefficients = self.ring.gen(position), []
@@ -120,8 +127,8 @@ class Form:
         other = self.space.lift(other)
         if self.bottom == other.bottom:
             return self._quotient(self.top + other.top, self.bottom, other)
-        top = _times(self.top, other.bottom) + _times(other.top, self.bottom)
-        return self._quotient(top, _times(self.bottom, other.bottom), other)
+        top = self.space.times(self.top, other.bottom) + self.space.times(other.top, self.bottom)
+        return self._quotient(top, self.space.times(self.bottom, other.bottom), other)
 
     def __mul__(self, other: Scalar) -> Form:
         if type(other) is fmpq or type(other) is int:
@@ -131,8 +138,8 @@ class Form:
         other = self.space.lift(other)
         top, other_bottom = _cancel(self.top, other.bottom)
         other_top, bottom = _cancel(other.top, self.bottom)
-        roots = self.roots | other.roots
-        return Form(self.space, _times(top, other_top), _times(bottom, other_bottom), roots)._without_squared_roots()
+        top, bottom = self.space.times(top, other_top), self.space.times(bottom, other_bottom)
+        return Form(self.space, top, bottom, self.roots | other.roots)._without_squared_roots()
 
     __radd__ = __add__
     __rmul__ = __mul__
@@ -171,6 +178,17 @@ class Form:
         factors = part.factor_squarefree()[1] if self.space.variables(part, Kind.CONSTANT) else []
         return prod((factor**times for factor, times in factors if self.space.is_fixed(factor)), start=self.space.one)
 
+    def exponential_parts(self) -> tuple[Scalar, Form]:
+        """The factor and the exponent, when this is written as factor·exp(exponent) with all exponentials gathered."""
+        factor, exponent = self, self.space.lift(NOUGHT)
+        for part, side in ((self.top, 1), (self.bottom, -1)):
+            for position in self.space.variables(part, Kind.EXP):
+                degree = int(part.degrees()[position])
+                exponent += self.space.atoms[position].argument * (side * degree)
+                atom = self.polynomial(self.space.ring.gen(position) ** degree)
+                factor *= atom.reciprocal() if side > 0 else atom
+        return factor.settled(), exponent
+
     def settled(self) -> Scalar:
         """The plain number that this form is, if the noise has cancelled; otherwise the form."""
         if self.space.is_fixed(self.top) and self.space.is_fixed(self.bottom):
@@ -200,17 +218,3 @@ def _cancel(top: Polynomial, bottom: Polynomial) -> tuple[Polynomial, Polynomial
         return top, bottom
     common = top.gcd(bottom)
     return top / common, bottom / common
-
-
-def afford(term_products: int, degree: int) -> None:
-    if term_products > _MAX_TERM_PRODUCTS or degree > _MAX_DEGREE:
-        raise Unevaluable("it has too many terms once it is multiplied out")
-
-
-def _times(left: Polynomial, right: Polynomial) -> Polynomial:
-    if right.is_one():
-        return left
-    afford(len(left) * len(right), left.total_degree() + right.total_degree())
-    if left and left.leading_coefficient().height_bits() > MAX_BITS:
-        raise Unevaluable(TOO_LARGE)
-    return left * right

@@ -14,6 +14,7 @@ from typing import Any
 from flint import arb, fmpq
 
 from derivations.evaluate import matrices, scalars
+from derivations.evaluate.budget import MAX_STEPS, Budget, OverBudget
 from derivations.evaluate.data import Data, Position
 from derivations.evaluate.errors import Undefined, Unevaluable
 from derivations.evaluate.facts import MOMENTS, NOISES, Facts, FactTable
@@ -43,8 +44,10 @@ from derivations.tree import (
 )
 
 Indices = dict[Expr, int]
-MAX_STEPS = 60_000
 MAX_SIDE = 64
+_STEPS_PER_QUANTILE = 1000
+_BITS_PER_STEP = 256
+_ELIMINATIONS = (Op.GINVERSE, Op.DET, Op.RANK)
 
 _FUNCTIONS: dict[Op, Callable[..., Value]] = {
     Op.LOG: scalars.log,
@@ -76,15 +79,10 @@ def _side(size: int) -> int:
 class Context:
     """What the frames of one instance share."""
 
-    def __init__(self, data: Data, facts: FactTable, space: Space) -> None:
-        self.data, self.facts, self.space = data, facts, space
-        self.steps = 0
+    def __init__(self, data: Data, facts: FactTable, capacity: int) -> None:
+        self.data, self.facts, self.budget = data, facts, Budget()
+        self.space = Space(capacity, self.budget)
         self.quantiles: dict[tuple[object, ...], Scalar] = {}
-
-    def spend(self, steps: int) -> None:
-        self.steps += steps
-        if self.steps > MAX_STEPS:
-            raise Unevaluable("it has too many terms to work out")
 
 
 class Frame:
@@ -93,9 +91,10 @@ class Frame:
     def __init__(self, context: Context, parent: Frame | None = None) -> None:
         self.context, self.parent = context, parent
         self.level: int = parent.level if parent else 0  # of the innermost derivative
-        self._facts = context.facts
+        self._facts, self._budget = context.facts, context.budget
         self._known: dict[object, Value] = {}
         self._outcomes: dict[int, Frame] = {}
+        self._too_long: set[Reduce] = set()  # sums that spent most of a budget, and are not begun again
 
     def affects(self, facts: Facts) -> bool:
         return True
@@ -122,7 +121,7 @@ class Frame:
             frame = frame.parent
         key = (node, *[indices[index] for index in facts.indices]) if facts.indices else node
         if (value := frame._known.get(key)) is None:
-            self.context.spend(1)
+            self._budget.spend(1)
             value = frame._known[key] = _RULES[type(node)](frame, node, indices)
         return value
 
@@ -131,7 +130,7 @@ class Frame:
 
     def _size(self, shape: Shape, indices: Indices) -> tuple[int, int]:
         rows, columns = _side(self.whole(shape[0], indices)), _side(self.whole(shape[1], indices))
-        self.context.spend(rows * columns)
+        self._budget.spend(rows * columns)
         return rows, columns
 
     def _positions(self, symbol: Symbol, indices: Indices) -> tuple[int, int, list[Position]]:
@@ -141,6 +140,16 @@ class Frame:
         size = self._size(symbol.shape, indices)
         axes = [range(1, length + 1) for length, side in zip(size, symbol.shape, strict=True) if side is not ONE]
         return *size, [own + place for place in product(*axes)]
+
+    def _bounded(self, value: Value, cubic: bool = False) -> Value:
+        """Pay for arithmetic on long numbers and large matrices; elimination is `cubic`, and lengthens them."""
+        bits = matrices.height(value)
+        if bits > MAX_BITS:
+            raise Unevaluable(TOO_LARGE)
+        if bits > _BITS_PER_STEP or matrices.is_matrix(value):
+            rows, columns = matrices.size_of(value)
+            self._budget.spend(bits * rows * columns * (columns if cubic else 1) // _BITS_PER_STEP)
+        return value
 
     def _number(self, node: Num, indices: Indices) -> Value:
         return fmpq(node.value.numerator, node.value.denominator)
@@ -171,25 +180,27 @@ class Frame:
     def _product(self, node: Mul, indices: Indices) -> Value:
         total = self.value(node.factors[0], indices)
         for factor in node.factors[1:]:
-            total = _bounded(matrices.multiply(total, self.value(factor, indices)))
+            total = self._bounded(matrices.multiply(total, self.value(factor, indices)))
         return total
 
     def _power(self, node: Pow, indices: Indices) -> Value:
         exponent = self.value(node.exponent, indices)
         if type(exponent) is fmpq and (root := self._definite_root(node.base, indices)) is not None:
             return matrices.power(root, 2 * exponent)
-        return _bounded(matrices.power(self.value(node.base, indices), exponent))
+        return self._bounded(matrices.power(self._bounded(self.value(node.base, indices), cubic=True), exponent))
 
     def _apply(self, node: Apply, indices: Indices) -> Value:
         if node.op in MOMENTS:
             return self._moment(node, indices)
         arguments = [self.value(argument, indices) for argument in node.args]
+        if node.op in _ELIMINATIONS:
+            self._bounded(arguments[0], cubic=True)
         if node.op not in QUANTILES:
             return _FUNCTIONS[node.op](*arguments)
         numbers = [scalars.fixed(argument, "an argument of a quantile") for argument in arguments]
         key = (node.op, *map(str, numbers))
         if key not in self.context.quantiles:
-            self.context.spend(MAX_STEPS // 100)
+            self._budget.spend(_STEPS_PER_QUANTILE)
             self.context.quantiles[key] = quantile(node.op, *numbers)
         return self.context.quantiles[key]
 
@@ -212,18 +223,31 @@ class Frame:
         return matrices.subtract(average(list(map(outer, *draws))), outer(*map(average, draws)))
 
     def _reduce(self, node: Reduce, indices: Indices) -> Value:
+        if node in self._too_long:
+            raise OverBudget
+        before = self._budget.steps
+        try:
+            return self._accumulate(node, indices)
+        except OverBudget:
+            if before < MAX_STEPS // 10:
+                self._too_long.add(node)
+            raise
+
+    def _accumulate(self, node: Reduce, indices: Indices) -> Value:
         lower, upper = self.whole(node.lower, indices), self.whole(node.upper, indices)
+        if upper < lower - 1 and not (self._facts[node.lower].indices or self._facts[node.upper].indices):
+            raise Undefined("a sum or product ends before it begins")
         if upper < lower:
             rows, columns = self._size(shape_of(node.body), indices)
             return (
                 matrices.identity(rows) if node.product else matrices.matrix(rows, columns, [NOUGHT] * rows * columns)
             )
-        self.context.spend(upper - lower)
+        self._budget.spend(upper - lower)
         combine = matrices.multiply if node.product else matrices.add
         inner = {**indices, node.index: lower}
         total = self.value(node.body, inner)
         for inner[node.index] in range(lower + 1, upper + 1):
-            total = _bounded(combine(total, self.value(node.body, inner)))
+            total = self._bounded(combine(total, self.value(node.body, inner)))
         return total
 
     def _build(self, node: Build, indices: Indices) -> Value:
@@ -234,7 +258,7 @@ class Frame:
 
     def _blocks(self, node: Blocks, indices: Indices) -> Value:
         heights, widths = ([self.whole(size, indices) for size in sizes] for sizes in block_sizes(node))
-        self.context.spend(_side(sum(heights)) * _side(sum(widths)))
+        self._budget.spend(_side(sum(heights)) * _side(sum(widths)))
         rows: list[list[Scalar]] = []
         for blocks, height in zip(node.rows, heights, strict=True):
             band: list[list[Scalar]] = [[] for _ in range(height)]
@@ -270,12 +294,6 @@ class Frame:
         if columns > 1 or slopes[0].ncols() > 1:
             raise Unevaluable("conventions differ on the layout of this derivative")
         return matrices.transpose(matrices.from_rows([matrices.entries(slope) for slope in slopes]))
-
-
-def _bounded(value: Value) -> Value:
-    if matrices.height(value) > MAX_BITS:
-        raise Unevaluable(TOO_LARGE)
-    return value
 
 
 class _RandomFrame(Frame):

@@ -37,7 +37,7 @@ class Instance:
         self.data = Data(number, given or {}, redrawn)
         self.facts = FactTable() if facts is None else facts
         self.indices: Indices = {}  # the free ones of the latest call
-        self._context = Context(self.data, self.facts, Space(_CAPACITIES[0]))
+        self._context = Context(self.data, self.facts, _CAPACITIES[0])
         self._frame = Frame(self._context)
 
     def value(self, expr: Expr) -> Value:
@@ -53,7 +53,7 @@ class Instance:
     def _run(self, exprs: Sequence[Expr], frame: Callable[[], Frame], finish: Callable[[list[Value]], T]) -> T:
         capacities = list(_CAPACITIES)
         while True:
-            self._context.steps = 0
+            self._context.budget.steps = 0
             try:
                 with precise(), limited_depth():
                     if any(self.facts[expr].definite_entry for expr in exprs):
@@ -63,7 +63,7 @@ class Instance:
             except SpaceFull:
                 if not capacities:
                     raise
-                self._context.space = Space(capacities.pop(0))
+                self._context.space = Space(capacities.pop(0), self._context.budget)
                 self._frame.forget_noise()
 
     def _free_indices(self, exprs: Sequence[Expr]) -> Indices:

@@ -109,19 +109,27 @@ def height(value: Value) -> int:
     return value.height_bits() if type(value) is fmpq else 0
 
 
+def is_zero(value: Value) -> bool:
+    return all(map(is_nought, entries(value)))
+
+
+def is_exact(value: Value) -> bool:
+    return type(value) in (fmpq, fmpq_mat)
+
+
 def paired_entries(left: Value, right: Value) -> list[tuple[Scalar, Scalar]]:
     """Corresponding entries; a zero fits any size."""
     if size_of(left) == size_of(right):
         return list(zip(entries(left), entries(right), strict=True))
-    if all(map(is_nought, entries(left))):
+    if is_zero(left):
         return [(NOUGHT, cell) for cell in entries(right)]
-    if all(map(is_nought, entries(right))):
+    if is_zero(right):
         return [(cell, NOUGHT) for cell in entries(left)]
     raise Undefined(_MISMATCH)
 
 
 def equal(left: Value, right: Value) -> bool:
-    if type(left) is type(right) is fmpq:
+    if type(left) is type(right) and is_exact(left) and size_of(left) == size_of(right):
         return bool(left == right)
     return not any(compare_numbers(a, b) for a, b in paired_entries(left, right))
 
@@ -130,8 +138,9 @@ def add(left: Value, right: Value) -> Value:
     if type(left) not in _MATRICES and type(right) not in _MATRICES:
         return left + right
     if size_of(left) != size_of(right):
-        paired_entries(left, right)
-        return right if is_matrix(right) and all(map(is_nought, entries(left))) else left
+        if not (is_zero(left) or is_zero(right)):
+            raise Undefined(_MISMATCH)
+        return max(left, right, key=lambda value: (not is_zero(value), is_matrix(value)))
     if type(left) is Grid or type(right) is Grid:
         return Grid(*size_of(left), [a + b for a, b in paired_entries(left, right)])
     return left + right

@@ -11,7 +11,7 @@ from flint import fmpq
 
 from derivations.evaluate import matrices
 from derivations.evaluate.errors import Undefined, Unevaluable
-from derivations.evaluate.forms import Form, Kind, Polynomial, Space, afford
+from derivations.evaluate.forms import Form, Kind, Polynomial, Space
 from derivations.evaluate.numbers import NOUGHT, UNITY, Scalar
 from derivations.evaluate.quadratics import FUNCTIONS, Quadratic, as_quadratics, quadratics, sure_sign
 from derivations.evaluate.scalars import Dual, exp, gamma, power, reciprocal, settle
@@ -66,12 +66,8 @@ def _integrate(space: Space, polynomial: Polynomial, means: Mapping[int, Polynom
 
 def _with_exponential(polynomial: Polynomial, weight: Form) -> Scalar:
     """E[p(z)·exp(b′z + c)] = exp(c + b′b/2)·E[p(z + b)]."""
-    space, exponent = weight.space, weight.space.lift(NOUGHT)
-    for position in space.variables(weight.top * weight.bottom, Kind.EXP):
-        degree = int(weight.top.degrees()[position] - weight.bottom.degrees()[position])
-        exponent += space.atoms[position].argument * degree
-        weight *= power(weight.polynomial(space.ring.gen(position)), fmpq(-degree))
-    factor, found = settle(weight), as_quadratics(space, [exponent])
+    space, (factor, exponent) = weight.space, weight.exponential_parts()
+    found = as_quadratics(space, [exponent])
     if type(factor) is Form or not found or not found[0].is_linear():
         raise Unevaluable(_NOT_POLYNOMIAL)
     slopes = dict(zip(space.variables(exponent.top, Kind.NORMAL), found[0].gradient, strict=False))
@@ -119,5 +115,5 @@ def _by_degree_in(space: Space, polynomial: Polynomial, base: Polynomial, projec
     for position, row in zip(noise, matrices.rows_of(projection.curvature), strict=True):
         images[position] += (marker - 1) * sum(cell * variables[at] for at, cell in zip(noise, row, strict=True))
     degree = int(polynomial.total_degree())
-    afford(len(polynomial) * comb(2 * len(noise) + degree, max(degree, 0)), degree)
+    space.budget.multiply_out(len(polynomial) * comb(2 * len(noise) + degree, max(degree, 0)), degree)
     return space.powers(polynomial.compose(*images), space.variables(marker)[0])

@@ -36,7 +36,6 @@ class Status(Enum):
 class Comparison:
     status: Status
     reason: str = ""  # why it is unknown
-    instance: int | None = None  # the number of one on which the sides differ
 
 
 def holds(left: Value, relation: str, right: Value) -> bool:
@@ -49,7 +48,11 @@ def holds(left: Value, relation: str, right: Value) -> bool:
             sign = matrices.least_eigenvalue_sign(matrices.subtract(high, low))
         else:
             sign = compare_numbers(high, low)
-        return sign > 0 or (sign == 0 and relation.endswith("="))
+        if sign or relation.endswith("="):
+            return sign >= 0
+        if matrices.is_exact(low) and matrices.is_exact(high):
+            return False
+        raise Undefined("its sides are too close to tell apart")
 
 
 class Sampler:
@@ -139,9 +142,9 @@ class Sampler:
                 common_shape("compare", (left, right))
                 if self.facts[left].branching or self.facts[right].branching:
                     wanted = max(wanted, _FOR_SIGNS)
-            for instance, passed in self.results((left, right), test, wanted):
+            for _, passed in self.results((left, right), test, wanted):
                 if not passed:
-                    return Comparison(Status.DIFFER, instance=instance.number)
+                    return Comparison(Status.DIFFER)
         except Unevaluable as unevaluable:
             return Comparison(Status.UNKNOWN, unevaluable.reason)
         return Comparison(Status.AGREE)

@@ -123,7 +123,8 @@ def log(scalar: Scalar) -> Scalar:
     if type(scalar) is Dual:
         return scalar.chain(log(scalar.value), reciprocal(scalar.value))
     if type(scalar) is Form:
-        return scalar.under(Kind.LOG)
+        factor, exponent = scalar.exponential_parts()
+        return scalar.under(Kind.LOG) if type(factor) is Form else exponent + log(factor)
     return NOUGHT if scalar == 1 else positive(scalar, "the logarithm").log()
 
 
@@ -147,6 +148,9 @@ def extreme(direction: int, *scalars: Scalar) -> Scalar:
     """The largest for direction 1, and the smallest for −1."""
     best = scalars[0]
     for scalar in scalars[1:]:
-        if compare_numbers(fixed(primal(scalar - best), "a minimum or maximum")) == direction:
+        gap = fixed(primal(scalar - best), "a minimum or maximum")
+        if (sign := compare_numbers(gap)) == direction:
             best = scalar
+        elif not sign and type(gap) is arb:
+            best += gap.union(0)
     return best

@@ -13,14 +13,16 @@ from derivations.evaluate import matrices
 from derivations.evaluate.data import OUTCOMES, Cell, small_values
 from derivations.evaluate.display import Row, show_data, show_value
 from derivations.evaluate.errors import Unevaluable
-from derivations.evaluate.facts import SIZES
+from derivations.evaluate.facts import MOMENTS, SIZES, FactTable
 from derivations.evaluate.instance import Instance
 from derivations.evaluate.numbers import Scalar, compare_numbers, precise
-from derivations.evaluate.sampler import Sampler, Status, holds
-from derivations.tree import Domain, Expr
+from derivations.evaluate.sampler import MAX_INSTANCES, Sampler, Status, holds
+from derivations.shapes import is_scalar
+from derivations.tree import ONE, Apply, Build, Derivative, Domain, Expr, Pow, Reduce, index, walk
 
-_MAX_TRIALS = 120
-_RESTARTS = 6
+_MAX_TRIALS = 160
+_RESTARTS = 8
+_COUNTED = ((1,), (2,), (3,), (4,), (5,))
 _DIGITS = (6, 12, 17)
 
 
@@ -38,9 +40,9 @@ class Counterexample:
 class Shrinker:
     """Greedily simplifies an instance on which `fails` is true. `best` has read just what `fails` reads."""
 
-    def __init__(self, start: Instance, fails: Callable[[Instance], bool], given: Mapping[Cell, Scalar]) -> None:
+    def __init__(self, start: Instance, fails: Callable[[Instance], bool]) -> None:
         self._fails, self._trials = fails, 0
-        self.best = Instance(start.number, given, facts=start.facts)
+        self.best = Instance(start.number, facts=start.facts)
         fails(self.best)
 
     def attempt(self, changes: Mapping[Cell, Scalar]) -> bool:
@@ -72,7 +74,7 @@ class Shrinker:
         any(self.attempt(self._small(self._numbers(), turn)) for turn in range(_RESTARTS))
         for _, group in groupby(self._untidy(), key=lambda cell: cell.name):
             array = list(group)
-            any(self.attempt(self._small(array, turn)) for turn in range(_RESTARTS // 2))
+            any(self.attempt(self._small(array, turn)) for turn in range(_RESTARTS))
         for cell in self._untidy():
             any(self.attempt({cell: value}) for value in small_values(cell))
 
@@ -84,7 +86,7 @@ class Shrinker:
         return [cell for cell in self._numbers() if self.best.data.cells[cell] not in small_values(cell)]
 
     def _small(self, cells: list[Cell], turn: int) -> dict[Cell, Scalar]:
-        """Simple numbers, the simpler the earlier the turn. On the first, the first list of data is 0, 1, 2, ..."""
+        """Simple numbers, the simpler the earlier the turn. At first, the first list of data is 0, 1, 2, ..."""
         changes = {}
         counting = next((cell.name for cell in cells if cell.domain is Domain.REAL and len(cell.position) == 1), None)
         for cell in cells:
@@ -92,7 +94,7 @@ class Shrinker:
             if not cell.position:
                 options = tuple(option for option in options if option)
             changes[cell] = options[self.best.data.choice(min(3 + turn, len(options)), cell.name, cell.position, turn)]
-            if turn == 0 and cell.name == counting and len(cell.position) == 1 and 1 <= cell.position[0] <= 3:
+            if turn < _RESTARTS // 2 and cell.name == counting and cell.position in _COUNTED:
                 changes[cell] = fmpq(cell.position[0] - 1)
         return changes
 
@@ -108,33 +110,63 @@ def counterexample(
 ) -> Counterexample:
     """A small instance on which the relation fails. Raises ValueError unless `Sampler.compare` says that it does.
 
-    `show` adds derived quantities to the data under the names given, and `hide` names symbols to leave out.
+    `show` adds derived quantities to the data under the names given (wᵢ as the list of all its values), and
+    `hide` names symbols to leave out.
     """
     sampler = sampler or Sampler()
-    comparison = sampler.compare(left, relation, right)
-    if comparison.status is not Status.DIFFER:
+    if sampler.compare(left, relation, right).status is not Status.DIFFER:
         raise ValueError(f"the relation {relation} is not known to fail")
+    names = sampler.facts[left].names | sampler.facts[right].names
+    shown = {name: _as_array(expr, sampler.facts) for name, expr in (show or {}).items()}
+    shown = {
+        name: expr
+        for name, expr in shown.items()
+        if not sampler.facts[expr].indices and not names.isdisjoint(sampler.facts[expr].names)
+    }
+    squares = [node for node in _sums_of_squares(left, right) if not sampler.facts[node].indices]
 
-    def sides(instance: Instance) -> list[bool] | None:
-        """Whether each side is other than zero, if the relation fails."""
+    def derived(instance: Instance) -> list[Row]:
+        rows = []
+        for name, expr in shown.items():
+            with suppress(Unevaluable):
+                rows.append((name, show_value(instance.value(expr))))
+        return rows
+
+    def signature(instance: Instance) -> list[bool] | None:
+        """If the relation fails: which sides and sums of squares are zero. Shrinking must not change that."""
         with suppress(Unevaluable), precise():
-            a, b = instance.values(left, right)
+            derived(instance)
+            a, b, *sums = instance.values(left, right, *squares)
             if not holds(a, relation, b):
-                return [any(map(compare_numbers, matrices.entries(side))) for side in (a, b)]
+                return [any(map(compare_numbers, matrices.entries(side))) for side in (a, b, *sums)]
         return None
 
-    start = sampler.instance(comparison.instance or 0)
-    generic = sides(start)
-    shrinker = Shrinker(start, lambda instance: sides(instance) == generic, {})
+    start = next(instance for instance in map(sampler.instance, range(MAX_INSTANCES)) if signature(instance))
+    generic = signature(start)
+    shrinker = Shrinker(start, lambda instance: signature(instance) == generic)
     shrinker.shrink_sizes()
     shrinker.shrink_numbers()
     best = shrinker.best
-    derived = []
-    for name, expr in (show or {}).items():
-        with suppress(Unevaluable):
-            if set(best.facts[expr].indices) <= best.indices.keys():
-                derived.append((name, show_value(best.values(left, right, expr)[-1])))
+    extra = derived(best)
     a, b = best.values(left, right)
     digits = next((digits for digits in _DIGITS if show_value(a, digits) != show_value(b, digits)), _DIGITS[0])
     values = (("left side", show_value(a, digits)), ("right side", show_value(b, digits)))
-    return Counterexample((*show_data(best, hide), *derived), values, best.number, dict(best.data.cells))
+    return Counterexample((*show_data(best, hide), *extra), values, best.number, dict(best.data.cells))
+
+
+def _sums_of_squares(*roots: Expr) -> list[Expr]:
+    """Those that are worked out on the data as they are, so not under a moment or a derivative."""
+    nodes = list(walk(roots))
+    closed = (
+        node for node in nodes if isinstance(node, Derivative) or (isinstance(node, Apply) and node.op in MOMENTS)
+    )
+    hidden = set(walk(closed))
+    return [node for node in nodes if isinstance(node, Reduce) and isinstance(node.body, Pow) and node not in hidden]
+
+
+def _as_array(expr: Expr, facts: FactTable) -> Expr:
+    """A scalar with one free index as the column of all its values."""
+    indices = facts[expr].indices
+    if len(indices) != 1 or not is_scalar(expr):
+        return expr
+    return Build(expr, indices[0], index("#column"), (indices[0].limit, ONE))

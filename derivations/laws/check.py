@@ -95,7 +95,7 @@ class LawComparison:
             alike = (trial.faults, trial.central, type(trial.true)) == (first.faults, first.central, type(first.true))
             return alike and all(df > 0 for df in degrees)
 
-        shrinker = Shrinker(start, fails_alike, {})
+        shrinker = Shrinker(start, fails_alike)
         shrinker.shrink_sizes()
         shrinker.shrink_numbers()
         return shrinker.best
@@ -108,11 +108,11 @@ class LawComparison:
     @property
     def true_law(self) -> NumericLaw | None:
         """On `data`; None for a vector, or a law with no name."""
-        return self._smallest and _numeric(self.trial(self._smallest).true)
+        return _numeric(self.trial(self._smallest).true) if self._smallest else None
 
     @property
     def claimed_law(self) -> NumericLaw | None:
-        return self._smallest and _numeric(self.trial(self._smallest).claimed)
+        return _numeric(self.trial(self._smallest).claimed) if self._smallest else None
 
     @cached_property
     def _fitter(self) -> Fitter:
@@ -151,13 +151,11 @@ class LawComparison:
 
     def _normal_in_symbols(self, laws: Sequence[Normal]) -> str | None:
         if any(matrices.is_matrix(law.mean) for law in laws):
-            return " and ".join(
-                f"{'normal, with ' * (at == 0)}another {aspect}"
-                for at, aspect in enumerate(sorted(self.differences & {"mean", "covariance"}, reverse=True))
-            )
+            aspects = [aspect for aspect in ("mean", "covariance") if aspect in self.differences]
+            return f"normal, with another {' and '.join(aspects)}" if aspects else "normal"
         mean = self._fitter.product_of_powers([law.mean for law in laws])
         variance = self._fitter.product_of_powers([law.covariance for law in laws])
-        return mean and variance and f"N({mean.times()}, {variance.times()})"
+        return f"N({mean.times()}, {variance.times()})" if mean and variance else None
 
     def _scaled_in_symbols(self) -> str | None:
         if not self._degrees:

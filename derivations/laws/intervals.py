@@ -45,7 +45,7 @@ class CoverageComparison:
         if self._failure is None:
             return None
         start, measure, verdict = self._failure
-        shrinker = Shrinker(start, lambda instance: verdict(*measure(instance)) is Status.DIFFER, {})
+        shrinker = Shrinker(start, lambda instance: verdict(*measure(instance)) is Status.DIFFER)
         levels = [cell for cell in shrinker.best.data.cells if cell.domain is Domain.UNIT]
         shrinker.shrink_sizes(_SHOWN_SAMPLE)
         shrinker.shrink_numbers()
@@ -118,7 +118,10 @@ def _parts(event: Event) -> list[Expr]:
 def _probability(event: Event, values: Sequence[Value]) -> Scalar:
     noise_space(matrices.from_rows([values]))
     remaining = iter(values)
-    return between(*(None if part is None else next(remaining) for part in event))
+    probability = between(*(None if part is None else next(remaining) for part in event))
+    if not (arb(probability).is_finite() and arb(probability).rad() < _SATURATED):
+        raise Undefined("its probability cannot be worked out precisely enough")
+    return probability
 
 
 def _decide(

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from math import isfinite
 
 from flint import arb
 
 from derivations.evaluate import matrices
-from derivations.evaluate.errors import Undefined, Unevaluable
+from derivations.evaluate.errors import Unevaluable
 from derivations.evaluate.forms import Form, Kind
 from derivations.evaluate.numbers import NOUGHT, ONE_HALF, UNITY, Scalar, compare_numbers
 from derivations.evaluate.quadratics import Quadratic, as_quadratics, sure_sign
@@ -105,6 +104,4 @@ def cdf(law: Scaled, x: Scalar) -> Scalar:
     parameters = (*law.degrees, law.noncentrality)
     arguments = (x, *parameters) if law.family == "chi2" else (*parameters, x)
     probability = float(getattr(special, _NONCENTRAL[law.family])(*map(float, arguments)))
-    if not isfinite(probability):
-        raise Undefined("its probability cannot be worked out precisely enough")
     return arb(probability, _SCIPY_ERROR)
