@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from numeric.arithmetic import Number
 
 if TYPE_CHECKING:
+    from numeric.closed import Line
     from numeric.fit import Fit
     from numeric.inference import Estimates
 
@@ -63,7 +64,7 @@ def coefficient_table(names: Sequence[str], estimates: Estimates, statistic: str
     return aligned([["term", "estimate", "se", statistic, "p", "2.5%", "97.5%"], *rows])
 
 
-def summary(fit: Fit, digits: int = 6) -> str:
+def summary(fit: Fit | Line, digits: int = 6) -> str:
     if fit.coef.ndim > 1:
         return f"A stack of fits: coef has shape {fit.coef.shape}"
     lines = [

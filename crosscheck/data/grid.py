@@ -1,0 +1,142 @@
+"""A file as rows of cells, before anything is known about their meaning."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from crosscheck.plain import unknown
+from crosscheck.read.origin import File
+from crosscheck.source import InputError
+
+MOST_BYTES = 500 * 2**20
+_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_SNIFFED_LINES = 40
+_SNIFFED_CHARACTERS = 2000
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+class Grid(Protocol):
+    @property
+    def marks(self) -> str:
+        """The decimal marks that can be taken at face value in a number such as 1.234."""
+
+    def rows(self) -> Iterator[Row]:
+        """Those that are not empty."""
+
+    def plain_numbers(self, first_line: int) -> NDArray[np.float64] | None:
+        """The rows from that line on, if they are nothing but numbers and there is a fast way to read them."""
+
+
+def read_grid(path: Path, sheet: str | None) -> Grid:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MOST_BYTES + 1) if path.stat().st_size <= MOST_BYTES else None
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    if data is None or len(data) > MOST_BYTES:
+        raise InputError(f"{path} is too large: the limit for a table is {MOST_BYTES >> 20} MB")
+    if data.startswith(_WORKBOOK_SIGNATURES):
+        return _read_sheet(data, path, sheet)
+    if sheet is not None:
+        raise InputError(f"{path} is not a workbook, so it has no sheets")
+    try:
+        text = File.decode(data, str(path)).text
+    except InputError as error:
+        raise InputError(f"{str(error).partition(';')[0]}; save the table as CSV in UTF-8, or as xlsx") from None
+    return Delimited(path, text.encode(), _delimiter(text))
+
+
+@dataclass(frozen=True)
+class Delimited:
+    path: Path
+    utf8: bytes
+    delimiter: str
+
+    @property
+    def marks(self) -> str:
+        return "," if self.delimiter == ";" else "."
+
+    def lines(self) -> Iterator[str]:
+        lines = io.TextIOWrapper(io.BytesIO(self.utf8), encoding="utf-8")
+        return (line.strip(" \n") + "\n" for line in lines) if self.delimiter == " " else lines
+
+    def rows(self) -> Iterator[Row]:
+        reader = csv.reader(self.lines(), delimiter=self.delimiter, skipinitialspace=True)
+        line = 1
+        try:
+            for cells in reader:
+                if "".join(cells).strip():
+                    yield Row(line, cells)
+                line = reader.line_num + 1
+        except csv.Error as error:
+            raise InputError(f"{self.path}, line {line}: {error}; is a quotation mark left open?") from None
+
+    def plain_numbers(self, first_line: int) -> NDArray[np.float64] | None:
+        if "." not in self.marks:
+            return None
+        try:
+            lines = islice(self.lines(), first_line - 1, None)
+            return np.loadtxt(lines, delimiter=self.delimiter, quotechar='"', comments=None, ndmin=2)
+        except ValueError:
+            return None
+
+
+def _delimiter(text: str) -> str:
+    from clevercsv import Detector
+
+    if declared := re.match(r'"?sep=(.)', text):
+        return declared[1]
+    lines = [line[:_SNIFFED_CHARACTERS] for line in text[:100_000].splitlines() if line.strip()][:_SNIFFED_LINES]
+    sample = "\n".join(lines)
+    dialect = Detector().detect(sample, delimiters=[",", ";", "\t", "|", " "]) if sample else None
+    return str(dialect and dialect.delimiter or "\t")
+
+
+@dataclass(frozen=True)
+class Sheet:
+    cells: list[list[object]]
+    marks: str = "."
+
+    def rows(self) -> Iterator[Row]:
+        for line, values in enumerate(self.cells, 1):
+            cells = [str(value).upper() if isinstance(value, bool) else _text(value) for value in values]
+            if "".join(cells).strip():
+                yield Row(line, cells)
+
+    def plain_numbers(self, first_line: int) -> None:
+        return None
+
+
+def _text(value: object) -> str:
+    return repr(value).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
+def _read_sheet(data: bytes, path: Path, name: str | None) -> Sheet:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        if name is not None and name not in workbook.sheet_names:
+            raise InputError(f"{path}: {unknown('sheet', name, workbook.sheet_names)}")
+        sheets = [workbook.get_sheet_by_name(each) for each in workbook.sheet_names if name in (None, each)]
+    except CalamineError as error:
+        raise InputError(f"{path} is not a workbook that can be read: {error}") from None
+    tables = [sheet for sheet in sheets if sheet.height > 1 and sheet.width > 1] or sheets[:1]
+    if len(tables) > 1:
+        names = ", ".join(sheet.name for sheet in tables)
+        raise InputError(f"{path} has several sheets with data ({names}); choose one with --sheet")
+    return Sheet([list(row) for sheet in tables for row in sheet.to_python(skip_empty_area=False)])
