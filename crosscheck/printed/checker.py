@@ -2,19 +2,64 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 
-from crosscheck.claims import Claim
+from crosscheck.claims import Claim, Rule, Verdict
+from crosscheck.latex.chains import Chain
+from crosscheck.printed.code.degrees import degrees_claim
+from crosscheck.printed.code.files import DataFiles
+from crosscheck.printed.code.session import Session
+from crosscheck.printed.formulas.links import ChainNumbers
+from crosscheck.printed.formulas.symbols import Meaning, Memory
+from crosscheck.printed.nearby import Nearby
+from crosscheck.printed.prose import prose_claims
+from crosscheck.printed.results import Results
 from crosscheck.read.document import Document
+from crosscheck.read.draft import Regions
 
 
 class PrintedNumbers:
+    """Call `judge` on each chain in reading order, and then `claims` for all the rest.
+
+    `data` gives a file for each data set that the document's code names. One that cannot be read is an `InputError`.
+    """
+
     def __init__(self, document: Document, data: Mapping[str, Path]) -> None:
         self._document = document
+        self._session = Session(document.text, DataFiles(document, data))
+        self._results = Results(document, self._session)
+        self._nearby = Nearby(self._results.places)
+        self._memory = Memory()
+        self._in_prose = {claim.span.end: claim for claim in prose_claims(document, self._nearby)}
 
-    def judge(self, chain: object, meaning: object) -> dict[int, Claim]:
-        return {}
+    def judge(self, chain: Chain, meaning: Meaning) -> dict[int, Claim]:
+        """The verdicts on the links that are about numbers, by their position in `chain.links`."""
+        if chain.label:
+            return {}
+        found = ChainNumbers(chain, self._document.text, meaning, self._memory, self._nearby).claims()
+        for position, link in enumerate(chain.links):
+            if claim := self._in_prose.pop(link.right.span.end, None):
+                found[position] = claim
+        return found
 
     def claims(self) -> list[Claim]:
-        return []
+        """Those of output, tables, prose and code."""
+        degrees = (degrees_claim(use, self._document.text) for use in self._session.quantile_uses)
+        in_code = {claim.span: claim for claim in degrees if claim}
+        found = [*self._results.claims, *self._quoted_vectors(), *in_code.values(), *self._in_prose.values()]
+        exercises = Regions(self._document.exercises)
+        found = [_excused(claim) if claim.span.start in exercises else claim for claim in found]
+        return sorted(found, key=lambda claim: claim.span)
+
+    def _quoted_vectors(self) -> Iterator[Claim]:
+        for figures in self._results.loose:
+            yield from filter(None, (self._nearby.confirmation(f, bool) for f in figures if f.digits > 3))
+
+
+def _excused(claim: Claim) -> Claim:
+    if claim.verdict not in (Verdict.REFUTED, Verdict.SUSPECT):
+        return claim
+    message = f"it is part of an exercise, and may be wrong on purpose: {claim.message}"
+    return replace(claim, verdict=Verdict.ASSUMED, rule=Rule.PREMISE, message=message, fixes=())

@@ -1,0 +1,1 @@
+"""Reads a text's R and Python for its data and models. Nothing in it is ever run."""

@@ -1,0 +1,116 @@
+"""What a variable may be known to hold."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from crosscheck.printed.code.tree import Expression
+from crosscheck.printed.intervals import Interval
+from crosscheck.printed.quantities import Key
+
+if TYPE_CHECKING:
+    import numeric
+
+LONGEST_VECTOR = 200_000
+Column = Sequence[Any]
+
+
+@dataclass(eq=False)
+class Data:
+    """A data frame, or anything unknown. Two are the same only if they are one object."""
+
+    columns: Mapping[str, Column] | None = None
+    undefined: bool = False  # the code shown never creates it
+
+    @property
+    def rows(self) -> int | None:
+        return len(next(iter(self.columns.values()))) if self.columns else None
+
+
+@dataclass(eq=False)
+class Model:
+    place: int
+    formula: str = ""  # empty where code that is not followed chose the terms
+    data: Data | None = None
+    columns: Mapping[str, Column] | None = None  # those that the formula may use, where they are known
+    weights: Column | None = None
+    coefficients: int | None = None  # how many, as its printed summary shows
+    facts: dict[Key, Interval] = field(default_factory=dict)
+    reproduced: bool = False  # the refit has matched some of its printed output
+
+    def adopt(self, formula: str) -> None:
+        self.formula = formula
+        vars(self).pop("fit", None)
+
+    @cached_property
+    def fit(self) -> numeric.Model | None:
+        if not (self.formula and self.columns):
+            return None
+        import numeric
+
+        try:
+            fit = numeric.lm(self.formula, self.columns, weights=self.weights)
+        except numeric.DataError:
+            return None
+        # What a perfect fit prints is rounding noise, and differs from one program to the next.
+        return fit if fit.rss > 1e-20 * fit.ss_total else None
+
+
+class Coefficients(NamedTuple):
+    """The estimates or, when indexed by row and column, a table. With no model, that of one never shown."""
+
+    model: Model | None
+
+
+class Limits(NamedTuple):
+    model: Model
+    level: float
+
+
+class StandardError(NamedTuple):
+    model: Model | None
+
+
+class Covariance(NamedTuple):
+    model: Model
+
+
+class RowCount(NamedTuple):
+    data: Data
+    less: float
+
+
+class ResidualDf(NamedTuple):
+    model: Model
+
+
+class TQuantile(NamedTuple):
+    df_node: Expression
+    df: Vector
+
+
+Origin = Coefficients | Limits | StandardError | Covariance | RowCount | ResidualDf | TQuantile | None
+
+
+@dataclass(frozen=True)
+class Vector:
+    """`origin` says what it is, which may be known when its items are not."""
+
+    items: Column | None = None
+    origin: Origin = None
+
+    @property
+    def numbers(self) -> list[float] | None:
+        if self.items is None or not all(isinstance(item, float | int) for item in self.items):
+            return None
+        return [float(item) for item in self.items]
+
+    @property
+    def single(self) -> Any:
+        return self.items[0] if self.items is not None and len(self.items) == 1 else None
+
+
+Value = Vector | Data | Model

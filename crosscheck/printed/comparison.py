@@ -1,0 +1,110 @@
+"""Figures held against values from elsewhere: a refit, or earlier output of the same model.
+
+Code that is not followed may have changed the data, and a table may use other standard errors. So a figure is
+refuted only where it stands alone in disagreeing.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from crosscheck.claims import Claim, Evidence, Rule, Verdict
+from crosscheck.printed.consistency import truncation
+from crosscheck.printed.intervals import Interval
+from crosscheck.printed.printout import Printout, is_unnamed
+from crosscheck.printed.quantities import INTERCEPT, RESIDUALS, Key, Q
+
+_MATCHES_FOR_EACH_MISMATCH = 3
+_ROW_KINDS = ((Q.ESTIMATE, Q.SE, Q.T, Q.P, Q.LOWER, Q.UPPER), (Q.DF, Q.SS, Q.MS, Q.F, Q.F_P))
+
+
+@dataclass(frozen=True)
+class Reference:
+    values: Mapping[Key, Interval]
+    source: str  # such as "a refit to the data"
+    proven: bool = False  # it has reproduced other output of the same model
+
+
+class Comparison:
+    def __init__(self, printout: Printout, reference: Reference) -> None:
+        self.printout, self.reference = printout, reference
+        names = _row_names(printout, reference.values)
+        found = ((key, reference.values.get(names.get(key, key))) for key in printout.figures)
+        self.expected = {key: value for key, value in found if value}
+        self.wrong = [key for key, value in self.expected.items() if not value.meets(printout.figures[key].interval)]
+        self.right = [key for key in self.expected if key not in self.wrong]
+
+    @property
+    def agrees(self) -> bool:
+        return bool(self.right) and len(self.right) >= _MATCHES_FOR_EACH_MISMATCH * len(self.wrong)
+
+    def claims(self, consistency: Mapping[Key, Claim]) -> dict[Key, Claim]:
+        """The claims from consistency alone, with those that the comparison settles better."""
+        claims = dict(consistency)
+        isolated = self._is_isolated(consistency)
+        in_doubt = any(claim.verdict == Verdict.REFUTED for claim in consistency.values())
+        blamed = {key: claim for key in self.wrong if isolated and (claim := self._blame(key, in_doubt))}
+        for key in self.right:
+            figure, value = self.printout.figures[key], self.expected[key]
+            sharp = figure.bound or value.width <= max(2 * figure.unit, abs(figure.value) / 20)
+            # With no culprit of its own, the comparison does not clear one that consistency has found.
+            cleared = key not in claims or claims[key].verdict != Verdict.REFUTED or blamed
+            if sharp and cleared and (self.agrees or blamed or (figure.digits > 2 and key not in claims)):
+                message = f"the {key} agrees with {self.reference.source}"
+                claims[key] = Claim(figure.span, Verdict.CONFIRMED, Rule.PRINTED_OUTPUT, message)
+        for key in self.wrong:
+            if key not in claims or (isolated and claims[key].verdict.holds):
+                message = f"{self.reference.source} gives {self.expected[key]}, but this may come from other data"
+                claims[key] = Claim(self.printout.figures[key].span, Verdict.UNDECIDED, Rule.PRINTED_OUTPUT, message)
+        return claims | blamed
+
+    def _is_isolated(self, consistency: Mapping[Key, Claim]) -> bool:
+        if len(self.wrong) == 1:
+            key = self.wrong[0]
+            return self.agrees or self.reference.proven or self.printout.figures[key].is_slip_for(self.expected[key])
+        coherent = sum(key in consistency and consistency[key].verdict.holds for key in self.wrong) > 1
+        failures, matches = (Counter(key.quantity for key in keys) for keys in (self.wrong, self.right))
+        return self.agrees and not coherent and all(count <= max(matches[q], 1) for q, count in failures.items())
+
+    def _blame(self, key: Key, in_doubt: bool) -> Claim | None:
+        figure, value, source = self.printout.figures[key], self.expected[key], self.reference.source
+        evidence = Evidence(values=((f"printed {key}", str(figure)), ("computed", str(value))), reading=(source,))
+        if self.printout.by_hand and not (in_doubt or figure.is_slip_for(value)):
+            is_cut = figure.digits > 2 and value.width < figure.unit and figure.truncates(value)
+            return truncation(figure, value, evidence) if is_cut else None
+        right = figure.rewritten(value.middle)
+        if not right or not right.interval.meets(value) or value.meets(figure.within(self.printout.by_hand * 1.5)):
+            return None
+        message = f"the {key} is printed as {figure}, but {source} gives {right}"
+        return Claim(figure.span, Verdict.REFUTED, Rule.PRINTED_OUTPUT, message, evidence, (figure.fix(right),))
+
+
+def _row_names(printout: Printout, values: Mapping[Key, Interval]) -> dict[Key, Key]:
+    """Rows are matched by name or, where the names differ and the counts do not, in order."""
+    names = {}
+    for quantities in _ROW_KINDS:
+        printed = printout.terms(*quantities)
+        known = [key.term for key in values if key.quantity == quantities[0] and key.term]
+        if Q.SS in quantities:
+            known = known[: known.index(RESIDUALS) + 1] if RESIDUALS in known else known
+            printed = printed[: len(known)] if printed[len(known) - 1 : len(known)] == [RESIDUALS] else []
+        if INTERCEPT in known and printed[-1:] == [INTERCEPT]:
+            printed = [INTERCEPT, *printed[:-1]]
+        pairs: Iterable[tuple[str, str]]
+        if len(printed) == len(known) and not set(printed) <= {key.term for key in values}:
+            pairs = zip(printed, known, strict=True)
+        else:
+            pairs = ((row, _likest(printout, row, known, values)) for row in printed if known and is_unnamed(row))
+        names |= {Key(q, old): Key(q, new) for old, new in pairs for q in quantities}
+    return names
+
+
+def _likest(printout: Printout, row: str, terms: list[str], values: Mapping[Key, Interval]) -> str:
+    figures = {key.quantity: figure for key, figure in printout.figures.items() if key.term == row}
+
+    def matches(term: str) -> int:
+        return sum(values[Key(q, term)].meets(f.interval) for q, f in figures.items() if Key(q, term) in values)
+
+    return max(terms, key=matches)

@@ -1,0 +1,206 @@
+"""Relations between figures, and the one figure to blame when they fail.
+
+A figure is refuted only if some other value in its place satisfies every relation that it is in.
+"""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import IntEnum, auto
+from typing import NamedTuple
+
+from crosscheck.claims import Claim, Evidence, Rule, Verdict
+from crosscheck.printed.figures import Figure
+from crosscheck.printed.intervals import Interval
+from crosscheck.printed.quantities import Key
+
+_MOST_CONFLICTS = 12
+_MOST_BISECTIONS = 400
+
+
+class Trust(IntEnum):
+    """From the most to the least."""
+
+    SURE = auto()
+    LIKELY = auto()  # refutes only where its like holds elsewhere in the same table
+    POSSIBLE = auto()  # confirms, and never refutes
+
+
+@dataclass(frozen=True)
+class Relation:
+    target: Key
+    inputs: tuple[Key, ...]
+    compute: Callable[..., Interval]
+    law: str  # in words, such as "t = estimate / standard error"
+    trust: Trust = Trust.SURE
+    rivals: tuple[Callable[..., Interval], ...] = ()  # other conventions; one that fits bars a refutation
+    confirms: bool = True  # False where it gives only wide bounds
+
+    @property
+    def keys(self) -> tuple[Key, ...]:
+        return (self.target, *self.inputs)
+
+    def expected(self, values: Mapping[Key, Interval]) -> Interval:
+        return self.compute(*(values[key] for key in self.inputs))
+
+    def holds(self, values: Mapping[Key, Interval]) -> bool:
+        return self.expected(values).meets(values[self.target])
+
+    def excused(self, values: Mapping[Key, Interval]) -> bool:
+        return any(rival(*(values[key] for key in self.inputs)).meets(values[self.target]) for rival in self.rivals)
+
+
+class _Repair(NamedTuple):
+    key: Key
+    figure: Figure
+    is_slip: bool
+
+
+def check_consistency(
+    figures: Mapping[Key, Figure], relations: Iterable[Relation], *, by_hand: bool
+) -> dict[Key, Claim]:
+    """A claim for each figure that the relations say something about. Figures set by hand may be cut short."""
+    return _Network(figures, [r for r in relations if all(key in figures for key in r.keys)], by_hand).claims()
+
+
+class _Network:
+    def __init__(self, figures: Mapping[Key, Figure], relations: Sequence[Relation], by_hand: bool) -> None:
+        self.figures = figures
+        self.by_hand = by_hand
+        self.values = {key: figure.interval for key, figure in figures.items()}
+        self.held: list[Relation] = []
+        self.failed: list[Relation] = []
+        for relation in relations:
+            (self.held if relation.holds(self.values) else self.failed).append(relation)
+
+    def claims(self) -> dict[Key, Claim]:
+        found: dict[Key, Claim] = {}
+        loose = {key: figure.within(1.5) for key, figure in self.figures.items()} if self.by_hand else self.values
+        conflicts = [r for r in self.failed if self._binds(r) and not r.excused(loose) and not r.holds(loose)]
+        for relation in self.failed[:_MOST_CONFLICTS]:
+            if relation in conflicts and len(conflicts) <= _MOST_CONFLICTS:
+                found |= self._blame(relation, conflicts)
+        for relation in self.failed:
+            if not any(key in found for key in relation.keys) and relation.trust != Trust.POSSIBLE:
+                found[relation.target] = self._doubt(relation)
+        for relation in self.held:
+            for key in relation.keys:
+                if key not in found and self._pins(relation, key):
+                    message = f"the {key} is consistent with the numbers beside it: {relation.law}"
+                    found[key] = Claim(self.figures[key].span, Verdict.CONFIRMED, Rule.PRINTED_OUTPUT, message)
+        return found
+
+    def _binds(self, relation: Relation) -> bool:
+        """A law that fails in most rows of a table is not the law that made the table."""
+        if relation.trust == Trust.POSSIBLE:
+            return False
+        failures = sum(other.law == relation.law for other in self.failed)
+        support = sum(other.law == relation.law and self._is_telling(other) for other in self.held)
+        return failures <= support or (failures == 1 and relation.trust != Trust.LIKELY)
+
+    def _is_telling(self, relation: Relation) -> bool:
+        return self.figures[relation.target].digits > 0
+
+    def _pins(self, relation: Relation, key: Key) -> bool:
+        """Whether the relation would have noticed a quite different value."""
+        if not relation.confirms:
+            return False
+        if key == relation.target:
+            return relation.expected(self.values).finite or bool(self.figures[key].value)
+        figure = self.figures[key]
+        others = (figure.value * 2 + figure.unit, figure.value / 2 - figure.unit)
+        inputs = {other: self.values[other] for other in relation.keys}
+        return not any(relation.holds(inputs | {key: Interval.of(other)}) for other in others)
+
+    def _blame(self, conflict: Relation, conflicts: list[Relation]) -> dict[Key, Claim]:
+        """Removes from `conflicts` those that the blamed figure explains."""
+        mentions: defaultdict[Key, list[Relation]] = defaultdict(list)
+        for relation in (*conflicts, *self.held):
+            for key in relation.keys:
+                mentions[key].append(relation)
+        repairs = [repair for key in conflict.keys if (repair := self._repair(key, mentions[key]))]
+        if not repairs:
+            return {}
+        explained = {repair.key: sum(repair.key in other.keys for other in conflicts) for repair in repairs}
+        repairs = [repair for repair in repairs if explained[repair.key] == max(explained.values())]
+        repairs.sort(key=lambda repair: (not repair.is_slip, repair.key != conflict.target))
+        key, right, _ = repairs[0]
+        conflicts[:] = [other for other in conflicts if key not in other.keys]
+        figure = self.figures[key]
+        if len(repairs) == 1:
+            message = f"the {key} is printed as {figure}, but the numbers beside it give {right}"
+        else:
+            rest = " or the ".join(str(repair.key) for repair in repairs[1:])
+            message = f"the {key}, {figure}, does not fit the numbers beside it: it is wrong, or else the {rest} is"
+        fixes = tuple(self.figures[repair.key].fix(repair.figure) for repair in repairs)
+        claim = Claim(figure.span, Verdict.REFUTED, Rule.PRINTED_OUTPUT, message, self._evidence(conflict), fixes)
+        return {key: claim}
+
+    def _repair(self, key: Key, relations: Sequence[Relation]) -> _Repair | None:
+        values = {other: self.values[other] for relation in relations for other in relation.keys}
+
+        def fits(value: Interval) -> bool:
+            values[key] = value
+            return all(relation.holds(values) for relation in relations)
+
+        figure = self.figures[key]
+        own = [r.expected(self.values) for r in relations if r.target == key]
+        allowed = min(own, key=lambda interval: interval.width) if own else _solutions(fits)
+        if allowed is None or not allowed.finite:
+            return None
+        slips = [slip for slip in figure.slips() if slip.interval.meets(allowed) and fits(slip.interval)]
+        if len(slips) == 1 and figure.digits > 1:
+            return _Repair(key, slips[0], is_slip=True)
+        narrowed = _solutions(fits) if own and not fits(Interval.of(allowed.middle)) else allowed
+        right = narrowed and figure.rewritten(narrowed.middle)
+        return _Repair(key, right, is_slip=False) if right and fits(right.interval) else None
+
+    def _doubt(self, relation: Relation) -> Claim:
+        figure, expected = self.figures[relation.target], relation.expected(self.values)
+        evidence = self._evidence(relation)
+        if self.by_hand and relation.trust == Trust.SURE and figure.truncates(expected):
+            return truncation(figure, expected, evidence)
+        message = f"{relation.law} gives {expected}, not {figure}, but it may have been computed another way"
+        return Claim(figure.span, Verdict.UNDECIDED, Rule.PRINTED_OUTPUT, message, evidence)
+
+    def _evidence(self, relation: Relation) -> Evidence:
+        return Evidence(
+            data=tuple((str(key), str(self.figures[key])) for key in relation.inputs),
+            values=(
+                (f"printed {relation.target}", str(self.figures[relation.target])),
+                ("computed", str(relation.expected(self.values))),
+            ),
+            reading=(relation.law,),
+        )
+
+
+def truncation(figure: Figure, true: Interval, evidence: Evidence) -> Claim:
+    right = figure.rewritten(true.middle)
+    fixes = (figure.fix(right),) if right and right.interval.meets(true) else ()
+    message = f"{figure} is cut short, not rounded: the value is {true}"
+    return Claim(figure.span, Verdict.SUSPECT, Rule.ROUNDING, message, evidence, fixes)
+
+
+def _solutions(fits: Callable[[Interval], bool]) -> Interval | None:
+    """The range of values that fit, the positive ones if there are any, by bisection of their logarithms."""
+    for sign in (1, -1):
+        ends = [_first_fit(lambda a, b, s=sign: fits(s * Interval.hull((a, b)).exp()), end) for end in (-700, 700)]
+        if ends[0] is not None and ends[1] is not None:
+            return sign * Interval(math.exp(ends[0]), math.exp(ends[1]) if ends[1] < 699 else math.inf)
+    return None
+
+
+def _first_fit(fits: Callable[..., bool], start: float) -> float | None:
+    pending = [(start, -start)]
+    for _ in range(_MOST_BISECTIONS):
+        if not pending:
+            break
+        near, far = pending.pop()
+        if fits(near, far):
+            if abs(near - far) < 1e-9:
+                return near
+            pending += [((near + far) / 2, far), (near, (near + far) / 2)]
+    return None

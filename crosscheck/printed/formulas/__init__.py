@@ -1,0 +1,1 @@
+"""The links of a chain that are about numbers."""

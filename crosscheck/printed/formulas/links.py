@@ -1,0 +1,258 @@
+"""Which links of a chain are about numbers, and the verdict on each."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from crosscheck.claims import Claim, Rule, Verdict
+from crosscheck.latex import syntax
+from crosscheck.latex.chains import Chain, Link
+from crosscheck.latex.syntax import Name, Node, spelling
+from crosscheck.printed.figures import Figure, parse_figure
+from crosscheck.printed.formulas import matrices
+from crosscheck.printed.formulas.arithmetic import RELATIONS, Arithmetic, Lookup, Width, exact, rounded
+from crosscheck.printed.formulas.evaluate import Evaluator, as_figure, is_numeric, numbers, readings
+from crosscheck.printed.formulas.matrices import NotNumeric
+from crosscheck.printed.formulas.quantiles import read_quantile
+from crosscheck.printed.formulas.substitution import Put, merged_factors, substitutions
+from crosscheck.printed.formulas.symbols import Meaning, Memory, results_named
+from crosscheck.printed.intervals import Interval
+from crosscheck.printed.nearby import Nearby, is_measured, is_slope, only
+from crosscheck.printed.quantities import INTERCEPT, Key, Q
+
+_LONGEST_LINK = 4000  # characters
+_TRIAL_VALUES = (0.0, 1.0, 7.0, 1e6)
+
+
+class ChainNumbers:
+    """Judges one chain, with the values given before it."""
+
+    def __init__(self, chain: Chain, text: str, meaning: Meaning, memory: Memory, nearby: Nearby) -> None:
+        self.chain, self.text, self.meaning, self.memory, self.nearby = chain, text, meaning, memory, nearby
+
+    def claims(self) -> dict[int, Claim]:
+        found = {}
+        for position, link in enumerate(self.chain.links):
+            short = link.right.span.end - link.left.span.start < _LONGEST_LINK
+            if short and link.relation in RELATIONS and (claim := self._link(link)):
+                found[position] = claim
+        self._remember(found)
+        return found
+
+    def _link(self, link: Link) -> Claim | None:
+        left, right = is_numeric(link.left), is_numeric(link.right)
+        if left and right:
+            return Arithmetic(link, self.text, has_unit=bool(self.chain.after.strip())).claim()
+        if link.relation not in ("=", "≈") or any(isinstance(n, syntax.Related) for n in _outside_limits(link)):
+            return None
+        if right:
+            claim = self._value_given(link)
+        elif left:
+            claim = self._value_given(replace(link, left=link.right, right=link.left))
+        else:
+            claim = self._partly_numeric(link) if any(map(is_measured, self._figures(link.right))) else None
+        if not claim:
+            return None
+        fault = claim.fault or (claim.span if claim.verdict in (Verdict.REFUTED, Verdict.SUSPECT) else None)
+        return replace(claim, span=link.right.span, fault=fault)
+
+    def _figures(self, node: Node) -> list[Figure]:
+        return [figure for number in numbers(node) if (figure := parse_figure(number.text, number.span.start))]
+
+    def _value_given(self, link: Link) -> Claim | None:
+        """Symbols on the left, and numbers on the right."""
+        figure, figures = as_figure(link.right, self.text), self._figures(link.right)
+        quantile = read_quantile(syntax.factors(link.left), self._given_value)
+        if quantile and figure and (claim := quantile.claim(figure, approximate=link.relation == "≈")):
+            return claim
+        if all(figure.value in (0, 1) for figure in figures):
+            return None
+        if figure and (claim := self._put(Put(link.left, figure))) and claim.verdict != Verdict.ASSUMED:
+            return claim
+        is_data = _is_data(link, figures, self.meaning)
+        if not is_data and len(figures) < 2:
+            return None
+        puts = None if figure else substitutions(link.left, link.right, self.text)
+        worked = Arithmetic(link, self.text, self._lookup).claim()
+        # A symbol on its own is being given a value, whatever it had before.
+        if worked and (worked.verdict.holds or (is_data and self._contradicts(link, worked, puts))):
+            return worked if is_data or not self.memory.recall([link.left]) else None
+        if not is_data:
+            return None
+        if puts:
+            return self._substitution(link, puts)
+        return self._limits(link) or (None if figure else self._named_result(link)) or _assumed(link.right)
+
+    def _named_result(self, link: Link) -> Claim | None:
+        wanted, value = results_named(link.left, self.meaning), self._value(link.right, rounded, self._lookup)
+        for key, known in self.nearby.values(link.right.span.start, wanted) if wanted else ():
+            if value and known.meets(value) and max(value.width, known.width) < abs(value.middle) / 20:
+                message = f"it comes to the {key} in the results nearby"
+                return Claim(link.right.span, Verdict.CONFIRMED, Rule.PRINTED_OUTPUT, message)
+        return None
+
+    def _contradicts(self, link: Link, worked: Claim, puts: list[Put] | None) -> bool:
+        """Values may be those of an earlier example, unless the link itself shows that they are the ones meant."""
+        known = [self.memory.recall([name]) for name in syntax.names(link.left)]
+        if worked.verdict != Verdict.REFUTED or len(known) < 2 or not all(known):
+            return False
+        figure, value = as_figure(link.right, self.text), self._value(link.left, rounded, self._lookup)
+        if figure and value:
+            return figure.is_slip_for(Interval.of(value.middle))
+        shown = [figure.interval for figure in self._figures(link.right)]
+        return puts is not None and all(value and any(map(abs(value).meets, shown)) for value in known)
+
+    def _put(self, put: Put) -> Claim:
+        symbol, figure = put
+        wanted = results_named(symbol, self.meaning)
+        if wanted and figure.whole:
+            claim = self.nearby.confirmation(figure if abs(figure.value) >= 100 else figure.as_count(), wanted)
+        else:
+            claim = self.nearby.quotation(figure, wanted) if wanted and figure.digits > 1 else None
+        if not claim and figure.digits > 3 and not figure.whole:
+            claim = self.nearby.confirmation(figure, bool)
+        return claim or _assumed(symbol)
+
+    def _substitution(self, link: Link, puts: list[Put]) -> Claim:
+        claims = []
+        for put in puts:
+            known = self._lookup([put.symbol])
+            if known and known.meets(rounded(put.figure)):
+                message = "the numbers are the values of the symbols"
+                claims.append(Claim(put.figure.span, Verdict.CONFIRMED, Rule.ARITHMETIC, message))
+            else:
+                claims.append(self._put(put))
+                self.memory.remember(put.symbol, rounded(put.figure))
+        return _weakest(claims) if claims else _assumed(link.right)
+
+    def _partly_numeric(self, link: Link) -> Claim | None:
+        if puts := substitutions(link.left, link.right, self.text):
+            return self._substitution(link, puts)
+        if isinstance(link.left, Name | syntax.Accent) or not any(syntax.names(link.right)):
+            estimated = "hat" in spelling(link.left)
+            return self._limits(link) or self._fitted_equation(link) or (_assumed(link.right) if estimated else None)
+        return self._same_function(link)
+
+    def _limits(self, link: Link) -> Claim | None:
+        """A pair that is the confidence interval of a coefficient. Its one symbol, if any, is the standard error."""
+        if len({spelling(name) for name in syntax.names(link.right)}) > 1:
+            return None
+        for facts in self.nearby.at(link.right.span.start):
+            for key, se in facts.items():
+                limits = [facts.get(Key(end, key.term)) for end in (Q.LOWER, Q.UPPER)]
+                if key.quantity != Q.SE or not all(limits):
+                    continue
+                pair = self._values(link.right, rounded, lambda run, se=se: se if _is_symbol(run) else None)  # type: ignore[misc]
+                if len(pair) == 2 and all(
+                    b and a.meets(b) and a.width < se.low for a, b in zip(pair, limits, strict=True)
+                ):
+                    message = f"it is the confidence interval of {key.term} in the results nearby"
+                    return Claim(link.right.span, Verdict.CONFIRMED, Rule.PRINTED_OUTPUT, message)
+        return None
+
+    def _fitted_equation(self, link: Link) -> Claim | None:
+        claims = []
+        for term in syntax.terms(link.right):
+            factors = merged_factors(syntax.unsigned(term))
+            source = self.text[term.span.start : factors[0][1].span.end]
+            figure = parse_figure(source, term.span.start, "," if "{,}" in source else "")
+            if any(is_numeric(factor) for _, factor in factors[1:]) or (not figure and any(numbers(term))):
+                return None
+            if figure:
+                wanted = is_slope if factors[1:] else only(Key(Q.ESTIMATE, INTERCEPT))
+                claims.append(self.nearby.quotation(figure, wanted) or _assumed(term))
+        # One coefficient that matches shows which fit is meant.
+        return _weakest(claims) if any(claim.verdict.holds for claim in claims) else None
+
+    def _same_function(self, link: Link) -> Claim | None:
+        """Rounded coefficients that have been multiplied out or collected."""
+        sides = [{spelling(name) for name in syntax.names(side)} for side in (link.left, link.right)]
+        symbols, claims = sorted(sides[0] & sides[1]), []
+        for trial in _TRIAL_VALUES:
+
+            def lookup(run: Sequence[Node], trial: float = trial) -> Interval | None:
+                name = spelling(run[0]) if _is_symbol(run) else ""
+                return Interval.of(trial * (1 + symbols.index(name) / 3)) if name in symbols else self._lookup(run)
+
+            claims.append(Arithmetic(link, self.text, lookup).claim())
+        verdicts = [claim.verdict if claim else Verdict.UNDECIDED for claim in claims]
+        if verdicts.count(Verdict.CONFIRMED) >= len(verdicts) - 1 and Verdict.REFUTED not in verdicts:
+            return next(claim for claim in claims if claim and claim.verdict.holds)
+        if sides[0] == sides[1] and (Verdict.REFUTED in verdicts or not any(claims)):
+            return None  # no rounding explains it, so it is a matter of algebra, or an equation to solve
+        return Claim(link.right.span, Verdict.UNDECIDED, Rule.ARITHMETIC, "not every symbol in it has a known value")
+
+    def _lookup(self, run: Sequence[Node]) -> Interval | None:
+        if known := self.memory.recall(run):
+            return known
+        if quantile := read_quantile(run, self._given_value):
+            return quantile.values()[0]
+        wanted = results_named(run[0], self.meaning) if len(run) == 1 and isinstance(run[0], Name) else None
+        values = [value for _, value in self.nearby.values(run[0].span.start, wanted)] if wanted else []
+        return values[0] if values and all(map(values[0].meets, values)) else None
+
+    def _given_value(self, node: Node) -> Interval | None:
+        return self._value(node, exact, self.memory.recall)
+
+    def _values(self, node: Node, width: Width, lookup: Lookup) -> list[Interval]:
+        for reading in readings(node.span.of(self.text)):
+            with suppress(NotNumeric):
+                return matrices.entries(Evaluator(reading, width, lookup).side(node))
+        return []
+
+    def _value(self, node: Node, width: Width, lookup: Lookup) -> Interval | None:
+        values = self._values(node, width, lookup)
+        return values[0] if len(values) == 1 and values[0].finite else None
+
+    def _remember(self, claims: dict[int, Claim]) -> None:
+        """Each symbolic side takes the last number that it is said to equal."""
+        sides = [*self.chain.sides[:1]]
+        for link in self.chain.links:
+            if link.relation not in ("=", "≈", ":="):
+                break
+            sides.append(link.right)
+        numeric = [side for side in sides if is_numeric(side)]
+        value = self._value(numeric[-1], rounded, self.memory.recall) if numeric else None
+        wrong = any(claim.verdict == Verdict.REFUTED for claim in claims.values())
+        for side in sides if numeric else ():
+            if value and not wrong and side not in numeric:
+                self.memory.remember(side, value)
+            else:
+                self.memory.forget(side)
+
+
+def _is_symbol(run: Sequence[Node]) -> bool:
+    return len(run) == 1 and isinstance(run[0], Name)
+
+
+def _outside_limits(link: Link) -> list[Node]:
+    groups = (node for side in (link.left, link.right) for node in syntax.nodes(side) if isinstance(node, syntax.Group))
+    return [group.body for group in groups]
+
+
+def _is_data(link: Link, figures: list[Figure], meaning: Meaning) -> bool:
+    """Whether the numbers come from an example. Small whole numbers are as likely to be algebra."""
+    if any(isinstance(node, syntax.Matrix) for node in syntax.nodes(link.right)):
+        return not all(figure.whole for figure in figures)
+    if not all(figure.whole for figure in figures):
+        return True
+    if isinstance(link.left, Name) and results_named(link.left, meaning):
+        return True
+    indices = {spelling(node.items[0]) for node in syntax.nodes(link.left) if isinstance(node, syntax.Related)}
+    has_symbols = any(spelling(name) not in indices for name in syntax.names(link.left))
+    is_constant = isinstance(link.right, syntax.Number) and isinstance(link.left, syntax.Terms)
+    counted = figures[:1] if len(figures) == 2 and isinstance(link.right, syntax.Quotient) else figures
+    return has_symbols and not is_constant and any(figure.value >= 10 for figure in counted)
+
+
+def _assumed(node: Node) -> Claim:
+    return Claim(
+        node.span, Verdict.ASSUMED, Rule.PREMISE, "a value given in the text, with nothing to check it against"
+    )
+
+
+def _weakest(claims: list[Claim]) -> Claim:
+    order = (Verdict.REFUTED, Verdict.SUSPECT, Verdict.UNDECIDED, Verdict.ASSUMED, Verdict.CONFIRMED)
+    return min(claims, key=lambda claim: order.index(claim.verdict))

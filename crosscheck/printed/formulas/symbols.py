@@ -1,0 +1,68 @@
+"""The values that a text has given to its symbols, and the results that a symbol may stand for."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+
+from crosscheck.latex.syntax import Node, spelling
+from crosscheck.printed.intervals import Interval
+from crosscheck.printed.nearby import Selector, any_of, is_slope, only
+from crosscheck.printed.quantities import INTERCEPT, REGRESSION, RESIDUALS, TOTAL, Key, Q
+
+Meaning = Callable[[Node], str | None]
+
+_REACH = 3000  # characters for which a value is remembered
+_ROLES: dict[str, Selector] = {
+    "intercept_estimate": only(Key(Q.ESTIMATE, INTERCEPT)),
+    "slope_estimate": is_slope,
+    "coefficient_estimate": any_of(Q.ESTIMATE),
+    "standard_error": any_of(Q.SE),
+    "sample_size": any_of(Q.N),
+    "predictor_mean": any_of(Q.PREDICTOR_MEAN),
+    "response_mean": any_of(Q.RESPONSE_MEAN),
+    "sxx": any_of(Q.SXX),
+    "sxy": any_of(Q.SXY),
+    "syy": only(Key(Q.SS, TOTAL)),
+    "total_ss": only(Key(Q.SS, TOTAL)),
+    "residual_ss": only(Key(Q.SS, RESIDUALS)),
+    "regression_ss": only(Key(Q.SS, REGRESSION)),
+    "residual_ms": only(Key(Q.MS, RESIDUALS)),
+    "regression_ms": only(Key(Q.MS, REGRESSION)),
+    "r2": any_of(Q.R2),
+    "adjusted_r2": any_of(Q.ADJ_R2),
+    "sigma_estimate": any_of(Q.SIGMA),
+}
+# Symbols that name results, and have no role in the algebra.
+_SPELLINGS: dict[str, Selector] = {
+    r"[pP]": any_of(Q.P, Q.F_P, Q.W_P),
+    r"[tT](?:_.*)?": any_of(Q.T),
+    r"F(?:_.*)?": any_of(Q.F),
+    r"r(?:_\{xy\})?": any_of(Q.R),
+    r"W": any_of(Q.W),
+    r"(?:SE|se|ep|EP|ee|EE)\(.*\)": any_of(Q.SE),
+    r"AIC": any_of(Q.AIC),
+    r"BIC": any_of(Q.BIC),
+}
+
+
+def results_named(node: Node, meaning: Meaning) -> Selector | None:
+    name = spelling(node)
+    by_spelling = (wanted for pattern, wanted in _SPELLINGS.items() if re.fullmatch(pattern, name))
+    return _ROLES.get(meaning(node) or "") or next(by_spelling, None)
+
+
+class Memory:
+    def __init__(self) -> None:
+        self._values: dict[str, tuple[int, Interval]] = {}
+
+    def remember(self, symbol: Node, value: Interval) -> None:
+        self._values[spelling(symbol)] = (symbol.span.start, value)
+
+    def forget(self, symbol: Node) -> None:
+        if self._values:
+            self._values.pop(spelling(symbol), None)
+
+    def recall(self, run: Sequence[Node]) -> Interval | None:
+        found = self._values.get("".join(map(spelling, run))) if self._values else None
+        return found[1] if found and run[0].span.start - found[0] < _REACH else None

@@ -1,0 +1,107 @@
+"""The figures of one summary or table, whoever printed it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from crosscheck.printed.figures import Figure
+from crosscheck.printed.quantities import COUNTS, Key, Q
+from crosscheck.printed.vocabulary import bare, column_quantity, row_term
+
+DEFAULT_LEVEL = 0.95
+_GLANCE: dict[str, Q | None] = {
+    "r.squared": Q.R2,
+    "adj.r.squared": Q.ADJ_R2,
+    "sigma": Q.SIGMA,
+    "statistic": Q.F,
+    "p.value": Q.F_P,
+    "df": Q.DF_MODEL,
+    "logLik": Q.LOGLIK,
+    "AIC": Q.AIC,
+    "BIC": Q.BIC,
+    "deviance": Q.RSS,
+    "df.residual": Q.DF_RESID,
+    "nobs": Q.N,
+}
+
+
+@dataclass
+class Printout:
+    figures: dict[Key, Figure] = field(default_factory=dict)
+    by_hand: bool = False  # typeset, so it may have been worked out from rounded numbers
+    call: str = ""  # the call that R echoes
+    subject: str = ""  # the expression that a test names as its data
+    least_squares: bool = False  # it says that it is an ordinary fit, with the usual standard errors
+    usual_p: bool = False  # its header says that the p-values are the usual ones
+    level: float | None = None  # of its confidence limits, where it says
+
+    def add(self, key: Key, figure: Figure) -> None:
+        if key.quantity in COUNTS:
+            figure = figure.as_count()
+        self.figures[key] = figure if self.by_hand else figure.without_padding()
+
+    def terms(self, *quantities: Q) -> list[str]:
+        return list(dict.fromkeys(key.term for key in self.figures if key.quantity in quantities and key.term))
+
+    @property
+    def start(self) -> int:
+        return min(figure.span.start for figure in self.figures.values())
+
+
+@dataclass(frozen=True)
+class Columns:
+    """What each column of a table of coefficients, or of an analysis of variance, holds."""
+
+    quantities: tuple[Q | None, ...]
+    level: float | None
+    usual_p: bool
+    whole_model: bool = False  # broom's `glance`: one row, for the fit as a whole
+
+    @property
+    def is_anova(self) -> bool:
+        return Q.SS in self.quantities or Q.MS in self.quantities
+
+    def add_row(
+        self, printout: Printout, label: str, cells: Sequence[Figure | None], limits: Sequence[Figure] = ()
+    ) -> None:
+        pairs = (*zip(self.quantities, cells, strict=False), *zip((Q.LOWER, Q.UPPER), limits, strict=False))
+        found = [(quantity, cell) for quantity, cell in pairs if quantity and cell]
+        term = "" if self.whole_model else row_term(label)
+        if not (term or self.whole_model) or any(Key(quantity, term) in printout.figures for quantity, _ in found):
+            term = f"row {len(printout.terms(*(quantity for quantity, _ in found))) + 1}"
+        for quantity, cell in found:
+            printout.add(Key(quantity, term), cell)
+        printout.level = self.level or printout.level
+        printout.usual_p |= self.usual_p
+
+
+def is_unnamed(term: str) -> bool:
+    return term.startswith("row ")
+
+
+def read_columns(headers: Sequence[str]) -> Columns | None:
+    names = [header.strip() for header in headers]
+    if {"r.squared", "sigma"} <= set(names):
+        # Before it had `nobs`, glance counted the intercept in `df`.
+        counted = _GLANCE if "nobs" in names else _GLANCE | {"df": None}
+        return Columns(tuple(counted.get(name) for name in names), None, usual_p=True, whole_model=True)
+    found = [column_quantity(name) for name in names]
+    if Q.DF in found and (Q.SS in found or Q.MS in found):
+        renamed = {Q.P: Q.F_P} | ({} if Q.F in found else {Q.T: Q.F})
+        found = [quantity and renamed.get(quantity, quantity) for quantity in found]
+    elif not any(pair <= set(found) for pair in ({Q.ESTIMATE, Q.SE}, {Q.ESTIMATE, Q.P}, {Q.LOWER, Q.UPPER})):
+        return None
+    known = [quantity for quantity in found if quantity]
+    if len(set(known)) < len(known):  # several models side by side
+        return None
+    level = _level(bare(headers[found.index(Q.UPPER)])) if Q.UPPER in found else None
+    return Columns(tuple(found), level, usual_p=any(">" in bare(header) for header in headers))
+
+
+def _level(upper_header: str) -> float | None:
+    if not (match := re.fullmatch(r"([a-z]*)([\d.]+)(%?)", upper_header)):
+        return None
+    share = float(match[2]) / (100 if match[3] else 1)
+    return round(share if match[1] else 2 * share - 1, 6)
