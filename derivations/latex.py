@@ -30,7 +30,8 @@ from derivations.tree import (
     substitute,
 )
 
-FUNCTIONS = {
+CALL = "()"  # a symbol whose name ends so is a function, and its indices are the arguments
+_FUNCTIONS = {
     Op.LOG: r"\log",
     Op.EXP: r"\exp",
     Op.GAMMA: r"\Gamma",
@@ -130,8 +131,13 @@ class Printer:
                 return self._applied(op, args)
             case Reduce():
                 return self._reduction(expr)
+            case Build(body, shape=(rows, columns)) if body is ONE and columns is ONE:
+                return Piece(r"\mathbf{1}_" + self.scripts(rows))
             case Build():
-                return self._built(expr)
+                return _matrix(self._entries(expr))
+            case Blocks((row,)) if all(isinstance(block, Build) and block.shape[1] is ONE for block in row):
+                strips = [self._entries(block) for block in row if isinstance(block, Build)]
+                return _matrix([[entry for (entry,) in line] for line in zip(*strips, strict=False)])
             case Blocks(rows):
                 return _matrix([[self.text(entry) for entry in row] for row in rows])
             case Derivative():
@@ -144,9 +150,11 @@ class Printer:
 
     def _symbol(self, symbol: Symbol) -> Piece:
         name = self.names.get(printed_name(symbol), printed_name(symbol))
+        if name.endswith(CALL):
+            return Piece(name.removesuffix(CALL) + bracket(", ".join(map(self.text, symbol.indices))), Binding.RAISED)
         if symbol.indices:
             name = ("{" + name + "}" if "_" in name else name) + "_" + self.scripts(*symbol.indices)
-        return Piece(name, Binding.RAISED if "^" in name or name.endswith(")") else Binding.ATOM)
+        return Piece(name, Binding.RAISED if "^" in name else Binding.ATOM)
 
     def _fraction(self, top: Piece, bottom: Piece) -> Piece:
         unsigned = replace(top, negative=False)
@@ -161,6 +169,8 @@ class Printer:
         *before, last = factors
         if isinstance(last, Pow) and last.exponent is MINUS_ONE and _is_number(last.base):
             top, bottom = before[0] if len(before) == 1 else Mul(tuple(before)), self.piece(last.base)
+            if isinstance(top, Mul) and len(top.factors) == 2 and top.factors[0] is MINUS_ONE:
+                return self._product((MINUS_ONE, Mul((top.factors[1], last))))
             if _is_number(top):
                 return self._fraction(self.piece(top), bottom)
             return _juxtapose([self._fraction(Piece("1"), bottom), self.piece(top)])
@@ -204,7 +214,7 @@ class Printer:
                 return Piece(r"\operatorname{E}" + bracket(self.text(args[0]), "[]"), Binding.RAISED)
             case Op.COV if args[0] is args[1]:
                 return Piece(r"\operatorname{Var}" + bracket(self.text(args[0])), Binding.RAISED)
-        name = self.names.get(FUNCTIONS[op], FUNCTIONS[op])
+        name = self.names.get(_FUNCTIONS[op], _FUNCTIONS[op])
         return Piece(name + bracket(", ".join(map(self.text, args))), Binding.RAISED)
 
     def _reduction(self, node: Reduce) -> Piece:
@@ -218,17 +228,14 @@ class Printer:
         sign = r"\prod" if node.product else r"\sum"
         return Piece(f"{sign}{limits} {self.piece(body).within(Binding.OPEN)}", Binding.OPEN)
 
-    def _built(self, node: Build) -> Piece:
-        if node.body is ONE and node.shape[1] is ONE:
-            return Piece(r"\mathbf{1}_" + self.scripts(node.shape[0]))
-
+    def _entries(self, node: Build) -> list[list[str]]:
         def entry(row: Expr | None, column: Expr | None) -> str:
             if row is None or column is None:
                 return r"\cdots" if row is not None else r"\vdots" if column is not None else r"\ddots"
             return self.text(substitute(node.body, {node.row: row, node.column: column}))
 
         rows, columns = map(_positions, node.shape)
-        return _matrix([[entry(row, column) for column in columns] for row in rows])
+        return [[entry(row, column) for column in columns] for row in rows]
 
     def _derivative(self, node: Derivative) -> Piece:
         variable, body = self.text(node.variable), self.piece(node.body)

@@ -1,0 +1,137 @@
+"""The Gauss–Markov theorem and the analysis of variance, for a design of any rank."""
+
+from sympy import MatrixSymbol, Trace, symbols
+
+from derivations.catalogue.common import (
+    COLLECT,
+    DEFINITION,
+    EXPAND,
+    LINEARITY,
+    MODEL,
+    NORMAL_EQUATIONS,
+    SSE,
+    SSR,
+    SST,
+    SUBSTITUTE,
+    n,
+    notes,
+    p,
+    sigma,
+)
+from derivations.catalogue.linear_model import ANY_RANK, G, H, X, b, beta, r, residual, y
+from derivations.symbolic.functions import Cov, E, Var, scalar
+from derivations.writing.derivation import Derivation, Premises, derivation
+from derivations.writing.records import Text
+
+lam, weights, a = MatrixSymbol(r"\lambda", p, 1), MatrixSymbol("d", n, 1), MatrixSymbol("a", n, 1)
+MSR, MSE = symbols("MSR MSE")
+ESTIMABILITY = Text("estimability", "estimabilidad")
+NO_TRANSPOSE = "the transpose of X is missing"
+HATS = "an expectation is not random: it holds β, not its estimate"
+
+ESTIMABLE = Premises(ANY_RANK)
+ESTIMABLE.suppose(
+    (lam.T * H, lam.T),
+    by={lam: X.T * a},
+    text=Text(
+        r"Suppose that $\lambda^{\top} \beta$ is estimable, that is,",
+        r"Supongamos que $\lambda^{\top} \beta$ es estimable, es decir,",
+    ),
+)
+
+
+@derivation(Text("Gauss–Markov: no bias", "Gauss–Markov: insesgamiento"), ESTIMABLE)
+def gauss_markov_unbiased(d: Derivation) -> None:
+    d.start(E(lam.T * b))
+    d.equals(lam.T * G * X.T * E(y), LINEARITY)
+    d.equals(lam.T * G * X.T * X * beta, MODEL)
+    d.equals(lam.T * H * beta, DEFINITION)
+    d.equals(lam.T * beta, ESTIMABILITY)
+    d.computes(estimate=lam.T * b)
+    d.misprint((E(lam.T * b), lam.T * G * X.T * X * b), notes("3.2.2.1"), HATS)
+
+
+@derivation(Text("Gauss–Markov: the variance", "Gauss–Markov: la varianza"), ESTIMABLE)
+def gauss_markov_variance(d: Derivation) -> None:
+    d.start(Var(lam.T * b))
+    d.equals(
+        lam.T * G * X.T * Var(y) * X * G.T * lam,
+        Text("variance of a linear map", "varianza de una transformación lineal"),
+    )
+    d.equals(sigma**2 * lam.T * G * X.T * X * G.T * lam, MODEL)
+    d.equals(sigma**2 * lam.T * G * H.T * lam, DEFINITION)
+    d.equals(sigma**2 * lam.T * G * lam, ESTIMABILITY)
+    d.computes(estimate_variance=SSE / (n - r) * lam.T * G * lam)
+
+
+@derivation(Text("Gauss–Markov: the least variance", "Gauss–Markov: la mínima varianza"), ANY_RANK)
+def gauss_markov_minimal(d: Derivation) -> None:
+    ours, rival = lam.T * b, weights.T * y
+    d.suppose(
+        (weights.T * X, lam.T),
+        by={lam: X.T * weights},
+        text=Text(
+            r"Suppose that $d^{\top} y$ is another unbiased estimator of $\lambda^{\top} \beta$, that is,",
+            r"Supongamos que $d^{\top} y$ es otro estimador insesgado de $\lambda^{\top} \beta$, es decir,",
+        ),
+    )
+    d.start(Cov(ours, rival))
+    d.equals(sigma**2 * lam.T * G * X.T * weights, MODEL)
+    d.equals(sigma**2 * lam.T * G * lam, Text("the rival is unbiased", "el rival es insesgado"))
+    d.equals(Var(ours), Text("variance of the estimate", "varianza del estimador"))
+
+    d.start(Var(rival))
+    d.equals(
+        Var(rival - ours) + 2 * Cov(ours, rival) - Var(ours),
+        Text("variance of a difference", "varianza de una diferencia"),
+    )
+    d.equals(Var(rival - ours) + Var(ours), SUBSTITUTE)
+    d.at_least(Var(ours), Text("a variance is not negative", "una varianza no es negativa"))
+    d.computes(estimate=ours)
+    d.misprint(
+        (Cov(ours, rival), Cov(ours, weights.T * b)),
+        notes("3.2.2.1"),
+        "the rival estimator is d′y, and d′β̂ does not conform",
+    )
+
+
+@derivation(Text("The error sum of squares", "La suma de cuadrados del error"), ANY_RANK)
+def error_sum_of_squares(d: Derivation) -> None:
+    d.start(SSE)
+    d.equals(residual.T * y - residual.T * X * b, EXPAND)
+    d.equals(y.T * y - 2 * b.T * X.T * y + b.T * X.T * X * b, EXPAND)
+    d.equals(y.T * y - b.T * X.T * y, NORMAL_EQUATIONS)
+    d.equals(SST - SSR, DEFINITION)
+    d.computes(model_sse=y.T * y - b.T * X.T * y)
+    d.misprint((SSR, b.T * X * y), notes("3.3"), NO_TRANSPOSE)
+    d.misprint((SSE, y.T * y - b.T * X * y), notes("3.3"), NO_TRANSPOSE)
+
+
+@derivation(Text("Expected mean squares", "Cuadrados medios esperados"), ANY_RANK)
+def expected_mean_squares(d: Derivation) -> None:
+    quadratic = Text("mean of a quadratic form", "media de una forma cuadrática")
+    signal = scalar(beta.T * X.T * X * beta)
+    d.define(MSR, SSR / r)
+    d.define(MSE, SSE / (n - r))
+    d.state((E(SST), n * sigma**2 + signal), quadratic)
+
+    d.start(E(SSR))
+    d.equals(E(y.T * X * G * X.T * y), DEFINITION)
+    d.equals(sigma**2 * Trace(X * G * X.T) + signal, quadratic)
+    d.equals(
+        r * sigma**2 + signal, Text("the trace of a projection is its rank", "la traza de una proyección es su rango")
+    )
+
+    d.start(E(SSE))
+    d.equals(E(SST) - E(SSR), LINEARITY)
+    d.equals((n - r) * sigma**2, COLLECT)
+
+    d.state((E(MSE), sigma**2), DEFINITION)
+    d.start(E(MSR))
+    d.equals(sigma**2 + signal / r, DEFINITION)
+    d.at_least(E(MSE), Text("a squared length is not negative", "una norma al cuadrado no es negativa"))
+    d.computes(model_variance=MSE)
+
+    d.misprint((E(SSR), E(y.T * y) - E(b.T * X.T * y)), notes("3.3"), "SSR is subtracted where SSE should be")
+    d.misprint((E(SSR), r * sigma**2 + scalar(b.T * X.T * X * b)), notes("3.3"), HATS)
+    d.misprint((E(MSR), sigma**2 + signal), notes("3.3"), "the quadratic form is not divided by r")

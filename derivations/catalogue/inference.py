@@ -1,0 +1,187 @@
+"""The moments and laws of a line's estimators, and the tests and intervals that rest on them."""
+
+from dataclasses import replace
+
+from sympy import Eq, Sum, Symbol, sqrt, symbols
+
+from derivations.catalogue.common import (
+    DEFINITION,
+    INDEPENDENCE,
+    LINEARITY,
+    MODEL,
+    SIMPLIFY,
+    SSE,
+    SSR,
+    SST,
+    SUBSTITUTE,
+    i,
+    n,
+    notes,
+    sigma,
+    x,
+    y,
+)
+from derivations.catalogue.line import FIT, NORMAL_FIT, Sxx, b0, b1, beta0, beta1, s, xbar, ybar
+from derivations.symbolic.claims import chi_squared, fisher_f, interval, normal, student_t
+from derivations.symbolic.functions import Cov, E, Var
+from derivations.writing.derivation import Derivation, derivation
+from derivations.writing.records import Follows, Text
+
+x0, y0, yhat0, mu0, epsilon0 = symbols(r"x_0 y_0 \hat{y}_0 \mu_0 \varepsilon_0")
+F, t = Symbol("F"), Symbol("t")
+intercept_error, slope_error, mean_error, prediction_error = symbols(
+    r"s_{\hat{\beta}_0} s_{\hat{\beta}_1} s_{\hat{y}_0} s_{\mathrm{pred}}", positive=True
+)
+
+LINEAR_FORM = Text("linear in normal errors", "lineal en errores normales")
+STUDENTISE = Text("normal over an independent chi", "normal entre una chi independiente")
+INVERT = Text("invert the pivot", "se invierte el pivote")
+VARIANCE_OF_SUM = Text("variance of a sum", "varianza de una suma")
+WRONG_DF = "a line with an intercept leaves n − 2 degrees of freedom, not n − 1"
+NO_SIGMA = "the sum of squares must be divided by σ², not by its degrees of freedom"
+
+
+@derivation(Text("Mean and variance of the slope", "Media y varianza de la pendiente"), FIT, as_written=True)
+def slope_moments(d: Derivation) -> None:
+    d.state(
+        Eq(b1, 1 / Sxx * Sum((x[i] - xbar) * y[i], i)), Text("deviations sum to zero", "las desviaciones suman cero")
+    )
+
+    d.start(E(b1))
+    d.equals(1 / Sxx * Sum((x[i] - xbar) * E(y[i]), i), LINEARITY)
+    d.equals(1 / Sxx * Sum((x[i] - xbar) * (beta0 + beta1 * x[i]), i), MODEL)
+    d.equals(beta1, SIMPLIFY)
+
+    d.start(Var(b1))
+    d.equals(1 / Sxx**2 * Sum((x[i] - xbar) ** 2 * Var(y[i]), i), INDEPENDENCE)
+    d.equals(sigma**2 / Sxx, SIMPLIFY)
+    d.computes(slope_variance=s**2 / Sxx)
+
+
+@derivation(Text("Mean and variance of the intercept", "Media y varianza del intercepto"), FIT, as_written=True)
+def intercept_moments(d: Derivation) -> None:
+    d.start(E(b0))
+    d.equals(E(ybar) - xbar * E(b1), LINEARITY)
+    d.equals(beta0 + beta1 * xbar - xbar * beta1, MODEL)
+    d.equals(beta0, SIMPLIFY)
+
+    d.start(Cov(ybar, b1))
+    d.equals(sigma**2 / (n * Sxx) * Sum(x[i] - xbar, i), INDEPENDENCE)
+    d.equals(0, Text("deviations sum to zero", "las desviaciones suman cero"))
+
+    d.start(Var(b0))
+    d.equals(Var(ybar) - 2 * xbar * Cov(ybar, b1) + xbar**2 * Var(b1), VARIANCE_OF_SUM)
+    d.equals(sigma**2 * (1 / n + xbar**2 / Sxx), SUBSTITUTE)
+
+    d.start(Cov(b0, b1))
+    d.equals(Cov(ybar, b1) - xbar * Var(b1), Text("bilinearity", "bilinealidad"))
+    d.equals(-xbar * sigma**2 / Sxx, SUBSTITUTE)
+    d.computes(intercept_variance=s**2 * (1 / n + xbar**2 / Sxx))
+
+
+@derivation(Text("The chi-squared laws", "Las distribuciones chi cuadrado"), NORMAL_FIT, as_written=True)
+def chi_squared_laws(d: Derivation) -> None:
+    projection = Text("projection of normal errors", "proyección de errores normales")
+    d.say(
+        Text(
+            "Each sum of squares is the squared length of a projection, whose rank gives the degrees of freedom.",
+            "Cada suma de cuadrados es la norma al cuadrado de una proyección, cuyo rango da los grados de libertad.",
+        )
+    )
+    d.state(chi_squared(SSE / sigma**2, n - 2), projection)
+    d.misprint(chi_squared(SSE / (n - 2), n - 2), notes("2.3.1"), NO_SIGMA)
+
+    d.under_null(beta1, 0)
+    d.state(chi_squared(SSR / sigma**2, 1), projection)
+    d.state(chi_squared(SST / sigma**2, n - 1), projection)
+    d.computes(sse=SSE, ssr=SSR, sst=SST)
+    d.misprint(chi_squared(SST / (n - 1), n - 1), notes("2.3.1"), NO_SIGMA)
+    d.misprint(chi_squared(SSR, 1), notes("2.3.1"), NO_SIGMA)
+
+
+@derivation(
+    Text("The t laws of the coefficients", "Las distribuciones t de los coeficientes"), NORMAL_FIT, as_written=True
+)
+def t_laws(d: Derivation) -> None:
+    d.state(normal(b0, beta0, sigma**2 * (1 / n + xbar**2 / Sxx)), LINEAR_FORM)
+    d.state(normal(b1, beta1, sigma**2 / Sxx), LINEAR_FORM)
+    d.say(
+        Text(
+            r"The residuals are independent of both estimates, so $s$ may stand in for $\sigma$:",
+            r"Los residuos son independientes de ambos estimadores, así que $s$ puede reemplazar a $\sigma$:",
+        )
+    )
+    d.state(student_t((b0 - beta0) / (s * sqrt(1 / n + xbar**2 / Sxx)), n - 2), STUDENTISE)
+    d.state(student_t((b1 - beta1) / (s / sqrt(Sxx)), n - 2), STUDENTISE)
+    d.computes(slope_variance=s**2 / Sxx, residual_df=n - 2)
+    d.misprint(student_t((b1 - beta1) / (s / sqrt(Sxx)), n - 1), notes("2.7.1.6"), WRONG_DF)
+
+
+@derivation(
+    Text("The F test is the t test squared", "La prueba F es la prueba t al cuadrado"), NORMAL_FIT, as_written=True
+)
+def f_test(d: Derivation) -> None:
+    d.define(F, SSR / (SSE / (n - 2)))
+    d.define(t, b1 / (s / sqrt(Sxx)))
+    d.start(F)
+    d.equals(b1**2 * Sxx / s**2, SUBSTITUTE)
+    d.equals(t**2, DEFINITION)
+    d.computes(f=F, slope_t_squared=t**2)
+
+    d.under_null(beta1, 0)
+    d.state(student_t(t, n - 2), STUDENTISE)
+    law = fisher_f(F, 1, n - 2)
+    d.state(law, Text("ratio of independent mean squares", "razón de cuadrados medios independientes"))
+    d.misprint(student_t(t, n - 1), notes("2.7.1.9.2"), WRONG_DF)
+    d.misprint(Follows(F, replace(law.law, power=2)), notes("2.3.1"), "the law is printed as the square of F(1, n − 2)")
+
+
+@derivation(Text("Intervals for the coefficients", "Intervalos para los coeficientes"), NORMAL_FIT, as_written=True)
+def coefficient_intervals(d: Derivation) -> None:
+    d.define(intercept_error, s * sqrt(1 / n + xbar**2 / Sxx))
+    d.define(slope_error, s / sqrt(Sxx))
+    d.state(student_t((b0 - beta0) / intercept_error, n - 2), STUDENTISE)
+    d.state(interval(beta0, b0, intercept_error, n - 2), INVERT)
+    d.state(student_t((b1 - beta1) / slope_error, n - 2), STUDENTISE)
+    d.state(interval(beta1, b1, slope_error, n - 2), INVERT)
+    d.computes(intercept_variance=intercept_error**2, slope_variance=slope_error**2)
+    d.misprint(interval(beta1, b1, slope_error, n - 1), notes("2.7.1.7"), WRONG_DF)
+    d.misprint(interval(beta0, b0, intercept_error, n - 1), notes("2.7.1.8"), WRONG_DF)
+
+
+@derivation(
+    Text("An interval for the mean response", "Un intervalo para la respuesta media"), NORMAL_FIT, as_written=True
+)
+def mean_response_interval(d: Derivation) -> None:
+    spread = 1 / n + (x0 - xbar) ** 2 / Sxx
+    d.say(Text("Take a fixed value $x_0$ of the regressor.", "Se toma un valor fijo $x_0$ del regresor."))
+    d.define(mu0, beta0 + beta1 * x0)
+    d.define(yhat0, b0 + b1 * x0)
+    d.start(Var(yhat0))
+    d.equals(Var(ybar + b1 * (x0 - xbar)), Text("value of the intercept", "valor del intercepto"))
+    d.equals(Var(ybar) + (x0 - xbar) ** 2 * Var(b1), Text("uncorrelated terms", "términos incorrelacionados"))
+    d.equals(sigma**2 * spread, SUBSTITUTE)
+    d.define(mean_error, s * sqrt(spread))
+    d.state(student_t((yhat0 - mu0) / mean_error, n - 2), STUDENTISE)
+    d.state(interval(mu0, yhat0, mean_error, n - 2), INVERT)
+    d.computes(prediction=yhat0, mean_variance=mean_error**2)
+
+
+@derivation(Text("An interval for a prediction", "Un intervalo de predicción"), NORMAL_FIT, as_written=True)
+def prediction_interval(d: Derivation) -> None:
+    spread = 1 + 1 / n + (x0 - xbar) ** 2 / Sxx
+    d.say(
+        Text(
+            "A new response $y_0$ is observed at a fixed value $x_0$, independently of the sample.",
+            "Se observa una nueva respuesta $y_0$ en un valor fijo $x_0$, independiente de la muestra.",
+        )
+    )
+    d.model(y0, beta0 + beta1 * x0, epsilon0, sigma**2, normal=True)
+    d.define(yhat0, b0 + b1 * x0)
+    d.start(Var(y0 - yhat0))
+    d.equals(Var(y0) + Var(yhat0), INDEPENDENCE)
+    d.equals(sigma**2 * spread, SUBSTITUTE)
+    d.define(prediction_error, s * sqrt(spread))
+    d.state(student_t((yhat0 - y0) / prediction_error, n - 2), STUDENTISE)
+    d.state(interval(y0, yhat0, prediction_error, n - 2), INVERT)
+    d.computes(prediction=yhat0, prediction_variance=prediction_error**2)

@@ -1,0 +1,81 @@
+"""Weighted least squares for a straight line."""
+
+from sympy import Derivative, Eq, Function, Idx, IndexedBase, Sum, evaluate, symbols
+
+from derivations.catalogue.common import (
+    CHAIN_RULE,
+    CRAMER,
+    DEFINITION,
+    DERIVATIVES_VANISH,
+    SPLIT_SUM,
+    i,
+    n,
+    sigma,
+    x,
+    y,
+)
+from derivations.catalogue.line import b0, b1, beta0, beta1, epsilon
+from derivations.writing.derivation import Derivation, Premises, derivation
+from derivations.writing.records import Text
+
+w, v = IndexedBase("w", positive=True), IndexedBase("v", positive=True)
+j = Idx("j", (1, n))
+xbar_w, ybar_w = symbols(r"\bar{x}_w \bar{y}_w")
+S = Function("S")(beta0, beta1)
+
+with evaluate(False):
+    Sw, Swx, Swy = Sum(w[i], i), Sum(w[i] * x[i], i), Sum(w[i] * y[i], i)
+    Swxx, Swxy = Sum(w[i] * x[i] ** 2, i), Sum(w[i] * x[i] * y[i], i)
+
+    WEIGHTED = Premises()
+    WEIGHTED.model(y[i], beta0 + beta1 * x[i], epsilon[i], sigma**2 / w[i])
+
+    WEIGHTED_FIT = Premises(WEIGHTED)
+    WEIGHTED_FIT.define(b0, (Swy * Swxx - Swxy * Swx) / (Sw * Swxx - Swx**2))
+    WEIGHTED_FIT.define(b1, (Sw * Swxy - Swy * Swx) / (Sw * Swxx - Swx**2))
+
+
+@derivation(Text("Weighted least squares", "Mínimos cuadrados ponderados"), WEIGHTED, as_written=True)
+def weighted_least_squares(d: Derivation) -> None:
+    error, residual = y[i] - beta0 - beta1 * x[i], y[i] - b0 - b1 * x[i]
+    d.define(S, Sum(w[i] * error**2, i))
+    d.state(Eq(Derivative(S, beta0), -2 * Sum(w[i] * error, i)), CHAIN_RULE)
+    d.state(Eq(Derivative(S, beta1), -2 * Sum(w[i] * x[i] * error, i)), CHAIN_RULE)
+
+    d.suppose(
+        Eq(Sum(w[i] * residual, i), 0),
+        Eq(Sum(w[i] * x[i] * residual, i), 0),
+        solve_for=[b0, b1],
+        text=DERIVATIVES_VANISH,
+    )
+    d.state(Eq(b0 * Sw + b1 * Swx, Swy), SPLIT_SUM)
+    d.state(Eq(b0 * Swx + b1 * Swxx, Swxy), SPLIT_SUM)
+    d.say(Text("The solution is", "La solución es"))
+    d.state(Eq(b0, (Swy * Swxx - Swxy * Swx) / (Sw * Swxx - Swx**2)), CRAMER)
+    d.state(Eq(b1, (Sw * Swxy - Swy * Swx) / (Sw * Swxx - Swx**2)), CRAMER)
+    d.computes(weighted_intercept=b0, weighted_slope=b1)
+
+
+@derivation(Text("Weights that sum to one", "Pesos que suman uno"), WEIGHTED_FIT, as_written=True)
+def normalised_weights(d: Derivation) -> None:
+    total = Text("the weights sum to one", "los pesos suman uno")
+    intercept, slope = (Swy * Swxx - Swxy * Swx) / (Swxx - Swx**2), (Swxy - Swy * Swx) / (Swxx - Swx**2)
+    d.suppose(Eq(Sw, 1), by={w[i]: v[i] / Sum(v[j], j)})
+    d.state(Eq(b0, intercept), total)
+    d.state(Eq(b1, slope), total)
+    d.computes(weighted_intercept=intercept, weighted_slope=slope)
+
+
+@derivation(
+    Text("The line through the weighted means", "La recta pasa por las medias ponderadas"),
+    WEIGHTED_FIT,
+    as_written=True,
+)
+def weighted_means(d: Derivation) -> None:
+    d.define(xbar_w, Swx / Sw)
+    d.define(ybar_w, Swy / Sw)
+    d.start(b0 + b1 * xbar_w)
+    d.equals((b0 * Sw + b1 * Swx) / Sw, DEFINITION)
+    d.equals(Swy / Sw, Text("first normal equation", "primera ecuación normal"))
+    d.equals(ybar_w, DEFINITION)
+    d.computes(weighted_intercept=ybar_w - b1 * xbar_w)

@@ -1,0 +1,61 @@
+"""Teaching order, for sums and products that SymPy has sorted in its own way: y − β₀ − β₁x, not −β₀ − β₁x + y."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from derivations.latex import to_latex
+from derivations.tree import MINUS_ONE, Apply, Domain, Expr, Mul, Num, Op, Pow, Symbol, lift, mul
+
+
+def order_terms(terms: Sequence[Expr]) -> list[Expr]:
+    """Short terms first and numbers last, but never a minus sign in front where it can be helped."""
+    ordered = sorted(terms, key=lambda term: (isinstance(term, Num), len(_letters(term)), sorted(_letters(term))))
+    first = next((term for term in ordered if not to_latex(term).startswith("-")), ordered[0])
+    ordered.remove(first)
+    return [first, *ordered]
+
+
+def order_product(factors: Sequence[Expr]) -> Expr:
+    """A product of scalars as one fraction: numbers, sizes, parameters, data, brackets, sums."""
+    top: list[Expr] = []
+    bottom: list[Expr] = []
+    for factor in sorted(factors, key=lambda factor: (_place(factor), to_latex(factor))):
+        match factor:
+            case Num(value):
+                top.append(lift(value.numerator))
+                bottom.append(lift(value.denominator))
+            case Pow(base, Num(power)) if power < 0:
+                bottom.append(base if power == -1 else base**-power)
+            case _:
+                top.append(factor)
+    divisor = mul(*bottom)
+    return mul(*top) if divisor is lift(1) else Mul((mul(*top), Pow(divisor, MINUS_ONE)))
+
+
+def _letters(expr: Expr) -> list[str]:
+    match expr:
+        case Symbol(name):
+            return [name]
+        case Pow(base, Num(power)) if power in (2, 3):
+            return _letters(base) * int(power)
+        case Apply(Op.IDENTITY):
+            return ["I"] * 2
+    return [letter for child in expr.children for letter in _letters(child)]
+
+
+def _place(factor: Expr) -> int:
+    match factor:
+        case Num():
+            return 0
+        case Apply(Op.PI):
+            return 1
+        case Pow(base):
+            return max(_place(base), 1)
+        case Symbol(domain=Domain.SAMPLE_SIZE | Domain.COUNT):
+            return 2
+        case Symbol(name, indices=()):
+            return 5 if name.startswith(r"\bar") else 4 if name[0] != "\\" else 3
+        case Symbol():
+            return 6
+    return 8 if r"\sum" in to_latex(factor) else 7

@@ -1,0 +1,250 @@
+"""A SymPy expression as a tree."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any
+
+import sympy
+from sympy.core.function import AppliedUndef
+from sympy.core.parameters import global_parameters
+from sympy.matrices.expressions.matexpr import MatrixElement
+
+from derivations.latex import CALL
+from derivations.shapes import is_scalar
+from derivations.symbolic import functions
+from derivations.symbolic.order import order_product, order_terms
+from derivations.tree import (
+    MINUS_ONE,
+    ONE,
+    SCALAR,
+    ZERO,
+    Add,
+    Blocks,
+    Build,
+    Derivative,
+    Domain,
+    Expr,
+    Mul,
+    Num,
+    Op,
+    Pow,
+    Reduce,
+    Shape,
+    Symbol,
+    apply,
+    index,
+    mul,
+)
+from derivations.typeset.escape import greek_command, is_plain_math
+
+OPERATIONS = {
+    sympy.log: Op.LOG,
+    sympy.exp: Op.EXP,
+    sympy.Abs: Op.ABS,
+    sympy.gamma: Op.GAMMA,
+    sympy.Min: Op.MIN,
+    sympy.Max: Op.MAX,
+    sympy.KroneckerDelta: Op.DELTA,
+    sympy.Transpose: Op.TRANSPOSE,
+    sympy.Trace: Op.TRACE,
+    sympy.Determinant: Op.DET,
+    sympy.Identity: Op.IDENTITY,
+}
+_SAMPLE_SIZES = ("n", "N")
+
+
+class UnsupportedError(ValueError):
+    """Something that a derivation cannot hold. The message says what, and what to write in its place."""
+
+
+def from_sympy(expr: Any) -> Expr:
+    """Terms and factors go in teaching order; inside `sympy.evaluate(False)` they stay as they were written."""
+    return Translator().translate(expr)
+
+
+@lru_cache(maxsize=1024)
+def latex_name(name: str) -> str:
+    """SymPy's spelling of a name as LaTeX: `betahat_1`, `xbar`, `SSE`. LaTeX stays as it is."""
+    text, mark, namesake = name.partition("#")
+    if not text.isascii():
+        text = re.sub(r"[^\0-~]", lambda letter: greek_command(letter[0]) or letter[0], text)
+    elif "\\" not in text and "{" not in text:
+        text = re.sub(r"(?<=[_^])\{(\w)\}", r"\1", sympy.latex(sympy.Symbol(text)))
+        text = re.sub(r"^[A-Za-z]{2,}", lambda word: rf"\mathrm{{{word[0]}}}", text)
+    if not is_plain_math(text) or "&" in text:
+        raise UnsupportedError(f"the name {name!r} is not plain mathematics in LaTeX")
+    return text + mark + namesake
+
+
+@dataclass
+class Translator:
+    """Remembers what each name ranges over, so that it is the same symbol in every expression."""
+
+    domains: dict[str, Domain] = field(default_factory=dict)
+    limits: dict[str, Any] = field(default_factory=dict)  # of indices
+
+    def copy(self) -> Translator:
+        return Translator(dict(self.domains), dict(self.limits))
+
+    def translate(self, expr: Any) -> Expr:
+        if isinstance(expr, Expr):
+            return expr
+        try:
+            expr = sympy.sympify(expr, strict=True)
+        except sympy.SympifyError:
+            raise UnsupportedError(f"{expr!r} is not a SymPy expression") from None
+        self._learn_roles(expr)
+        return self._tree(expr)
+
+    def declare(self, name: str, domain: Domain) -> None:
+        if (known := self.domains.setdefault(name, domain)) is not domain:
+            raise UnsupportedError(
+                f"{name} was first used as '{known.value}' and now as '{domain.value}'; declare it before its first use"
+            )
+
+    def _learn_roles(self, expr: Any) -> None:
+        """A plain symbol is an index where a sum runs over it, and a size where it counts terms or rows."""
+        for node in sympy.preorder_traversal(expr):
+            sizes, indices = [], []
+            if isinstance(node, sympy.Sum | sympy.Product):
+                for bound, _, upper in node.limits:
+                    self.limits.setdefault(bound.name, upper)
+                    indices.append(bound)
+                    sizes.append(upper)
+            elif isinstance(node, sympy.Idx):
+                indices.append(node)
+                if node.upper is not None:
+                    self.limits.setdefault(node.name, node.upper)
+                    sizes.append(node.upper)
+            elif isinstance(node, sympy.Indexed):
+                indices += [symbol for symbol in node.indices if symbol.is_Symbol and symbol.name not in _SAMPLE_SIZES]
+                indices = [symbol for symbol in indices if self.domains.get(symbol.name) is not Domain.COUNT]
+            elif isinstance(node, sympy.MatrixSymbol | sympy.Identity | sympy.OneMatrix):
+                sizes += node.shape
+            for symbol in indices:
+                self.declare(symbol.name, Domain.INDEX)
+            for symbol in sympy.Tuple(*sizes).free_symbols:
+                if self.domains.get(symbol.name) not in (Domain.INDEX, Domain.SAMPLE_SIZE, Domain.COUNT):
+                    self.declare(symbol.name, _size_domain(symbol.name))
+
+    def _symbol(self, symbol: Any, indices: tuple[Expr, ...] = (), shape: Shape = SCALAR) -> Symbol:
+        positive = Domain.POSITIVE if symbol.is_positive else Domain.REAL
+        whole = symbol.is_positive and symbol.is_integer
+        domain = self.domains.setdefault(symbol.name, _size_domain(symbol.name) if whole else positive)
+        if domain is Domain.INDEX:
+            limit = self.limits.setdefault(symbol.name, sympy.Symbol("n", positive=True, integer=True))
+            return index(latex_name(symbol.name), self._tree(limit))
+        return Symbol(latex_name(symbol.name), domain, indices, shape)
+
+    def _trees(self, exprs: Any) -> tuple[Expr, ...]:
+        return tuple(map(self._tree, exprs))
+
+    def _tree(self, expr: Any) -> Expr:
+        match expr:
+            case sympy.Rational() | sympy.Float():
+                return Num(Fraction(str(expr)))
+            case sympy.Indexed():
+                return self._symbol(expr.base, self._trees(expr.indices))
+            case sympy.Symbol() | sympy.Idx():
+                return self._symbol(expr)
+            case AppliedUndef():
+                return Symbol(latex_name(expr.name) + CALL, indices=self._trees(expr.args))
+            case functions.Scalar() | functions.Matrix():
+                name, operands = expr.args[0].name, self._trees(expr.args[1:])
+                return Mul(operands) if name == functions.GROUP else apply(Op(name), *operands)
+            case sympy.Trace() if expr.arg.shape == (1, 1):
+                return self._tree(expr.arg)
+            case _ if type(expr) in OPERATIONS:
+                return apply(OPERATIONS[type(expr)], *self._trees(expr.args))
+            case sympy.MatrixExpr():
+                return self._matrix(expr)
+            case MatrixElement():
+                return apply(Op.ENTRY, *self._trees((expr.parent, expr.i + 1, expr.j + 1)))
+            case sympy.Add():
+                terms = self._trees(expr.args)
+                return Add(tuple(order_terms(terms)) if global_parameters.evaluate else terms)
+            case sympy.Mul():
+                return self._product(self._trees(expr.args))
+            case sympy.Pow():
+                power = Pow(*self._trees(expr.args))
+                return order_product([power]) if global_parameters.evaluate else power
+            case sympy.factorial():
+                return apply(Op.GAMMA, self._tree(expr.args[0]) + 1)
+            case sympy.Sum() | sympy.Product():
+                body = self._tree(expr.function)
+                for bound, lower, upper in expr.limits:
+                    limits = self._tree(lower), self._tree(upper)
+                    body = Reduce(body, self._symbol(bound), *limits, product=isinstance(expr, sympy.Product))
+                return body
+            case sympy.Derivative():
+                body = self._tree(expr.expr)
+                for variable in expr.variables:
+                    body = Derivative(body, self._variable(variable), self._variable(variable))
+                return body
+            case sympy.Subs() if isinstance(expr.expr, sympy.Derivative) and expr.expr.variables == expr.variables[:1]:
+                if len(expr.point) == 1:
+                    return Derivative(
+                        self._tree(expr.expr.expr), self._variable(*expr.variables), self._tree(*expr.point)
+                    )
+            case _ if expr is sympy.pi:
+                return apply(Op.PI)
+            case _ if expr is sympy.E:
+                return apply(Op.EXP, ONE)
+        raise UnsupportedError(f"a derivation cannot hold {expr} (a {type(expr).__name__})")
+
+    def _variable(self, variable: Any) -> Symbol:
+        if not isinstance(symbol := self._tree(variable), Symbol):
+            raise UnsupportedError(f"cannot differentiate with respect to {variable}, which is not a symbol")
+        return symbol
+
+    def _product(self, factors: tuple[Expr, ...]) -> Expr:
+        if not global_parameters.evaluate:
+            return mul(*factors)
+        # A power that went under a 1 on its own joins the one denominator of the product.
+        return order_product([_negative_power(factor) for factor in factors])
+
+    def _matrix(self, expr: Any) -> Expr:
+        if isinstance(expr, sympy.MatMul | sympy.MatAdd) and not global_parameters.evaluate:
+            raise UnsupportedError("SymPy loses signs in matrix algebra under evaluate(False); use group(...) instead")
+        shape = self._tree(sympy.S(expr.rows)), self._tree(sympy.S(expr.cols))
+        match expr:
+            case sympy.MatrixSymbol():
+                return self._symbol(expr, shape=shape)
+            case sympy.ZeroMatrix():
+                return ZERO
+            case sympy.MatAdd():
+                return Add(tuple(order_terms(self._trees(expr.args))))
+            case sympy.MatMul():
+                scalars = sympy.Mul(*(factor for factor in expr.args if not factor.is_Matrix))
+                return mul(self._tree(scalars), *self._trees(factor for factor in expr.args if factor.is_Matrix))
+            case sympy.MatPow():
+                return Pow(*self._trees(expr.args))
+            case sympy.BlockMatrix():
+                return Blocks(tuple(map(self._trees, expr.blocks.tolist())))
+            case sympy.ImmutableMatrix():
+                return Blocks(tuple(map(self._trees, expr.tolist())))
+            case sympy.OneMatrix():
+                return Build(ONE, index("r#", shape[0]), index("c#", shape[1]), shape)
+            case sympy.FunctionMatrix():
+                row, column = sympy.Idx("r#", (1, expr.rows)), sympy.Idx("c#", (1, expr.cols))
+                inner = self.copy()
+                with sympy.evaluate(True):
+                    body = inner.translate(sympy.Tuple(expr.lamda(row - 1, column - 1))[0])
+                self.domains.update({name: kind for name, kind in inner.domains.items() if "#" not in name})
+                return Build(body, index("r#", shape[0]), index("c#", shape[1]), shape)
+        raise UnsupportedError(f"a derivation cannot hold {expr} (a {type(expr).__name__})")
+
+
+def _size_domain(name: str) -> Domain:
+    return Domain.SAMPLE_SIZE if name in _SAMPLE_SIZES else Domain.COUNT
+
+
+def _negative_power(factor: Expr) -> Expr:
+    match factor:
+        case Mul((top, Pow(base, exponent) as power)) if top is ONE and exponent is MINUS_ONE and is_scalar(base):
+            return power
+    return factor

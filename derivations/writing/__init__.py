@@ -1,0 +1,1 @@
+"""The language in which derivations are written, and their proof."""

@@ -1,0 +1,214 @@
+"""Premises and derivations, as their authors write them. Expressions are SymPy's, or trees."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import sympy
+
+from derivations.latex import to_latex
+from derivations.shapes import common_shape
+from derivations.symbolic import Translator
+from derivations.symbolic.claims import as_claim
+from derivations.tree import Domain, Expr, Symbol
+from derivations.typeset.layout import lay_out
+from derivations.typeset.writers import markdown
+from derivations.writing.meanings import DerivationError, Meanings, key_of, keys_in, solve_linear
+from derivations.writing.records import (
+    Claim,
+    Definition,
+    Item,
+    Link,
+    Misprint,
+    Model,
+    NullHypothesis,
+    Paragraph,
+    Place,
+    Relation,
+    Step,
+    Supposition,
+    Text,
+    Words,
+    as_text,
+    expressions,
+)
+from derivations.writing.verdicts import prove_steps
+
+SUPPOSE = Text("Suppose that", "Supongamos que")
+PREMISE = Text("premise", "premisa")
+
+
+class Premises:
+    """A model, definitions and suppositions, for derivations to share. `given` are the premises to start from."""
+
+    def __init__(self, given: Premises | None = None) -> None:
+        self._translator: Translator = given._translator.copy() if given else Translator()
+        self._meanings: Meanings = given._meanings.copy() if given else Meanings()
+        self._items: list[Item] = [i for i in given._items if not isinstance(i, Step | Paragraph)] if given else []
+
+    def declare(self, symbol: Any, domain: str) -> None:
+        """Say what SymPy's assumptions cannot, before the symbol's first use: "any rank", "positive definite", "unit"."""
+        self._translator.declare(symbol.name, Domain(domain))
+
+    def model(self, response: Any, mean: Any, error: Any, variance: Any, *, normal: bool = False) -> None:
+        """response = mean + error, where the error has mean 0 and is independent of any other model's."""
+        model = Model(self._name(response), self._tree(mean), self._name(error), self._tree(variance), normal)
+        self._meanings.bind_model(model)
+        self._items.append(model)
+
+    def define(self, name: Any, body: Any) -> None:
+        """Give a meaning to a symbol, an indexed symbol, a matrix symbol or a function of symbols."""
+        meaning = self._tree(body)
+        definition = Definition(self._name(name), meaning)
+        self._meanings.bind(definition.name, definition.body)
+        self._items.append(definition)
+
+    def suppose(
+        self,
+        *equations: Any,
+        solve_for: Sequence[Any] = (),
+        by: Mapping[Any, Any] | None = None,
+        text: Words = SUPPOSE,
+    ) -> None:
+        """Take equations as premises, and meet them by construction.
+
+        Either they are linear in the symbols of `solve_for`, or `by` builds the most general values that satisfy them.
+        """
+        claims = [as_claim(equation).map(self._tree) for equation in equations]
+        values = {self._name(name): self._tree(value) for name, value in (by or {}).items()}
+        if solve_for:
+            unknowns = [self._name(name) for name in solve_for]
+            zeros = [self.close(claim.parts[0] - claim.parts[1]) for claim in claims]
+            values |= zip(unknowns, solve_linear(zeros, unknowns), strict=True)
+        if not values:
+            raise DerivationError("a supposition needs `solve_for` or `by`, to say which symbols it constrains")
+        for name, value in values.items():
+            self._meanings.bind(name, value)
+        self._items.append(Supposition(as_text(text), tuple(self._step(claim, PREMISE) for claim in claims)))
+
+    def under_null(self, parameter: Any, value: Any) -> None:
+        """What follows holds under the hypothesis that the parameter has this value."""
+        hypothesis = NullHypothesis(self._name(parameter), self._tree(value))
+        self._meanings.bind(hypothesis.parameter, hypothesis.value)
+        self._items.append(hypothesis)
+
+    def close(self, expr: Expr) -> Expr:
+        """The expression with every name spelled out, down to the data."""
+        return self._meanings.close(expr)
+
+    def _tree(self, expr: Any) -> Expr:
+        return self._translator.translate(expr)
+
+    def _name(self, symbol: Any) -> Symbol:
+        if not isinstance(name := self._tree(symbol), Symbol):
+            raise DerivationError(f"{to_latex(name)} is not a symbol, so it cannot be given a meaning")
+        return name
+
+    def _step(self, claim: Claim, reason: Words, link: Link = Link.OPENS) -> Step:
+        if isinstance(claim, Relation):
+            common_shape("compare", claim.parts)
+        return Step(claim, claim.map(self.close), as_text(reason), link)
+
+
+class Derivation(Premises):
+    """Steps from premises. Writing a step proves nothing: `derivations.prove_steps` does, and so does any display."""
+
+    def __init__(self, name: str, title: Words, given: Premises | None = None) -> None:
+        super().__init__(given)
+        self.name, self.title = name, as_text(title)
+        self.misprints: list[Misprint] = []
+        self.quantities: dict[str, Expr] = {}
+        self._inherited = len(self._items)
+        self._last: Expr | None = None
+        self._link = Link.OPENS
+
+    def say(self, text: Words) -> None:
+        self._items.append(Paragraph(as_text(text)))
+
+    def start(self, expr: Any) -> None:
+        """Open a chain, for `equals`, `at_least` and `at_most` to go on with."""
+        self._last, self._link = self._tree(expr), Link.OPENS
+
+    def equals(self, expr: Any, reason: Words) -> None:
+        self._continue("=", expr, reason)
+
+    def at_least(self, expr: Any, reason: Words) -> None:
+        self._continue(">=", expr, reason)
+
+    def at_most(self, expr: Any, reason: Words) -> None:
+        self._continue("<=", expr, reason)
+
+    def state(self, statement: Any, reason: Words) -> None:
+        """A relation, a pair of equal sides, a law or an interval, on a row of its own."""
+        self._add(as_claim(statement).map(self._tree), reason, Link.OPENS)
+
+    def hence(self, statement: Any, reason: Words) -> None:
+        """The same, where it rewrites the row before."""
+        self._add(as_claim(statement).map(self._tree), reason, Link.FOLLOWS)
+
+    def misprint(self, statement: Any, place: Place, note: str) -> None:
+        """What a text prints in place of a step of this derivation."""
+        claim = as_claim(statement).map(self._tree)
+        self.misprints.append(Misprint(claim, claim.map(self.close), place, note))
+
+    def computes(self, **quantities: Any) -> None:
+        """Name the results that `crosscheck verify` holds against the numeric routes."""
+        self.quantities |= {name: self.close(self._tree(expr)) for name, expr in quantities.items()}
+
+    @property
+    def items(self) -> list[Item]:
+        """All that is shown, in order: an inherited definition only where it is used."""
+        kept = self._items[self._inherited :]
+        used = keys_in([expr for item in kept for expr in expressions(item)])
+        for item in reversed(self._items[: self._inherited]):
+            if not isinstance(item, Definition) or key_of(item.name) in used:
+                kept.insert(0, item)
+                used |= keys_in(expressions(item))
+        return kept
+
+    @property
+    def steps(self) -> list[Step]:
+        """All that there is to prove."""
+        groups = (item.steps if isinstance(item, Supposition) else (item,) for item in self._items)
+        return [step for steps in groups for step in steps if isinstance(step, Step)]
+
+    def _repr_markdown_(self) -> str:
+        return markdown([lay_out(self, prove_steps(self))])
+
+    def __repr__(self) -> str:
+        return f"<Derivation {self.name}: {self.title.en}>"
+
+    def _continue(self, sign: str, expr: Any, reason: Words) -> None:
+        if self._last is None:
+            raise DerivationError("there is no chain to go on with: call `start` first")
+        claim = Relation(self._last, sign, self._tree(expr))
+        self._add(claim, reason, self._link)
+
+    def _add(self, claim: Claim, reason: Words, link: Link) -> None:
+        if link is not Link.OPENS and not (self._items and isinstance(self._items[-1], Step)):
+            link = Link.OPENS
+        self._items.append(self._step(claim, reason, link))
+        self._last, self._link = claim.right if isinstance(claim, Relation) else None, Link.CONTINUES
+
+
+def derivation(
+    title: Words, given: Premises | None = None, *, as_written: bool = False
+) -> Callable[[Callable[[Derivation], None]], Derivation]:
+    """Turn a function that writes steps into the derivation of that name.
+
+    With `as_written`, SymPy neither simplifies nor reorders what the function writes. That suits scalars only.
+    """
+
+    def build(write: Callable[[Derivation], None]) -> Derivation:
+        result = Derivation(write.__name__.replace("_", "-"), title, given)
+        with sympy.evaluate(not as_written):
+            write(result)
+        return result
+
+    return build
+
+
+def derivations_in(namespace: Mapping[str, object]) -> list[Derivation]:
+    """Those of a module, each once, in the order in which they were written."""
+    return list(dict.fromkeys(value for value in namespace.values() if isinstance(value, Derivation)))

@@ -1,0 +1,144 @@
+"""What each name of a derivation stands for, and expressions with every name spelled out."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from derivations.latex import CALL, to_latex
+from derivations.shapes import common_shape, is_scalar
+from derivations.tree import (
+    HALF,
+    ONE,
+    ZERO,
+    Apply,
+    Derivative,
+    Domain,
+    Expr,
+    Mul,
+    Num,
+    Op,
+    Pow,
+    Random,
+    Symbol,
+    add,
+    lift,
+    mul,
+    rewrite,
+    substitute,
+    walk,
+)
+from derivations.writing.records import Model
+
+Key = tuple[str, int, bool]
+
+
+class DerivationError(ValueError):
+    """A derivation that is written wrongly, as against one with a false step."""
+
+
+def key_of(symbol: Symbol) -> Key:
+    """The same for ŷᵢ and ŷⱼ, and for S(β) and S(β̂)."""
+    return symbol.name, len(symbol.indices), is_scalar(symbol)
+
+
+def keys_in(exprs: Sequence[Expr]) -> set[Key]:
+    return {key_of(node) for node in walk(exprs) if isinstance(node, Symbol)}
+
+
+@dataclass
+class Meanings:
+    bound: dict[Key, tuple[Symbol, Expr]] = field(default_factory=dict)
+    responses: set[Key] = field(default_factory=set)  # bound to their expansions in noise
+
+    def copy(self) -> Meanings:
+        return Meanings(dict(self.bound), set(self.responses))
+
+    def bind(self, name: Symbol, body: Expr) -> None:
+        if key_of(name) in self.bound:
+            raise DerivationError(f"{to_latex(name)} already has a meaning")
+        if key_of(name) in self._reach(body):
+            raise DerivationError(f"{to_latex(name)} is defined in terms of itself")
+        if not all(isinstance(parameter, Symbol) for parameter in name.indices):
+            raise DerivationError(f"the indices or arguments of {to_latex(name)} must be symbols")
+        for loose in sorted(body.symbols - name.symbols, key=to_latex):
+            if loose.domain is Domain.INDEX:
+                raise DerivationError(f"{to_latex(name)} depends on the index {loose.name}, and does not show it")
+        common_shape("equate", (name, body))
+        self.bound[key_of(name)] = name, body
+
+    def bind_model(self, model: Model) -> None:
+        error = model.error
+        noise = Symbol(
+            error.name + "#noise", Domain.NORMAL if model.normal else Domain.NOISE, error.indices, error.shape
+        )
+        self.bind(model.response, model.mean + _root(model.variance) * noise)
+        self.responses.add(key_of(model.response))
+        self.bind(error, model.response - model.mean)
+
+    def close(self, expr: Expr) -> Expr:
+        return rewrite(expr, self._spell_out)
+
+    def _spell_out(self, node: Expr) -> Expr:
+        match node:
+            case Symbol() if key_of(node) in self.bound:
+                name, body = self.bound[key_of(node)]
+                pairs = zip(name.indices, node.indices, strict=True)
+                values = {old: new for old, new in pairs if isinstance(old, Symbol) and old is not new}
+                meaning = self.close(substitute(body, values))
+                return Random(node, meaning) if key_of(node) in self.responses else meaning
+            case Symbol(name) if name.endswith(CALL):
+                raise DerivationError(f"the function {to_latex(node)} has not been defined")
+            case Derivative(variable=variable) if key_of(variable) in self.bound:
+                raise DerivationError(f"cannot differentiate with respect to {to_latex(variable)}, which has a value")
+            case Mul((bracketed,)):
+                return bracketed
+        return node
+
+    def _reach(self, body: Expr) -> set[Key]:
+        found: set[Key] = set()
+        pending = keys_in([body])
+        while pending:
+            found |= pending
+            pending = keys_in([self.bound[key][1] for key in pending if key in self.bound]) - found
+        return found
+
+
+def _root(variance: Expr) -> Expr:
+    match variance:
+        case Pow(Symbol(domain=Domain.POSITIVE) as deviation, Num(power)) if power == 2:
+            return deviation
+        case Mul((scale, Apply(Op.IDENTITY))):
+            return _root(scale)
+        case Mul((scale, matrix)) if is_scalar(scale) and not is_scalar(matrix):
+            return _root(scale) * matrix**HALF
+    return variance**HALF
+
+
+def solve_linear(zeros: Sequence[Expr], unknowns: Sequence[Symbol]) -> list[Expr]:
+    """Where expressions that are linear in the scalar unknowns vanish, by Cramer's rule.
+
+    Nothing here checks that they are linear: the prover does, when it shows that the answer satisfies them.
+    """
+    if len(zeros) != len(unknowns) or not all(map(is_scalar, (*zeros, *unknowns))):
+        raise DerivationError("solving takes as many scalar equations as scalar unknowns")
+
+    def at(zero: Expr, unit: Symbol | None) -> Expr:
+        return substitute(zero, {unknown: ONE if unknown is unit else ZERO for unknown in unknowns})
+
+    matrix = [[at(zero, unknown) - at(zero, None) for unknown in unknowns] for zero in zeros]
+    return cramer(matrix, [-at(zero, None) for zero in zeros])
+
+
+def cramer(matrix: Sequence[Sequence[Expr]], right: Sequence[Expr]) -> list[Expr]:
+    def replaced(column: int) -> list[list[Expr]]:
+        return [[*row[:column], value, *row[column + 1 :]] for row, value in zip(matrix, right, strict=True)]
+
+    return [determinant(replaced(column)) / determinant(matrix) for column in range(len(matrix))]
+
+
+def determinant(matrix: Sequence[Sequence[Expr]]) -> Expr:
+    if len(matrix) == 1:
+        return matrix[0][0]
+    minors = [[[*row[:column], *row[column + 1 :]] for row in matrix[1:]] for column in range(len(matrix))]
+    return add(*(mul(lift((-1) ** k), entry, determinant(minors[k])) for k, entry in enumerate(matrix[0])))

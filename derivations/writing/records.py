@@ -1,0 +1,174 @@
+"""What a derivation is made of. Each claim is kept twice: as it is shown, and closed, with its names spelled out."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from enum import Enum
+from typing import Any, NamedTuple
+
+from derivations.laws import Law
+from derivations.tree import Domain, Expr, Op, Symbol, apply
+
+ALPHA = Symbol(r"\alpha", Domain.UNIT)
+
+
+class Text(NamedTuple):
+    """Words in English and Spanish. Mathematics stands between dollar signs."""
+
+    en: str
+    es: str
+
+    def in_language(self, language: str) -> str:
+        return self.es if language == "es" else self.en
+
+
+Words = Text | str
+
+
+def as_text(words: Words) -> Text:
+    return Text(words, words) if isinstance(words, str) else Text(*words)
+
+
+@dataclass(frozen=True)
+class Relation:
+    left: Expr
+    sign: str  # =, <=, >=, < or >
+    right: Expr
+
+    @property
+    def parts(self) -> tuple[Expr, ...]:
+        return self.left, self.right
+
+    def map(self, change: Callable[[Any], Expr]) -> Relation:
+        return Relation(change(self.left), self.sign, change(self.right))
+
+
+@dataclass(frozen=True)
+class Follows:
+    quantity: Expr
+    law: Law
+
+    @property
+    def parts(self) -> tuple[Expr, ...]:
+        return self.quantity, *self.law.parameters
+
+    def map(self, change: Callable[[Any], Expr]) -> Follows:
+        return Follows(change(self.quantity), replace(self.law, parameters=tuple(map(change, self.law.parameters))))
+
+
+@dataclass(frozen=True)
+class Covers:
+    """The interval estimate ± t(df, 1 − α/2) · error holds the target with probability 1 − α."""
+
+    target: Expr
+    estimate: Expr
+    error: Expr
+    df: Expr
+
+    @property
+    def parts(self) -> tuple[Expr, ...]:
+        return self.target, self.estimate, self.error, self.df
+
+    def map(self, change: Callable[[Any], Expr]) -> Covers:
+        return Covers(*map(change, self.parts))
+
+    @property
+    def pivot(self) -> Follows:
+        return Follows((self.estimate - self.target) / self.error, Law("t", (self.df,)))
+
+    @property
+    def margin(self) -> Expr:
+        return apply(Op.QUANTILE_T, 1 - ALPHA / 2, self.df) * self.error
+
+
+Claim = Relation | Follows | Covers
+
+
+class Link(Enum):
+    OPENS = "opens"
+    CONTINUES = "continues"  # its left side is the right side of the step before
+    FOLLOWS = "follows"  # an equation that rewrites the one before
+
+
+@dataclass(frozen=True)
+class Step:
+    shown: Claim
+    closed: Claim
+    reason: Text
+    link: Link = Link.OPENS
+
+    @property
+    def sympy(self) -> Any:
+        """The step as it is shown, in SymPy."""
+        from derivations.symbolic.claims import claim_to_sympy
+
+        return claim_to_sympy(self.shown)
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: Text
+
+
+@dataclass(frozen=True)
+class Definition:
+    name: Symbol
+    body: Expr
+
+
+@dataclass(frozen=True)
+class Model:
+    response: Symbol
+    mean: Expr
+    error: Symbol
+    variance: Expr
+    normal: bool
+
+
+@dataclass(frozen=True)
+class Supposition:
+    """Equations that are premises. They are steps too: the values built for their unknowns must satisfy them."""
+
+    text: Text
+    steps: tuple[Step, ...]
+
+
+@dataclass(frozen=True)
+class NullHypothesis:
+    parameter: Symbol
+    value: Expr
+
+
+Item = Paragraph | Definition | Model | Supposition | NullHypothesis | Step
+
+
+class Place(NamedTuple):
+    title: str
+    section: str
+
+
+@dataclass(frozen=True)
+class Misprint:
+    """A statement as a text prints it. Whether it is false is for the evaluator to find, on each run."""
+
+    shown: Claim
+    closed: Claim
+    place: Place
+    note: str
+
+
+def expressions(item: Item) -> tuple[Expr, ...]:
+    """All that the item shows."""
+    match item:
+        case Definition(name, body):
+            return name, body
+        case Model(response, mean, error, variance):
+            return response, mean, error, variance
+        case Supposition(steps=steps):
+            return tuple(part for step in steps for part in step.shown.parts)
+        case NullHypothesis(parameter, value):
+            return parameter, value
+        case Step(shown):
+            return shown.parts
+    return ()
