@@ -1,1 +1,24 @@
 """Checks the mathematics in statistics texts."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from crosscheck.api import Result, check, check_text
+    from crosscheck.claims import Verdict
+    from crosscheck.results import Finding
+    from crosscheck.settings import Settings
+    from crosscheck.source import InputError
+
+__all__ = ["Finding", "InputError", "Result", "Settings", "Verdict", "check", "check_text"]
+
+
+def __getattr__(name: str) -> object:
+    """The API is imported on first use: the command line and the pytest plugin start without it."""
+    if name not in __all__:
+        raise AttributeError(f"module 'crosscheck' has no attribute {name!r}")
+    return getattr(import_module("crosscheck.api"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -72,6 +72,11 @@ class Fix:
     description: str
     edits: tuple[Edit, ...]
 
+    @property
+    def span(self) -> Span:
+        """From the first edit to the last."""
+        return Span(min(edit.span.start for edit in self.edits), max(edit.span.end for edit in self.edits))
+
 
 @dataclass(frozen=True)
 class Claim:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import os
 import sys
 from importlib import import_module
 
@@ -20,7 +21,7 @@ COMMANDS = {
     "verify": "Prove the catalogue, and hold it against the numbers.",
     "fit": "Fit a linear model to a table of data.",
 }
-INTERRUPTED = 130  # as a shell reports SIGINT
+INTERRUPTED, PIPE_CLOSED = 130, 141  # as a shell reports SIGINT and SIGPIPE
 
 
 class Commands(click.Group):
@@ -39,10 +40,14 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> object:
         for stream in (sys.stdout, sys.stderr):
+            # A file or a pipe gets the same bytes in every locale.
             if isinstance(stream, io.TextIOWrapper):
-                stream.reconfigure(errors="backslashreplace")
+                stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace")
         try:
             return super().invoke(ctx)
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes it once more on exit
+            ctx.exit(PIPE_CLOSED)
         except InputError as error:
             click.echo(f"error: {inert(str(error), keep_lines=True)}", err=True)
             ctx.exit(2)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -17,7 +18,7 @@ LANGUAGES = ("en", "es")
 
 @dataclass(frozen=True)
 class Settings:
-    root: Path = Path()  # the folder of the settings file; `exclude` is relative to it
+    file: Path | None = None  # where they were read from; `exclude` is relative to its folder
     paths: tuple[Path, ...] = ()  # checked when the command names none
     exclude: tuple[str, ...] = ()  # patterns as in .gitignore
     ignore: frozenset[Rule] = frozenset()
@@ -28,13 +29,21 @@ class Settings:
     baseline: Path | None = None
     lang: str = "en"
 
+    def excludes(self, path: str) -> bool:
+        if not self.exclude:
+            return False
+        from pathspec import GitIgnoreSpec
+
+        root = self.file.parent if self.file else Path()
+        return GitIgnoreSpec.from_lines(self.exclude).match_file(os.path.relpath(path, root))
+
 
 def find_settings(start: Path) -> Settings:
     """The nearest settings at or above `start`; the defaults where there are none."""
-    start = start.absolute()
+    start = Path(os.path.abspath(start))
     for folder in (start, *start.parents):
         for file in (folder / "crosscheck.toml", folder / "pyproject.toml"):
-            if file.is_file() and (table := _table(file)) is not None:
+            if os.path.isfile(file) and (table := _table(file)) is not None:
                 return _settings(table, file)
     return Settings()
 
@@ -62,7 +71,7 @@ def _settings(table: Mapping[str, object], file: Path) -> Settings:
     root = file.parent
     readers: dict[str, Callable[[object], Any]] = {
         "paths": lambda value: tuple(root / path for path in _strings(value)),
-        "exclude": _strings,
+        "exclude": _patterns,
         "ignore": lambda value: frozenset(map(rule_named, _strings(value))),
         "data": lambda value: {name: root / path for name, path in _string_table(value).items()},
         "macros": lambda value: {"\\" + name.lstrip("\\"): body for name, body in _string_table(value).items()},
@@ -79,7 +88,7 @@ def _settings(table: Mapping[str, object], file: Path) -> Settings:
             values[key] = readers[key](value)
         except InputError as error:
             raise InputError(f"{file}: in `{key}`: {error}") from None
-    return Settings(root=root, **values)
+    return Settings(file=file, **values)
 
 
 def _string(value: object) -> str:
@@ -90,6 +99,16 @@ def _string(value: object) -> str:
 
 def _strings(value: object) -> tuple[str, ...]:
     return tuple(map(_string, value if isinstance(value, list) else [value]))
+
+
+def _patterns(value: object) -> tuple[str, ...]:
+    from pathspec import GitIgnoreSpec
+
+    try:
+        GitIgnoreSpec.from_lines(_strings(value))
+    except ValueError as error:
+        raise InputError(str(error)) from None
+    return _strings(value)
 
 
 def _string_table(value: object) -> dict[str, str]:

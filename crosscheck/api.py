@@ -1,0 +1,93 @@
+"""Checking from Python."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from crosscheck.baseline import Baseline
+from crosscheck.checking import check_document
+from crosscheck.claims import Verdict
+from crosscheck.jobs import folder_of, plan
+from crosscheck.read import read_text
+from crosscheck.report.formats import render
+from crosscheck.report.options import Options
+from crosscheck.results import CheckedFile, FailedFile, FileResult, Finding, Tally
+from crosscheck.settings import Settings, find_settings
+from crosscheck.source import InputError
+
+
+@dataclass(frozen=True, repr=False)
+class Result:
+    """Prints as the command's diagnostics, and displays in Jupyter as the HTML report."""
+
+    files: tuple[FileResult, ...]
+    settings: Settings
+
+    @property
+    def claims(self) -> list[Finding]:
+        return [claim for file in self.files if isinstance(file, CheckedFile) for claim in file.claims]
+
+    @property
+    def refuted(self) -> list[Finding]:
+        """Without those that the baseline accepts."""
+        return [claim for claim in self.claims if claim.verdict is Verdict.REFUTED and not claim.accepted]
+
+    @property
+    def errors(self) -> list[FailedFile]:
+        return [file for file in self.files if isinstance(file, FailedFile)]
+
+    @property
+    def ok(self) -> bool:
+        """Whether the command would exit with status 0."""
+        return self._tally().status(strict=self.settings.strict) == 0
+
+    def report(self, format: str = "text", *, verbose: bool = False) -> str:
+        """In any format of the command's `--format`."""
+        return "".join(render(format, self.files, Options(verbose, self.settings.strict, self.settings.lang)))
+
+    def __str__(self) -> str:
+        return self.report().rstrip()
+
+    def __repr__(self) -> str:
+        return f"<Result: {self._tally()}>"
+
+    def _repr_html_(self) -> str:
+        from crosscheck.report.html import fragment
+
+        return fragment(self.files)
+
+    def _tally(self) -> Tally:
+        tally = Tally()
+        for file in self.files:
+            tally.add(file)
+        return tally
+
+
+def check(path: str | os.PathLike[str], *, settings: Settings | None = None) -> Result:
+    """Check a file, or the documents in a folder, with the nearest settings unless some are given.
+
+    Raises `InputError` for a file that cannot be read. In a folder, such files are listed in `Result.errors`.
+    """
+    name = os.fspath(path)
+    jobs = plan([name], lambda folder: settings or find_settings(folder))
+    if not jobs:
+        raise InputError(f"there are no documents to check in {name}")
+    files = [job.run().result for job in jobs]
+    if isinstance(files[0], FailedFile) and files[0].path == name:
+        raise InputError(files[0].error)
+    return _result(files, settings or find_settings(folder_of(name)))
+
+
+def check_text(text: str, format: str | None = None, *, settings: Settings | None = None) -> Result:
+    """Check a string, as "markdown", "latex", "text", "html" or "notebook"; by default, as what it looks like."""
+    settings = settings or Settings()
+    return _result([check_document(read_text(text, format=format, macros=settings.macros), settings)], settings)
+
+
+def _result(files: Iterable[FileResult], settings: Settings) -> Result:
+    if settings.baseline:
+        baseline = Baseline.load(settings.baseline)
+        files = (baseline.applied_to(file) if isinstance(file, CheckedFile) else file for file in files)
+    return Result(tuple(files), settings)

@@ -1,0 +1,68 @@
+"""Runs jobs on every core, and hands back their outcomes in order."""
+
+from __future__ import annotations
+
+import os
+import signal
+from collections import deque
+from collections.abc import Generator, Iterator, Sequence
+from importlib import import_module
+from itertools import islice
+
+from crosscheck.jobs import Job, Outcome
+from crosscheck.results import FailedFile
+
+# Workers pay for themselves once this many bytes can be checked beside the largest file.
+MIN_SHARED_BYTES = 8_000
+# Outcomes that may wait, for each worker, behind a slow file. This bounds the memory of a long run.
+BACKLOG = 8
+
+
+def run_jobs(jobs: Sequence[Job], workers: int | None = None) -> Generator[Outcome, None, None]:
+    sizes = [job.size for job in jobs]
+    workers = min(workers or _cores(), len(jobs))
+    if workers < 2 or sum(sizes) - max(sizes) < MIN_SHARED_BYTES:
+        yield from map(Job.run, jobs)
+        return
+    import_module("crosscheck.checking")  # once, where workers are forked from this process
+    done = 0
+    while done < len(jobs):
+        for outcome in _until_a_worker_dies(jobs[done:], workers):
+            done += 1
+            yield outcome
+        if done < len(jobs):
+            yield _alone(jobs[done])
+            done += 1
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _alone(job: Job) -> Outcome:
+    """A worker that dies takes the whole pool with it; only alone does a file show that it is the cause."""
+    failure = FailedFile(job.name, f"{job.name} could not be checked: the process was ended, perhaps for its memory")
+    return [*_until_a_worker_dies([job], 1), Outcome(failure)][0]
+
+
+def _until_a_worker_dies(jobs: Sequence[Job], workers: int) -> Iterator[Outcome]:
+    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+    from multiprocessing import active_children
+
+    others = set(active_children())
+    # Ctrl-C reaches the whole process group: the workers leave it to this process, which ends them.
+    pool = ProcessPoolExecutor(workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
+    try:
+        submitted = (pool.submit(job.run) for job in jobs)
+        waiting = deque(islice(submitted, BACKLOG * workers))
+        while waiting:
+            yield waiting.popleft().result()
+            waiting.extend(islice(submitted, 1))
+    except BrokenProcessPool:
+        return
+    except BaseException:
+        for worker in set(active_children()) - others:
+            worker.terminate()
+        raise
+    finally:
+        pool.shutdown()

@@ -1,0 +1,87 @@
+"""`check --watch`: a round of checking after each save, of only the documents that the save affects."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NoReturn
+
+import click
+
+from crosscheck.jobs import Job, Outcome
+from crosscheck.parallel import run_jobs
+from crosscheck.report.terminal import say
+from crosscheck.results import CheckedFile
+from crosscheck.run import Request, Run
+from crosscheck.source import InputError
+
+POLL_SECONDS = 0.2
+
+Stamps = dict[Path, tuple[int, int] | None]
+
+
+def watch_files(request: Request, workers: int | None) -> NoReturn:
+    watcher = Watcher(request, workers)
+    watcher.round()  # bad usage at the start ends the command; later, it is a file half saved
+    complaint = ""
+    while True:
+        time.sleep(POLL_SECONDS)
+        try:
+            watcher.round()
+            complaint = ""
+        except InputError as error:
+            if str(error) != complaint:
+                say(f"error: {error}")
+            complaint = str(error)
+
+
+class Watcher:
+    def __init__(self, request: Request, workers: int | None) -> None:
+        self.request = request
+        self.workers = workers
+        self._known: dict[str, tuple[Job, Stamps, Outcome]] = {}
+
+    def round(self) -> None:
+        """Report again if anything has changed."""
+        run = Run(self.request)
+        stale = [job for job in run.jobs if not self._is_current(job)]
+        if not stale and len(run.jobs) == len(self._known):
+            return
+        if not self.request.output:
+            click.clear()
+        run.finish(self._outcomes(run.jobs, stale))
+        say("watching for changes; Ctrl-C stops")
+
+    def _is_current(self, job: Job) -> bool:
+        if job.name not in self._known:
+            return False
+        earlier, stamps, _ = self._known[job.name]
+        return earlier == job and all(_stamp(path) == stamp for path, stamp in stamps.items())
+
+    def _outcomes(self, jobs: list[Job], stale: list[Job]) -> Iterator[Outcome]:
+        # Taken before the check, so that a save during it starts another round.
+        before = {job.name: {path: _stamp(path) for path in _inputs(job)} for job in stale}
+        fresh = run_jobs(stale, self.workers)
+        self._known = {job.name: self._known[job.name] for job in jobs if job.name not in before}
+        for job in jobs:
+            if job.name in before:
+                outcome = next(fresh)
+                included = outcome.result.document.dependencies if isinstance(outcome.result, CheckedFile) else ()
+                self._known[job.name] = job, {path: _stamp(path) for path in included} | before[job.name], outcome
+            yield self._known[job.name][2]
+
+
+def _inputs(job: Job) -> list[Path]:
+    """The document, and the tables that it may read."""
+    document = Path(job.name)
+    return [document, *job.settings.data.values(), *document.parent.glob("*.csv"), *document.parent.glob("data/*.csv")]
+
+
+def _stamp(path: Path) -> tuple[int, int] | None:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size
