@@ -14,6 +14,7 @@ from crosscheck.plain import inert, one_line
 from crosscheck.read.document import Document
 from crosscheck.report.excerpt import columns, excerpt
 from crosscheck.report.options import Options
+from crosscheck.report.wording import facts
 from crosscheck.results import OPEN, CheckedFile, FailedFile, FileResult, Finding, Notice, Place, Tally
 from crosscheck.source import Span
 
@@ -113,14 +114,11 @@ class _Page:
             self.lines.append(f"{self.bar} {_paint(label, colour)}")
 
     def _evidence(self, claim: Finding) -> None:
-        evidence = claim.evidence
-        data = ", ".join(f"{name} = {value}".replace(" ", _NO_BREAK) for name, value in evidence.data)
-        notes = [("data", data), *evidence.values, ("reading", "; ".join(evidence.reading))]
-        notes = [(one_line(name), value) for name, value in notes if value]
+        notes = facts(claim.evidence, equals=f"{_NO_BREAK}={_NO_BREAK}")
         if notes:
             self.lines.append(self.bar)
         for name, value in notes:
-            self._wrapped(f"{self.margin} {_paint('=', 'blue')} {click.style(name, bold=True)}: ", value)
+            self._wrapped(f"{self.margin} {_paint('=', 'blue')} {click.style(one_line(name), bold=True)}: ", value)
 
     def _advice(self, claim: Finding) -> None:
         help_ = _paint("help", "cyan") + ": "
