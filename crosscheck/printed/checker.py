@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,10 +14,10 @@ from crosscheck.printed.code.session import Session
 from crosscheck.printed.formulas.links import ChainNumbers
 from crosscheck.printed.formulas.symbols import Meaning, Memory
 from crosscheck.printed.nearby import Nearby
+from crosscheck.printed.pairing import Pairing
 from crosscheck.printed.prose import prose_claims
 from crosscheck.printed.results import Results
 from crosscheck.read.document import Document
-from crosscheck.read.draft import Regions
 
 
 class PrintedNumbers:
@@ -29,7 +29,8 @@ class PrintedNumbers:
     def __init__(self, document: Document, data: Mapping[str, Path]) -> None:
         self._document = document
         self._session = Session(document.text, DataFiles(document, data))
-        self._results = Results(document, self._session)
+        self._pairing = Pairing(document, self._session)
+        self._results = Results(document.text, self._pairing.results, self._session.models)
         self._nearby = Nearby(self._results.places)
         self._memory = Memory()
         self._in_prose = {claim.span.end: claim for claim in prose_claims(document, self._nearby)}
@@ -48,18 +49,13 @@ class PrintedNumbers:
         """Those of output, tables, prose and code."""
         degrees = (degrees_claim(use, self._document.text) for use in self._session.quantile_uses)
         in_code = {claim.span: claim for claim in degrees if claim}
-        found = [*self._results.claims, *self._quoted_vectors(), *in_code.values(), *self._in_prose.values()]
-        exercises = Regions(self._document.exercises)
-        found = [_excused(claim) if claim.span.start in exercises else claim for claim in found]
-        return sorted(found, key=lambda claim: claim.span)
+        quoted = (self._nearby.confirmation(figure, bool) for figure in self._pairing.unexplained if figure.digits > 3)
+        found = [*self._results.claims, *filter(None, quoted), *in_code.values(), *self._in_prose.values()]
+        return sorted(map(self._excused, found), key=lambda claim: claim.span)
 
-    def _quoted_vectors(self) -> Iterator[Claim]:
-        for figures in self._results.loose:
-            yield from filter(None, (self._nearby.confirmation(f, bool) for f in figures if f.digits > 3))
-
-
-def _excused(claim: Claim) -> Claim:
-    if claim.verdict not in (Verdict.REFUTED, Verdict.SUSPECT):
-        return claim
-    message = f"it is part of an exercise, and may be wrong on purpose: {claim.message}"
-    return replace(claim, verdict=Verdict.ASSUMED, rule=Rule.PREMISE, message=message, fixes=())
+    def _excused(self, claim: Claim) -> Claim:
+        is_alarm = claim.verdict in (Verdict.REFUTED, Verdict.SUSPECT)
+        if not is_alarm or not any(exercise.contains(claim.span) for exercise in self._document.exercises):
+            return claim
+        message = f"it is part of an exercise, and may be wrong on purpose: {claim.message}"
+        return replace(claim, verdict=Verdict.ASSUMED, rule=Rule.PREMISE, message=message, fixes=())

@@ -24,6 +24,7 @@ _ROW_KINDS = ((Q.ESTIMATE, Q.SE, Q.T, Q.P, Q.LOWER, Q.UPPER), (Q.DF, Q.SS, Q.MS,
 class Reference:
     values: Mapping[Key, Interval]
     source: str  # such as "a refit to the data"
+    from_data: bool = True
     proven: bool = False  # it has reproduced other output of the same model
 
 
@@ -40,10 +41,10 @@ class Comparison:
     def agrees(self) -> bool:
         return bool(self.right) and len(self.right) >= _MATCHES_FOR_EACH_MISMATCH * len(self.wrong)
 
-    def claims(self, consistency: Mapping[Key, Claim]) -> dict[Key, Claim]:
+    def claims(self, consistency: Mapping[Key, Claim], may_refute: bool = True) -> dict[Key, Claim]:
         """The claims from consistency alone, with those that the comparison settles better."""
         claims = dict(consistency)
-        isolated = self._is_isolated(consistency)
+        isolated = may_refute and self._is_isolated(consistency)
         in_doubt = any(claim.verdict == Verdict.REFUTED for claim in consistency.values())
         blamed = {key: claim for key in self.wrong if isolated and (claim := self._blame(key, in_doubt))}
         for key in self.right:
@@ -61,12 +62,21 @@ class Comparison:
         return claims | blamed
 
     def _is_isolated(self, consistency: Mapping[Key, Claim]) -> bool:
+        printout, reference = self.printout, self.reference
         if len(self.wrong) == 1:
             key = self.wrong[0]
-            return self.agrees or self.reference.proven or self.printout.figures[key].is_slip_for(self.expected[key])
+            if printout.figures[key].is_slip_for(self.expected[key]):
+                return True
+            if key.quantity == Q.VALUE:
+                return reference.proven and not self.right
+            # Robust standard errors may change one figure alone, where the others have few digits.
+            may_be_robust = key.quantity in _ROW_KINDS[0][1:] and not printout.least_squares
+            is_refuted = any(claim.verdict == Verdict.REFUTED for claim in consistency.values())
+            return (self.agrees or reference.proven) and (is_refuted or (reference.from_data and not may_be_robust))
         coherent = sum(key in consistency and consistency[key].verdict.holds for key in self.wrong) > 1
         failures, matches = (Counter(key.quantity for key in keys) for keys in (self.wrong, self.right))
-        return self.agrees and not coherent and all(count <= max(matches[q], 1) for q, count in failures.items())
+        scattered = all(count <= max(matches[quantity], 1) for quantity, count in failures.items())
+        return self.agrees and scattered and not coherent and reference.from_data and printout.least_squares
 
     def _blame(self, key: Key, in_doubt: bool) -> Claim | None:
         figure, value, source = self.printout.figures[key], self.expected[key], self.reference.source
@@ -83,7 +93,7 @@ class Comparison:
 
 def _row_names(printout: Printout, values: Mapping[Key, Interval]) -> dict[Key, Key]:
     """Rows are matched by name or, where the names differ and the counts do not, in order."""
-    names = {}
+    names: dict[Key, Key] = {}
     for quantities in _ROW_KINDS:
         printed = printout.terms(*quantities)
         known = [key.term for key in values if key.quantity == quantities[0] and key.term]

@@ -99,7 +99,13 @@ class _Network:
             return False
         failures = sum(other.law == relation.law for other in self.failed)
         support = sum(other.law == relation.law and self._is_telling(other) for other in self.held)
-        return failures <= support or (failures == 1 and relation.trust != Trust.LIKELY)
+        if relation.trust == Trust.SURE:
+            return failures <= max(support, 1)
+        # Where a law is only likely, the rows that bear it out may be too coarse to show a small difference.
+        figure, expected = self.figures[relation.target], relation.expected(self.values)
+        margin = 3 * expected.width + 3 * figure.unit if relation.confirms else 0
+        is_plain = not Interval(expected.low - margin, expected.high + margin).meets(figure.interval)
+        return 3 * failures <= support + 2 and (is_plain or figure.is_slip_for(expected))
 
     def _is_telling(self, relation: Relation) -> bool:
         return self.figures[relation.target].digits > 0
@@ -130,6 +136,9 @@ class _Network:
         key, right, _ = repairs[0]
         conflicts[:] = [other for other in conflicts if key not in other.keys]
         figure = self.figures[key]
+        if not conflict.confirms and key == conflict.target:
+            message = f"the {key} is printed as {figure}, but it can only be from {conflict.expected(self.values)}"
+            return {key: Claim(figure.span, Verdict.REFUTED, Rule.PRINTED_OUTPUT, message, self._evidence(conflict))}
         if len(repairs) == 1:
             message = f"the {key} is printed as {figure}, but the numbers beside it give {right}"
         else:
@@ -151,7 +160,7 @@ class _Network:
         allowed = min(own, key=lambda interval: interval.width) if own else _solutions(fits)
         if allowed is None or not allowed.finite:
             return None
-        slips = [slip for slip in figure.slips() if slip.interval.meets(allowed) and fits(slip.interval)]
+        slips = [slip for slip in figure.slips() if slip.value and slip.interval.meets(allowed) and fits(slip.interval)]
         if len(slips) == 1 and figure.digits > 1:
             return _Repair(key, slips[0], is_slip=True)
         narrowed = _solutions(fits) if own and not fits(Interval.of(allowed.middle)) else allowed

@@ -18,9 +18,9 @@ _PLAIN = str.maketrans(_RAISED + "−–", _LOWERED + "--")
 _GAP = r"(?:[ ~$\u00a0\u2009\u202f]|\\[,;! ]){0,4}"
 _TIMES_TEN = rf"{_GAP}(?:×|x|·|\*|\{{?\\times\}}?|\\cdot){_GAP}10(?:\^[{{(]?|(?=[{_MINUS}{_RAISED}]))"
 _MANTISSA = r"(?:\d{1,30}(?:(?:[.,]|\{,\}|\\,(?=\d{3}))\d{1,30}){0,5}|\.\d{1,30})"
-_POWER = rf"[{_MINUS}+]? {{0,2}}\d{{1,3}}|[⁻⁺]?[{_RAISED[2:]}]{{1,3}}"
+_POWER = rf"[{_MINUS}+]? {{0,3}}\d{{1,3}}|[⁻⁺]?[{_RAISED[2:]}]{{1,3}}"
 
-NUMBER = rf"[{_MINUS}+]?{_MANTISSA}(?:\.?[eE][{_MINUS}+]? {{0,2}}\d{{1,3}}|{_TIMES_TEN}(?:{_POWER})(?:(?<=\d)\}})?)?"
+NUMBER = rf"[{_MINUS}+]?{_MANTISSA}(?:\.?[eE][{_MINUS}+]?\d{{1,3}}|{_TIMES_TEN}(?:{_POWER})(?:(?<=\d)\}})?)?"
 _PARTS = re.compile(
     rf"(?P<bound>(?:[<>≤≥]|&[lg]t;|\\[lg]eq?)=?{_GAP})?(?P<sign>[{_MINUS}+]?){_GAP}(?P<mantissa>{_MANTISSA})\.?"
     rf"(?:(?P<times>[eE]|{_TIMES_TEN})(?P<power>{_POWER})(?P<close>[}})]?))?(?P<percent>{_GAP}\\?%)?"

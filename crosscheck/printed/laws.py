@@ -71,7 +71,7 @@ def _coefficient(printout: Printout, term: str, df_elsewhere: Interval | None) -
     # The limits of a generalised linear model may come from its profile likelihood.
     stated = Trust.SURE if printout.level and usual == Trust.SURE else Trust.POSSIBLE if is_z else Trust.LIKELY
     for sign, key in ((-1, lower), (1, upper)):
-        compute = partial(limit, sign, printout.level or DEFAULT_LEVEL)
+        compute = partial(limit, sign, printout.level or printout.likely_level)
         relation = with_df(key, (estimate, se), compute, "limit = estimate ± quantile × standard error", stated)
         if relation.confirms:
             yield relation
@@ -97,7 +97,7 @@ def whole_fit() -> Iterator[Relation]:
     yield Relation(Key(Q.F_P), (_F, _K, _DF), f_above, "the upper tail of F")
     yield Relation(Key(Q.RSS), (Key(Q.SIGMA), _DF), lambda s, df: s**2 * df, "residual sum of squares = σ̂² × df")
     for term, extra in (("", 1), (STATSMODELS, 0)):
-        for quantity, penalty in ((Q.AIC, lambda n: 2), (Q.BIC, Interval.log)):
+        for quantity, penalty in ((Q.AIC, lambda n: Interval.of(2)), (Q.BIC, Interval.log)):
             law = f"{quantity} follows from the log-likelihood"
             yield Relation(Key(quantity, term), (_LOGLIK, _N, _DF), partial(_criterion, penalty, extra), law)
     yield Relation(

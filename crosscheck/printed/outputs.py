@@ -14,20 +14,22 @@ from crosscheck.source import Span
 
 _LONGEST_LINE = 400
 _PREFIX = re.compile(r"[ \t]*(?:##|#>|#(?= ))?")
-_NUMBER = r"(?:< ?)?-?\d+(?:\.\d*)?(?:e[-+] {0,2}\d+)?"
+_NUMBER = r"(?:< ?)?-?\d+(?:\.\d*)?(?:e[-+]? {0,3}\d{1,3})?"
 _CELL = re.compile(rf"(?<!\S)(?:{_NUMBER}|NA|NaN|nan|-?[Ii]nf)(?!\S)|\S+")
 _MISSING = re.compile(r"NA|NaN|nan|-?[Ii]nf")
 _STARS = re.compile(r"\*{1,3}|\.")
 _NEW_MODEL = re.compile(r"Call:|.*Regression Results\s*$")
 _ADJUSTED_P = re.compile(r"djusted p|value adjustment|one-(?:sided|tailed)")
 
-_LABELLED = {
+Labels = dict[str, tuple[Q, ...]]
+
+_LABELLED: Labels = {
     r"^Residual standard error: # on # degrees of freedom": (Q.SIGMA, Q.DF_RESID),
     r"^Multiple R-[sS]quared: #,\s+Adjusted R-squared: #": (Q.R2, Q.ADJ_R2),
     r"^F-statistic: # on # and # DF,\s+p-value: #": (Q.F, Q.DF_MODEL, Q.DF_DENOMINATOR, Q.F_P),
     r"^'log Lik\.' # \(df": (Q.LOGLIK,),
 }
-_STATSMODELS_LABELLED = {
+_STATSMODELS_LABELLED: Labels = {
     r"(?<!Adj\. )(?<!Pseudo )R-squared(?: \(uncentered\))?: #": (Q.R2,),
     r"Adj\. R-squared(?: \(uncentered\))?: #": (Q.ADJ_R2,),
     r"(?<!\()F-statistic: #": (Q.F,),
@@ -48,7 +50,7 @@ _STATSMODELS_LABELLED = {
     r"Cond\. No\. #": (Q.CONDITION,),
 }
 # For each of R's tests, the words of its title and the line of its result.
-_TESTS = {
+_TESTS: dict[str, Labels] = {
     "Shapiro-Wilk": {r"^W = #, p-value =?#": (Q.W, Q.W_P)},
     "t-test|product-moment": {r"^t = #, df = #, p-value =?#": (Q.T, Q.DF, Q.P)},
     "Chi-squared test|Breusch-Pagan|Kruskal-Wallis|Box-|Bartlett": {
@@ -60,8 +62,6 @@ _TESTS = {
     },
 }
 _MODEL_COMPARISON = ("Res.Df", "RSS", "Df", "Sum", "of", "Sq", "F", "Pr(>F)")
-
-Labels = dict[str, tuple[Q, ...]]
 
 
 class _Line(NamedTuple):

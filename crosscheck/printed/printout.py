@@ -36,6 +36,7 @@ class Printout:
     least_squares: bool = False  # it says that it is an ordinary fit, with the usual standard errors
     usual_p: bool = False  # its header says that the p-values are the usual ones
     level: float | None = None  # of its confidence limits, where it says
+    likely_level: float = DEFAULT_LEVEL
 
     def add(self, key: Key, figure: Figure) -> None:
         if key.quantity in COUNTS:

@@ -15,7 +15,7 @@ def degrees_claim(use: QuantileUse, text: str) -> Claim | None:
     (node, df), model = use.quantile, use.model
     rank = int(model.fit.rank) if model.fit else model.coefficients
     residual = model.facts.get(Key(Q.DF_RESID))
-    if df.origin == ResidualDf(model):
+    if isinstance(df.origin, ResidualDf) and df.origin.model is model:
         excess = 0.0
     elif rank and isinstance(df.origin, RowCount) and df.origin.data is model.data:
         excess = rank - df.origin.less

@@ -2,16 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
+
+from crosscheck.printed.code.frames import CONSTANT
+from crosscheck.printed.code.tree import Call
 from crosscheck.printed.code.values import (
     Coefficients,
     Column,
     Covariance,
+    Data,
     Limits,
     Model,
+    Origin,
     ResidualDf,
     StandardError,
+    Value,
     Vector,
 )
+from crosscheck.printed.printout import DEFAULT_LEVEL
 
 _OF_THE_FIT = {
     spelling: name
@@ -36,7 +44,13 @@ _OF_THE_FIT = {
     }.items()
     for spelling in spellings.split()
 }
-_TABLE_COLUMNS = {"Estimate": 1, "Std. Error": 2, "t value": 3, "Pr(>|t|)": 4}
+_TABLE_COLUMNS: dict[object, str] = {
+    column: name
+    for place, (header, name) in enumerate(
+        (("Estimate", "coef"), ("Std. Error", "se"), ("t value", "t"), ("Pr(>|t|)", "p")), 1
+    )
+    for column in (place, header)
+}
 
 
 def member(model: Model, spelling: str) -> Vector | None:
@@ -44,8 +58,53 @@ def member(model: Model, spelling: str) -> Vector | None:
         return Vector(origin=Covariance(model))
     if not (name := _OF_THE_FIT.get(spelling)):
         return None
-    origin = {"coef": Coefficients(model), "se": StandardError(model), "df_resid": ResidualDf(model)}.get(name)
-    return Vector(_of_the_fit(model, name), origin)  # type: ignore[arg-type]
+    origins: dict[str, Origin] = {
+        "coef": Coefficients(model),
+        "se": StandardError(model),
+        "df_resid": ResidualDf(model),
+    }
+    return Vector(_of_the_fit(model, name), origins.get(name))
+
+
+def of_model(call: Call, model: Model, others: Sequence[Value], named: Mapping[str, Value]) -> Value:
+    """The result of a function whose first argument is the model."""
+    options = [*others, *named.values()]
+    match call.function, options:
+        case "update" | "step" | "stepAIC", _ if not named.keys() & {"data", "subset", "weights"}:
+            return Model(call.span.start, "", model.data, model.columns, model.weights)
+        case "fit", []:
+            return model
+        case "confint", []:
+            return Vector(origin=Limits(model, DEFAULT_LEVEL))
+        case "confint", [Vector(single=float() as level)] if "level" in named and 0 < level < 1:
+            return Vector(origin=Limits(model, level))
+        case "predict", [Data() as new]:
+            return Vector(_predictions(model, new))
+        case function, []:
+            return member(model, function) or Data()
+    return Data()
+
+
+def model_of_design(place: int, response: Vector, design: Value) -> Model:
+    """statsmodels' `OLS(y, X)`."""
+    alone = {"x1": design.items} if isinstance(design, Vector) and design.items is not None else None
+    columns = dict((design.columns if isinstance(design, Data) else alone) or {})
+    if response.items is None or not columns:
+        return Model(place)
+    formula = "y ~ ." if columns.pop(CONSTANT, None) else "y ~ 0 + ."
+    numbered = {f"x{k}": column for k, column in enumerate(columns.values(), 1)}
+    return Model(place, formula, columns={"y": response.items} | numbered)
+
+
+def _predictions(model: Model, new: Data) -> list[float] | None:
+    if not (model.fit and new.columns):
+        return None
+    from numeric import DataError
+
+    try:
+        return [float(value) for value in model.fit.predict(new.columns).fit]
+    except DataError:
+        return None
 
 
 def _of_the_fit(model: Model, name: str) -> list[float] | None:
@@ -59,8 +118,7 @@ def picked(items: Column | None, place: object) -> Column | None:
     """One item by its place from 1, or all for an empty index."""
     if items is None or place is None:
         return items
-    is_place = isinstance(place, float) and place.is_integer() and 1 <= place <= len(items)
-    return [items[int(place) - 1]] if is_place and isinstance(place, float) else None
+    return [items[int(place) - 1]] if isinstance(place, float) and 1 <= place <= len(items) else None
 
 
 def table_entry(table: Coefficients | Limits, row: object, column: object) -> Vector:
@@ -72,7 +130,6 @@ def table_entry(table: Coefficients | Limits, row: object, column: object) -> Ve
         rows = picked(fit.conf_int(table.level).tolist(), row) if fit else None
         ends = [picked(pair, column) for pair in rows or ()]
         return Vector([end for pair in ends for end in pair or ()] or None)
-    place = _TABLE_COLUMNS.get(column) if isinstance(column, str) else column
-    name = {1: "coef", 2: "se", 3: "t", 4: "p"}.get(place)  # type: ignore[arg-type]
+    name = _TABLE_COLUMNS.get(column)
     items = picked(_of_the_fit(model, name), row) if model and name else None
     return Vector(items, StandardError(model) if name == "se" else None)

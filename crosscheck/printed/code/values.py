@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -16,6 +16,14 @@ if TYPE_CHECKING:
 
 LONGEST_VECTOR = 200_000
 Column = Sequence[Any]
+
+
+class Labels(list[Any]):
+    """The values of a factor, with its levels in order."""
+
+    def __init__(self, values: Iterable[Any], levels: Column) -> None:
+        super().__init__(values)
+        self.levels = levels
 
 
 @dataclass(eq=False)
@@ -39,7 +47,6 @@ class Model:
     weights: Column | None = None
     coefficients: int | None = None  # how many, as its printed summary shows
     facts: dict[Key, Interval] = field(default_factory=dict)
-    reproduced: bool = False  # the refit has matched some of its printed output
 
     def adopt(self, formula: str) -> None:
         self.formula = formula
@@ -51,8 +58,9 @@ class Model:
             return None
         import numeric
 
+        factors = {name: numeric.Factor(c, c.levels) for name, c in self.columns.items() if isinstance(c, Labels)}
         try:
-            fit = numeric.lm(self.formula, self.columns, weights=self.weights)
+            fit = numeric.lm(self.formula, {**self.columns, **factors}, weights=self.weights)
         except numeric.DataError:
             return None
         # What a perfect fit prints is rounding noise, and differs from one program to the next.

@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
+from itertools import pairwise
 
 from crosscheck.latex import syntax
 from crosscheck.latex.syntax import Group, Listing, Matrix, Name, Node, Number, Product, Scripted, Signed, spelling
@@ -210,7 +211,7 @@ def _separate(items: Sequence[Node], joints: Sequence[str]) -> bool:
     """Whether the commas of a list are surely not decimal commas."""
     return len(set(joints)) == 1 and joints[0] != "|" and all(
         joints[0] == ";" or after.span.start > item.span.end + 1 or "." in spelling(item) or isinstance(after, Signed)
-        for item, after in zip(items, items[1:], strict=False)
+        for item, after in pairwise(items)
     )  # fmt: skip
 
 

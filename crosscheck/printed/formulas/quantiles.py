@@ -37,9 +37,9 @@ class Quantile:
 
     def claim(self, figure: Figure, approximate: bool) -> Claim | None:
         values = self.values()
-        if any(v.meets(figure.interval) and v.width <= figure.unit + abs(v.low) / 1e6 for v in values):
-            if approximate or not figure.whole:
-                return Claim(figure.span, Verdict.CONFIRMED, Rule.ARITHMETIC, f"the quantile is {figure}")
+        sharp = [value for value in values if value.width <= figure.unit + abs(value.low) / 1e6]
+        if any(map(figure.interval.meets, sharp)) and (approximate or not figure.whole):
+            return Claim(figure.span, Verdict.CONFIRMED, Rule.ARITHMETIC, f"the quantile is {figure}")
         if not self.literal or figure.digits < 3:
             return None
         value = min(values[:2], key=lambda value: abs(value.middle - figure.value))
