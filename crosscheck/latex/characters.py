@@ -21,7 +21,7 @@ def scan(text: str, span: Span) -> Iterator[Token]:
             spaced = True
             continue
         word = piece.group()
-        yield Token("\\ " if word[-1].isspace() else word, Span(*piece.span()), spaced)
+        yield Token("\\ " if word.rstrip() == "\\" else word, Span(*piece.span()), spaced)
         spaced = False
 
 

@@ -19,6 +19,8 @@ _BUILT_IN = {
     r"\ensuremath": Macro("#1", 1),
     **dict.fromkeys((r"\xspace", r"\protect", r"\relax", r"\global", r"\makeatletter", r"\makeatother"), Macro("")),
 }
+_STRUCTURAL = (r"\begin", r"\end", r"\left", r"\right", r"\[", r"\]", r"\(", r"\)", r"\\")
+_INTERNALS = re.compile(r"\\(?:[A-Za-z]*+@|(?:mathpalette|mathchoice|setbox|ooalign|csname|expandafter)\b)")
 
 
 class Stream:
@@ -141,6 +143,14 @@ DEFINERS: dict[str, Callable[[Stream, Mapping[str, Macro]], Definition]] = {
 }
 
 
+def read_definition(definer: str, stream: Stream, known: Mapping[str, Macro]) -> dict[str, Macro]:
+    """What the definition in `stream` adds. One that only tunes spacing, through TeX's internals, adds nothing."""
+    name, macro = DEFINERS[definer](stream, known)
+    if macro is None or name in _STRUCTURAL or _INTERNALS.search(macro.body):
+        return {}
+    return {name: macro}
+
+
 def macro_from_body(body: str) -> Macro:
     """As KaTeX's settings give a macro: the highest `#n` in it tells the number of arguments."""
     return Macro(body, max(map(int, re.findall("#([1-9])", body)), default=0))
@@ -157,9 +167,7 @@ def expand(tokens: Iterable[Token], macros: Mapping[str, Macro]) -> Iterator[Tok
         if token.text[0] != "\\":
             yield token
         elif token.text in DEFINERS:
-            name, macro = DEFINERS[token.text](stream, known)
-            if macro:
-                known[name] = macro
+            known.update(read_definition(token.text, stream, known))
         elif (macro := known.get(token.text)) is None:
             yield token
         elif macro.final:

@@ -72,15 +72,15 @@ def _read(file: File, name: str, wanted: str | None, path: Path | None, macros: 
     format = choose_format(name, file.text, wanted)
     check_size(len(file.text), name, format.max_size)
     history = MacroHistory({macro: macro_from_body(body) for macro, body in (macros or {}).items()})
-    draft = Draft(Origin(file), Project.around(path), history)
     try:
+        draft = Draft(Origin(file), Project.around(path), history)
         import_module(f"{__name__}.{format.name}").read(draft)
     except InputError as error:
         raise InputError(f"{name} cannot be read: {error}") from None
     comments = Regions(draft.comments)
 
     def in_order(found: Iterable[_Found]) -> tuple[_Found, ...]:
-        return tuple(sorted((each for each in found if each.span.start not in comments), key=lambda each: each.span))
+        return tuple(sorted((each for each in found if not comments.contain(each.span)), key=lambda each: each.span))
 
     headings = in_order(draft.headings)
     return Document(

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
 from crosscheck.latex.characters import scan
-from crosscheck.latex.macros import DEFINERS, Stream
+from crosscheck.latex.macros import DEFINERS, Stream, read_definition
 from crosscheck.latex.tokens import LatexError, Macro
 from crosscheck.read.configuration import script_macros, yaml_settings
 from crosscheck.read.draft import Draft, span_of, unify_line_ends
@@ -21,14 +21,16 @@ from crosscheck.source import InputError, Span
 
 MAX_DEFINITION_LENGTH = 5000
 MAX_INCLUDE_DEPTH = 20
-MAX_INCLUDES = 1000
+MAX_INCLUDES = 5000
 _MAX_BROKEN_DEFINITIONS = 100
 _MAX_MAIN_CANDIDATES = 200
 
-FRONT_MATTER = re.compile(r"\s*+---[ \t]*+\n(?P<yaml>(?=[ \t]*+[\w#\"'-])[\s\S]*?)\n(?:---|\.\.\.)[ \t]*+$", re.M)
+FRONT_MATTER = re.compile(
+    r"\s*+---[ \t]*+\n(?P<yaml>(?=\s*+(?:#|[\w\"'-]++\s*+:))[\s\S]*?)\n(?:---|\.\.\.)[ \t]*+$", re.M
+)
 _STATEMENT = re.compile(
     rf"(?P<definer>{'|'.join(map(re.escape, DEFINERS))})(?![A-Za-z])"
-    rf"|(?P<environment>\\(?:re)?newenvironment\*?{GROUP}(?:\s*+{OPTION})*+\s*+{GROUP}\s*+{GROUP})"
+    rf"|(?P<layout>\\(?:(?:re)?newenvironment\*?|newcolumntype){GROUP}(?:\s*+{OPTION})*+(?:\s*+{GROUP}){{1,2}})"
     r"|\\(?:input|include|subfile|InputIfFileExists)\s*+\{(?P<tex>[^{}\n]++)\}|\\input\s++(?P<bare>[\w./-]++)"
     r"|\\(?:sub)?import\{(?P<folder>[^{}\n]*+)\}\{(?P<imported>[^{}\n]++)\}"
     rf"|\\(?:usepackage|RequirePackage)\s*+(?:{OPTION})?\{{(?P<packages>[^{{}}]++)\}}"
@@ -36,6 +38,7 @@ _STATEMENT = re.compile(
     r"|\{\{<\s*+include\s++\"?(?P<markdown>[^\s\"<>]++)\"?\s*+>\}\}|\\\\"
 )
 _CHUNK_INCLUDE = re.compile(r"""(?:\bchild\s*+[=:]\s*+(?:c\()?["']|^`{3,}+\{include\}\s++)([\w./-]++)""", re.MULTILINE)
+_NOT_RUN = re.compile(r"(?<!\\)%.*|\\verb\W.*|\\begin\{(verbatim|lstlisting|comment)\}[\s\S]*?(?:\\end\{\1\}|\Z)")
 _BOOK_FILES = ("_quarto.yml", "_metadata.yml", "_output.yml", "_config.yml", "myst.yml", "index.Rmd")
 
 
@@ -52,7 +55,6 @@ def add_script_macros(draft: Draft, script: str) -> None:
 def add_book_macros(draft: Draft, front_matter: str) -> None:
     """Those of Quarto's, bookdown's, Jupyter Book's and MyST's settings, then of the document's own header."""
     collector, project = _Collector.of(draft), draft.project
-    collector.place = Span(0, 0)
     if project.path and project.root:
         for folder in reversed([folder for folder in project.path.parents if folder.is_relative_to(project.root)]):
             for name in _BOOK_FILES:
@@ -61,7 +63,7 @@ def add_book_macros(draft: Draft, front_matter: str) -> None:
     collector.settings(front_matter)
     for child in _CHUNK_INCLUDE.finditer(draft.text):
         collector.place = span_of(child, 1)
-        collector.include([child[1]], offset=0)
+        collector.include([child[1]])
 
 
 def add_parent_macros(draft: Draft) -> None:
@@ -71,7 +73,7 @@ def add_parent_macros(draft: Draft) -> None:
         return
     root = marked_root(path)
     for main in islice(_main_files(path, root), _MAX_MAIN_CANDIDATES):
-        trial = _Collector(Project(main, root or main.parent), MacroHistory(), [], [], wanted=path, place=Span(0, 0))
+        trial = _Collector(Project(main, root or main.parent), MacroHistory(), [], [], wanted=path)
         trial.include([main.name], [main.parent])
         if trial.reached:
             draft.history.definitions = trial.history.definitions
@@ -101,12 +103,13 @@ class _Collector:
     place: Span = field(default=Span(0, 0))  # the statement of the document itself that is being followed
     done: set[Path] = field(default_factory=set)
     broken: int = 0
+    includes: int = 0
 
     @classmethod
     def of(cls, draft: Draft) -> _Collector:
         return cls(draft.project, draft.history, draft.problems, [draft.project.path] if draft.project.path else [])
 
-    def define_all(self, macros: Iterator[tuple[str, Macro]]) -> None:
+    def define_all(self, macros: Iterable[tuple[str, Macro]]) -> None:
         for name, macro in macros:
             self.history.define(name, macro, 0)
 
@@ -121,7 +124,7 @@ class _Collector:
             elif not found.lastgroup:
                 continue
             for names in _included(found):
-                self.include(names, offset=self.place.start)
+                self.include(names)
             spans.append(Span(found.start(), position))
         return spans
 
@@ -131,26 +134,26 @@ class _Collector:
             return definer.end()
         stream = Stream(scan(text, Span(definer.end(), definer.end() + MAX_DEFINITION_LENGTH)))
         try:
-            name, macro = DEFINERS[definer.group()](stream, self.history.at(len(text) if own else self.place.end))
+            defined = read_definition(definer.group(), stream, self.history.at(self.place.start))
         except LatexError as error:
             self.broken += 1
             if own:
                 self.problems.append((self.place, f"this definition cannot be read: {error}"))
             return definer.end()
-        if macro:
+        for name, macro in defined.items():
             self.history.define(name, macro, stream.last.span.end if own else self.place.start)
         return stream.last.span.end
 
-    def include(self, names: list[str], folders: list[Path] | None = None, offset: int = 0) -> None:
-        """Reads the macros of the first of `names` that exists; they apply from `offset` on."""
-        place = self.place
+    def include(self, names: list[str], folders: list[Path] | None = None) -> None:
+        """Reads the macros of the first of `names` that exists."""
+        self.includes += 1
         try:
-            if path := self.project.find(names, folders or self._folders()):
-                self.place = Span(offset, max(offset, place.end))
+            if self.includes == MAX_INCLUDES + 1:
+                raise InputError(f"this is past the limit of {MAX_INCLUDES:,} includes, so no more are read")
+            if self.includes <= MAX_INCLUDES and (path := self.project.find(names, folders or self._folders())):
                 self._read(path)
         except InputError as error:
-            self.problems.append((place, str(error)))
-        self.place = place
+            self.problems.append((self.place, str(error)))
 
     def _folders(self) -> list[Path]:
         """TeX looks beside the main file, and Quarto beside the including one."""
@@ -164,8 +167,8 @@ class _Collector:
             raise InputError(f"these files include each other in a circle: {circle}")
         if self.reached or path in self.done:
             return
-        if len(self.including) > MAX_INCLUDE_DEPTH or len(self.done) >= MAX_INCLUDES:
-            raise InputError(f"{path.name} is past the limit of {MAX_INCLUDES:,} includes, {MAX_INCLUDE_DEPTH} deep")
+        if len(self.including) > MAX_INCLUDE_DEPTH:
+            raise InputError(f"{path.name} is past the limit of {MAX_INCLUDE_DEPTH} includes within each other")
         self.done.add(path)
         text = unify_line_ends(self.project.read(path))
         self.including.append(path)
@@ -179,11 +182,11 @@ class _Collector:
 
     def _snippet(self, text: str) -> None:
         self.define_all(script_macros(text))
-        self.statements(re.sub(r"(?<!\\)%.*", lambda comment: " " * len(comment[0]), text), text, own=False)
+        self.statements(_NOT_RUN.sub(lambda found: " " * len(found[0]), text), text, own=False)
 
     def settings(self, yaml: str) -> None:
         macros, includes = yaml_settings(yaml)
-        self.define_all(iter(macros))
+        self.define_all(macros)
         for include in includes:
             if re.fullmatch(r"[^\\<>\n]+\.\w+", include):
                 self.include([include])

@@ -11,7 +11,9 @@ from crosscheck.read.document import Code, Directive, Formula, Heading, Output, 
 from crosscheck.read.history import MacroHistory
 from crosscheck.read.origin import Origin
 from crosscheck.read.project import MAX_TEXT_SIZE, Project, check_size
-from crosscheck.source import Span
+from crosscheck.source import InputError, Span
+
+MAX_LINES = 300_000
 
 # What stands in a view for each hidden character. None of them is white space, so hiding makes no blank line.
 BLOCK = "\0"  # code and the like, which no formula runs across
@@ -59,9 +61,9 @@ class Regions:
                 span = span.to(self.spans.pop())
             self.spans.append(span)
 
-    def __contains__(self, offset: int) -> bool:
-        count = bisect_right(self.spans, offset, key=lambda span: span.start)
-        return count > 0 and offset < self.spans[count - 1].end
+    def contain(self, span: Span) -> bool:
+        count = bisect_right(self.spans, span.start, key=lambda region: region.start)
+        return count > 0 and self.spans[count - 1].contains(span)
 
 
 @dataclass
@@ -85,6 +87,8 @@ class Draft:
 
     def __post_init__(self) -> None:
         self.text = self._view = unify_line_ends(self.origin.text)
+        if self.text.count("\n") > MAX_LINES:
+            raise InputError(f"it has more than the limit of {MAX_LINES:,} lines; give it in parts, such as chapters")
 
     def start_over(self, origin: Origin) -> None:
         """For a format whose text is taken out of the file."""
@@ -101,7 +105,8 @@ class Draft:
 
     def view(self) -> str:
         """The text with fillers for all that is hidden. It costs a copy of the text, so call it once in a pass."""
-        pieces, position = [], 0
+        pieces: list[str] = []
+        position = 0
         for (start, end), filler in sorted(self._hidden):
             if end > position:
                 start = max(start, position)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from crosscheck.read.document import ENVIRONMENT_LEVEL, Heading
-from crosscheck.read.draft import Draft, Regions, span_of
+from crosscheck.read.draft import MATH, SILENT, Draft, Regions, span_of
 from crosscheck.source import Span
 
 _EXERCISE = r"exercises?|ejercicios?|exerc[ií]cios?|exercices?|esercizi?o?|(?:übungs)?aufgaben?|übung(?:en)?"
@@ -14,9 +14,11 @@ _QUIZ = r"quiz(?:zes)?|homework|cuestionario|autoevaluaci[oó]n|multiple[- ]choi
 _QUESTION = r"problem[ae]?s?|problèmes?|questions?|preguntas?|quest(?:ão|ões)|fragen?"
 _SOLUTION = r"solutions?|answers?|soluci[oó]n(?:es)?|respuestas?|solu[cç](?:ão|ões)|respostas?|corrigés?|lösung(?:en)?"
 
+# "Exercise 3" and "Further exercises" are exercises; "Exercise and heart rate" and "The problem" are not.
 _EXERCISE_TITLE = re.compile(
-    rf"\b(?:{_EXERCISE}|{_QUIZ})\b(?! (?:and|on|y|e|et|und) (?!problem|question))"
-    rf"|^[\d. ]*+(?:(?:practice|review|further) )?(?:{_QUESTION})(?: ?\d| propuest| propost|\W*$)|\bexercises on\b",
+    r"\b(?:exercises|ejercicios|exerc[ií]cios|exercices|esercizi|(?:übungs)?aufgaben|übungen|quiz(?:zes)?)\b"
+    rf"|^[\d. ]*+(?:(?:practice|review|further|chapter) )?(?:{_EXERCISE}|{_QUIZ}|{_QUESTION})"
+    r"(?: ?[\d:(]| propuest| propost| set\b| problems| questions|\W*+$)",
     re.IGNORECASE,
 )
 _SOLUTION_TITLE = re.compile(rf"\b(?:{_SOLUTION}|solved|resuelt[oa]s?|resolvid[oa]s?)\b", re.IGNORECASE)
@@ -25,32 +27,48 @@ _EXERCISE_PART = re.compile(
     re.IGNORECASE,
 )
 _SOLUTION_PART = re.compile(rf"(?<![a-z])(?:{_SOLUTION}|soln?|solutionor\w+)(?![a-z])", re.IGNORECASE)
-_LABEL = r"^[ \t>*_]*+(?:{})(?: [\d.]*\d)?[*_ ]*+[.:]"
-_EXERCISE_PARAGRAPH = re.compile(_LABEL.format(f"{_EXERCISE}|quiz") + r"(?:.++|\n(?![ \t]*+\n))*+", re.I | re.M)
-_SOLUTION_PARAGRAPH = re.compile(
-    _LABEL.format(_SOLUTION) + rf"(?:.++|\n(?!\d++[.)]\s|#|[ \t*_]*+(?:{_EXERCISE}|{_QUESTION})\b))*+", re.I | re.M
+_LABEL = rf"^[ \t>*_{SILENT}]*+(?:{{}})(?: [\d.]*\d)?[*_ {SILENT}]*+[.:]"
+# It goes on past a blank line into a formula, a list, or the rest of a sentence.
+_EXERCISE_PARAGRAPH = re.compile(
+    _LABEL.format(f"(?i:{_EXERCISE}|quiz)") + rf"(?:.++|\n(?![ \t]*+\n)|\s++(?=[{MATH}a-z(-]))*+", re.MULTILINE
 )
-_OPTION = r"[ \t]*+(?:(?:[-*] )?\(?[a-eA-E][.)]|[-*] \[[ xX]\]|\\item\b)\s.*+\n?(?:[ \t]*+\n)?"
+_SOLUTION_LABEL = re.compile(_LABEL.format(_SOLUTION), re.IGNORECASE | re.MULTILINE)
+_NEXT_QUESTION = re.compile(
+    rf"^(?:\d++[.)]\s|#|[ \t]*+\\(?:item|question)|[ \t*_]*+(?:{_EXERCISE}|{_QUESTION})\b)|\Z",
+    re.IGNORECASE | re.MULTILINE,
+)
+_OPTION = r"[ \t]*+(?:(?:[-*] )?\(?[a-e][.)]|[-*] \[[ x]\])\s.*+\n?(?:[ \t]*+\n)?"
 _OPTIONS = re.compile(
-    rf"(?:\?[*_ ]*+|(?:which of the following|cu[aá]l(?:es)? de l[ao]s siguientes)[^\n?]{{0,200}}+)\n\s*+"
-    rf"(?:\\begin\{{(?:enumerate|itemize)\}}.*+\n)?(?P<options>(?:{_OPTION}){{2,}}+)",
+    r"(?:\?[*_ ]*+|(?:which of the following|cu[aá]l(?:es)? de l[ao]s siguientes)[^\n?]{0,200}+)\n\s*+"
+    rf"(?P<options>(?:{_OPTION}){{2,}}+|\\begin\{{enumerate\}}(?:[^\\]++|\\(?!(?:end|begin)\{{enumerate))*+)",
     re.IGNORECASE,
 )
 
 
+def is_exercise_title(title: str) -> bool:
+    return bool(_EXERCISE_TITLE.search(title) or _SOLUTION_TITLE.fullmatch(title))
+
+
 def find_exercises(draft: Draft, headings: Sequence[Heading]) -> tuple[Span, ...]:
-    prose = draft.prose()
-    sections = list(_sections(headings, len(prose)))
+    view = draft.view()
+    sections = list(_sections(headings, len(view)))
     asked = [span for span, title in sections if _EXERCISE_TITLE.search(title)]
     asked += [span for span, name in draft.parts if _EXERCISE_PART.search(name)]
-    asked += map(span_of, _EXERCISE_PARAGRAPH.finditer(prose))
+    asked += map(span_of, _EXERCISE_PARAGRAPH.finditer(view))
     options = [span_of(found, "options") for found in _OPTIONS.finditer(draft.text)]
     if not asked:
         return tuple(options)
     solved = [span for span, title in sections if _SOLUTION_TITLE.search(title)]
     solved += [span for span, name in draft.parts if _SOLUTION_PART.search(name)]
-    solved += map(span_of, _SOLUTION_PARAGRAPH.finditer(prose))
+    solved += _solution_paragraphs(draft.text, view)
     return tuple(Regions([*_innermost_asked(asked, solved), *options]).spans)
+
+
+def _solution_paragraphs(text: str, view: str) -> Iterator[Span]:
+    position = 0
+    while (label := _SOLUTION_LABEL.search(view, position)) and (end := _NEXT_QUESTION.search(text, label.end())):
+        position = end.start()
+        yield Span(label.start(), position)
 
 
 def _sections(headings: Sequence[Heading], length: int) -> Iterator[tuple[Span, str]]:

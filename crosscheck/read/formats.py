@@ -24,8 +24,14 @@ class Format:
 FORMATS = (
     Format("notebook", (".ipynb",), r'\A\s*+\{\s*+"(?:cells|metadata|nbformat)"', MAX_FILE_SIZE),
     Format("html", (".html", ".htm"), r"(?i)\A\s*+<(?:!doctype html|html|head|body)\b", MAX_FILE_SIZE),
-    Format("latex", (".tex", ".rnw", ".ltx"), r"(?m)^\\(?:documentclass|begin\{document\}|(?:sub)*section\*?\{)"),
-    Format("markdown", (".md", ".rmd", ".qmd", ".markdown"), r"(?m)^```|\A(?![\s\S]*\\\()[\s\S]*\$"),
+    Format(
+        "latex",
+        (".tex", ".rnw", ".ltx"),
+        r"(?m)^\\(?:documentclass|begin\{(?:document|frame|verbatim)\}|(?:sub)*section\*?\{)",
+    ),
+    Format(
+        "markdown", (".md", ".rmd", ".qmd", ".markdown"), r"(?m)^```|\A---\s|\A(?![\s\S]*\\\()[\s\S]*(?<![\w)\]])\$"
+    ),
     Format("text", (".txt",), ""),
 )
 

@@ -157,7 +157,8 @@ class _Finder:
         if latex == latex.strip() and not after.isdigit() and not opens_another:
             if self._is_glued(opener):
                 return len(latex) < 3 or ("\\" in latex and not _A_WORD.search(plain))
-            return not (latex[:1].isdigit() and _SENTENCE.search(plain))
+            has_words = _SENTENCE.search(plain) or (_A_WORD.search(plain) and not _SIGN_OF_MATH.search(latex))
+            return not (latex[:1].isdigit() and has_words)
         if self._is_glued(opener) or _SENTENCE.search(plain):
             return False
         if latex.lstrip()[:1].isdigit() and not _SIGN_OF_MATH.search(latex):

@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
+from bisect import bisect_right, insort
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from operator import itemgetter
 
 from crosscheck.latex.tokens import Macro
 
 
 @dataclass
 class MacroHistory:
-    """Definitions are added in reading order. Those that are `fixed`, by the user's settings, always win."""
+    """Those that are `fixed`, by the user's settings, always win."""
 
     fixed: Mapping[str, Macro] = field(default_factory=dict)
     definitions: dict[str, list[tuple[int, Macro]]] = field(default_factory=dict)
 
     def define(self, name: str, macro: Macro, offset: int) -> None:
-        self.definitions.setdefault(name, []).append((offset, macro))
+        insort(self.definitions.setdefault(name, []), (offset, macro), key=itemgetter(0))
 
     def at(self, offset: int) -> Mapping[str, Macro]:
         return _MacrosAt(self, offset)
@@ -32,7 +33,7 @@ class _MacrosAt(Mapping[str, Macro]):
         if name in self.history.fixed:
             return self.history.fixed[name]
         definitions = self.history.definitions[name]
-        if count := bisect_right(definitions, self.offset, key=lambda definition: definition[0]):
+        if count := bisect_right(definitions, self.offset, key=itemgetter(0)):
             return definitions[count - 1][1]
         raise KeyError(name)
 

@@ -6,6 +6,7 @@ import html
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
 
 from crosscheck.read.definitions import add_definitions, add_script_macros
 from crosscheck.read.draft import Draft, span_of
@@ -20,6 +21,7 @@ MAX_TAGS = 1_000_000
 _MARKUP = re.compile(rf"{HTML_COMMENT}|<[!?][^<>]*+>|{TAG}")
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|[A-Za-z]\w{1,31});")
 _TEX_ANNOTATION = re.compile(r"""<annotation encoding=["']application/x-tex["']>([^<]*+)""")
+_BARE_LATEX = re.compile(r"(?!\s*+(?:\\[(\[]|\$))[^<]++(?=</)")  # as Pandoc writes it for KaTeX
 _UNSHOWN = ("script", "style", "title", "math", "svg", "nav", "template")
 _BLOCKS = "p div section article pre table ul ol li dl dt dd blockquote h1 h2 h3 h4 h5 h6 details figure caption"
 _SPACING = {**dict.fromkeys(_BLOCKS.split(), "\n"), "br": "\n", "tr": "\n", "td": "\t", "th": "\t"}
@@ -32,7 +34,9 @@ def entities(text: str, span: Span) -> Iterator[Edit]:
 def read(draft: Draft) -> None:
     page = _Page(Extract(draft.origin.file.text))
     page.read()
-    draft.start_over(Origin(draft.origin.file, page.extract, _escape))
+    draft.start_over(
+        Origin(draft.origin.file, page.extract, str if page.in_scripts else partial(html.escape, quote=False))
+    )
     for script in page.scripts:
         add_script_macros(draft, script)
     for span in page.comments:
@@ -47,11 +51,6 @@ def read(draft: Draft) -> None:
     keep_percent_signs(draft)
 
 
-def _escape(text: str) -> str:
-    """Only what a browser would misread, since the LaTeX of a `<script>` takes no entities."""
-    return re.sub(r"<(?=[A-Za-z/!]|$)", "< ", text)
-
-
 @dataclass
 class _Page:
     """Takes out the text that the page shows, and notes where its tags and ready-marked formulas fall in it."""
@@ -61,6 +60,7 @@ class _Page:
     comments: list[Span] = field(default_factory=list)
     scripts: list[str] = field(default_factory=list)
     formulas: list[tuple[Span, bool]] = field(default_factory=list)
+    in_scripts: bool = False  # the formulas stand in scripts, which take no entities
 
     def read(self) -> None:
         raw, position = self.extract.raw, 0
@@ -91,9 +91,7 @@ class _Page:
             return end.end() if end else len(raw)
         elif "katex-html" in tag.classes:  # a picture of the formula, made of spans
             return _end_of_span(raw, markup.end())
-        elif "math" in tag.classes.split() and (
-            bare := re.compile(r"(?!\s*+(?:\\[(\[]|\$))[^<]++(?=</)").match(raw, markup.end())
-        ):
+        elif "math" in tag.classes.split() and (bare := _BARE_LATEX.match(raw, markup.end())):
             self.formulas.append((self._copy(span_of(bare)), "display" in tag.classes or name == "div"))
             self.tags.append(tag)
             return bare.end()
@@ -103,6 +101,7 @@ class _Page:
 
     def _unshown(self, tag: Tag, content: Span) -> None:
         if tag.name == "script" and "math/tex" in tag.attributes:
+            self.in_scripts = True
             wrapped = re.compile(r"\s*+% <!\[CDATA\[([\s\S]*)%\]\]>").match(self.extract.raw, *content)
             latex = self.extract.copy(span_of(wrapped, 1) if wrapped else content)
             self.formulas.append((latex, "display" in tag.attributes))

@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Iterator
+from itertools import chain
 
 from crosscheck.read.definitions import add_definitions, add_parent_macros
 from crosscheck.read.document import ENVIRONMENT_LEVEL, SLIDE_LEVEL
-from crosscheck.read.draft import BLOCK, SILENT, Draft, span_of, trim
+from crosscheck.read.draft import BLOCK, MATH, SILENT, Draft, span_of, trim
 from crosscheck.read.elements import spanning
 from crosscheck.read.formulas import Dialect, add_formulas
 from crosscheck.read.listings import add_listing, language_named
@@ -16,10 +17,13 @@ from crosscheck.read.patterns import GROUP, OPTION, OVERLAY
 from crosscheck.read.tables import split
 from crosscheck.source import Span
 
-_VERBATIM = r"[Vv]erbatim\*?|[BL]Verbatim|semiverbatim|lstlisting|minted|alltt|S(?:input|output|code)|Code(?:In|Out)put"
+_VERBATIM = (
+    r"[BL]?[Vv]erbatim\*?|semiverbatim|lstlisting|minted|alltt|S(?:input|output|code)|Code(?:In|Out)put"
+    r"|Highlighting|comment|filecontents\*?"
+)
 _NOT_TEXT = re.compile(
     r"%++(?P<comment>.*)"
-    rf"|(?P<begin>\\begin\{{(?P<environment>{_VERBATIM}|Highlighting|comment|filecontents\*?)\}})"
+    rf"|(?P<begin>\\begin\{{(?P<environment>{_VERBATIM})\}})"
     rf"(?P<options>(?:{OPTION})?(?:\{{\w++\}})?)(?P<listing>[\s\S]*?)(?P<end>\\end\{{(?P=environment)\}}|\Z)"
     r"|^[ \t]*+<<.*>>=.*+(?P<chunk>[\s\S]*?)(?:^[ \t]*+@.*|(?=^<<)|\Z)"
     rf"|(?P<inline>\\(?:url|href|Sexpr|lstinline(?:{OPTION})?|mintinline\{{\w++\}}){GROUP}"
@@ -31,14 +35,18 @@ _CONDITIONAL = re.compile(r"\\(?:if(?!f\b|thenelse)[A-Za-z]*+|(?P<end>fi\b)|(?P<
 _ENVIRONMENT = re.compile(r"\\(?P<side>begin|end)\s*+\{(?P<name>[^{}\s]++)\}")
 _LEVELS = ("part", "chapter", "section", "subsection", "subsubsection", "paragraph", "subparagraph")
 _HEADING = re.compile(
-    rf"\\(?P<command>{'|'.join(_LEVELS)}|frametitle|begin\{{frame\}})\*?(?:{OVERLAY}|{OPTION}|[ \t])*+(?P<title>{GROUP})"
+    rf"\\(?P<command>{'|'.join(_LEVELS)}|frametitle|begin\{{frame\}})\*?(?:{OVERLAY}|{OPTION}|[ \t])*+"
+    rf"(?P<title>{GROUP})"
     rf"|\\begin\{{(?:alert|example)?block\}}(?P<block>{GROUP})"
     r"|\\begin\{(?:th(?:eo|m)|te?o|lem|prop|cor|def|e[xj]e?[amr]|rem|satz|beisp)\w*+\*?\}"
     rf"(?P<option>{OPTION})"
 )
 _TABULAR = re.compile(r"(?:long|x|super)?tab(?:ular[xy*]?|u)|longtable|tblr")
 _COLUMNS = re.compile(rf"(?:\s*+{OPTION})?(?:\s*+\{{[^{{}}]*(?:width|\dcm|\din)\}})?(?:\s*+{OPTION})?\s*+{GROUP}")
-_ROW_END = re.compile(rf"\\\\\*?(?:{OPTION})?|\\tabularnewline")
+_MATH_COLUMN = re.compile(r"[<>]\{[^{}$]*+\$[^{}$]*+\}")
+_ROW_END = re.compile(rf"\\\\\*?(?:{OPTION})?|\\tabularnewline|(?P<whole>\\.|{GROUP})")
+_CELL_END = re.compile(rf"&|(?P<whole>\\.|{GROUP})")
+_ONLY_IN_MATH = re.compile(r"(?<!\\)[_^]|\\(?:d?frac|sum|hat|bar|sqrt|sigma|beta)\b")
 _RULES = re.compile(
     rf"(?:[\s{SILENT}]++|\\(?:hline|(?:top|mid|bottom)rule|addlinespace|end(?:first)?head|end(?:last)?foot|pause)\b"
     rf"(?:{OPTION})?|\\(?:cline|cmidrule|rowcolor|noalign|caption|label)(?:\(\w*+\))?(?:{OPTION})?{GROUP})*+"
@@ -46,10 +54,11 @@ _RULES = re.compile(
 _WRAPPED_CELL = re.compile(
     rf"\\(?:multicolumn\{{(?P<columns>\d\d?)\}}{GROUP}|multirow{GROUP}{GROUP}|text(?:bf|it|tt|sf)|emph)(?P<content>{GROUP})"
 )
-_MARKUP = re.compile(
-    rf"\\(?:label|(?:eq|c|C|auto|page)?ref|cite[a-z]*+|includegraphics|begin|end|[vh]space|input|include|index|color"
-    rf"|textcolor|usepackage)\*?(?:{OPTION})*+{GROUP}|\\[A-Za-z]++(?:{OVERLAY})?|\\[\\,;!'`^\"~ ]|\\(?=.)|[{{}}~]"
+_REFERENCE = re.compile(
+    r"\\(?:label|(?:eq|c|C|auto|page)?ref|cite[a-z]*+|includegraphics|begin|end|[vh]space|input|include|index|color"
+    rf"|textcolor|usepackage)\*?(?:{OPTION})*+{GROUP}"
 )
+_MARKUP = re.compile(rf"{_REFERENCE.pattern}|\\[A-Za-z]++(?:{OVERLAY})?|\\[\\,;!'`^\"~ ]|\\(?=.)|[{{}}~]")
 _ACCENTS = dict(zip("'`^\"~c", "\u0301\u0300\u0302\u0308\u0303\u0327", strict=True))
 
 
@@ -58,6 +67,8 @@ def read(draft: Draft) -> None:
     add_parent_macros(draft)
     add_definitions(draft)
     _hide_outside_body(draft)
+    for columns in _MATH_COLUMN.finditer(draft.view()):
+        draft.hide(span_of(columns))
     with_formulas = draft.view()
     add_formulas(draft, Dialect(every_dollar=True))
     _add_headings(draft, with_formulas)
@@ -126,7 +137,7 @@ def _add_headings(draft: Draft, view: str) -> None:
 
 def _plain(title: str) -> str:
     """A title's words, with its formulas left as they are."""
-    pieces = re.split(r"(\$[^$]*+\$)", title.replace(SILENT, ""))
+    pieces = re.split(r"(\$[^$]*+\$|\\\(.{0,200}?\\\))", title.replace(SILENT, ""))
     for index in range(0, len(pieces), 2):
         words = re.sub(r"\\(['`^\"~]|c\b)\s*+\{?\\?(\w)\}?", lambda found: found[2] + _ACCENTS[found[1]], pieces[index])
         pieces[index] = _MARKUP.sub(lambda found: " " * (found[0] in ("~", r"\\", "\\ ")), words)
@@ -145,8 +156,17 @@ def _add_environments(draft: Draft) -> None:
             content = Span(starts.pop(), found.start())
             draft.parts.append((content, found["name"]))
             if _TABULAR.fullmatch(found["name"]) and content.start >= last_table:  # one that holds another is layout
-                draft.add_table(_rows(view, content))
+                _add_table(draft, view, list(_rows(view, content)))
                 last_table = content.end
+
+
+def _add_table(draft: Draft, view: str, rows: list[list[Span]]) -> None:
+    """A cell of a math column has no delimiters; it shows by what would be an error in text."""
+    draft.add_table(rows)
+    for cell in chain.from_iterable(rows):
+        written = _REFERENCE.sub("", cell.of(view))
+        if MATH not in written and _ONLY_IN_MATH.search(written):
+            draft.add_formula(cell, cell, display=False)
 
 
 def _rows(view: str, content: Span) -> Iterator[list[Span]]:
@@ -155,7 +175,7 @@ def _rows(view: str, content: Span) -> Iterator[list[Span]]:
         rules = _RULES.match(view, *row)
         row = Span(rules.end() if rules else row.start, row.end)
         if row.end > row.start:
-            yield [part for cell in split(view, row, re.compile(r"(?<!\\)&")) for part in _unwrapped(view, cell)]
+            yield [part for cell in split(view, row, _CELL_END) for part in _unwrapped(view, cell)]
 
 
 def _unwrapped(view: str, cell: Span) -> list[Span]:

@@ -25,7 +25,9 @@ _STATEMENT = re.compile(
     rf"|(?:import|from)\s[\w.]++(?:$|\s(?:as|import)\s)|[\w.]++\$[A-Za-z][\w.$]*+$|(?:for|if|while)\s?\(.*\{{$"
     rf"|(?=[\w.]{{2}}|c\(){_NAME}\((?![^()]*+\)\s*+[=~≈<>]).*(?:[()\],+{{]|%>%|\|>|\$[\w.]++)$"
 )
-_NOT_CODE = re.compile(r"\\[A-Za-z(\[]|(?<![\w.])\$|\b(?!(?:in|if|else|for|import|from|as|and|or|not)\b)\w++ \w++ \w")
+_NOT_CODE = re.compile(
+    r"\\[A-Za-z(\[]|(?<![\w.)\]])\$|\b(?!(?:in|if|else|for|import|from|as|and|or|not)\b)\w++ \w++ \w"
+)
 _UNFINISHED = re.compile(r"(?:[-+*/,~=&|]|%>%|\|>)$")
 _REPORT = re.compile(r"\s*+(?:Call:|Coefficients:|Residuals:|Analysis of Variance Table|\w++ Regression Results)\s*+$")
 _PRINTED = re.compile(
@@ -69,6 +71,9 @@ def add_unfenced(draft: Draft) -> None:
         elif count := _count_code(texts, index, across_blanks=False):
             _add(draft, rows[index : index + count], "")
             after_code = True
+        elif re.match(r"#[^#\s]", text):
+            count = _count_comments(texts, index) or 1
+            _add(draft, rows[index : index + count], "")
         elif text.strip():
             if (after_code or _REPORT.match(text)) and (count := _count_printed(texts, index)):
                 _add(draft, rows[index : index + count], None)

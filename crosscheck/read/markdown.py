@@ -38,10 +38,12 @@ _INLINE = re.compile(
     re.MULTILINE,
 )
 _COMPUTED = r"`(?:r|\{r\}|\{python\}) [^`]++`"
-_ESCAPE = re.compile(rf"(?P<computed>{_COMPUTED})|\\(?P<escaped>.)|(?P<quote>\n(?:[ \t]*+>)++)|<!--[^<>]*+>")
+_ESCAPE = re.compile(
+    rf"(?P<computed>{_COMPUTED})|\\(?P<escaped>.)|(?P<quote>^(?:[ \t]*+>)++)|(?P<comment><!--[^<>]*+>)", re.MULTILINE
+)
 _DIV = re.compile(r"^[ \t>]*+:{3,}+(?P<name>.*)", re.MULTILINE)
 _DECORATION = re.compile(
-    r"\]\([^()\s]*+\)|\{[#.][^{}\n]*+\}|\{\{<[^<>]*+>\}\}|\*+(?=\w)|(?<=[\w.:])\*++|^#{1,6} |^(?:[ \t]*+>)++|&\w++;",
+    r"\]\([^()\s]*+\)|\{[#.][^{}\n]*+\}|\{\{<[^<>]*+>\}\}|(?<!\*)\*++(?=\w)|(?<=[\w.:])\*++|^#{1,6} |^(?:[ \t]*+>)++|&\w++;",
     re.M,
 )
 
@@ -65,7 +67,7 @@ def read_parts(draft: Draft, parts: Iterable[Span]) -> None:
         draft.add_formula(whole, content, display=display)
     add_formulas(draft, Dialect(escaped_brackets=True))
     in_math = Regions(formula.span for formula in draft.formulas)
-    draft.headings = [heading for heading in draft.headings if heading.span.end not in in_math]
+    draft.headings = [heading for heading in draft.headings if not in_math.contain(heading.span)]
     _read_markup(draft)
     _unescape_formulas(draft, Regions(add_line_tables(draft)))
     keep_percent_signs(draft)
@@ -181,18 +183,18 @@ def _read_markup(draft: Draft) -> None:
 
 def _unescape_formulas(draft: Draft, pipe_tables: Regions) -> None:
     for index, formula in enumerate(draft.formulas):
-        before = draft.text[max(formula.span.start - 2000, 0) : formula.span.start]
-        escaped = "_*" + "|" * (formula.span.start in pipe_tables)
-        escaped += "\\{}[]" * before.rstrip().endswith((r"\\(", r"\\["))
-        edits = list(entities(draft.text, formula.span))
-        for found in _ESCAPE.finditer(draft.text, *formula.span):
-            if found["computed"]:
-                edits.append(Edit(span_of(found), r"\inlinecode "))
-            elif found["escaped"]:
-                edits += [Edit(span_of(found), found["escaped"])] * (found["escaped"] in escaped)
-            elif not found["quote"] or before.rpartition("\n")[2].lstrip().startswith(">"):
-                edits.append(Edit(span_of(found), "\n"))
-        if quote := re.compile(r">[ >]*+").match(draft.text, *formula.span):
-            edits += [Edit(span_of(quote), "")] * before.rstrip(" ").endswith("\n")
-        if edits:
-            draft.formulas[index] = replace(formula, markup=tuple(edits))
+        if markup := tuple(_markup(draft.text, formula.span, in_table=pipe_tables.contain(formula.span))):
+            draft.formulas[index] = replace(formula, markup=markup)
+
+
+def _markup(text: str, formula: Span, *, in_table: bool) -> Iterator[Edit]:
+    opening_line = text[max(formula.start - 2000, 0) : formula.start].rstrip().rpartition("\n")[2]
+    escaped = "_*" + "|" * in_table + "\\{}[]" * opening_line.endswith((r"\\(", r"\\["))
+    yield from entities(text, formula)
+    for found in _ESCAPE.finditer(text, *formula):
+        if found["computed"]:
+            yield Edit(span_of(found), r"\inlinecode ")
+        elif found["escaped"] and found["escaped"] in escaped:
+            yield Edit(span_of(found), found["escaped"])
+        elif found["comment"] or (found["quote"] and opening_line.lstrip().startswith(">")):
+            yield Edit(span_of(found), " ")

@@ -24,7 +24,7 @@ class File:
 
     @classmethod
     def decode(cls, data: bytes, name: str) -> File:
-        encodings = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
+        encodings = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
         found = chardet.detect(data, include_encodings=encodings, max_bytes=len(data) + 1)["encoding"]
         # These codecs leave the BOM in the text, so that writing it back gives the same bytes.
         keeping_bom = {"utf-8-sig": "utf-8", "utf-16": "utf-16-be" if data[:2] == codecs.BOM_UTF16_BE else "utf-16-le"}
@@ -106,8 +106,10 @@ class Origin:
 
     def edited(self, edits: Iterable[Edit], name: str) -> bytes:
         pieces, position = [self.file.bom], 0
-        for edit in sorted(edits, key=lambda edit: edit.span):
+        for edit in sorted((_narrowed(edit, self.text) for edit in edits), key=lambda edit: edit.span):
             start, end = self.in_file(edit.span)
+            if self.extract and start == end and self.text[edit.span.start - 1 : edit.span.start].strip():
+                start = end = self.extract.source_of(edit.span.start - 1).end  # not past a closing tag
             if start < position:
                 raise ValueError(f"edits overlap at {edit.span}")
             pieces += self.file.text[position:start], self.escape(edit.replacement)
@@ -119,3 +121,16 @@ class Origin:
             raise InputError(
                 f"{name} is in {self.file.encoding}, which has no {character!r}; save it as UTF-8"
             ) from None
+
+
+def _narrowed(edit: Edit, text: str) -> Edit:
+    """Without the ends that it leaves as they are, which so keep their entities and escapes."""
+    old, new = edit.span.of(text), edit.replacement
+    head = _shared_start(old, new)
+    tail = _shared_start(old[head:][::-1], new[head:][::-1])
+    return Edit(Span(edit.span.start + head, edit.span.end - tail), new[head : len(new) - tail])
+
+
+def _shared_start(one: str, other: str) -> int:
+    length = min(len(one), len(other))
+    return next((index for index in range(length) if one[index] != other[index]), length)

@@ -17,7 +17,9 @@ _VALUE = re.compile(rf"{MATH}+|(?<!\S)[-<]?\d[\d.,e+-]*+(?!\S)")
 
 
 def split(view: str, row: Span, separator: re.Pattern[str]) -> list[Span]:
-    cuts = [Span(row.start, row.start), *map(span_of, separator.finditer(view, *row)), Span(row.end, row.end)]
+    """What the separator matches in a named group, it steps over."""
+    found = (span_of(cut) for cut in separator.finditer(view, *row) if not cut.lastgroup)
+    cuts = [Span(row.start, row.start), *found, Span(row.end, row.end)]
     return [Span(left.end, right.start) for left, right in pairwise(cuts)]
 
 

@@ -3,16 +3,25 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from crosscheck.read.formats import format_of_name
+from crosscheck.read.formats import MAX_FILE_SIZE, format_of_name
+from crosscheck.read.origin import File
+from crosscheck.read.project import MAX_TEXT_SIZE, load
+from crosscheck.source import InputError
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
 _GENERATED_FOLDERS = ("node_modules", "__pycache__", "site-packages", "renv", "_book", "_build", "_site", "_freeze")
+# Most .txt files are data, licences or lists of requirements.
+_MATH_OR_OUTPUT = re.compile(
+    r"\\[(\[]|\\begin|\$|^(?:##|#>) |Std\. Error|Sum Sq|std err|\b[Ft] ?\(\d|\bp [=<]", re.MULTILINE
+)
+_GENERATED = re.compile(r"""<meta name=["']generator["']""")
 _KNITTED = (".rmd", ".qmd", ".rnw")
 # For the suffix of a file that may be rendered, the suffixes that its source may have.
 _SOURCES = {
@@ -26,14 +35,14 @@ _SOURCES = {
 def find_documents(paths: Iterable[str | os.PathLike[str]]) -> list[str]:
     """Each folder's documents in a fixed order, and any other path as it was given, each once."""
     found: dict[str, str] = {}
-    for given in map(os.fspath, paths):
-        for path in _walk(given, _inherited_rules(Path(given))) if os.path.isdir(given) else [given]:
+    for given in (os.fspath(path) for path in paths):
+        for path in _without_rendered(list(_walk(given))) if os.path.isdir(given) else [given]:
             found.setdefault(os.path.realpath(path), path)
     return list(found.values())
 
 
-def _walk(top: str, inherited: list[tuple[Path, GitIgnoreSpec]]) -> Iterator[str]:
-    rules = {top: inherited}
+def _walk(top: str) -> Iterator[str]:
+    rules = {top: _inherited_rules(Path(top))}
     for folder, folders, files in os.walk(top):
         place = Path(folder).resolve()
         here = rules.pop(folder) + _rules(place)
@@ -41,9 +50,8 @@ def _walk(top: str, inherited: list[tuple[Path, GitIgnoreSpec]]) -> Iterator[str
             name for name in folders if _is_written(place / name) and not _ignored(place, f"{name}/", here)
         )
         rules |= {os.path.join(folder, name): here for name in folders}
-        kept = sorted(name for name in files if _is_document(place / name) and not _ignored(place, name, here))
-        lowered = {name.lower() for name in kept}
-        yield from (os.path.join(folder, name) for name in kept if not _is_rendered(name.lower(), lowered))
+        kept = (name for name in sorted(files) if not _ignored(place, name, here) and _is_document(place / name))
+        yield from (os.path.join(folder, name) for name in kept)
 
 
 def _is_written(folder: Path) -> bool:
@@ -53,18 +61,30 @@ def _is_written(folder: Path) -> bool:
 
 def _is_document(path: Path) -> bool:
     """A link is left out: it may lead out of the folder, and what it leads to inside is found anyway."""
-    return (
-        not path.name.startswith(".")
-        and bool(format_of_name(path.name))
-        and os.path.isfile(path)
-        and not path.is_symlink()
-    )
+    if path.name.startswith(".") or not format_of_name(path.name) or path.is_symlink() or not os.path.isfile(path):
+        return False
+    return path.suffix.lower() != ".txt" or _shows(path, _MATH_OR_OUTPUT, MAX_TEXT_SIZE)
 
 
-def _is_rendered(name: str, siblings: set[str]) -> bool:
-    stem, suffix = os.path.splitext(name)
-    stem = stem.removesuffix(".nb").removesuffix(".knit")
-    return any(stem + source in siblings for source in _SOURCES.get(suffix, ()))
+def _shows(path: Path, sign: re.Pattern[str], limit: int) -> bool:
+    try:
+        return bool(sign.search(File.decode(load(path, path.name, limit), path.name).text))
+    except InputError:
+        return False
+
+
+def _without_rendered(paths: list[str]) -> Iterator[str]:
+    """Leaves out a file that has its source beside it, and a generated page whose source is anywhere among them."""
+    lowered = {path.lower() for path in paths}
+    names = {os.path.basename(path) for path in lowered}
+    for path in paths:
+        stem, suffix = os.path.splitext(path.lower())
+        sources = [stem.removesuffix(".nb").removesuffix(".knit") + source for source in _SOURCES.get(suffix, ())]
+        if not lowered.isdisjoint(sources):
+            continue
+        has_source = "index.rmd" in names or not names.isdisjoint(map(os.path.basename, sources))
+        if not (suffix == ".html" and has_source and _shows(Path(path), _GENERATED, MAX_FILE_SIZE)):
+            yield path
 
 
 def _inherited_rules(folder: Path) -> list[tuple[Path, GitIgnoreSpec]]:
@@ -81,7 +101,7 @@ def _rules(folder: Path) -> list[tuple[Path, GitIgnoreSpec]]:
         return []
     from pathspec import GitIgnoreSpec
 
-    patterns = []
+    patterns: list[Any] = []
     for line in path.read_text("utf-8-sig", "replace").splitlines():
         try:
             patterns += GitIgnoreSpec.from_lines([line]).patterns

@@ -1,0 +1,125 @@
+"""What is a formula, and what only looks like one."""
+
+import json
+
+import pytest
+
+from crosscheck.read import read_text
+
+UNCLOSED = "unclosed"
+
+
+def formulas(text, format):
+    document = read_text(text, format=format)
+    return [
+        UNCLOSED if formula.problem else "".join(token.text for token in document.tokens(formula))
+        for formula in document.formulas
+    ]
+
+
+@pytest.mark.parametrize("format", ["markdown", "text", "html"])
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("It costs $5 and then $10.", []),
+        ("From $5-$10, or US$ 3 and R$ 4, or 5$ and 6$.", []),
+        ("It costs $5 when $x=1$.", ["x=1"]),
+        ("It costs $5, so n = 3 if $x$ is.", ["x"]),
+        ("Take data$x, fit(a)$coef and $y$.", ["y"]),
+        ("Then d$x_1+d$x_2 is the sum.", []),
+        (r"A \$ sign, and $a\$b$.", [r"a\$b"]),
+        ("Loose $ x = 1 $ and $2x$, the $i$th, $ 5 $.", ["x=1", "2x", "i", "5"]),
+        (r"$a = 1 \text{ if $b$ is so}$", [r"a=1\text{if$b$isso}"]),
+        (r"$p = 95% + 1$", [r"p=95\%+1"]),
+        ("$$a % a note\n= b$$", ["a=b"]),
+        (r"\begin{align*} a \\[2ex] b \end{align*}", [r"\begin{align*}a\\[2ex]b\end{align*}"]),
+    ],
+)
+def test_outside_tex(text, found, format):
+    assert formulas(text, format) == found
+
+
+@pytest.mark.parametrize("format", ["markdown", "text", "html", "latex"])
+@pytest.mark.parametrize(
+    "broken",
+    [
+        "Let $a = 1 and so ",
+        "Let $a = 1, ",
+        "Let $a = 1\n\n",
+        r"Let \(a = 1 and ",
+        "\\[ a = 1\n\n",
+        "$$ a = 1\n\nThen we have ",
+        "$$\na = 1\nand from this we see that ",
+        "\\begin{align} a = 1\n\n",
+    ],
+)
+def test_an_unclosed_formula_costs_only_itself(broken, format):
+    assert formulas(broken + "$b=2$ and\n$$c=3$$ and \\[d=4\\] \\(e\\)", format) == [UNCLOSED, "b=2", "c=3", "d=4", "e"]
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("```{math}\n:label: one\na=b\n```\n{math}`c` and $`d`$\n\n```math\ne\n```", ["a=b", "c", "d", "e"]),
+        ("````{note}\n$a$\n```r\n$b$\n```\n````", ["a"]),
+        ("> $$\n> a\n> > b\n> $$", ["ab"]),
+        ("> ```math\n> a\n> ```", ["a"]),
+        ("$$\na\n> b\n$$", ["a>b"]),
+        ("$$\na\n=\nb\n\n+ c\n$$", ["a=b+c"]),
+        ("$$\n% why\na\n$$", ["a"]),
+        ("Text\n\n    $$a=b$$\n\nText\n\n    d$x + e$y", ["a=b"]),
+        ("1. Item\n\n    ```{r}\n    $a$\n    ```\n    $b$", ["b"]),
+        (r"$\mathrm{SS}\_{A}$ and $x^\*$", [r"\mathrm{SS}_{A}", "x^*"]),
+        ("| a | b |\n|-|-|\n| $P(a\\|b)$ | $|c|$ |\n\n$\\|v\\|$", ["P(a|b)", "|c|", r"\|v\|"]),
+        (r"See \[1\], and \\(a\\) and \\[b=c\\]", ["a", "b=c"]),
+        ("$R^2 = `r round(s$r, 2)`$", [r"R^2=\inlinecode"]),
+        ("<!--\n```math\na\n```\n-->\n<div>\n$b &lt; c$\n</div>", ["b<c"]),
+        ("\\newcommand{\\a}{1}\n$\\a$\n$$\\renewcommand{\\a}{2}$$\n$\\a$ `\\def\\a{3}` $\\a$", ["1", "2", "2"]),
+    ],
+)
+def test_markdown(text, found):
+    assert formulas(text, "markdown") == found
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("$a$$b$ $5 $and $c\\ $", ["a", "b", "5", "c\\ "]),
+        ("\\[ % $why$\n% more\na \\]", ["a"]),
+        ("$a\n% note\n= b$ 5\\% $c$", ["a=b", "c"]),
+        (r"\iffalse $a$ \ifx\a\b \fi $b$ \else $c$ \fi", ["c"]),
+        (r"\begin{comment} $a$ \end{comment} \url{a%20b} $c$", ["c"]),
+        (r"\def\be{\begin{equation}} \def\ee{\end{equation}} \be a \ee", [r"\begin{equation}a\end{equation}"]),
+        (r"\newcommand{\eq}[1]{\begin{align}#1\end{align}} \eq{a}", [r"\begin{align}a\end{align}"]),
+        (r"\begin{frame}<2>{$t$} \only<2->{$a$} \end{frame}", ["t", "a"]),
+        (r"\begin{tabular}{l>{$}c<{$}} a & b \\ c & x_i^2 \end{tabular}", ["x_i^2"]),
+        (r"\newenvironment{m}{\begin{equation}}{\end{equation}} $a$", ["a"]),
+    ],
+)
+def test_latex(text, found):
+    assert formulas(text, "latex") == found
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        r"\(a<b\)",
+        '<script type="math/tex; mode=display">% <![CDATA[\na<b %]]></script>',
+        '<span class="math inline">a&lt;b</span>',
+        '<span class="katex"><math><mi>a</mi><annotation encoding="application/x-tex">a&lt;b</annotation></math>'
+        '<span class="katex-html"><span>$z$</span></span></span>',
+        r"\[a<br/>&#60;b\]",
+    ],
+)
+def test_html(page):
+    assert formulas(f"<p>{page} and $c$</p>", "html") == ["a<b", "c"]
+
+
+def test_no_formula_runs_into_the_next_cell():
+    cells = [{"cell_type": "markdown", "source": source} for source in ("$$a=1", "$$b=2$$")]
+    assert formulas(json.dumps({"cells": cells}), "notebook") == [UNCLOSED, "b=2"]
+
+
+def test_kramdown_writes_inline_formulas_with_two_dollars():
+    document = read_text("The mean $$m$$ is\n\n$$m=1$$", format="md")
+    assert [formula.display for formula in document.formulas] == [False, True]

@@ -1,0 +1,130 @@
+"""Files and folders: macros from other files, walking, and what is refused."""
+
+import pytest
+
+from crosscheck.read import find_documents, read_file, read_text
+from crosscheck.source import InputError
+
+DEFINITION = r"\newcommand{\bx}[1]{\bar{#1}}"
+USE = r"$\bx{y}$"
+
+
+@pytest.fixture
+def write(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def write(files):
+        for name, content in files.items():
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return next(iter(files))
+
+    return write
+
+
+def last_formula(document):
+    return "".join(token.text for token in document.tokens(document.formulas[-1]))
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a.tex": r"\input{sub/b}" + USE, "sub/b.tex": r"\input sub/c ", "sub/c.tex": DEFINITION + "\n%\\def\\bx{no}"},
+        {"a.tex": r"\usepackage[x]{amsmath, mine}" + USE, "mine.sty": DEFINITION},
+        {"parts/a.tex": USE, "main.tex": rf"\documentclass{{book}}{DEFINITION}\include{{parts/a}}\def\bx{{late}}"},
+        {
+            "parts/a.tex": r"\documentclass[../main]{subfiles}\begin{document}" + USE,
+            "main.tex": r"\documentclass{book}\input{m}\subfile{parts/a}",
+            "m.tex": DEFINITION,
+        },
+        {"notes/a.tex": r"\input{../m}" + USE, "m.tex": DEFINITION, "crosscheck.toml": ""},
+        {"a.Rmd": USE, "index.Rmd": f"---\ntitle: x\n---\n$${DEFINITION}$$"},
+        {"a.Rmd": USE, "_output.yml": "book:\n  includes:\n    in_header: [m.tex]", "m.tex": DEFINITION},
+        {"a.Rmd": "```{r child='m.Rmd'}\n```\n" + USE, "m.Rmd": DEFINITION},
+        {"a.md": f"---\nheader-includes:\n  - {DEFINITION}\n---\n{USE}"},
+        {"a.qmd": "{{< include _m.qmd >}}\n" + USE, "_m.qmd": f"::: hidden\n$${DEFINITION}$$\n:::"},
+        {
+            "part/a.qmd": USE,
+            "_quarto.yml": "format:\n  html:\n    include-in-header:\n      - file: m.html",
+            "m.html": r"<script>MathJax = {tex: {macros: {RR: '\\mathbb R', bx: ['\\bar{#1}', 1]}}}</script>",
+        },
+        {
+            "a.md": USE,
+            "_config.yml": 'sphinx:\n  mathjax3_config:\n    tex:\n      macros:\n        bx: ["\\\\bar{#1}", 1]',
+        },
+        {"a.md": USE, "myst.yml": "project:\n  math:\n    '\\bx': '\\bar{#1}'"},
+        {"a.html": r'<script>render({macros: {"\\bx": "\\bar{#1}"}})</script>' + USE},
+    ],
+)
+def test_macros_are_found_with_no_set_up(write, files):
+    document = read_file(write(files))
+    assert last_formula(document) == r"\bar{y}"
+    assert not document.problems
+    assert {path.name for path in document.dependencies} == {
+        name.rpartition("/")[2] for name in list(files)[1:] if name != "crosscheck.toml"
+    }
+
+
+def test_macros_of_the_settings_win():
+    assert last_formula(read_text(DEFINITION + USE, macros={r"\bx": "#1^2"})) == "y^2"
+
+
+@pytest.mark.parametrize("name", ["../secret", "link", "ABSOLUTE"])
+def test_includes_stay_inside_the_project(write, tmp_path, name):
+    name = name.replace("ABSOLUTE", str(tmp_path / "secret"))
+    path = write({"book/a.tex": rf"\input{{{name}}}" + USE, "secret.tex": DEFINITION})
+    (tmp_path / "book" / "link.tex").symlink_to(tmp_path / "secret.tex")
+    document = read_file(path)
+    [(_, message)] = document.problems
+    assert "outside the project" in message
+    assert (last_formula(document), document.dependencies, document.root) == (r"\bx{y}", (), tmp_path / "book")
+
+
+def test_a_circle_of_includes_is_named_and_the_rest_is_read(write):
+    document = read_file(write({"a.tex": r"\input{b}" + USE, "b.tex": r"\input{a}" + DEFINITION}))
+    assert document.problems == (((0, 9), "these files include each other in a circle: a.tex → b.tex → a.tex"),)
+    assert last_formula(document) == r"\bar{y}"
+
+
+def test_text_with_no_path_reads_no_file(write):
+    write({"m.tex": DEFINITION})
+    assert last_formula(read_text(r"\input{m}" + USE, "a.tex")) == r"\bx{y}"
+
+
+def test_a_walk_finds_the_sources_in_order(write):
+    kept = ["book/a.Rmd", "book/b.tex", "book/notes.txt", "book/sub/keep.draft.md", "book/sub/z.html"]
+    left = "a.md a.nb.html b.pdf x.draft.md out/c.md sub/old.md .hidden/d.md _build/e.md node_modules/f.md"
+    write(dict.fromkeys([*kept, *(f"book/{name}" for name in left.split())], USE))
+    write({".git/HEAD": "", ".gitignore": "*.draft.md\n/book/out/\n!\n", "book/sub/.gitignore": "old.md\n!keep*"})
+    write(
+        {"book/data.txt": b"\0\1" * 50, "book/requirements.txt": "numpy", "book/docs/a.html": '<meta name="generator">'}
+    )
+    assert find_documents(["book", "book/b.tex"]) == kept
+    assert find_documents(["book/out", "book/a.md", "missing.md"]) == ["book/out/c.md", "book/a.md", "missing.md"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.pdf", b"%PDF-1.5", "give the source"),
+        ("a.txt", b"%PDF-1.5", "is a PDF"),
+        ("a.docx", b"PK\3\4", "pandoc"),
+        ("a.md", bytes(range(256)), "not a text file"),
+        ("a.ipynb", '{"cells": [', "JSON breaks at line 1"),
+        ("a.ipynb", '{"cells": [{"cell_type": "code", "source": 3}]}', "not a valid notebook"),
+        ("a.ipynb", "[" * 100_000, "not a valid notebook"),
+    ],
+    ids=lambda value: str(value)[:12],
+)
+def test_what_is_no_document_is_refused(write, name, content, message):
+    with pytest.raises(InputError, match=message):
+        read_file(write({name: content}))
+
+
+def test_a_missing_or_huge_file_is_refused(tmp_path):
+    with pytest.raises(InputError, match="does not exist"):
+        read_file(tmp_path / "a.md")
+    with (tmp_path / "a.md").open("wb") as file:
+        file.truncate(200_000_000)
+    with pytest.raises(InputError, match="limit of 5 MB"):
+        read_file(tmp_path / "a.md")

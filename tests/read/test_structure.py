@@ -1,0 +1,98 @@
+"""Code, output, tables, headings and exercises."""
+
+import pytest
+
+from crosscheck.read import read_file, read_text
+
+SUMMARY = "Call:\nlm(formula = y ~ x)\n\nCoefficients:\n     Estimate  t value\nx      0.68    7.456"
+
+
+def texts(document, found):
+    return [each.span.of(document.text) for each in found]
+
+
+@pytest.mark.parametrize(
+    ("format", "text", "code", "outputs"),
+    [
+        ("txt", "x <- c(1,\n  2) # two\nplot(x) +\n  g\nSo it is.", ["x <- c(1,\n  2) # two\nplot(x) +\n  g"], []),
+        ("txt", "F(1, 28) = 55.6 (see below)\n\nVar(x) is the spread (of x)\n\nE(x) = g(y)", [], []),
+        ("txt", f"summary(m)\n\n{SUMMARY}\n\nThe slope is 0.68.", ["summary(m)"], [SUMMARY]),
+        ("txt", f"We get\n\n> summary(m)\n\n{SUMMARY}\n\nThe end.", ["summary(m)"], [SUMMARY]),
+        ("md", f"```\n{SUMMARY}\n```", [], [SUMMARY]),
+        ("md", "```r\nf(x)\n#> [1] 2\ng(x)\n```", ["f(x)", "g(x)"], ["#> [1] 2"]),
+        ("md", "Text\n\n    ## [1] 2", [], ["    ## [1] 2"]),
+        ("md", "```{code-cell} ipython3\n:tags: [a]\nx = 1\n```", ["x = 1"], []),
+        ("tex", "\\begin{verbatim}\n> f(1,\n+ 2)\n[1] 3\n\\end{verbatim}", ["f(1,\n+ 2)"], ["[1] 3"]),
+    ],
+)
+def test_code_is_told_from_output_and_prose(format, text, code, outputs):
+    document = read_text(text, format=format)
+    assert (texts(document, document.code), texts(document, document.outputs)) == (code, outputs)
+
+
+@pytest.mark.parametrize(
+    ("format", "text"),
+    [
+        ("txt", "Source\tdf\tSum of squares\nModel\t1\t$a|b$\nError\t8\t2.5"),
+        ("txt", "Source   df  Sum of squares\n------------\nModel     1  $a|b$\nError     8  2.5"),
+        ("txt", "Source df Sum of squares\nModel 1 $a|b$\nError 8 2.5"),
+        ("md", "Source | df | Sum of squares\n--|--:|--\nModel | 1 | $a|b$\nError | 8 | 2.5"),
+        (
+            "tex",
+            r"\begin{tabular}{@{}lrr}\toprule Source & df & \multicolumn{1}{c}{Sum of squares} \\ \cmidrule(l){1-2}"
+            r"Model & 1 & $a|b$ \\[1ex] Error & 8 & 2.5 \\ \bottomrule \end{tabular}",
+        ),
+    ],
+)
+def test_tables(format, text):
+    document = read_text(text, format=format)
+    [table] = document.tables
+    assert [[cell.of(text) for cell in row] for row in table.rows] == [
+        ["Source", "df", "Sum of squares"],
+        ["Model", "1", "$a|b$"],
+        ["Error", "8", "2.5"],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("format", "text", "headings"),
+    [
+        ("txt", "2 Model\n\nWe fit it.\n\n2.7.1 The fit\n\n1. Show it.\n", [("2 Model", 1), ("2.7.1 The fit", 3)]),
+        ("txt", "The model\n\nIt follows that\n\n\\[a\\]\n\nSo it is.\n\nMore.", [("The model", 1)]),
+        ("md", "One\n===\n\n## **Two** {#two}\n```r\n# no\n```", [("One", 1), ("Two", 2)]),
+        ("tex", r"\chapter[R]{Regresi\'on de $y$}\begin{lemma}[Gauss]", [("Regresión de $y$", 2), ("Gauss", 9)]),
+    ],
+)
+def test_headings(format, text, headings):
+    assert [(heading.title, heading.level) for heading in read_text(text, format=format).headings] == headings
+
+
+@pytest.mark.parametrize(
+    ("format", "text"),
+    [
+        ("md", "$t$\n# Ejercicios\n$q$\n## Parte A\n$q$\n## Solución\n$t$\n## Parte B\n$q$\n# Más\n$t$"),
+        ("md", "# Exercise and heart rate\n$t$\n# The problem\n$t$\n# Solutions to exercises\n$t$\n# Problem 2\n$q$"),
+        ("md", "::: {#exr-one}\n$q$\n\n::: {.solution}\n$t$\n:::\n$q$\n:::\n$t$"),
+        ("md", "```{exercise}\n$q$\n```\n```{solution} exercise-1\n$t$\n```"),
+        ("md", "# Quiz\n1. $q$\n\n**Answer:** $t$\n\n2. $q$"),
+        ("md", "**Exercise 1.** Show that\n\n$$q$$\n\nWe go on with $t$."),
+        ("md", "Is $t$ right?\n\na) $q$\nb) $q$\n\nTheorem.\n\n(a) $t$\n(b) $t$"),
+        ("tex", r"\begin{exercise} $q$ \begin{solution} $t$ \end{solution} \end{exercise} $t$"),
+        ("tex", "Why?\n\\begin{itemize}\n\\item $t$\n\\item $t$\n\\end{itemize}\\begin{choices} $q$ \\end{choices}"),
+        ("txt", "1 Model\n\n$t$\n\nExercises\n\n1. Show $q$\n\n2. Find $q$.\n\n2 More\n\n$t$"),
+        ("html", '<div class="exercise"><div>$q$</div>$q$</div>$t$'),
+    ],
+)
+def test_questions_are_exercises_and_the_rest_is_asserted(format, text):
+    document = read_text(text, format=format)
+    asked = [any(span.contains(formula.span) for span in document.exercises) for formula in document.formulas]
+    assert asked == [formula == "q" for formula in texts(document, document.formulas)]
+    assert any(asked)
+
+
+def test_real_notes_lose_no_formula_and_leave_no_output_in_the_prose(shared):
+    for path in (shared / "corpus" / "source").glob("*.txt"):
+        document = read_file(path)
+        assert len(document.formulas) == document.text.count(r"\(") + document.text.count(r"\[")
+        assert all(document.tokens(formula) for formula in document.formulas)
+        assert not any(sign in document.prose for sign in ("##", "<-", "%>%", "$"))
