@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from collections.abc import Callable
+from operator import itemgetter
+from typing import Any, NamedTuple
 
+from derivations.evaluate.data import Cell
 from derivations.tree import ONE, Apply, Derivative, Domain, Expr, Num, Op, Pow, Random, Symbol, bound_by
 
 NOISES = (Domain.NOISE, Domain.NORMAL)
@@ -14,11 +17,12 @@ MOMENTS = (Op.MEAN, Op.COV)
 class Facts(NamedTuple):
     indices: tuple[Symbol, ...]  # the free ones, each after those that its limit depends on
     names: frozenset[str]
-    sizes: tuple[Symbol, ...]  # those without indices
+    sizes: tuple[Cell, ...]  # those whose indices, if any, are numbers
     random: bool  # it has noise, data or a RANDOM symbol outside every moment
     discrete: bool  # ... and a RANDOM symbol is among them
     branching: bool  # it has a root, an absolute value or an extreme, so that signs matter
     definite_entry: bool  # it reads a DEFINITE matrix entry by entry
+    place: Callable[[Any], object] | None  # picks the values of `indices` out of a mapping
 
 
 class FactTable(dict[Expr, Facts]):
@@ -28,7 +32,7 @@ class FactTable(dict[Expr, Facts]):
         children = node.children + node.variable.children if isinstance(node, Derivative) else node.children
         parts = [self[child] for child in children]
         indices: dict[Symbol, None] = {}
-        sizes: dict[Symbol, None] = {}
+        sizes: dict[Cell, None] = {}
         names = frozenset[str]()
         random = discrete = branching = definite_entry = False
         bound = bound_by(node)
@@ -48,8 +52,10 @@ class FactTable(dict[Expr, Facts]):
             names |= {node.name}
             if node.domain is Domain.INDEX:
                 indices[node] = None
-            elif node.domain in SIZES and not node.indices:
-                sizes[node] = None
+            elif node.domain in SIZES:
+                position = tuple(int(index.value) for index in node.indices if isinstance(index, Num))
+                if len(position) == len(node.indices):
+                    sizes[Cell(node.name, node.domain, position)] = None
             discrete |= node.domain is Domain.RANDOM
             random |= discrete or node.domain in NOISES
             definite_entry |= is_definite_entry(node)
@@ -61,7 +67,9 @@ class FactTable(dict[Expr, Facts]):
                 random = discrete = False
         elif isinstance(node, Random):
             random = True
-        facts = self[node] = Facts(tuple(indices), names, tuple(sizes), random, discrete, branching, definite_entry)
+        place = itemgetter(*indices) if indices else None
+        facts = Facts(tuple(indices), names, tuple(sizes), random, discrete, branching, definite_entry, place)
+        self[node] = facts
         return facts
 
 

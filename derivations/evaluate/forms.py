@@ -17,6 +17,7 @@ from derivations.evaluate.errors import Undefined, Unevaluable
 from derivations.evaluate.numbers import MAX_BITS, NOUGHT, TOO_LARGE, Scalar, compare_numbers, is_number, whole_power
 
 Polynomial: TypeAlias = Any
+_GCD_COST = 40  # in products of terms, for each term
 
 
 class Kind(Enum):
@@ -101,6 +102,13 @@ class Space:
             raise Unevaluable(TOO_LARGE)
         return left * right
 
+    def cancel(self, top: Polynomial, bottom: Polynomial) -> tuple[Polynomial, Polynomial]:
+        if bottom.is_one():
+            return top, bottom
+        self.budget.multiply_out(_GCD_COST * (len(top) + len(bottom)), 0)
+        common = top.gcd(bottom)
+        return top / common, bottom / common
+
     def powers(self, polynomial: Polynomial, position: int) -> list[Polynomial]:
         """The coefficient of each power of one variable, from the power 0."""
         variable, coefficients = self.ring.gen(position), []
@@ -136,8 +144,8 @@ class Form:
         if type(other) is not Form and not is_number(other):
             return NotImplemented
         other = self.space.lift(other)
-        top, other_bottom = _cancel(self.top, other.bottom)
-        other_top, bottom = _cancel(other.top, self.bottom)
+        top, other_bottom = self.space.cancel(self.top, other.bottom)
+        other_top, bottom = self.space.cancel(other.top, self.bottom)
         top, bottom = self.space.times(top, other_top), self.space.times(bottom, other_bottom)
         return Form(self.space, top, bottom, self.roots | other.roots)._without_squared_roots()
 
@@ -196,7 +204,7 @@ class Form:
         return self
 
     def _quotient(self, top: Polynomial, bottom: Polynomial, other: Form) -> Form:
-        return Form(self.space, *_cancel(top, bottom), self.roots | other.roots)._without_squared_roots()
+        return Form(self.space, *self.space.cancel(top, bottom), self.roots | other.roots)._without_squared_roots()
 
     def _without_squared_roots(self) -> Form:
         for position in sorted(self.roots, reverse=True):
@@ -211,10 +219,3 @@ class Form:
     def polynomial(self, part: Polynomial) -> Form:
         """A polynomial in the atoms of this form, as a form."""
         return Form(self.space, part, self.space.one, self.roots)
-
-
-def _cancel(top: Polynomial, bottom: Polynomial) -> tuple[Polynomial, Polynomial]:
-    if bottom.is_one():
-        return top, bottom
-    common = top.gcd(bottom)
-    return top / common, bottom / common

@@ -20,7 +20,7 @@ from derivations.evaluate.errors import Undefined, Unevaluable
 from derivations.evaluate.facts import MOMENTS, NOISES, Facts, FactTable
 from derivations.evaluate.forms import Form, Kind, Space
 from derivations.evaluate.moments import mean
-from derivations.evaluate.numbers import MAX_BITS, NOUGHT, TOO_LARGE, UNITY, Scalar, Value, whole
+from derivations.evaluate.numbers import MAX_BITS, NOUGHT, TOO_LARGE, UNITY, Scalar, Value, rational_power, whole
 from derivations.evaluate.quantiles import QUANTILES, quantile
 from derivations.shapes import block_sizes, shape_of
 from derivations.tree import (
@@ -44,9 +44,9 @@ from derivations.tree import (
 )
 
 Indices = dict[Expr, int]
-MAX_SIDE = 64
 _STEPS_PER_QUANTILE = 1000
 _BITS_PER_STEP = 256
+_OVERHEAD_BITS = 16
 _ELIMINATIONS = (Op.GINVERSE, Op.DET, Op.RANK)
 
 _FUNCTIONS: dict[Op, Callable[..., Value]] = {
@@ -63,24 +63,15 @@ _FUNCTIONS: dict[Op, Callable[..., Value]] = {
     Op.TRACE: matrices.trace,
     Op.DET: matrices.determinant,
     Op.RANK: matrices.rank,
-    Op.IDENTITY: lambda size: matrices.identity(_side(whole(size))),
     Op.ENTRY: lambda value, row, column: matrices.entry(value, whole(row), whole(column)),
 }
-
-
-def _side(size: int) -> int:
-    if size > MAX_SIDE:
-        raise Unevaluable(f"it has a matrix with more than {MAX_SIDE} rows or columns")
-    if size < 1:
-        raise Undefined("it has a matrix with no rows or no columns")
-    return size
 
 
 class Context:
     """What the frames of one instance share."""
 
-    def __init__(self, data: Data, facts: FactTable, capacity: int) -> None:
-        self.data, self.facts, self.budget = data, facts, Budget()
+    def __init__(self, data: Data, facts: FactTable, budget: Budget, capacity: int) -> None:
+        self.data, self.facts, self.budget = data, facts, budget
         self.space = Space(capacity, self.budget)
         self.quantiles: dict[tuple[object, ...], Scalar] = {}
 
@@ -116,10 +107,12 @@ class Frame:
         self._outcomes.clear()
 
     def value(self, node: Expr, indices: Indices) -> Value:
+        if (value := self._known.get(node)) is not None:
+            return value
         facts, frame = self._facts[node], self
         while frame.parent is not None and not frame.affects(facts):
             frame = frame.parent
-        key = (node, *[indices[index] for index in facts.indices]) if facts.indices else node
+        key = node if facts.place is None else (node, facts.place(indices))
         if (value := frame._known.get(key)) is None:
             self._budget.spend(1)
             value = frame._known[key] = _RULES[type(node)](frame, node, indices)
@@ -129,7 +122,10 @@ class Frame:
         return indices[node] if node in indices else whole(self.value(node, indices))
 
     def _size(self, shape: Shape, indices: Indices) -> tuple[int, int]:
-        rows, columns = _side(self.whole(shape[0], indices)), _side(self.whole(shape[1], indices))
+        rows, columns = (
+            self._budget.side(self.whole(shape[0], indices)),
+            self._budget.side(self.whole(shape[1], indices)),
+        )
         self._budget.spend(rows * columns)
         return rows, columns
 
@@ -143,12 +139,13 @@ class Frame:
 
     def _bounded(self, value: Value, cubic: bool = False) -> Value:
         """Pay for arithmetic on long numbers and large matrices; elimination is `cubic`, and lengthens them."""
-        bits = matrices.height(value)
+        if type(value) is fmpq and value.height_bits() < _BITS_PER_STEP:
+            return value
+        bits = _BITS_PER_STEP if type(value) is matrices.Grid else matrices.height(value) + _OVERHEAD_BITS
         if bits > MAX_BITS:
             raise Unevaluable(TOO_LARGE)
-        if bits > _BITS_PER_STEP or matrices.is_matrix(value):
-            rows, columns = matrices.size_of(value)
-            self._budget.spend(bits * rows * columns * (columns if cubic else 1) // _BITS_PER_STEP)
+        rows, columns = matrices.size_of(value)
+        self._budget.spend(bits * rows * columns * (columns if cubic else 1) // _BITS_PER_STEP)
         return value
 
     def _number(self, node: Num, indices: Indices) -> Value:
@@ -175,23 +172,33 @@ class Frame:
         total = self.value(node.terms[0], indices)
         for term in node.terms[1:]:
             total = matrices.add(total, self.value(term, indices))
-        return total
+        return total if type(total) is fmpq else self._bounded(total)
 
     def _product(self, node: Mul, indices: Indices) -> Value:
         total = self.value(node.factors[0], indices)
         for factor in node.factors[1:]:
-            total = self._bounded(matrices.multiply(total, self.value(factor, indices)))
+            value = self.value(factor, indices)
+            if type(total) is type(value) is fmpq:
+                total = self._bounded(total * value)
+            else:
+                self._budget.spend(matrices.slow_products(total, value))
+                total = self._bounded(matrices.multiply(total, value))
         return total
 
     def _power(self, node: Pow, indices: Indices) -> Value:
         exponent = self.value(node.exponent, indices)
+        base = self.value(node.base, indices)
+        if type(base) is type(exponent) is fmpq:
+            return self._bounded(rational_power(base, exponent))
         if type(exponent) is fmpq and (root := self._definite_root(node.base, indices)) is not None:
-            return matrices.power(root, 2 * exponent)
-        return self._bounded(matrices.power(self._bounded(self.value(node.base, indices), cubic=True), exponent))
+            base, exponent = root, 2 * exponent
+        return self._bounded(matrices.power(self._bounded(base, cubic=True), exponent))
 
     def _apply(self, node: Apply, indices: Indices) -> Value:
         if node.op in MOMENTS:
             return self._moment(node, indices)
+        if node.op is Op.IDENTITY:
+            return matrices.identity(self._size(shape_of(node), indices)[0])
         arguments = [self.value(argument, indices) for argument in node.args]
         if node.op in _ELIMINATIONS:
             self._bounded(arguments[0], cubic=True)
@@ -258,7 +265,7 @@ class Frame:
 
     def _blocks(self, node: Blocks, indices: Indices) -> Value:
         heights, widths = ([self.whole(size, indices) for size in sizes] for sizes in block_sizes(node))
-        self._budget.spend(_side(sum(heights)) * _side(sum(widths)))
+        self._budget.spend(self._budget.side(sum(heights)) * self._budget.side(sum(widths)))
         rows: list[list[Scalar]] = []
         for blocks, height in zip(node.rows, heights, strict=True):
             band: list[list[Scalar]] = [[] for _ in range(height)]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
+from derivations.evaluate.budget import Budget
 from derivations.evaluate.data import Cell, Data
 from derivations.evaluate.errors import Undefined, limited_depth
 from derivations.evaluate.facts import FactTable, is_definite_entry
@@ -23,6 +24,7 @@ class Instance:
 
     Values are fmpq or arb, or matrices of them. A free index takes its value anew for each call, so that the indices
     that meet in one call are distinct: expressions that are to be compared go to `values` together.
+    Only a `trusted` instance, for a caller that bounds the sizes itself, works without a budget.
     """
 
     def __init__(
@@ -32,12 +34,13 @@ class Instance:
         *,
         facts: FactTable | None = None,
         redrawn: frozenset[str] = frozenset(),
+        trusted: bool = False,
     ) -> None:
         self.number = number
         self.data = Data(number, given or {}, redrawn)
         self.facts = FactTable() if facts is None else facts
         self.indices: Indices = {}  # the free ones of the latest call
-        self._context = Context(self.data, self.facts, _CAPACITIES[0])
+        self._context = Context(self.data, self.facts, Budget(trusted), _CAPACITIES[0])
         self._frame = Frame(self._context)
 
     def value(self, expr: Expr) -> Value:

@@ -164,6 +164,12 @@ def multiply(left: Value, right: Value) -> Value:
     return result[0, 0] if left.nrows() == right.ncols() == 1 else result
 
 
+def slow_products(left: Value, right: Value) -> int:
+    """How many products of entries `multiply` works out one by one, beyond one for each entry of the result."""
+    slow = is_matrix(left) and is_matrix(right) and Grid in (type(left), type(right))
+    return left.nrows() * (left.ncols() - 1) * right.ncols() if slow else 0
+
+
 def product(*factors: Value) -> Value:
     return reduce(multiply, factors)
 

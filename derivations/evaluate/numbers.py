@@ -80,7 +80,7 @@ def whole_power(base: Value, exponent: int) -> Value:
 
 def rational_power(base: Scalar, exponent: fmpq) -> Scalar:
     top, bottom = int(exponent.p), int(exponent.q)
-    if top < 0 and not (base > 0 or base < 0):
+    if top < 0 and (not base if type(base) is fmpq else base.contains(0)):
         raise Undefined("it divides by zero")
     if type(base) is fmpq:
         if bottom == 1:

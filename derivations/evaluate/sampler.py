@@ -10,7 +10,6 @@ from typing import TypeVar
 from flint import fmpq_mat
 
 from derivations.evaluate import matrices
-from derivations.evaluate.data import Cell
 from derivations.evaluate.errors import Undefined, Unevaluable, limited_depth
 from derivations.evaluate.facts import FactTable
 from derivations.evaluate.instance import Instance
@@ -113,9 +112,10 @@ class Sampler:
     ) -> Iterator[tuple[Instance, T]]:
         """What `test` gives on each instance where it is defined, until enough have been seen.
 
-        They are enough once no linear relation between the sizes holds on them all. Raises Unevaluable if too few are.
+        They are enough once no linear relation between the sizes and the free indices holds on them all.
+        Raises Unevaluable if it is defined on too few.
         """
-        sizes = list(dict.fromkeys(Cell(size.name, size.domain) for expr in exprs for size in self.facts[expr].sizes))
+        sizes = list(dict.fromkeys(size for expr in exprs for size in self.facts[expr].sizes))
         seen: list[list[Scalar]] = []
         reason = ""
         for number in range(MAX_INSTANCES):
@@ -130,8 +130,8 @@ class Sampler:
                     raise
                 return
             yield instance, result
-            seen.append([1, *map(instance.data.read, sizes)])
-            if len(seen) >= wanted and fmpq_mat(seen).rank() > len(sizes):
+            seen.append([1, *map(instance.data.read, sizes), *instance.indices.values()])
+            if len(seen) >= wanted and fmpq_mat(seen).rank() == len(seen[0]):
                 return
         if len(seen) < _FEWEST:
             raise Unevaluable(reason)

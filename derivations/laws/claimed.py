@@ -9,7 +9,7 @@ from derivations.evaluate import matrices
 from derivations.evaluate.errors import Undefined, Unevaluable
 from derivations.evaluate.numbers import NOUGHT, UNITY, Value, compare_numbers, is_number
 from derivations.evaluate.scalars import reciprocal, settle
-from derivations.laws.exact import ExactLaw, Family, Normal, Scaled
+from derivations.laws.exact import OUT_OF_REACH, ExactLaw, Family, Normal, Scaled, Unnamed
 from derivations.tree import ONE, Expr
 
 _DEGREES: dict[Family, int] = {"chi2": 1, "t": 1, "F": 2}
@@ -46,7 +46,8 @@ class Law:
             law = self._student(scale, degrees, noncentrality)
             return law, law
         if self.power == 2:
-            raise Unevaluable("the square of a χ² or F variable is not a law that can be checked")
+            squared = Unnamed("the square of a χ² or F variable", central=not compare_numbers(noncentrality))
+            return squared, squared
         return Scaled(self.family, degrees, noncentrality, scale), Scaled(
             self.family, degrees, 2 * noncentrality, scale
         )
@@ -75,6 +76,8 @@ def differences(true: ExactLaw, claimed: ExactLaw) -> frozenset[str]:
     elif isinstance(true, Scaled) and isinstance(claimed, Scaled) and true.family == claimed.family:
         pairs = [("degrees", a, b) for a, b in zip(true.degrees, claimed.degrees, strict=True)]
         pairs += [("noncentrality", true.noncentrality, claimed.noncentrality), ("scale", true.scale, claimed.scale)]
+    elif isinstance(true, Unnamed) and isinstance(claimed, Unnamed):
+        raise Unevaluable(OUT_OF_REACH)
     else:
         return frozenset(["family"])
     return frozenset(aspect for aspect, a, b in pairs if not matrices.equal(a, b))

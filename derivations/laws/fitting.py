@@ -21,7 +21,7 @@ _LARGEST_COEFFICIENT = 4
 _LARGEST_CONSTANT = 64
 _SPARE_INSTANCES = 2
 _MOST_FACTORS = 3
-_MOST_CANDIDATES = 9
+_MOST_CANDIDATES = 14
 _SYMBOL_POWERS = (1, 2, -1, -2, 4, -4)
 
 
@@ -58,7 +58,7 @@ class Fitter:
         symbols = [node for node in nodes if isinstance(node, Symbol)]
         sizes = [(symbol, _name(symbol)) for symbol in symbols if symbol.domain in SIZES and "#" not in symbol.name]
         sizes.sort(key=lambda size: (size[0].domain is Domain.COUNT, size[1]))
-        totals = [(node, f"Σ{_name(node.body)}") for node in nodes if isinstance(node, Reduce) and _is_total(node)]
+        totals = [(node, _name(node)) for node in nodes if isinstance(node, Reduce) and _is_total(node)]
         ranked = [symbol for symbol in symbols if symbol.domain is Domain.DEFICIENT and symbol.shape != SCALAR]
         ranked += [
             node.args[0]
@@ -100,7 +100,14 @@ class Fitter:
         targets = [float(value) for value in values]
         if all(abs(target) < 1e-40 for target in targets):
             return Product(("0",), ())
-        linear = {size.text: (size, (1, -1)) for size in (*sums, *self._sizes) if len(set(map(str, size.values))) > 1}
+        nearby = (
+            self.sum_of_sizes([value + step for value in size.values]) for size in self._sizes for step in (-1, 1)
+        )
+        linear = {
+            size.text: (size, (1, -1))
+            for size in (*sums, *self._sizes, *filter(None, nearby))
+            if len(set(map(str, size.values))) > 1
+        }
         candidates = [*((scalar, _SYMBOL_POWERS) for scalar in self._scalars[:4]), *linear.values()][:_MOST_CANDIDATES]
         usable = [(q, [float(value) for value in q.values], powers) for q, powers in candidates if all(q.values)]
         for count in range(_MOST_FACTORS + 1):
@@ -127,11 +134,15 @@ def _product(constant: float, factors: Sequence[tuple[Quantity, int]]) -> Produc
     return Product(tuple(above), tuple(below))
 
 
-def _is_total(node: Reduce) -> bool:
-    return not node.product and node.lower is ONE and isinstance(node.body, Symbol) and node.body.domain in SIZES
+def _is_total(node: Expr) -> bool:
+    if isinstance(node, Reduce):
+        return not node.product and node.lower is ONE and _is_total(node.body)
+    return isinstance(node, Symbol) and node.domain in SIZES
 
 
 def _name(node: Expr) -> str:
     if isinstance(node, Symbol):
         return plain(node.name) + script("_", "".join(map(_name, node.indices)))
+    if isinstance(node, Reduce):
+        return f"Σ{_name(node.body)}"
     return str(node.value) if isinstance(node, Num) else "·"

@@ -24,7 +24,7 @@ from regression_trees import (
     var,
 )
 
-from derivations.evaluate import Sampler, Status
+from derivations.evaluate import Instance, Sampler, Status, Unevaluable
 from derivations.shapes import ShapeError
 from derivations.tree import (
     HALF,
@@ -162,7 +162,7 @@ FALSE = {
     "tiny": (exp(-squares - 900), exp(-squares - 901)),
     "degrees": (apply(Op.QUANTILE_T, alpha, n - 1), apply(Op.QUANTILE_T, alpha, n - 2)),
 }
-huge = lift(10**6)
+huge, wide = lift(10**6), Symbol("M", shape=(lift(60), lift(60)))
 UNKNOWN = {
     "fourth moment": (var(loose.sse), "law is not given"),
     "ratio": (mean(line.r), "not a polynomial"),
@@ -176,6 +176,7 @@ UNKNOWN = {
         total(total(total(x * cell * Symbol("v", indices=(j,)), i, lift(999)), j, lift(999)), unit, lift(999)),
         "too many terms",
     ),
+    "wide derivative": (apply(Op.TRACE, d(apply(Op.DET, wide), wide)), "too many terms"),
     "wide identity": (apply(Op.TRACE, eye(huge)), "rows or columns"),
     "random power": (mean(total(z_i) ** 500), "too many terms"),
     "squarings": (reduce(lambda e, _: e * e + 1, range(60), a), "too large"),
@@ -233,6 +234,21 @@ def test_a_high_power_has_a_value():
 )
 def test_inequalities(left, relation, right, expected):
     assert status(left, relation, right) is expected
+
+
+@pytest.mark.parametrize("name", "abcdefghlmopqrstuvw")
+def test_no_name_of_an_index_or_a_size_makes_a_coincidence(name):
+    for place in (ONE, lift(2), k):
+        assert status(Symbol("x", indices=(index(name, k),)), "=", Symbol("x", indices=(place,))) is Status.DIFFER
+    assert status(n - Symbol(name, Domain.COUNT), "=", lift(3)) is Status.DIFFER
+
+
+def test_a_trusted_instance_has_no_budget():
+    rows = lift(60_000)
+    ones = Build(ONE, i, column, (rows, ONE))
+    assert Instance(trusted=True).value(ones.T * ones + total(i, i, rows)) == 60_000 + 60_000 * 60_001 // 2
+    with pytest.raises(Unevaluable):
+        Instance().value(ones)
 
 
 def test_shapes_must_conform():

@@ -63,6 +63,7 @@ FALSE = {
     "a non-central t(n−2)": (line.b1 / line.se, Law("t", (n - 2, -beta1 * sqrt(line.sxx) / sigma))),
     "√(n/(n−2))·t(n−2)": ((line.b1 - beta1) / sqrt(line.sse / n / line.sxx), Law("t", (n - 2,))),
     "a multiple of t(n−2)": ((line.b1 - beta1) / sqrt(line.s2), Law("t", (n - 2,))),
+    "k·χ²(k)/(k+1)": (k * error.T * X.T * X * error / (k + 1) / sigma**2, Law("chi2", (k,))),
     "F(1, n−2)": (flat.ssr / flat.s2, Law("F", (n - 2, ONE))),
     "N(0, 1)": (z, Law("t", (n,))),
     "N(β₀, σ²/n)": (flat.ybar, Law("normal", (beta0, sigma**2))),
@@ -113,6 +114,11 @@ def test_wrong_degrees_of_freedom_come_with_the_right_ones_and_the_smallest_samp
     assert comparison.data[0] == ("n", "3")
     assert comparison.true_law == ("t", (1, 0), pytest.approx(1))
     assert comparison.claimed_law == ("t", (2, 0), 1)
+
+
+def test_an_f_statistic_is_not_the_square_of_one():
+    comparison = check_law(Sampler(), flat.ssr / flat.s2, Law("F", (ONE, n - 2), power=2))
+    assert (comparison.status, comparison.truth, comparison.claimed_law) == (Status.DIFFER, "F(1, n−2)", None)
 
 
 def test_a_law_that_needs_the_null_hypothesis_is_not_central():
