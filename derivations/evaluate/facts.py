@@ -79,4 +79,12 @@ def is_definite_entry(symbol: Symbol) -> bool:
 
 def is_random(expr: Expr) -> bool:
     """Whether noise, observed data or a RANDOM symbol stands outside every moment."""
-    return FactTable()[expr].random
+    seen, stack = {expr}, [expr]
+    while stack:
+        node = stack.pop()
+        if isinstance(node, Random) or (isinstance(node, Symbol) and node.domain in (*NOISES, Domain.RANDOM)):
+            return True
+        if not (isinstance(node, Apply) and node.op in MOMENTS):
+            stack.extend(child for child in node.children if child not in seen)
+            seen.update(node.children)
+    return False

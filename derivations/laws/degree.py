@@ -32,4 +32,7 @@ def degree(expr: Expr) -> int | None:
                 return parts[0] * value.numerator
         return None
 
-    return visit(expr)
+    try:
+        return visit(expr)
+    except RecursionError:
+        return None

@@ -1,3 +1,5 @@
+from functools import reduce
+
 import pytest
 from regression_trees import Line, Plane, a, beta0, beta1, eye, i, k, mean, n, sigma, sqrt, total
 
@@ -145,3 +147,10 @@ def test_parameters_must_have_the_right_shape():
 def test_degree_and_randomness():
     assert [degree(expr) for expr in (line.sxx, line.b1, plane.sse, mean(line.sse), student)] == [0, 1, 2, 0, None]
     assert is_random(line.b1) and not is_random(mean(line.b1))
+
+
+def test_a_deep_tree_has_no_known_law_or_degree():
+    deep = reduce(lambda expr, _: expr + 1, range(3000), z)
+    assert is_random(deep)
+    assert degree(deep) is None
+    assert "too deeply" in check_law(Sampler(), deep, STANDARD).reason
