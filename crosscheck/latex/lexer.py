@@ -22,7 +22,7 @@ def tokenize(text: str, span: Span, macros: Mapping[str, Macro], edits: Sequence
     if span.end - span.start > MAX_FORMULA_LENGTH:
         raise LatexError(f"this formula is longer than the limit of {MAX_FORMULA_LENGTH:,} characters", span)
     scanned = _scan_edited(text, span, edits) if edits else scan(text, span)
-    tokens = list(expand(to_commands(list(scanned)), macros))
+    tokens = expand(to_commands(list(scanned)), macros)
     _check_braces(tokens)
     return tokens
 

@@ -14,6 +14,7 @@ from crosscheck.latex.unicode import to_commands
 from crosscheck.source import Span
 
 MAX_EXPANDED_TOKENS = 50_000
+_MAX_PARAMETER_TOKENS = 60
 
 _BUILT_IN = {
     r"\ensuremath": Macro("#1", 1),
@@ -105,8 +106,10 @@ def _document_command(stream: Stream, _: Mapping[str, Macro]) -> Definition:
 
 def _def(stream: Stream, _: Mapping[str, Macro]) -> Definition:
     name = _name(stream)
-    parameters = []
+    parameters: list[str] = []
     while stream.peek() != "{":
+        if len(parameters) > _MAX_PARAMETER_TOKENS:
+            raise LatexError(f"`{name}` is given no body", stream.last.span)
         parameters.append(stream.take().text)
     body = spell(stream.argument())
     undelimited = "#1#2#3#4#5#6#7#8#9".startswith("".join(parameters))
@@ -156,10 +159,15 @@ def macro_from_body(body: str) -> Macro:
     return Macro(body, max(map(int, re.findall("#([1-9])", body)), default=0))
 
 
-def expand(tokens: Iterable[Token], macros: Mapping[str, Macro]) -> Iterator[Token]:
+def expand(tokens: list[Token], macros: Mapping[str, Macro]) -> list[Token]:
     """Definitions make no tokens, and apply to the rest of the formula."""
-    stream = Stream(tokens)
     known = ChainMap[str, Macro]({}, macros, _BUILT_IN)  # type: ignore[arg-type]  # only the first is written to
+    if any(text in DEFINERS or text in known for text in {token.text for token in tokens if token.text[0] == "\\"}):
+        return list(_expanded(Stream(tokens), known))
+    return tokens
+
+
+def _expanded(stream: Stream, known: ChainMap[str, Macro]) -> Iterator[Token]:
     budget = MAX_EXPANDED_TOKENS
     outermost = stream.last
     while stream.peek():

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from crosscheck.read.draft import BLOCK, Draft, span_of
 from crosscheck.read.listings import add_listing, language_named
+from crosscheck.read.tables import spanning
 from crosscheck.source import Span
 
 # Strict, so that `a<b` in a formula opens no tag.
@@ -60,11 +61,6 @@ def add_elements(draft: Draft, tags: Iterable[Tag]) -> None:
             if not opened[tag.name] or tag.name in ("div", "section", "details"):
                 _add_element(draft, start, Span(start.span.end, tag.span.start), code_classes)
             code_classes = "" if tag.name == "pre" else code_classes
-
-
-def spanning(cell: Span, columns: int) -> list[Span]:
-    """A cell that spans columns is followed by empty ones, so that the rest stay under their headers."""
-    return [cell, *[Span(cell.end, cell.end)] * (columns - 1)]
 
 
 def _columns(cell: Tag) -> int:

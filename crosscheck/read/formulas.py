@@ -22,10 +22,11 @@ _LOOK_AROUND = 2000
 
 _SIGN_OF_MATH = re.compile(r"\\[A-Za-z]|[_^=<>≤≥]")
 _NOT_PLAIN = re.compile(rf"{WORDS_IN_MATH}|(?<![\\\d])%.*|\\[A-Za-z]+")
-_WORD = r"[^\W\d_A-Z]{2,}+"
+_WORD = r"(?![b-df-hj-np-tv-z]++\b)[^\W\d_A-Z]{2,}+"  # with a vowel, unlike `dx`
 _A_WORD = re.compile(rf"\s{_WORD}[,.:;]?\s")
 _SENTENCE = re.compile(rf"(?<!\S)[A-Z]?(?:{_WORD}[,.:;]?\s++(?:[a-z]\s++)?){{2}}{_WORD}")
 _PARAGRAPH = re.compile(rf"{BLANK_LINE} *+(?:#|[*_]*+[A-Z]?[^\W\d_A-Z]{{3,}}+[*_]*+[,.:]?[*_]*+ *+(?:\n|[^\W\d_]|\$))")
+_BRACKETED = re.compile(r"[\w .,-]*+\]")  # as in the `\\[2ex]` of a table
 _REST = re.compile(r"(?:[^$\n\\\x00]|\\[^(\[\n]){0,200}")
 _PERCENT = re.compile(r"(?<=\d)%|(?<=\d )%(?!\s*+[^\W\d_])")
 _COMMENT = re.compile(r"(?<![^\s>])%+(?P<content>\s*+crosscheck\s*+:.*)", re.IGNORECASE)
@@ -128,7 +129,8 @@ class _Finder:
         closer = self._closer(opener, closing, inline=not display)
         content = Span(opener.end, closer.start if closer else self._rest(opener).end)
         latex = content.of(self.view)
-        if self.dialect.escaped_brackets and closing.endswith("]") and closer and not _SIGN_OF_MATH.search(latex):
+        may_be_bracket = self.dialect.escaped_brackets and closing.endswith("]")
+        if may_be_bracket and (_BRACKETED.match(self.view, opener.end) or (closer and not _SIGN_OF_MATH.search(latex))):
             return opener.end
         if closer is None or (closing == "$$" and _runs_into_prose(latex)):
             return self._unclosed(opener)
@@ -156,7 +158,8 @@ class _Finder:
             return not (opens_another or _SENTENCE.search(plain)) or not self._is_needed_later(closer)
         if latex == latex.strip() and not after.isdigit() and not opens_another:
             if self._is_glued(opener):
-                return len(latex) < 3 or ("\\" in latex and not _A_WORD.search(plain))
+                is_math = "\\" in latex or (_SIGN_OF_MATH.search(latex) and not after.isalpha())
+                return len(latex) < 3 or bool(is_math and not _A_WORD.search(plain))
             has_words = _SENTENCE.search(plain) or (_A_WORD.search(plain) and not _SIGN_OF_MATH.search(latex))
             return not (latex[:1].isdigit() and has_words)
         if self._is_glued(opener) or _SENTENCE.search(plain):

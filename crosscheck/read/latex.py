@@ -4,17 +4,14 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterator
-from itertools import chain
 
 from crosscheck.read.definitions import add_definitions, add_parent_macros
 from crosscheck.read.document import ENVIRONMENT_LEVEL, SLIDE_LEVEL
-from crosscheck.read.draft import BLOCK, MATH, SILENT, Draft, span_of, trim
-from crosscheck.read.elements import spanning
+from crosscheck.read.draft import BLOCK, SILENT, Draft, span_of
+from crosscheck.read.environments import add_environments
 from crosscheck.read.formulas import Dialect, add_formulas
 from crosscheck.read.listings import add_listing, language_named
-from crosscheck.read.patterns import GROUP, OPTION, OVERLAY
-from crosscheck.read.tables import split
+from crosscheck.read.patterns import GROUP, OPTION, OVERLAY, REFERENCE
 from crosscheck.source import Span
 
 _VERBATIM = (
@@ -32,7 +29,6 @@ _NOT_TEXT = re.compile(
     re.MULTILINE,
 )
 _CONDITIONAL = re.compile(r"\\(?:if(?!f\b|thenelse)[A-Za-z]*+|(?P<end>fi\b)|(?P<else>else\b))|\\.|%.*")
-_ENVIRONMENT = re.compile(r"\\(?P<side>begin|end)\s*+\{(?P<name>[^{}\s]++)\}")
 _LEVELS = ("part", "chapter", "section", "subsection", "subsubsection", "paragraph", "subparagraph")
 _HEADING = re.compile(
     rf"\\(?P<command>{'|'.join(_LEVELS)}|frametitle|begin\{{frame\}})\*?(?:{OVERLAY}|{OPTION}|[ \t])*+"
@@ -41,24 +37,8 @@ _HEADING = re.compile(
     r"|\\begin\{(?:th(?:eo|m)|te?o|lem|prop|cor|def|e[xj]e?[amr]|rem|satz|beisp)\w*+\*?\}"
     rf"(?P<option>{OPTION})"
 )
-_TABULAR = re.compile(r"(?:long|x|super)?tab(?:ular[xy*]?|u)|longtable|tblr")
-_COLUMNS = re.compile(rf"(?:\s*+{OPTION})?(?:\s*+\{{[^{{}}]*(?:width|\dcm|\din)\}})?(?:\s*+{OPTION})?\s*+{GROUP}")
 _MATH_COLUMN = re.compile(r"[<>]\{[^{}$]*+\$[^{}$]*+\}")
-_ROW_END = re.compile(rf"\\\\\*?(?:{OPTION})?|\\tabularnewline|(?P<whole>\\.|{GROUP})")
-_CELL_END = re.compile(rf"&|(?P<whole>\\.|{GROUP})")
-_ONLY_IN_MATH = re.compile(r"(?<!\\)[_^]|\\(?:d?frac|sum|hat|bar|sqrt|sigma|beta)\b")
-_RULES = re.compile(
-    rf"(?:[\s{SILENT}]++|\\(?:hline|(?:top|mid|bottom)rule|addlinespace|end(?:first)?head|end(?:last)?foot|pause)\b"
-    rf"(?:{OPTION})?|\\(?:cline|cmidrule|rowcolor|noalign|caption|label)(?:\(\w*+\))?(?:{OPTION})?{GROUP})*+"
-)
-_WRAPPED_CELL = re.compile(
-    rf"\\(?:multicolumn\{{(?P<columns>\d\d?)\}}{GROUP}|multirow{GROUP}{GROUP}|text(?:bf|it|tt|sf)|emph)(?P<content>{GROUP})"
-)
-_REFERENCE = re.compile(
-    r"\\(?:label|(?:eq|c|C|auto|page)?ref|cite[a-z]*+|includegraphics|begin|end|[vh]space|input|include|index|color"
-    rf"|textcolor|usepackage)\*?(?:{OPTION})*+{GROUP}"
-)
-_MARKUP = re.compile(rf"{_REFERENCE.pattern}|\\[A-Za-z]++(?:{OVERLAY})?|\\[\\,;!'`^\"~ ]|\\(?=.)|[{{}}~]")
+_MARKUP = re.compile(rf"{REFERENCE}|\\[A-Za-z]++(?:{OVERLAY})?|\\[\\,;!'`^\"~ ]|\\(?=.)|[{{}}~]")
 _ACCENTS = dict(zip("'`^\"~c", "\u0301\u0300\u0302\u0308\u0303\u0327", strict=True))
 
 
@@ -72,7 +52,7 @@ def read(draft: Draft) -> None:
     with_formulas = draft.view()
     add_formulas(draft, Dialect(every_dollar=True))
     _add_headings(draft, with_formulas)
-    _add_environments(draft)
+    add_environments(draft)
     for markup in _MARKUP.finditer(draft.view()):
         draft.hide(span_of(markup))
 
@@ -142,44 +122,3 @@ def _plain(title: str) -> str:
         words = re.sub(r"\\(['`^\"~]|c\b)\s*+\{?\\?(\w)\}?", lambda found: found[2] + _ACCENTS[found[1]], pieces[index])
         pieces[index] = _MARKUP.sub(lambda found: " " * (found[0] in ("~", r"\\", "\\ ")), words)
     return unicodedata.normalize("NFC", "".join(pieces))
-
-
-def _add_environments(draft: Draft) -> None:
-    view = draft.view()
-    opened: dict[str, list[int]] = {}
-    last_table = 0
-    for found in _ENVIRONMENT.finditer(view):
-        starts = opened.setdefault(found["name"], [])
-        if found["side"] == "begin":
-            starts.append(found.end())
-        elif starts:
-            content = Span(starts.pop(), found.start())
-            draft.parts.append((content, found["name"]))
-            if _TABULAR.fullmatch(found["name"]) and content.start >= last_table:  # one that holds another is layout
-                _add_table(draft, view, list(_rows(view, content)))
-                last_table = content.end
-
-
-def _add_table(draft: Draft, view: str, rows: list[list[Span]]) -> None:
-    """A cell of a math column has no delimiters; it shows by what would be an error in text."""
-    draft.add_table(rows)
-    for cell in chain.from_iterable(rows):
-        written = _REFERENCE.sub("", cell.of(view))
-        if MATH not in written and _ONLY_IN_MATH.search(written):
-            draft.add_formula(cell, cell, display=False)
-
-
-def _rows(view: str, content: Span) -> Iterator[list[Span]]:
-    columns = _COLUMNS.match(view, *content)
-    for row in split(view, Span(columns.end() if columns else content.start, content.end), _ROW_END):
-        rules = _RULES.match(view, *row)
-        row = Span(rules.end() if rules else row.start, row.end)
-        if row.end > row.start:
-            yield [part for cell in split(view, row, _CELL_END) for part in _unwrapped(view, cell)]
-
-
-def _unwrapped(view: str, cell: Span) -> list[Span]:
-    cell, columns = trim(view, cell, f" \t\n{SILENT}"), 1
-    while wrapped := _WRAPPED_CELL.fullmatch(view, *cell):
-        cell, columns = Span(wrapped.start("content") + 1, cell.end - 1), int(wrapped["columns"] or columns)
-    return spanning(cell, columns)

@@ -14,6 +14,7 @@ from markdown_it.token import Token
 from crosscheck.read.definitions import FRONT_MATTER, add_book_macros, add_definitions, add_script_macros
 from crosscheck.read.draft import BLOCK, Draft, Regions, lines, span_of
 from crosscheck.read.elements import TAG, Tag, add_elements, add_html_comment
+from crosscheck.read.environments import add_environments
 from crosscheck.read.formulas import Dialect, add_formulas, add_percent_directives, keep_percent_signs
 from crosscheck.read.html import entities
 from crosscheck.read.listings import add_listing, language_named
@@ -28,6 +29,7 @@ _CODE_DIRECTIVES = ("code", "code-cell", "code-block", "sourcecode")
 _PROSE_DIRECTIVES = re.compile(
     r"note|tip|hint|important|warning|caution|attention|danger|seealso|admonition|dropdown|toggle|margin|sidebar|card"
     r"|prf|exercise|solution|proof|theorem|lemma|corollary|proposition|definition|example|remark|table|tab-\w+|block2?"
+    r"|asis|conjecture|hypothesis"
 )
 _HOLDS_MORE_THAN_CODE = re.compile(r"\$\$|\\[(\[]|\\[A-Za-z]{2}|```|(?<!\S)\$[^\s$][^$\n]*+(?<!\s)\$")
 _INLINE = re.compile(
@@ -39,11 +41,14 @@ _INLINE = re.compile(
 )
 _COMPUTED = r"`(?:r|\{r\}|\{python\}) [^`]++`"
 _ESCAPE = re.compile(
-    rf"(?P<computed>{_COMPUTED})|\\(?P<escaped>.)|(?P<quote>^(?:[ \t]*+>)++)|(?P<comment><!--[^<>]*+>)", re.MULTILINE
+    rf"(?P<computed>{_COMPUTED})|\\(?P<escaped>.)|(?P<quote>^(?:[ \t]*+>)++)|(?P<comment><!--[^<>]*+>)"
+    r"|\(\\#(?P<label>eq:[\w/-]++)\)",
+    re.MULTILINE,
 )
 _DIV = re.compile(r"^[ \t>]*+:{3,}+(?P<name>.*)", re.MULTILINE)
 _DECORATION = re.compile(
-    r"\]\([^()\s]*+\)|\{[#.][^{}\n]*+\}|\{\{<[^<>]*+>\}\}|(?<!\*)\*++(?=\w)|(?<=[\w.:])\*++|^#{1,6} |^(?:[ \t]*+>)++|&\w++;",
+    r"\]\([^()\s]*+\)|\{[#.][^{}\n]*+\}|\{\{<[^<>]*+>\}\}"
+    r"|(?<!\*)\*++(?=\w)|(?<=[\w.:])\*++|^#{1,6} |^(?:[ \t]*+>)++|&\w++;",
     re.M,
 )
 
@@ -69,6 +74,7 @@ def read_parts(draft: Draft, parts: Iterable[Span]) -> None:
     in_math = Regions(formula.span for formula in draft.formulas)
     draft.headings = [heading for heading in draft.headings if not in_math.contain(heading.span)]
     _read_markup(draft)
+    add_environments(draft)
     _unescape_formulas(draft, Regions(add_line_tables(draft)))
     keep_percent_signs(draft)
     for decoration in _DECORATION.finditer(draft.view()):
@@ -194,6 +200,8 @@ def _markup(text: str, formula: Span, *, in_table: bool) -> Iterator[Edit]:
     for found in _ESCAPE.finditer(text, *formula):
         if found["computed"]:
             yield Edit(span_of(found), r"\inlinecode ")
+        elif found["label"]:  # bookdown's
+            yield Edit(span_of(found), rf"\label{{{found['label']}}}")
         elif found["escaped"] and found["escaped"] in escaped:
             yield Edit(span_of(found), found["escaped"])
         elif found["comment"] or (found["quote"] and opening_line.lstrip().startswith(">")):

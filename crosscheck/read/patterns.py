@@ -12,3 +12,7 @@ OVERLAY = r"<[^<>\n]*+>"
 BLANK_LINE = r"\n[^\S\n]*+\n"
 WORDS_IN_MATH = rf"\\(?:text[a-z]*+|[mhf]box|(?:short)?intertext|tag|label)\s*+{GROUP}"
 HTML_COMMENT = r"<!--(?P<comment>[\s\S]*?)(?P<comment_end>-->|\Z)"
+REFERENCE = (
+    r"\\(?:label|(?:eq|c|C|auto|page)?ref|cite[a-z]*+|includegraphics|begin|end|[vh]space|input|include|index|color"
+    rf"|textcolor|usepackage)\*?(?:{OPTION})*+{GROUP}"
+)

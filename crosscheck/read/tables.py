@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Sequence
 from itertools import groupby, pairwise
 
-from crosscheck.read.draft import BLOCK, MATH, Draft, lines, span_of, trim
+from crosscheck.read.draft import BLOCK, MATH, Draft, Regions, lines, span_of, trim
 from crosscheck.source import Span
 
 _RULE = re.compile(r"[\s>|:+=]*+-[-\s|:+=]*+$")
@@ -23,13 +23,19 @@ def split(view: str, row: Span, separator: re.Pattern[str]) -> list[Span]:
     return [Span(left.end, right.start) for left, right in pairwise(cuts)]
 
 
+def spanning(cell: Span, columns: int) -> list[Span]:
+    """A cell that spans columns is followed by empty ones, so that the rest stay under their headers."""
+    return [cell, *[Span(cell.end, cell.end)] * (columns - 1)]
+
+
 def add_line_tables(draft: Draft) -> list[Span]:
     """Call it once the formulas are hidden, so that a `|` in one parts no cells. Gives the tables with pipes."""
     view = draft.view()
+    known = Regions(table.span for table in draft.tables)
     with_pipes = []
     for is_text, run in groupby(lines(view, draft.whole), lambda row: bool(row.of(view).strip(f" \t{BLOCK}"))):
         paragraph = list(run)
-        if is_text and len(paragraph) > 1:
+        if is_text and len(paragraph) > 1 and not any(known.contain(Span(row.end, row.end)) for row in paragraph):
             rows = [row for row in paragraph if not _RULE.match(view, *row)]
             if len(rows) < len(paragraph) and _add_runs(draft, view, rows, _pipe_cells):
                 with_pipes.append(paragraph[0].to(paragraph[-1]))

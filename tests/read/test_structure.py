@@ -38,6 +38,11 @@ def test_code_is_told_from_output_and_prose(format, text, code, outputs):
         ("txt", "Source df Sum of squares\nModel 1 $a|b$\nError 8 2.5"),
         ("md", "Source | df | Sum of squares\n--|--:|--\nModel | 1 | $a|b$\nError | 8 | 2.5"),
         (
+            "md",
+            "\\begin{tabular}{lll}\nSource  &  df  &  Sum of squares \\\\\n"
+            "Model  &  1  &  $a|b$ \\\\\nError & 8 & 2.5 \\end{tabular}",
+        ),
+        (
             "tex",
             r"\begin{tabular}{@{}lrr}\toprule Source & df & \multicolumn{1}{c}{Sum of squares} \\ \cmidrule(l){1-2}"
             r"Model & 1 & $a|b$ \\[1ex] Error & 8 & 2.5 \\ \bottomrule \end{tabular}",
