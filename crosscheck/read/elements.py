@@ -39,7 +39,7 @@ def add_html_comment(draft: Draft, match: re.Match[str]) -> None:
     """For a match of `HTML_COMMENT`."""
     draft.add_comment(span_of(match), span_of(match, "comment"))
     if not match["comment_end"]:
-        draft.never_closed(Span(match.start(), match.start("comment")))
+        draft.never_closed(Span(match.start(), match.start("comment")), "comment")
 
 
 def add_elements(draft: Draft, tags: Iterable[Tag]) -> None:

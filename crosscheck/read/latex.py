@@ -79,7 +79,7 @@ def _read_verbatim(draft: Draft) -> None:
 def _add_verbatim(draft: Draft, found: re.Match[str]) -> None:
     draft.hide(span_of(found), BLOCK)
     if not found["end"]:
-        draft.never_closed(span_of(found, "begin"))
+        draft.never_closed(span_of(found, "begin"), "environment")
     if not found["environment"].startswith(("comment", "filecontents", "Highlighting")):
         named = re.search(r"(?:language\s*=\s*\{?|\{)(\w+)", found["options"])
         default = "r" if found["environment"] in ("Sinput", "Scode", "CodeInput") else ""
@@ -94,7 +94,7 @@ def _end_of_conditional(draft: Draft, opener: Span) -> int:
         depth += word.group().startswith(r"\if") - bool(word["end"])
         if not depth or (depth == 1 and word["else"]):
             return word.end()
-    draft.never_closed(opener)
+    draft.never_closed(opener, r"`\iffalse`")
     return len(draft.text)
 
 

@@ -122,7 +122,7 @@ def _read_fence(draft: Draft, token: Token, block: list[Span], depth: int) -> It
     whole = block[0].to(block[-1])
     closed = len(block) > 1 and block[-1].of(draft.text).strip(" \t>").startswith(token.markup)
     if not closed:
-        draft.never_closed(block[0])
+        draft.never_closed(block[0], "fenced block")
     info = _INFO.match(token.info)
     brace, name, argument = info.groups() if info else ("", "", "")
     body = block[1 : len(block) - closed]

@@ -101,3 +101,13 @@ def test_real_notes_lose_no_formula_and_leave_no_output_in_the_prose(shared):
         assert len(document.formulas) == document.text.count(r"\(") + document.text.count(r"\[")
         assert all(document.tokens(formula) for formula in document.formulas)
         assert not any(sign in document.prose for sign in ("##", "<-", "%>%", "$"))
+
+
+@pytest.mark.parametrize(
+    ("format", "opener"), [("md", "```r"), ("md", "<!--"), ("tex", r"\begin{verbatim}"), ("tex", r"\iffalse")]
+)
+def test_a_block_that_is_never_closed_is_reported(format, opener):
+    document = read_text(f"$a$\n\n{opener}\n$b$", format=format)
+    [(span, message)] = document.problems
+    assert (span.of(document.text), texts(document, document.formulas)) == (opener, ["a"])
+    assert "never closed" in message
