@@ -45,7 +45,7 @@ def apply_ignores(
             notices.append(Notice(directive.span, str(error)))
             continue
         for index, claim in enumerate(kept):
-            if claim.rule in rules and target.start < claim.span.end and claim.span.start < target.end:
+            if claim.rule in rules and claim.span.overlaps(target):
                 kept[index] = _ignored(claim, "by a comment")
     return kept, notices
 

@@ -84,7 +84,7 @@ def _is_mended(claims: Sequence[Finding]) -> bool:
 
 def _successors(span: Span, file: CheckedFile) -> list[Finding]:
     """The claims that stand most nearly at `span`."""
-    near = [claim for claim in file.claims if claim.span.start < span.end and span.start < claim.span.end]
+    near = [claim for claim in file.claims if claim.span.overlaps(span)]
     distances = [abs(claim.span.start - span.start) + abs(claim.span.end - span.end) for claim in near]
     return [claim for claim, distance in zip(near, distances, strict=True) if distance == min(distances)]
 
@@ -95,7 +95,7 @@ def _compatible(claims: Iterable[Finding]) -> list[Finding]:
     taken: set[Edit] = set()
     for claim in dict.fromkeys(claims):
         edits = set(claim.fixes[0].edits) - taken
-        if not any(new.span.start <= old.span.end and old.span.start <= new.span.end for new in edits for old in taken):
+        if not any(new.span.touches(old.span) for new in edits for old in taken):
             kept.append(claim)
             taken |= edits
     return kept

@@ -18,6 +18,13 @@ class Span(NamedTuple):
     def contains(self, other: Span) -> bool:
         return self.start <= other.start and other.end <= self.end
 
+    def overlaps(self, other: Span) -> bool:
+        return self.start < other.end and other.start < self.end
+
+    def touches(self, other: Span) -> bool:
+        """They overlap, or one ends where the other starts."""
+        return self.start <= other.end and other.start <= self.end
+
     def of(self, text: str) -> str:
         return text[self.start : self.end]
 

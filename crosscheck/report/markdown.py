@@ -1,0 +1,54 @@
+"""The errata sheet in Markdown, with its formulas between `$$`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import count
+
+from crosscheck.plain import one_line
+from crosscheck.report.errata import PHRASES, Erratum, parts, scope
+from crosscheck.report.options import Options
+from crosscheck.report.output import SIGNATURE
+from crosscheck.report.passages import Passage, Verbatim
+from crosscheck.results import FailedFile, FileResult
+from derivations.typeset.escape import formula_text, markdown_text
+
+
+def render(files: Iterable[FileResult], options: Options) -> Iterator[str]:
+    phrases, numbers = PHRASES[options.lang], count(1)
+    yield f"<!-- {SIGNATURE} -->\n\n# {phrases.title}\n\n{phrases.preface}\n"
+    for file in files:
+        yield f"\n## {markdown_text(file.path)}\n\n"
+        if isinstance(file, FailedFile):
+            yield f"{phrases.unchecked}\n"
+            continue
+        yield f"{scope(file, options.lang)}\n"
+        for heading, errata in parts(file, options.lang, formula_text):
+            if heading:
+                yield f"\n## {markdown_text(file.path)}: {heading.lower()}\n"
+            yield from (_erratum(next(numbers), erratum) for erratum in errata)
+
+
+def _erratum(number: int, erratum: Erratum) -> str:
+    place = f"{markdown_text(erratum.section)} ({erratum.line})" if erratum.section else erratum.line.capitalize()
+    blocks = [f"### {number}. {place}"]
+    blocks += [f"**{label}:**\n\n{_passage(passage)}" for label, passage in erratum.forms]
+    blocks += [f"**{label}:** {_prose(words)}" for label, words in erratum.notes]
+    return "".join(f"\n{block}\n" for block in blocks)
+
+
+def _passage(passage: Passage) -> str:
+    if isinstance(passage, Verbatim):
+        return "    " + one_line(str(passage))
+    return "\n\n".join(f"$$\n{{}} {row}\n$$" if row.atoms[0].is_operator else f"$$\n{row}\n$$" for row in passage)
+
+
+def _prose(words: str) -> str:
+    """What stands between backticks stays a code span, in which Markdown reads nothing."""
+    pieces = re.split(r"((?<!\S)`[^`]+`(?!`))", one_line(words))
+    return "".join(piece if index % 2 else _spaced_text(piece) for index, piece in enumerate(pieces))
+
+
+def _spaced_text(text: str) -> str:
+    return " ".join(map(markdown_text, text.split(" ")))

@@ -1,0 +1,283 @@
+"""A document's formula as rows of LaTeX that is safe and well formed, whatever the document held.
+
+Nothing is copied: each command is looked up in `vocabulary`, and any other is shown as text.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from crosscheck.latex import commands
+from crosscheck.latex.characters import spell
+from crosscheck.latex.macros import Stream
+from crosscheck.latex.tokens import LatexError, Token
+from crosscheck.report import vocabulary
+from crosscheck.source import Span
+
+MAX_DEPTH = 30
+MAX_COLUMNS = 30
+MARK = r"\color{red}"
+_ROW_END, _COLUMN_END = "\\\\", "&"
+_TALL = (r"\frac", r"\sum", r"\prod", r"\int", r"\begin", r"\binom")
+
+
+@dataclass(frozen=True)
+class Atom:
+    base: str
+    span: Span
+    sub: str = ""
+    sup: str = ""
+    marked: bool = False
+    size: str = ""  # of a bracket
+
+    @property
+    def is_relation(self) -> bool:
+        return self.base in vocabulary.RELATIONS or self.base.startswith(r"\mathrel")
+
+    @property
+    def is_operator(self) -> bool:
+        return self.is_relation or self.base in vocabulary.BINARY
+
+    def __str__(self) -> str:
+        scripts = "".join(f"{sign}{{{script}}}" for sign, script in (("_", self.sub), ("^", self.sup)) if script)
+        latex = f"{self.size}{self.base}{scripts}"
+        if not self.marked:
+            return latex
+        kind = r"\mathrel" if self.is_relation else r"\mathbin" if self.is_operator else ""
+        return f"{kind}{{{MARK} {latex}}}"
+
+
+@dataclass(frozen=True)
+class Row:
+    atoms: tuple[Atom, ...]
+
+    @property
+    def span(self) -> Span:
+        return Span(min(atom.span.start for atom in self.atoms), max(atom.span.end for atom in self.atoms))
+
+    @property
+    def continues(self) -> bool:
+        return self.atoms[0].is_relation
+
+    def __str__(self) -> str:
+        return joined(self.atoms)
+
+
+def typeset(tokens: Sequence[Token], text: Callable[[str], str], marks: Sequence[Span] = ()) -> list[Row]:
+    """`text` makes words safe inside `\\text`; what stands in `marks` is coloured. Raises `LatexError`."""
+    atoms = _Reader(Stream(tokens), text, marks).sequence()
+    rows = (tuple(atom for atom in row if atom.base != _COLUMN_END) for row in _split(_spaced(atoms), _ROW_END))
+    return [Row(_sized(row)) for row in rows if row]
+
+
+def joined(atoms: Sequence[Atom]) -> str:
+    """The spaces also keep `<b>` and `[a](b)` from being markup where the LaTeX stands in Markdown."""
+    latex = ""
+    for atom in atoms:
+        piece = r"\;" if atom.base in (_ROW_END, _COLUMN_END) else str(atom)
+        in_number = latex[-1:] in "0123456789." and piece[0] in "0123456789."
+        latex += piece if in_number else f" {piece}"
+    return latex.strip()
+
+
+def _split(atoms: Sequence[Atom], separator: str) -> list[list[Atom]]:
+    parts: list[list[Atom]] = [[]]
+    for atom in atoms:
+        if atom.base == separator:
+            parts.append([])
+        else:
+            parts[-1].append(atom)
+    return parts
+
+
+def _spaced(atoms: Sequence[Atom]) -> list[Atom]:
+    """A column mark only aligns, unless it parts two things that would otherwise run together."""
+    spaced = list(atoms)
+    for index in range(1, len(atoms) - 1):
+        left, atom, right = atoms[index - 1 : index + 2]
+        beside_a_sign = left.is_operator or right.is_operator or left.base in (_ROW_END, _COLUMN_END)
+        if atom.base == _COLUMN_END and not beside_a_sign:
+            spaced[index] = Atom(r"\quad", atom.span)
+    return spaced
+
+
+def _sized(atoms: Sequence[Atom]) -> tuple[Atom, ...]:
+    """Brackets get fixed sizes: unlike `\\left` and `\\right`, those need no partner, and a line can break inside."""
+    sized = list(atoms)
+    opened: list[int] = []
+    last_tall = -1
+    for index, atom in enumerate(atoms):
+        if atom.base in vocabulary.OPENERS:
+            opened.append(index)
+        elif atom.base in vocabulary.CLOSERS and opened:
+            if (start := opened.pop()) < last_tall:
+                sized[start], sized[index] = replace(atoms[start], size=r"\biggl"), replace(atom, size=r"\biggr")
+        elif any(tall in atom.base for tall in _TALL):
+            last_tall = index
+    return tuple(sized)
+
+
+@dataclass
+class _Reader:
+    stream: Stream
+    text: Callable[[str], str]
+    marks: Sequence[Span]
+    depth: int = 0
+    bold: bool = False  # nested bold, like nested text, takes TeX exponential time
+
+    def sequence(self, closer: str = "") -> list[Atom]:
+        """Braces that only group are dissolved, so that a line can break inside them."""
+        atoms: list[Atom] = []
+        while self.stream.peek() and not self.stream.accept(closer):
+            if self.stream.peek() in ("_", "^", "'"):
+                self._script(atoms)
+            elif self.stream.accept(r"\over"):
+                below = self.sequence(closer)
+                whole = (atoms[0] if atoms else self.stream.last).span.to(self.stream.last.span)
+                return [Atom(rf"\frac{{{joined(atoms)}}}{{{joined(below)}}}", whole)]
+            else:
+                atoms += self._unit()
+        return atoms
+
+    def _script(self, atoms: list[Atom]) -> None:
+        sign = self.stream.take()
+        script = str(self._atom(r"\prime", sign)) if sign.text == "'" else self._argument(small=True)
+        bare = not atoms or atoms[-1].base in (_ROW_END, _COLUMN_END)
+        base = Atom("{}", sign.span) if bare else atoms.pop()
+        if base.sub if sign.text == "_" else base.sup.replace(r"\prime", "").strip():
+            atoms.append(base)
+            base = Atom("{}", sign.span)
+        base = replace(base, span=base.span.to(self.stream.last.span))
+        atoms.append(
+            replace(base, sub=script) if sign.text == "_" else replace(base, sup=f"{base.sup} {script}".strip())
+        )
+
+    def _argument(self, *, small: bool = False) -> str:
+        atoms = [] if self.stream.peek() in ("", "}") else self._unit()
+        return joined(atoms if small else _sized(atoms))
+
+    def _unit(self) -> list[Atom]:
+        token = self.stream.take()
+        self.depth += 1
+        if self.depth > MAX_DEPTH:
+            raise LatexError("this formula is nested too deeply to typeset", token.span)
+        atoms = self._atoms(token)
+        self.depth -= 1
+        return atoms
+
+    def _atoms(self, token: Token) -> list[Atom]:
+        name = token.text
+        if name not in vocabulary.SYMBOLS:
+            name = vocabulary.RESPELT.get(name) or commands.SYNONYMS.get(name, name)
+        if name == "{":
+            atoms = self.sequence("}")
+            return [replace(atoms[0], base="{,}")] if [atom.base for atom in atoms] == [","] else atoms
+        if name in commands.SIZES:
+            self.stream.accept(".")
+            return []
+        if name in commands.DROPPED or name == _ROW_END:
+            return self._skipped(name, token)
+        if name in commands.INVISIBLE or name in commands.TRANSPARENT or name == "}":
+            return []
+        if name == r"\begin":
+            return self._environment(token)
+        return [self._atom(self._latex(name), token)]
+
+    def _atom(self, latex: str, first: Token) -> Atom:
+        marked = any(mark.contains(first.span) for mark in self.marks)
+        return Atom(latex, first.span.to(self.stream.last.span), marked=marked)
+
+    def _latex(self, name: str) -> str:
+        if name in vocabulary.SYMBOLS or name == _COLUMN_END:
+            return name
+        if name in vocabulary.CONSTRUCTS:
+            return self._construct(name)
+        if name in vocabulary.FONTS:
+            return self._font(name)
+        if name == r"\not" and self.stream.accept("="):
+            return r"\neq"
+        is_text = name in commands.TEXT or name in commands.INTERTEXT
+        return self._words(self.stream.argument()) if is_text else rf"\text{{{self.text(name)}}}"
+
+    def _construct(self, name: str) -> str:
+        root = self.stream.option() if name == r"\sqrt" else None
+        arguments = [self._argument() for _ in range(vocabulary.CONSTRUCTS[name])]
+        if arguments[0] in vocabulary.SYMBOLS or arguments[0].startswith(r"\vec"):
+            name = vocabulary.NARROW.get(name, name)
+        index = f"[{{{joined(replace(self, stream=Stream(root)).sequence())}}}]" if root else ""
+        latex = name + index + "".join(f"{{{argument}}}" for argument in arguments)
+        return rf"\mathrel{{{latex}}}" if "set" in name and arguments[1] in vocabulary.RELATIONS else latex
+
+    def _font(self, name: str) -> str:
+        self.stream.accept("*")
+        was_bold, self.bold = self.bold, self.bold or name == r"\boldsymbol"
+        inside = self._argument()
+        self.bold = was_bold
+        if inside.replace(" ", "").isalpha():
+            inside = inside.replace(" ", "")
+        elif name == r"\operatorname":
+            name = r"\mathrm"
+        elif name in (r"\mathbb", r"\mathbf") and not was_bold and r"\boldsymbol" not in inside:
+            name = r"\boldsymbol"  # those fonts have no Greek, and \mathbb has no digits
+        return f"{{{inside}}}" if was_bold and name == r"\boldsymbol" else f"{name}{{{inside}}}"
+
+    def _words(self, tokens: list[Token]) -> str:
+        """Words, with any `$...$` among them as mathematics again."""
+        pieces = [r"\;"] if tokens and tokens[0].spaced else []
+        trailing = [r"\;"] if self.stream.last.spaced else []
+        for is_math, run in _text_runs(tokens):
+            if is_math:
+                pieces += r"\;", joined(replace(self, stream=Stream(run)).sequence()), r"\;"
+            elif words := spell(_as_words(token) for token in run):
+                pieces.append(rf"\text{{{self.text(words)}}}")
+        return f"{{{' '.join(pieces + trailing)}}}"
+
+    def _skipped(self, name: str, token: Token) -> list[Atom]:
+        self.stream.accept("*")
+        if self.stream.peek() == "[":
+            bracket = self.stream.take()
+            self.stream.put_back([bracket])
+            if not bracket.spaced:
+                self.stream.option()
+        if name == _ROW_END:
+            return [Atom(name, token.span)]
+        self.stream.argument()
+        return [Atom(r"\quad", token.span)] if name == r"\hspace" else []
+
+    def _environment(self, token: Token) -> list[Atom]:
+        name = spell(self.stream.argument()).rstrip("*")
+        if name in commands.WITH_COLUMNS:
+            self.stream.option()
+            self.stream.argument()
+        body = self.sequence(r"\end")
+        if self.stream.peek():
+            self.stream.argument()
+        is_layout = name == "array" and any(atom.is_relation for atom in body)
+        if is_layout or name not in commands.MATRICES | commands.CASES | {"Vmatrix"}:
+            return body
+        rows = [_split(row, _COLUMN_END) for row in _split(body, _ROW_END) if row]
+        if any(len(row) > MAX_COLUMNS for row in rows):
+            raise LatexError("this matrix has too many columns to typeset", token.span)
+        cells = r" \\ ".join(" & ".join(f"{{{joined(_sized(cell))}}}" for cell in row) for row in rows)
+        kind = f"{name[0]}matrix" if name[0] in "pbBvV" else "matrix"
+        matrix = rf"\begin{{{kind}}} {cells} \end{{{kind}}}"
+        return [self._atom(rf"\left\{{ {matrix} \right." if name in commands.CASES else matrix, token)]
+
+
+def _text_runs(tokens: list[Token]) -> Iterator[tuple[bool, list[Token]]]:
+    is_math = False
+    for is_delimiter, run in groupby(tokens, lambda token: token.text in ("$", r"\(", r"\)")):
+        if is_delimiter:
+            is_math = not is_math
+        else:
+            yield is_math, list(run)
+
+
+def _as_words(token: Token) -> Token:
+    if token.text in commands.THIN_SPACES:
+        return token._replace(text=" ")
+    if token.text in commands.TEXT or token.text in ("{", "}"):
+        return token._replace(text="")
+    return token._replace(text=token.text[1]) if token.text in (r"\%", r"\&", r"\_", r"\#", r"\$") else token
