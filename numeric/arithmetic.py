@@ -55,8 +55,9 @@ class Arithmetic:
         return (columns.T if weights is None else columns.T * weights) @ columns
 
     def t_tails(self, t: Number, df: Number) -> Number:
-        """P(|T| > |t|)."""
-        return 2 * special().stdtr(df, -np.abs(np.asarray(t, dtype=float)))
+        """P(|T| > |t|). Where `df` is None, here and below, the variance is known and T is normal."""
+        below = -np.abs(np.asarray(t, dtype=float))
+        return 2 * (special().ndtr(below) if df is None else special().stdtr(df, below))
 
     def f_tail(self, f: Number, df_top: Number, df_bottom: Number) -> Number:
         return special().fdtrc(df_top, df_bottom, np.asarray(f, dtype=float))
@@ -65,7 +66,8 @@ class Arithmetic:
         """The t for which P(|T| < t) is `level`."""
         if not 0 < level < 1:
             raise DataError(f"the level must lie between 0 and 1, such as 0.95, not {level}")
-        return -special().stdtrit(df, float(1 - level) / 2)
+        tail = float(1 - level) / 2
+        return -(special().ndtri(tail) if df is None else special().stdtrit(df, tail))
 
 
 class _Objects(Arithmetic):

@@ -55,20 +55,23 @@ def _width(text: str) -> int:
     return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
 
 
-def coefficient_table(names: Sequence[str], estimates: Estimates, statistic: str = "t", digits: int = 6) -> str:
+def coefficient_table(names: Sequence[str], estimates: Estimates, digits: int = 6) -> str:
     columns = zip(names, estimates.coef, estimates.se, estimates.t, estimates.p, estimates.conf_int(), strict=True)
     rows = [
         [name, figure(coef, digits), figure(se, digits), figure(t, 4), probability(p), *map(figure, ends)]
         for name, coef, se, t, p, ends in columns
     ]
-    return aligned([["term", "estimate", "se", statistic, "p", "2.5%", "97.5%"], *rows])
+    statistic = "z" if estimates.df_test is None else "t"
+    table = aligned([["term", "estimate", "se", statistic, "p", "2.5%", "97.5%"], *rows])
+    aliased = ", ".join(name for name, coef in zip(names, estimates.coef, strict=True) if math.isnan(coef))
+    return table + (f"\nLeft out, as combinations of earlier columns: {printable(aliased)}" if aliased else "")
 
 
 def summary(fit: Fit | Line, digits: int = 6) -> str:
     if fit.coef.ndim > 1:
         return f"A stack of fits: coef has shape {fit.coef.shape}"
     lines = [
-        coefficient_table(fit.names, fit, digits=digits),
+        coefficient_table(fit.names, fit, digits),
         "",
         f"Residual standard error {figure(fit.sigma, digits)} on {fit.df_resid} degrees of freedom (n = {fit.n})",
     ]
@@ -77,8 +80,6 @@ def summary(fit: Fit | Line, digits: int = 6) -> str:
         lines.append(f"R² {figure(fit.r2, digits)}, adjusted {figure(fit.adj_r2, digits)}{about}")
         lines.append(f"F({fit.df_model}, {fit.df_resid}) = {figure(fit.f, digits)}, p {probability(fit.f_p)}")
     lines.append(f"Log-likelihood {figure(fit.log_lik)}, AIC {figure(fit.aic)}, BIC {figure(fit.bic)}")
-    if aliased := [name for name, kept in zip(fit.names, fit.kept, strict=True) if not kept]:
-        lines.append(printable(f"Left out, as combinations of earlier columns: {', '.join(aliased)}"))
     if not fit.rss:
         lines.append("The fit is perfect, so its tests and intervals mean nothing")
     return "\n".join(lines)

@@ -27,7 +27,7 @@ class Fit(Estimates):
     For a stack of problems, every result has the stack's axes first.
     """
 
-    def __init__(self, problem: Problem, names: Sequence[str] | None = None) -> None:
+    def __init__(self, problem: Problem, names: Sequence[str] | None = None, known_sigma2: Number = None) -> None:
         self.problem = problem
         self._names = names
         self._solution = solution = solve(problem)
@@ -38,16 +38,17 @@ class Fit(Estimates):
         self.rank: Number = _count(self.kept)
         self.df_model: Number = self.rank - self.has_intercept
         self.df_resid: Number = self.n - self.rank
-        if np.any(self.df_resid < 1):
+        if known_sigma2 is None and np.any(self.df_resid < 1):
             rows, columns = np.min(self.n), problem.X.shape[-1]
             raise DataError(f"too few rows: {rows} cannot estimate {columns} coefficients and the error variance")
         self.rss: Number = solution.rss
         self.ss_regression: Number = solution.ss_regression
-        self.sigma2: Number = self.rss / self.df_resid
+        self.sigma2: Number = self.rss / self.df_resid if known_sigma2 is None else known_sigma2
         self.cov_unscaled: Array = (solution.basis * solution.scales[..., None, :]) @ solution.basis.mT
         """(X′WX)⁻¹; where X is rank-deficient, the generalised inverse that is zero at the columns left out."""
         cov = self.cov_unscaled * per_problem(self.sigma2)[..., None]
-        super().__init__(*self._blanked(solution.coef, cov), self.df_resid, problem.arithmetic)
+        df_test = self.df_resid if known_sigma2 is None else None
+        super().__init__(*self._blanked(solution.coef, cov), df_test, problem.arithmetic)
 
     def __repr__(self) -> str:
         return summary(self)
@@ -166,7 +167,7 @@ class Fit(Estimates):
                 raise DataError(f"the robust covariances are HC0, HC1, HC2 and HC3, not {kind!r}")
         influence = (self._coordinates * self._solution.scales[..., None, :]) @ self._solution.basis.mT
         cov = (influence * variances[..., None]).mT @ influence
-        return Estimates(*self._blanked(self.coef, cov), self.df_resid, self.arithmetic)
+        return Estimates(*self._blanked(self.coef, cov), self.df_test, self.arithmetic)
 
     def predict(self, new: Any, level: float = 0.95, weights: Any = 1) -> Prediction:
         """The response at new rows of X, whose errors have these weights. It is NaN where it is not estimable."""
@@ -177,7 +178,7 @@ class Fit(Estimates):
         variance = sigma2 * self._squared_lengths(self._solution.coordinates(rows))
         estimable = self._estimable(rows)
         fit, variance = np.where(estimable, fit, np.nan), np.where(estimable, variance, np.nan)
-        critical = self.arithmetic.t_critical(level, self.df_resid)
+        critical = self.arithmetic.t_critical(level, self.df_test)
         return Prediction(fit, variance, variance + sigma2 / weights, critical, self.arithmetic)
 
     def is_estimable(self, combination: Any) -> bool:
@@ -192,7 +193,7 @@ class Fit(Estimates):
         coordinates = self._solution.coordinates(rows)
         scales = self._solution.scales * per_problem(self.sigma2)
         cov = (coordinates * scales[..., None, :]) @ coordinates.mT
-        return Estimates(self._solution.predict(rows), cov, self.df_resid, self.arithmetic)
+        return Estimates(self._solution.predict(rows), cov, self.df_test, self.arithmetic)
 
     def _rows(self, values: Any) -> Array:
         rows, width = np.atleast_2d(self.arithmetic.array(values)), self.problem.X.shape[-1]

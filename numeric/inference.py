@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from numeric.arithmetic import Arithmetic, Array, Number
+from numeric.arithmetic import FLOAT, Arithmetic, Array, Number
+from numeric.errors import DataError
 
 
 def per_problem(value: Number) -> Array:
@@ -19,6 +21,14 @@ def interval(centre: Array, half_width: Array) -> Array:
     return np.stack([centre - half_width, centre + half_width], axis=-1)
 
 
+def rmse(observed: Any, predicted: Any) -> float:
+    """The root mean squared error of predictions, as on held-out rows."""
+    observed, predicted = FLOAT.array(observed), FLOAT.array(predicted)
+    if observed.shape != predicted.shape or not observed.size:
+        raise DataError(f"the observations have shape {observed.shape}, and the predictions {predicted.shape}")
+    return float(np.sqrt(np.mean((observed - predicted) ** 2)))
+
+
 class Estimates:
     """Coefficients and their covariance, with the t tests and intervals that follow."""
 
@@ -26,7 +36,7 @@ class Estimates:
         self.coef = coef
         self.cov = cov
         self.arithmetic = arithmetic
-        self._df = df
+        self.df_test = df
 
     @cached_property
     def se(self) -> Array:
@@ -44,11 +54,12 @@ class Estimates:
     @cached_property
     def p(self) -> Array:
         """Two-sided p-values."""
-        return np.asarray(self.arithmetic.t_tails(self.t, per_problem(self._df)))
+        df = None if self.df_test is None else per_problem(self.df_test)
+        return np.asarray(self.arithmetic.t_tails(self.t, df))
 
     def conf_int(self, level: float = 0.95) -> Array:
         """A row (low, high) for each coefficient."""
-        return interval(self.coef, per_problem(self.arithmetic.t_critical(level, self._df)) * self.se)
+        return interval(self.coef, per_problem(self.arithmetic.t_critical(level, self.df_test)) * self.se)
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,7 @@ _WEIGHTS = "(weights)"
 class Specification:
     formula: Formula
     data: Any
+    given_weights: Any
     frame: Frame
     weighting: Node | None
     arithmetic: Arithmetic
@@ -48,6 +49,9 @@ class Specification:
         """The columns of the design that these terms have, after the intercept."""
         return [0] * self.formula.intercept + [column for term in terms for column in self.design.columns[term]]
 
+    def with_formula(self, text: str) -> Specification:
+        return specify(text, self.data, self.given_weights, self.arithmetic)
+
     def with_terms(self, terms: Iterable[Term]) -> Specification:
         """Another model of the same rows."""
         return replace(self, formula=replace(self.formula, terms=tuple(sorted(terms, key=len))))
@@ -66,4 +70,4 @@ def specify(text: str, data: Any, weights: Any, arithmetic: Arithmetic) -> Speci
     frame = frame_of(data, columns_in(nodes, data), extra)
     if not len(frame.rows):
         raise DataError(f"too few rows: {'each has a missing value' if frame.dropped else 'there are none'}")
-    return Specification(formula, data, frame, weighting, arithmetic)
+    return Specification(formula, data, weights, frame, weighting, arithmetic)

@@ -103,7 +103,7 @@ def _delimiter(text: str) -> str:
     lines = [line[:_SNIFFED_CHARACTERS] for line in text[:100_000].splitlines() if line.strip()][:_SNIFFED_LINES]
     sample = "\n".join(lines)
     dialect = Detector().detect(sample, delimiters=[",", ";", "\t", "|", " "]) if sample else None
-    return str(dialect and dialect.delimiter or "\t")
+    return str((dialect and dialect.delimiter) or "\t")
 
 
 @dataclass(frozen=True)

@@ -59,7 +59,7 @@ def _alphabetical(value: Any) -> tuple[Any, ...]:
 
 def _is_missing(value: Any) -> bool:
     # pandas' NA is neither equal nor unequal to itself.
-    return value is None or (value == value) is not True and (value == value) is not np.True_
+    return value is None or ((value == value) is not True and (value == value) is not np.True_)
 
 
 @dataclass(frozen=True)

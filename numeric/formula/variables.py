@@ -136,7 +136,7 @@ class Variables:
         def precise(estimate: float, *numbers: Any) -> Any:
             if not math.isfinite(estimate):
                 return estimate
-            if estimate == 0 and name in ("exp", "power") or any(isinstance(number, float) for number in numbers):
+            if (estimate == 0 and name in ("exp", "power")) or any(isinstance(number, float) for number in numbers):
                 return self.arithmetic.array(estimate)[()]
             return self.arithmetic.array(getattr(digits.context, name)(*map(digits.number, numbers)))[()]
 
