@@ -13,6 +13,7 @@ from crosscheck.printed.code.files import DataFiles
 from crosscheck.printed.code.session import Session
 from crosscheck.printed.formulas.links import ChainNumbers
 from crosscheck.printed.formulas.symbols import Meaning, Memory
+from crosscheck.printed.legend import legend_claims
 from crosscheck.printed.nearby import Nearby
 from crosscheck.printed.pairing import Pairing
 from crosscheck.printed.prose import prose_claims
@@ -50,7 +51,13 @@ class PrintedNumbers:
         degrees = (degrees_claim(use, self._document.text) for use in self._session.quantile_uses)
         in_code = {claim.span: claim for claim in degrees if claim}
         quoted = (self._nearby.confirmation(figure, bool) for figure in self._pairing.unexplained if figure.digits > 3)
-        found = [*self._results.claims, *filter(None, quoted), *in_code.values(), *self._in_prose.values()]
+        found = [
+            *self._results.claims,
+            *filter(None, quoted),
+            *legend_claims(self._document),
+            *in_code.values(),
+            *self._in_prose.values(),
+        ]
         return sorted(map(self._excused, found), key=lambda claim: claim.span)
 
     def _excused(self, claim: Claim) -> Claim:

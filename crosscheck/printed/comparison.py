@@ -14,7 +14,7 @@ from crosscheck.claims import Claim, Evidence, Rule, Verdict
 from crosscheck.printed.consistency import truncation
 from crosscheck.printed.intervals import Interval
 from crosscheck.printed.printout import Printout, is_unnamed
-from crosscheck.printed.quantities import INTERCEPT, RESIDUALS, Key, Q
+from crosscheck.printed.quantities import RESIDUALS, Key, Q
 
 _MATCHES_FOR_EACH_MISMATCH = 3
 _ROW_KINDS = ((Q.ESTIMATE, Q.SE, Q.T, Q.P, Q.LOWER, Q.UPPER), (Q.DF, Q.SS, Q.MS, Q.F, Q.F_P))
@@ -100,10 +100,10 @@ def _row_names(printout: Printout, values: Mapping[Key, Interval]) -> dict[Key, 
         if Q.SS in quantities:
             known = known[: known.index(RESIDUALS) + 1] if RESIDUALS in known else known
             printed = printed[: len(known)] if printed[len(known) - 1 : len(known)] == [RESIDUALS] else []
-        if INTERCEPT in known and printed[-1:] == [INTERCEPT]:
-            printed = [INTERCEPT, *printed[:-1]]
+        shared = set(printed) & {key.term for key in values}
+        printed, known = ([term for term in terms if term not in shared] for terms in (printed, known))
         pairs: Iterable[tuple[str, str]]
-        if len(printed) == len(known) and not set(printed) <= {key.term for key in values}:
+        if len(printed) == len(known):
             pairs = zip(printed, known, strict=True)
         else:
             pairs = ((row, _likest(printout, row, known, values)) for row in printed if known and is_unnamed(row))

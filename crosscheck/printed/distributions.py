@@ -9,7 +9,7 @@ from crosscheck.printed.intervals import Interval
 
 LARGE_DF = 1e9  # Student's t is then normal to every digit that anyone prints
 NORMAL = Interval.of(LARGE_DF)
-_LIBRARY_ERROR = Interval(1 - 1e-7, 1 + 1e-7)
+_LIBRARY_ERROR = Interval(1 - 2e-8, 1 + 2e-8)
 
 
 def _at_corners(name: str, *arguments: Interval) -> Interval:

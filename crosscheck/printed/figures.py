@@ -117,7 +117,8 @@ class Figure:
 
     def is_slip_for(self, true: Interval) -> bool:
         """So many digits agree that a different quantity would hardly come this close by chance."""
-        if self.digits < 3 or true.width > 3 * self.unit or true.meets(self.within(10 if self.digits < 5 else 2)):
+        is_vague = true.width > max(3 * self.unit, 1e-6 * abs(self.value))
+        if self.digits < 3 or is_vague or true.meets(self.within(10 if self.digits < 5 else 2)):
             return False
         return any(slip.interval.meets(true) for slip in self.slips())
 

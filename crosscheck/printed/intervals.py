@@ -106,7 +106,7 @@ class Interval:
     def __str__(self) -> str:
         """The digits that both ends share, or else the two ends."""
         for digits in range(7, 2, -1):
-            if f"{self.low:.{digits}g}" == f"{self.high:.{digits}g}" and abs(self.low) < 10**digits:
+            if f"{self.low:.{digits}g}" == f"{self.high:.{digits}g}" and (digits == 7 or abs(self.low) < 10**digits):
                 return f"{self.low:.{digits}g}"
         digits = 3 if not self.finite or self.width > abs(self.middle) / 50 else 4 if abs(self.middle) < 1e3 else 7
         return f"{self.low:.{digits}g} to {self.high:.{digits}g}"

@@ -22,11 +22,11 @@ _DF = r"\d{1,9}(?:\.\d{1,4})?"
 _END = r"(?![\w^]|[.,]\d|\s{0,3}(?:[-+/×*]\s*\d|\\(?:times|cdot|pm)))"
 _TEST = re.compile(
     rf"(?<![\w\\])(?P<name>[FtrzZ]|(?:χ|\\chi|X|[Cc]hi){_GAP}(?:\^{_GAP}2|²|2|-squared?)){_GAP}"
-    rf"(?:[(\[]?{_GAP}(?:df{_GAP}={_GAP})?(?P<df>{_DF})(?:{_GAP}[,;]{_GAP}(?:(?P<df2>{_DF})|[Nn]{_GAP}={_GAP}[\d,]+))?"
+    rf"(?:(?P<bracket>[(\[])?{_GAP}(?:df{_GAP}={_GAP})?(?P<df>{_DF})(?:{_GAP}[,;]{_GAP}(?:(?P<df2>{_DF})|[Nn]{_GAP}={_GAP}[\d,]+))?"
     rf"{_GAP}[)\]]?{_GAP})?={_GAP}(?P<statistic>{NUMBER}){_END}"
     rf"(?:{_GAP}[,;]{_GAP}(?:df|gl|ddl){_GAP}={_GAP}(?P<df_after>{_DF}))?"
     rf"{_GAP}(?:[,;(]{_GAP}){{0,2}}(?:(?:and|with|y|con|e|com|et|avec|und|mit)\b{_GAP})?"
-    rf"(?:valor[- ]{_GAP})?[pP]{_GAP}(?:-{_GAP}(?:val(?:ue|or|eur)|Wert){_GAP})?"
+    rf"(?P<worded>valor[- ]{_GAP})?[pP]{_GAP}(?P<named>-{_GAP}(?:val(?:ue|or|eur)|Wert){_GAP})?"
     rf"(?P<relation>[=<>≤]|&lt;|\\l(?:eq?|t)\b){_GAP}(?P<p>{NUMBER}){_END}"
 )
 _ONE_SIDED = re.compile(r"one[- ](?:sided|tailed)|unilater|una (?:sola )?cola|unicaudal|einseitig")
@@ -96,7 +96,8 @@ def _tail(name: str, statistic: Interval, dfs: list[Interval]) -> Interval | Non
 def _test(match: re.Match[str]) -> Iterator[Claim]:
     name, relation = match["name"], match["relation"]
     p = parse_figure(match["p"], match.start("p"))
-    statistic = p and parse_figure(match["statistic"], match.start("statistic"), "," if "," in p.mark else "")
+    marks = (",", "") if p and "," in p.mark else ("",)
+    statistic = next(filter(None, (parse_figure(match["statistic"], match.start("statistic"), m) for m in marks)), None)
     given = [parse_figure(match[group], 0, ".") for group in ("df", "df2", "df_after") if match[group]]
     dfs = [df for df in given if df]
     if not p or not statistic or any(df.value < 1 for df in dfs):
@@ -113,6 +114,10 @@ def _test(match: re.Match[str]) -> Iterator[Claim]:
     if expected.meets(claimed) or (name in "trzZ" and _ONE_SIDED.search(words) and claimed.meets(expected / 2)):
         for figure in (statistic, p):
             yield Claim(figure.span, Verdict.CONFIRMED, Rule.PRINTED_OUTPUT, f"the p-value is that of {test}", evidence)
+        return
+    # `z = 1.96, p = 0.5` and `t_1 = 3, p = 0.2` may well give values to a proportion p.
+    is_report = match["bracket"] or match["df2"] or match["df_after"] or match["worded"] or match["named"]
+    if not (is_report or relation != "=" or (dfs and dfs[0].value > 4 and statistic.decimals > 1)):
         return
     message = f"{test} has a p-value of {expected}, not {'' if relation == '=' else relation + ' '}{p}"
     near = p.within(1) if relation == "=" else claimed

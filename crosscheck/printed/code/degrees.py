@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from crosscheck.claims import Claim, Evidence, Fix, Rule, Verdict
 from crosscheck.plain import counted
 from crosscheck.printed.code.session import QuantileUse
@@ -15,10 +17,13 @@ def degrees_claim(use: QuantileUse, text: str) -> Claim | None:
     (node, df), model = use.quantile, use.model
     rank = int(model.fit.rank) if model.fit else model.coefficients
     residual = model.facts.get(Key(Q.DF_RESID))
+    less = df.origin.less if isinstance(df.origin, RowCount) and df.origin.data is model.data else None
+    if less is not None and not rank:
+        return _too_many(use, less, text)
     if isinstance(df.origin, ResidualDf) and df.origin.model is model:
         excess = 0.0
-    elif rank and isinstance(df.origin, RowCount) and df.origin.data is model.data:
-        excess = rank - df.origin.less
+    elif rank and less is not None:
+        excess = rank - less
         if excess < 0:  # it may allow for rows with missing values
             return None
     elif rank and residual and isinstance(df.single, float) and abs(df.single - residual.middle) <= rank:
@@ -38,6 +43,21 @@ def degrees_claim(use: QuantileUse, text: str) -> Claim | None:
         reading=(f"the standard error is from the fit of {model.formula}",) if model.formula else (),
     )
     return Claim(node.span, Verdict.REFUTED, Rule.DEGREES_OF_FREEDOM, message, evidence, (_fix(node, excess, text),))
+
+
+def _too_many(use: QuantileUse, less: float, text: str) -> Claim | None:
+    """With no data and no output, the formula shows the least number of coefficients: a factor may have more."""
+    model, span = use.model, use.quantile.df_node.span
+    terms = {term.strip() for term in model.formula.partition("~")[2].split("+")}
+    if not all(re.fullmatch(r"[^\W\d][\w.]*|\.", term) for term in terms) or less > len(terms):
+        return None
+    message = (
+        f"the t quantile has {_less(less)} degrees of freedom, but it multiplies a standard error"
+        f" from a fit of at least {len(terms) + 1} coefficients, which leaves at most {_less(len(terms) + 1)}"
+    )
+    right = f"df.residual({model.name})" if use.is_r else f"{model.name}.df_resid"
+    fixes = (Fix(f"write {right} for {span.of(text)}", (Edit(span, right),)),) if model.name else ()
+    return Claim(span, Verdict.REFUTED, Rule.DEGREES_OF_FREEDOM, message, fixes=fixes)
 
 
 def _less(count: float) -> str:

@@ -209,6 +209,8 @@ class Session:
             value = frames.after_assignment(self._value(target.argument(0)), target, value)
         if name := assigned_name(target):
             self._variables[name] = self._given.get(name, value)
+            if isinstance(value, Model):
+                value.name = value.name or name
         return value
 
     def _forget(self, node: Expression) -> Value:

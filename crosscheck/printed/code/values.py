@@ -45,6 +45,7 @@ class Model:
     data: Data | None = None
     columns: Mapping[str, Column] | None = None  # those that the formula may use, where they are known
     weights: Column | None = None
+    name: str = ""  # of the variable that holds it
     coefficients: int | None = None  # how many, as its printed summary shows
     facts: dict[Key, Interval] = field(default_factory=dict)
 

@@ -42,6 +42,10 @@ def rounded(figure: Figure) -> Interval:
     return exact(figure) if figure.whole else figure.within(0.5)
 
 
+def _rounded_if_long(figure: Figure) -> Interval:
+    return rounded(figure) if figure.digits > 3 else exact(figure)
+
+
 def no_symbols(run: Sequence[Node]) -> None:
     return None
 
@@ -95,7 +99,8 @@ class Arithmetic:
         with suppress(NotNumeric):
             left = Evaluator(reading, left_width, self.lookup).side(self.link.left)
             right = Evaluator(reading, right_width, self.lookup).side(self.link.right)
-            if matrices.shape(left) == matrices.shape(right):
+            is_entrywise = self.link.relation not in _ORDERS or matrices.shape(left) == (1, 1)
+            if matrices.shape(left) == matrices.shape(right) and is_entrywise:
                 return list(zip(matrices.entries(left), matrices.entries(right), strict=True))
         return []
 
@@ -109,7 +114,7 @@ class Arithmetic:
         """Exactly, or with the result rounded, or with finely rounded inputs too."""
         attempts: list[tuple[Width, Width]] = [(exact, exact)]
         if self.link.relation not in _ORDERS:
-            attempts += [(exact, self._result), (rounded, self._result)]
+            attempts += [(exact, self._result), (_rounded_if_long, self._result), (rounded, self._result)]
         is_result = all(as_figure(entry, self.text) for entry in _entries(self.link.right))
         for left_width, right_width in attempts:
             pairs = self._pairs(reading, left_width, right_width)

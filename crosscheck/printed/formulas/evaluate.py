@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from crosscheck.latex import syntax
 from crosscheck.latex.syntax import Group, Listing, Matrix, Name, Node, Number, Product, Scripted, Signed, spelling
@@ -78,8 +79,10 @@ def as_figure(node: Node, text: str, mark: str = "") -> Figure | None:
     body = syntax.unsigned(node)
     if not isinstance(syntax.factors(body)[0], Number) or len(syntax.factors(body)) > 2:
         return None
-    source = node.span.of(text)
-    return parse_figure(source, node.span.start, mark or ("," if "{,}" in source and "." not in source else ""))
+    source, start = node.span.of(text), node.span.start
+    if wrapped := re.fullmatch(r"(?:\\[a-z]+)?\{(.*)\}", source):
+        source, start = wrapped[1], start + wrapped.start(1)
+    return parse_figure(source, start, mark or ("," if "{,}" in source and "." not in source else ""))
 
 
 def _is_function(name: Name) -> bool:
@@ -122,7 +125,7 @@ class Evaluator:
             case Product():
                 return self._product(node)
             case syntax.Quotient(top=top, bottom=bottom):
-                return matrices.scaled(self.value(top), _FLOAT_ERROR / self.number(bottom))
+                return matrices.scaled(self.value(top), _reciprocal(self.number(bottom)))
             case syntax.Root(body=body, degree=degree):
                 return [[self.number(body) ** (1 / degree) * _FLOAT_ERROR]]
             case Group(body=Matrix() as body, bracket="|"):
@@ -174,7 +177,7 @@ class Evaluator:
             dividing = joint == "/" or (dividing and self.reading.long_slash)
             end = next((k + 1 for k in range(at, len(node.joints)) if node.joints[k].strip()), len(node.items))
             factor, used = self._factor(node.items[at:end], node.items[at - 1] if at and not joint.strip() else None)
-            result = matrices.multiplied(result, [[_FLOAT_ERROR / scalar(factor)]] if dividing else factor)
+            result = matrices.multiplied(result, [[_reciprocal(scalar(factor))]] if dividing else factor)
             at += used
         return result
 
@@ -182,7 +185,14 @@ class Evaluator:
         """The first factor of a run of juxtaposed nodes, and how many nodes it takes."""
         first = run[0]
         if isinstance(before, Number) and (isinstance(first, Number) or _is_plain_fraction(first)):
-            raise NotNumeric  # thousands set apart by a space, or a mixed number
+            raise NotNumeric  # a product or a list of numbers; a product or a mixed number
+        groups = [
+            node.text for node in takewhile(lambda node: isinstance(node, Number), run) if isinstance(node, Number)
+        ]
+        if len(groups) > 1 and re.fullmatch(r"\d{1,3}(?: \d{3})+(?:[.,]\d+)?", " ".join(groups)):
+            return [[self._printed("".join(groups))]], len(groups)
+        if re.fullmatch(r"[\d.]+e\d+", spelt := "".join(map(spelling, run[:3]))) and len(run) > 2:
+            return [[self._printed(spelt)]], 3
         for length in dict.fromkeys((len(run), 2)):
             if 1 < length <= len(run) and (known := self.lookup(run[:length])):
                 return [[known]], length
@@ -193,12 +203,13 @@ class Evaluator:
         return self.value(first), 1
 
     def _applied(self, function: Name, argument: Node) -> Interval:
-        name, value = function.base.lstrip("\\"), self.value(argument)
+        name = function.base.lstrip("\\")
+        if name == "binom" and len(pair := syntax.listed(syntax.unbracketed(argument))) == 2:
+            n, k = map(self.number, pair)
+            return _factorial(n) / _factorial(k) / _factorial(n - k) * _FLOAT_ERROR
+        value = self.value(argument)
         if name == "det":
             return matrices.eliminated(value)[0]
-        if name == "binom" and matrices.shape(value) == (1, 2):
-            n, k = value[0]
-            return _factorial(n) / _factorial(k) / _factorial(n - k) * _FLOAT_ERROR
         if name == "log":
             base = Interval.of(self.number(function.sub).middle if function.sub else self.reading.log_base)
             return scalar(value).log() / base.log() * _FLOAT_ERROR
@@ -217,6 +228,12 @@ def _separate(items: Sequence[Node], joints: Sequence[str]) -> bool:
 
 def _is_plain_fraction(node: Node) -> bool:
     return isinstance(node, syntax.Quotient) and (spelling(node.top) + spelling(node.bottom)).isdigit()
+
+
+def _reciprocal(value: Interval) -> Interval:
+    if value == Interval.of(0):
+        raise NotNumeric
+    return _FLOAT_ERROR / value
 
 
 def _factorial(value: Interval) -> Interval:

@@ -23,6 +23,7 @@ from crosscheck.printed.nearby import Nearby, is_measured, is_slope, only
 from crosscheck.printed.quantities import INTERCEPT, Key, Q
 
 _LONGEST_LINK = 4000  # characters
+_MOST_FACTORS = 20
 _TRIAL_VALUES = (0.0, 1.0, 7.0, 1e6)
 
 
@@ -44,8 +45,8 @@ class ChainNumbers:
     def _link(self, link: Link) -> Claim | None:
         left, right = is_numeric(link.left), is_numeric(link.right)
         if left and right:
-            return Arithmetic(link, self.text, has_unit=bool(self.chain.after.strip())).claim()
-        if link.relation not in ("=", "≈") or any(isinstance(n, syntax.Related) for n in _outside_limits(link)):
+            return self._arithmetic(link)
+        if link.relation not in ("=", "≈") or _is_opaque(link.left) or _is_opaque(link.right):
             return None
         if right:
             claim = self._value_given(link)
@@ -57,6 +58,20 @@ class ChainNumbers:
             return None
         fault = claim.fault or (claim.span if claim.verdict in (Verdict.REFUTED, Verdict.SUSPECT) else None)
         return replace(claim, span=link.right.span, fault=fault)
+
+    def _arithmetic(self, link: Link) -> Claim | None:
+        chain = self.chain
+        # In `2 \text{ mm} + 3 = 5` the words have cut off the start of the sum.
+        is_cut = bool(chain.before) and isinstance(syntax.terms(link.left)[0], syntax.Signed)
+        # A sentence may go on to deny an inequality, or to ask about it.
+        is_mentioned = link.relation not in ("=", "≈") and len(chain.links) == 1 and not chain.formula.display
+        link = replace(link, loose=link.loose or is_cut or is_mentioned)
+        claim = Arithmetic(link, self.text, has_unit=bool(chain.after.strip())).claim()
+        if claim and not claim.verdict.holds and link.relation in ("=", "≈") and as_figure(link.left, self.text):
+            turned = Arithmetic(replace(link, left=link.right, right=link.left), self.text).claim()
+            if turned and turned.verdict != Verdict.REFUTED and not as_figure(link.right, self.text):
+                return replace(turned, span=link.right.span)
+        return claim
 
     def _figures(self, node: Node) -> list[Figure]:
         return [figure for number in numbers(node) if (figure := parse_figure(number.text, number.span.start))]
@@ -72,13 +87,14 @@ class ChainNumbers:
         if figure and (claim := self._put(Put(link.left, figure))) and claim.verdict != Verdict.ASSUMED:
             return claim
         is_data = _is_data(link, figures, self.meaning)
-        if not is_data and len(figures) < 2:
+        if not is_data and len(figures) < 2 and figures[0].value < 10:
             return None
         puts = None if figure else substitutions(link.left, link.right, self.text)
-        worked = Arithmetic(link, self.text, self._lookup).claim()
         # A symbol on its own is being given a value, whatever it had before.
+        is_symbol = isinstance(link.left, Name) or self.memory.recall([link.left])
+        worked = None if is_symbol else Arithmetic(link, self.text, self._lookup).claim()
         if worked and (worked.verdict.holds or (is_data and self._contradicts(link, worked, puts))):
-            return worked if is_data or not self.memory.recall([link.left]) else None
+            return worked
         if not is_data:
             return None
         if puts:
@@ -133,7 +149,12 @@ class ChainNumbers:
         if isinstance(link.left, Name | syntax.Accent) or not any(syntax.names(link.right)):
             estimated = "hat" in spelling(link.left)
             return self._limits(link) or self._fitted_equation(link) or (_assumed(link.right) if estimated else None)
-        return self._same_function(link)
+        before = [figure.value for figure in self._figures(link.left)]
+        if "hat" not in spelling(link.left) and not any(map(is_measured, self._figures(link.left))):
+            return None
+        products = [Interval.of(a * b) for a in before[:_MOST_FACTORS] for b in (1, *before[:_MOST_FACTORS])]
+        is_exact = all(any(map(exact(f).meets, products)) for f in self._figures(link.right) if is_measured(f))
+        return None if is_exact else self._same_function(link)
 
     def _limits(self, link: Link) -> Claim | None:
         """A pair that is the confidence interval of a coefficient. Its one symbol, if any, is the standard error."""
@@ -227,9 +248,10 @@ def _is_symbol(run: Sequence[Node]) -> bool:
     return len(run) == 1 and isinstance(run[0], Name)
 
 
-def _outside_limits(link: Link) -> list[Node]:
-    groups = (node for side in (link.left, link.right) for node in syntax.nodes(side) if isinstance(node, syntax.Group))
-    return [group.body for group in groups]
+def _is_opaque(side: Node) -> bool:
+    """It cannot be read, or it holds an event, as a probability does."""
+    events = (node.body for node in syntax.nodes(side) if isinstance(node, syntax.Group))
+    return isinstance(side, syntax.Unreadable) or any(isinstance(event, syntax.Related) for event in events)
 
 
 def _is_data(link: Link, figures: list[Figure], meaning: Meaning) -> bool:
