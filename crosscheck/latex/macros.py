@@ -20,6 +20,7 @@ _BUILT_IN = {
     r"\ensuremath": Macro("#1", 1),
     **dict.fromkeys((r"\xspace", r"\protect", r"\relax", r"\global", r"\makeatletter", r"\makeatother"), Macro("")),
 }
+_ARGUMENTS = {r"\sqrt": 1, **dict.fromkeys((r"\frac", r"\dfrac", r"\tfrac", r"\binom"), 2)}
 _STRUCTURAL = (r"\begin", r"\end", r"\left", r"\right", r"\[", r"\]", r"\(", r"\)", r"\\")
 _INTERNALS = re.compile(r"\\(?:[A-Za-z]*+@|(?:mathpalette|mathchoice|setbox|ooalign|csname|expandafter)\b)")
 
@@ -170,23 +171,33 @@ def expand(tokens: list[Token], macros: Mapping[str, Macro]) -> list[Token]:
 def _expanded(stream: Stream, known: ChainMap[str, Macro]) -> Iterator[Token]:
     budget = MAX_EXPANDED_TOKENS
     outermost = stream.last
+    awaited = [0]  # how many arguments a built-in command still awaits, in each open group
     while stream.peek():
         token = stream.take()
-        if token.text[0] != "\\":
-            yield token
-        elif token.text in DEFINERS:
+        macro = known.get(token.text) if token.text[0] == "\\" else None
+        if token.text in DEFINERS:
             known.update(read_definition(token.text, stream, known))
-        elif (macro := known.get(token.text)) is None:
+        elif macro is None or macro.final:
+            token = token._replace(text=macro.body, expanded=True) if macro and macro.body != token.text else token
+            _count_argument(token.text, awaited)
             yield token
-        elif macro.final:
-            yield token._replace(text=macro.body, expanded=macro.body != token.text or token.expanded)
         else:
             outermost = outermost if token.expanded else token
             body = _call(token, macro, stream, budget)
             budget -= len(body) + 1
             if budget < 0:
                 raise LatexError(_runaway(outermost.text or token.text, known), outermost.span.to(token.span))
+            if awaited[-1] and not macro.arity and len(body) > 1:  # in `\frac1\df`, all of `\df` is the denominator
+                body = [Token("{", token.span, expanded=True), *body, Token("}", token.span, expanded=True)]
             stream.put_back(body)
+
+
+def _count_argument(text: str, awaited: list[int]) -> None:
+    if text == "}" and len(awaited) > 1:
+        awaited.pop()
+    else:
+        awaited[-1] = _ARGUMENTS.get(text, max(awaited[-1] - 1, 0))
+        awaited += [0] * (text == "{")
 
 
 def _call(name: Token, macro: Macro, stream: Stream, budget: int) -> list[Token]:

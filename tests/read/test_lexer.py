@@ -23,6 +23,7 @@ def test_tokens_are_commands_and_single_characters():
     [
         (r"\newcommand{\v}[1]{\mathbf{#1}} \v x + \v{ab}", r"\mathbf{x} + \mathbf{ab}"),
         (r"\newcommand*\s[2][n]{\sum^{#1} #2} \s x \s[p]{y}", r"\sum^{n} x \sum^{p} y"),
+        (r"\def\d{n-2} \frac{\d}\d \d \sqrt\d", r"\frac{n-2}{n-2} n-2 \sqrt{n-2}"),
         (r"\def\p#1#2{#2-#1} \p ab", "b-a"),
         (r"\def\a{1} \a \renewcommand{\a}{2} \a \providecommand{\a}{3} \a", "1 2 2"),
         (r"\let\old\vec \renewcommand{\vec}[1]{\old{\bf #1}} \vec x", r"\vec{\bf x}"),
