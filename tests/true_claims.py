@@ -132,6 +132,7 @@ POWERS = {
     "likelihood ratio": (exp(n / 2 * (log(line.syy) - log(line.sse))) ** (-2 / n), "=", line.sse / line.syy),
     "log of a product": (log(product(w)), "=", total(log(w))),
     "constant factor": (product(a * x), "=", a**n * product(x)),
+    "roots under a sum": (total(sqrt(x) * sqrt(x) * y), "=", total(x * y)),
     "surds": (sqrt(lift(8)) * sqrt(three), "=", 2 * sqrt(lift(6))),
     "gamma": (gamma(n + 1), "=", n * gamma(n)),
 }
@@ -210,6 +211,7 @@ MATRICES = {
     "residual sum": (deficient.sse, "=", Y.T * Y - deficient.b.T * D.T * Y),
     "rank of a Gram matrix": (rank(D.T * D), "=", rank(D)),
     "solvable": (rank(Blocks(((D.T * D, D.T * Y),))), "=", rank(D.T * D)),
+    "rank through blocks": (rank(Blocks(((D.T * D, D.T * Y),))), "=", rank(D.T * Blocks(((D, Y),)))),
     "rank of a projection": (rank(eye(n) - deficient.P), "=", n - rank(D)),
     "intercept": (hat * ones, "=", ones),
     "its rank": (rank(design), "=", k + 1),
@@ -242,6 +244,7 @@ MOMENTS = {
     "estimable": (var(d.T * D * deficient.b), "=", sigma**2 * d.T * deficient.P * d),
     "generalised": (var(gls), "=", sigma**2 * precision**-1),
     "Gauss–Markov": (var((C * X.T + competitor) * Y), "=", sigma**2 * (C + competitor * competitor.T)),
+    "square of a root": (mean(sqrt(weak.s2) ** 2), "=", sigma**2),
     "any law": (var(a * U + T), "=", a**2 * var(U) + var(T) + 2 * a * cov(U, T)),
     "bias and variance": (mean((U - a) ** 2), "=", var(U) + (mean(U) - a) ** 2),
     "any vector": (var(A * R + beta), "=", A * var(R) * A.T),
@@ -263,7 +266,7 @@ INEQUALITIES = {
     "rank of a block": (rank(Blocks(((D, Y),))), ">=", rank(D)),
     "strict": (sigma**2 * (n - k) / n, ">", ZERO),
     "leverage": (entry(H, i, i), "<=", ONE),
-    "Aitken": (var(C * X.T * general), ">=", var(gls)),
+    "weighted": (trace(precision**-1) + trace(competitor * V * competitor.T), ">=", trace(precision**-1)),
 }
 
 CLAIMS = {

@@ -108,7 +108,7 @@ def is_student(goal: goals.Goal, statistic: Ratio, degrees: Ratio, *shift: Ratio
     linear = part(statistic.numerator, lambda factor: is_random(factor) and not isinstance(factor.atom, Exp))
     linear /= part(linear, lambda factor: isinstance(factor.atom, signs.SIGNS))
     sign = goal.sign(statistic / linear)
-    if _degree(linear) != 1 or is_random(sign):
+    if _degree(linear) != 1 or is_random(sign) or is_random(goal.settled(statistic**2).numerator / linear**2):
         return False
     deviation = powers.power(_gradient_product(linear, linear), ONE / TWO)
     return goal.are_equal(sign * moments.mean(linear), total(shift) * deviation)

@@ -2,7 +2,19 @@
 
 from __future__ import annotations
 
-from derivations.prove import blocks, entries, functions, invariants, inverses, moments, powers, signs, sums, words
+from derivations.prove import (
+    blocks,
+    entries,
+    facts,
+    functions,
+    invariants,
+    inverses,
+    moments,
+    powers,
+    signs,
+    sums,
+    words,
+)
 from derivations.prove.atoms import Index, Value
 from derivations.prove.ratio import ONE, Ratio, lone, number
 from derivations.prove.terms import free_in
@@ -61,6 +73,8 @@ def _normal_form(expr: Expr, bindings: Bindings) -> Value:
             return words.times(*map(form, factors))
         case Pow(base, exponent):
             return _power(form(base), scalar_form(exponent, bindings))
+        case Apply(Op.MEAN | Op.COV as op, arguments):
+            return _apply(op, [_settled_form(argument, bindings) for argument in arguments])
         case Apply(op, arguments):
             return _apply(op, list(map(form, arguments)))
         case Blocks():
@@ -70,6 +84,11 @@ def _normal_form(expr: Expr, bindings: Bindings) -> Value:
                 raise OutOfReach("an index in its own range")
             return _reduce(expr, bindings) if isinstance(expr, Reduce) else _build(expr, bindings)
     raise OutOfReach(f"no normal form for {type(expr).__name__}")
+
+
+def _settled_form(body: Expr, bindings: Bindings) -> Value:
+    """What is known of the signs in a body is used before a sum or an expectation hides them."""
+    return facts.Facts(body, bindings=bindings).settled_value(normal_form(body, bindings))
 
 
 def _sizes(expr: Expr, bindings: Bindings) -> tuple[Ratio, Ratio]:
@@ -150,7 +169,7 @@ def _reduce(expr: Reduce, bindings: Bindings) -> Value:
 
     def body(row: Ratio, column: Ratio) -> Ratio:
         def term(position: Ratio) -> Ratio:
-            return entries.entry(normal_form(expr.body, bind(bindings, expr.index, position)), row, column)
+            return entries.entry(_settled_form(expr.body, bind(bindings, expr.index, position)), row, column)
 
         return fold(lower, upper, taken | row.free | column.free, term)
 
@@ -167,5 +186,5 @@ def _build(expr: Build, bindings: Bindings) -> Value:
     return entries.build(
         _sizes(expr, bindings),
         free_in(*(value for _, value in bindings)),
-        lambda row, column: scalar_form(expr.body, bind(bind(bindings, expr.row, row), expr.column, column)),
+        lambda i, j: words.scalar(_settled_form(expr.body, bind(bind(bindings, expr.row, i), expr.column, j))),
     )

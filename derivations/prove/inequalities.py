@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import combinations
 
-from derivations.prove import entries, forms, goals, signs, words
-from derivations.prove.atoms import Matrix
-from derivations.prove.ratio import ONE
+from derivations.prove import entries, facts, forms, goals, signs, words
+from derivations.prove.atoms import Matrix, Value
+from derivations.prove.ratio import ONE, Ratio
 from derivations.shapes import is_scalar
 from derivations.tree import Add, Apply, Blocks, Domain, Expr, Mul, Op
 
@@ -19,9 +19,9 @@ def at_most(goal: goals.Goal, small: Expr, large: Expr) -> str | None:
     gap = words.minus(forms.normal_form(large), forms.normal_form(small))
     if goal.is_zero(gap):
         return "the two sides are equal"
-    if isinstance(gap, Matrix):
-        return "the difference is positive semidefinite" if _is_semidefinite(goal, gap) else None
-    if goal.is_nonnegative(gap) or _exceeds_by_terms(goal, small, large):
+    if _exceeds_by_terms(goal, small, large) or _is_nonnegative(goal, gap):
+        if isinstance(gap, Matrix):
+            return "the difference is positive semidefinite"
         return "the difference is made of squares and of other factors that cannot be negative"
     return None
 
@@ -31,21 +31,23 @@ def below(goal: goals.Goal, small: Expr, large: Expr) -> str | None:
     return "the difference is made of positive terms" if signs.is_positive(gap) else None
 
 
-def _is_semidefinite(goal: goals.Goal, matrix: Matrix) -> bool:
-    if matrix.shape[0] != matrix.shape[1] or not goal.are_equal(matrix, words.transpose(matrix)):
+def _is_nonnegative(goal: goals.Goal, value: Value) -> bool:
+    if isinstance(value, Ratio):
+        return goal.is_nonnegative(value)
+    if value.shape[0] != value.shape[1] or not goal.are_equal(value, words.transpose(value)):
         return False
-    probe = entries.array("#probe", Domain.REAL, (), (matrix.shape[0], ONE))
-    return goal.is_nonnegative(words.scalar(words.times(words.transpose(probe), matrix, probe)))
+    probe = entries.array("#probe", Domain.REAL, (), (value.shape[0], ONE))
+    return _is_nonnegative(goal, words.times(words.transpose(probe), value, probe))
 
 
 def _exceeds_by_terms(goal: goals.Goal, small: Expr, large: Expr) -> bool:
-    """Whether one term of the larger side is enough, and the others are not negative."""
-    if not isinstance(large, Add) or not is_scalar(large):
-        return False
-    terms = list(map(forms.scalar_form, large.terms))
-    doubtful = [term for term in terms if not goal.is_nonnegative(term)]
-    floor = forms.scalar_form(small)
-    return len(doubtful) < 2 and any(goal.is_nonnegative(term - floor) for term in doubtful or terms)
+    """Whether the larger side is still large enough without some or all of its terms that are made of squares."""
+    terms = large.terms if isinstance(large, Add) else (large,)
+    squares = [forms.normal_form(term) for term in terms if facts.is_made_of_squares(term)]
+    gap = words.minus(forms.normal_form(large), forms.normal_form(small))
+    dropped = [*squares, words.plus(*squares)] if len(squares) > 1 else squares
+    rests = [words.minus(gap, square) for square in dropped]
+    return not all(rests) or (len(terms) > 1 and any(_is_nonnegative(goal, rest) for rest in rests))
 
 
 def _rank_at_most(goal: goals.Goal, small: Expr, large: Expr) -> bool:
@@ -59,7 +61,7 @@ def _rank_at_most(goal: goals.Goal, small: Expr, large: Expr) -> bool:
     return False
 
 
-def _with_transpose(expr: Expr) -> Iterator[object]:
+def _with_transpose(expr: Expr) -> Iterator[Value]:
     yield forms.normal_form(expr)
     yield words.transpose(forms.normal_form(expr))
 

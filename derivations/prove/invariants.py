@@ -5,7 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 from itertools import combinations
 
-from derivations.prove import entries, inverses, powers, signs, sums, words
+from derivations.prove import blocks, entries, inverses, powers, signs, sums, words
 from derivations.prove.atoms import (
     Array,
     Column,
@@ -22,7 +22,6 @@ from derivations.prove.atoms import (
     Value,
     Word,
     fresh,
-    is_vector,
     word_order,
 )
 from derivations.prove.ratio import ONE, ZERO, Ratio, lone, number, product, total
@@ -51,7 +50,7 @@ def _word_trace(word: Word, size: Ratio) -> Ratio:
             return trace(words.spelled(*turn))
         match turn:
             case GeneralInverse(Matrix(_, ((inner, scale),)) as matrix), *rest if tuple(rest) == inner:
-                return rank(matrix) / scale if signs.is_generic(scale) else lone(Trace(turn))
+                return rank(matrix) / scale if signs.is_invertible(scale) else lone(Trace(turn))
     return lone(Trace(min(turns, key=word_order)))
 
 
@@ -116,10 +115,10 @@ def rank(value: Value) -> Ratio:
     if not value:
         return ZERO
     if isinstance(value, Ratio):
-        return ONE if _is_never_zero(value) else ONE - sums.delta(value, ZERO)
-    if (term := words.single_word(value)) is not None and _is_never_zero(term[1]):
+        return ONE if signs.is_invertible(value) else ONE - sums.delta(value, ZERO)
+    if (term := words.single_word(value)) is not None and signs.is_invertible(term[1]):
         return word_rank(term[0], value.shape[0])
-    if value.shape[0] == value.shape[1] and words.times(value, value) is value:
+    if is_idempotent(value):
         return trace(value)
     narrow = value if sums.is_small(value.shape[1]) else words.transpose(value)
     if sums.is_small(width := words.shape_of(narrow)[1]) and _has_independent_columns(narrow):
@@ -127,10 +126,9 @@ def rank(value: Value) -> Ratio:
     return lone(Rank(_or_transpose(value)))
 
 
-def _is_never_zero(scale: Ratio) -> bool:
-    return all(isinstance(atom, Entry) and atom.domain is not Domain.DEFICIENT for atom in scale.atoms) and (
-        len(scale.top) == 1
-    )
+def is_idempotent(value: Value) -> bool:
+    rows, columns = words.shape_of(value)
+    return rows == columns and words.times(value, value) == value
 
 
 def _has_independent_columns(value: Value) -> bool:
@@ -164,7 +162,7 @@ def _are_independent(parts: list[Value]) -> bool:
     return all(a != b or (i and j and i != j) for (a, i), (b, j) in combinations(names, 2))
 
 
-def is_invertible(letter: Letter) -> bool:
+def has_inverse(letter: Letter) -> bool:
     return letter.shape[0] == letter.shape[1] == _letter_rank(words.upright(letter))
 
 
@@ -174,7 +172,7 @@ def _letter_rank(letter: Letter) -> Ratio | None:
     match letter:
         case Inverse() | Array(domain=Domain.REAL | Domain.DEFINITE):
             return narrowest
-        case Diagonal(body=body) if _is_never_zero(body):
+        case Diagonal(body=body) if signs.is_invertible(body):
             return rows
         case Column() if _are_independent([words.spelled(letter)]):
             return ONE
@@ -198,14 +196,16 @@ def word_rank(word: Word, size: Ratio) -> Ratio:
         return size
     if len(word) == 1 and (known := _letter_rank(words.upright(word[0]))) is not None:
         return known
+    if root := inverses.gram_root(word):
+        return word_rank(root, root[0].shape[0])
     for side in (word, words.flipped(word)):
         if len(side) > 1 and _letter_rank(words.upright(side[0])) == side[0].shape[1]:
             return word_rank(side[1:], side[0].shape[1])
-    if root := inverses.gram_root(word):
-        return word_rank(root, root[0].shape[0])
+        if len(side) > 1 and isinstance(side[-1], Joined) and side[0].shape[0] != ONE:
+            return rank(blocks.side_by_side([words.times(words.spelled(*side[:-1]), part) for part in side[-1].parts]))
     matrix = words.spelled(*word)
     if isinstance(matrix, Ratio):
         return rank(matrix)
-    if not any(map(is_vector, word)) and matrix.shape[0] == matrix.shape[1] and words.times(matrix, matrix) is matrix:
+    if is_idempotent(matrix):
         return trace(matrix)
     return lone(Rank(_or_transpose(matrix)))

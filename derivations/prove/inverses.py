@@ -161,7 +161,7 @@ def resolvent(left: Letter, right: Letter) -> Value | None:
 def general_inverse(value: Value) -> Value:
     """A generalised inverse of cA need not be that of A over c, so nothing is taken out of it."""
     if isinstance(value, Ratio):
-        if not signs.is_generic(value):
+        if not signs.is_invertible(value):
             raise OutOfReach("a generalised inverse of what may be zero")
         return value**-1
     if value.shape[0] == value.shape[1] == invariants.rank(value):
@@ -200,7 +200,7 @@ def _cancellations_of(letter: Letter) -> Iterator[Rule]:
 def _invariance(letter: Letter) -> Iterator[Rule]:
     """AGA′ is the same for every generalised inverse G of A′A, and G′ is one."""
     match letter:
-        case Transposed(GeneralInverse(Matrix(_, ((word, scale),))) as upright) if signs.is_generic(scale):
+        case Transposed(GeneralInverse(Matrix(_, ((word, scale),))) as upright) if signs.is_invertible(scale):
             if root := gram_root(word):
                 plain = (*root, upright, *words.flipped(root))
                 yield root, words.flipped(root), words.combination((root[0].shape[0],) * 2, [(plain, ONE)])
@@ -233,13 +233,13 @@ def gram_root(word: Word) -> Word | None:
     """The A of a word A′A, or A′PA with P positive definite."""
     half = len(word) // 2
     middle = word[half : len(word) - half]
-    definite = all(map(invariants.is_invertible, middle))
+    definite = all(map(invariants.has_inverse, middle))
     return word[len(word) - half :] if half and definite and signs.is_gram(word) else None
 
 
 def _general_cancellations(letter: Letter, matrix: Matrix) -> Iterator[Rule]:
     """MGM = M; and where M is A′PA, also AGM = A and MGA′ = A′."""
-    if (term := words.single_word(matrix)) is None or not signs.is_generic(term[1]):
+    if (term := words.single_word(matrix)) is None or not signs.is_invertible(term[1]):
         return
     word, scale = term[0], term[1] ** -1
     if (root := gram_root(word)) is None:

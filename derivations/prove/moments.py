@@ -12,6 +12,8 @@ from derivations.prove.terms import ArrayName, Atom, Term, free_in
 from derivations.prove.work import OutOfReach, remembered
 from derivations.tree import Domain
 
+MAX_MOMENT = 8
+
 Varies = Callable[[Term], bool]
 
 
@@ -67,11 +69,13 @@ def mean(ratio: Ratio) -> Ratio:
 def _mean_of_monomial(monomial: Ratio) -> Ratio:
     if monomial == ONE:
         return ONE
+    if monomial.top.total_degree() > MAX_MOMENT:
+        raise OutOfReach("the moment is too high")
     draws = []
     for factor, times in factors_of(monomial):
         if times > 0 and (opened := spread(factor.atom, is_random, monomial.free)):
             return sums.summed_over_all(opened[0], mean(monomial / factor * opened[1]))
-        if times > 0 and _is_draw(factor.atom):
+        if times > 0 and isinstance(factor.atom, Entry) and _is_draw(factor.atom):
             draws += [factor.atom] * times
     if product(map(lone, draws)) != monomial:
         return number(monomial.lead) * lone(Moment(monomial / number(monomial.lead)))
@@ -79,9 +83,8 @@ def _mean_of_monomial(monomial: Ratio) -> Ratio:
     return product(_joint_moment(tuple(group)) for _, group in groupby(draws, key=_source))
 
 
-def _is_draw(atom: Atom | None) -> bool:
-    noise = isinstance(atom, Entry) and atom.domain in (Domain.NOISE, Domain.NORMAL)
-    return noise and not any(map(is_random, atom.indices))
+def _is_draw(entry: Entry) -> bool:
+    return entry.domain in (Domain.NOISE, Domain.NORMAL) and not any(map(is_random, entry.indices))
 
 
 def _source(draw: Entry) -> tuple[str, str]:

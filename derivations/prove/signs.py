@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from derivations.prove import words
+from derivations.prove import invariants, words
 from derivations.prove.atoms import (
     Array,
     Call,
@@ -62,12 +62,35 @@ def _is_never_zero(factor: Ratio) -> bool:
         case Entry(domain=domain):
             return domain in _POSITIVE_DOMAINS
         case Exp(argument):
-            return all(is_positive(atom.argument) for atom in argument.atoms if isinstance(atom, Log))
+            return _is_finite(argument)
         case None if is_nonnegative(factor) or is_nonnegative(-factor):
             size = absolute(factor)
             floors = [ONE, *(lone(atom) for atom in factor.atoms if _is_never_zero(lone(atom)))]
             unit = len(factor.atoms) == 1 and isinstance(atom := factor.atoms[0], Entry) and atom.domain is Domain.UNIT
             return (unit and size == ONE - lone(factor.atoms[0])) or any(at_most(floor, size) for floor in floors)
+    return False
+
+
+def _is_finite(exponent: Ratio) -> bool:
+    """A power of zero is written exp(e·log 0)."""
+    return all(
+        is_positive(atom.argument) if isinstance(atom, Log) else not isinstance(atom, Sum) or _is_finite(atom.body)
+        for atom in exponent.atoms
+    )
+
+
+def is_invertible(ratio: Ratio) -> bool:
+    """Whether it is not zero at any size, given that symbols are generic unless they are DEFICIENT."""
+    above = (factor for factor, power in factors_of(ratio) if power > 0)
+    return bool(ratio) and all(_is_never_zero(factor) or _is_plain(factor) for factor in above)
+
+
+def _is_plain(factor: Ratio) -> bool:
+    match factor.atom:
+        case Entry(domain=domain):
+            return domain is not Domain.DEFICIENT
+        case Sum((index,), body):
+            return is_nonnegative(body) and at_most(index.lower, index.upper) and is_invertible(body)
     return False
 
 
@@ -85,9 +108,15 @@ def is_whole_atom(atom: Atom) -> bool:
 
 def is_generic(ratio: Ratio) -> bool:
     """Whether it is zero only by accident, unlike δᵢⱼ or |a| + a: what holds elsewhere holds there by continuity."""
-    return bool(ratio) and all(
-        isinstance(factor.atom, SIGNS) or not any(map(_is_piecewise, factor.atoms)) for factor, _ in factors_of(ratio)
-    )
+    return bool(ratio) and all(_is_generic_factor(factor) for factor, _ in factors_of(ratio))
+
+
+@remembered
+def _is_generic_factor(factor: Ratio) -> bool:
+    for atom in factor.atoms:
+        if isinstance(atom, Sign) and factor.atom is None:
+            return all(is_generic(factor.replace({atom: value})) for value in (ONE, -ONE))
+    return isinstance(factor.atom, SIGNS) or not any(map(_is_piecewise, factor.atoms))
 
 
 def _is_piecewise(atom: Atom) -> bool:
@@ -161,6 +190,9 @@ def _bounds(atom: Atom, polynomial: Ratio) -> tuple[Ratio, Ratio | None] | None:
         case Entry(domain=Domain.SAMPLE_SIZE):
             counts = [other for other in polynomial.atoms if isinstance(other, Entry) and other.domain is Domain.COUNT]
             return TWO + (lone(counts[0]) if counts else ZERO), None
+        case Form((row, *middle, column) as word) if middle and is_gram(word):
+            if invariants.is_idempotent(words.spelled(*middle)):
+                return ZERO, words.scalar(words.spelled(row, column))
         case Rank(matrix):
             rows, columns = matrix.shape
             return ZERO, rows if at_most(rows, columns) else columns

@@ -79,8 +79,8 @@ def _in_atom(atom: Atom, values: Values) -> Ratio:
         case SignPower(sign, exponent):
             return powers.sign_power(put(sign), put(exponent))
         case SignProduct(index, sign):
-            name = fresh(put(index.lower), put(index.upper), _taken(atom, values))
-            return sums.multiplied_signs(name, substitute(sign, {**values, index: lone(name)}))
+            renamed = fresh(put(index.lower), put(index.upper), _taken(atom, values))
+            return sums.multiplied_signs(renamed, substitute(sign, {**values, index: lone(renamed)}))
         case Log(argument):
             return powers.logarithm(put(argument))
         case Exp(argument):

@@ -139,7 +139,7 @@ def sift(index: Index, monomial: Ratio) -> Ratio | None:
 
 def shift_range(index: Index, monomial: Ratio) -> Ratio | None:
     """Σ from a to n + 1 is Σ from 1 to n, plus the last term, less Σ from 1 to a − 1."""
-    extra = index.upper.offset if index.upper.atoms else 0
+    extra = index.upper.offset if index.upper.atoms else Fraction(0)
     if (index.lower == ONE and not extra) or extra % 1 or abs(extra) > WRITTEN_OUT or not _is_proper(index):
         return None
     # The summand is taken beyond its range, where only entries of arrays are sure to mean something.

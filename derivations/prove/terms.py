@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from enum import Enum
 from fractions import Fraction
-from typing import Any, dataclass_transform
+from typing import Any
 from zlib import crc32
 
 from derivations.prove.work import remembered
@@ -57,7 +57,6 @@ def _intern(kind: type[Node], fields: tuple[object, ...]) -> Node:
     return node
 
 
-@dataclass_transform(eq_default=False)
 class _Interned(type):
     def __call__(cls, *fields: Any) -> Any:
         return _intern(cls, fields)  # type: ignore[arg-type]

@@ -8,7 +8,7 @@ from contextvars import ContextVar
 from functools import wraps
 from typing import Any, TypeVar, TypeVarTuple
 
-BUDGET = 600_000  # in products of two terms
+BUDGET = 250_000  # in products of two terms
 STEP = 12  # what any operation costs, however small its operands
 
 Arguments = TypeVarTuple("Arguments")
