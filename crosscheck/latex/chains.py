@@ -29,6 +29,7 @@ class Link:
     left: Node
     relation: str
     right: Node
+    sign: Span  # of the relation
     note: str = ""  # what is written over the relation
     loose: bool = False  # the layout leaves some doubt that the two sides belong together
 
@@ -82,7 +83,7 @@ def read_chains(document: Document, words: Container[str]) -> list[Chain]:
             found = list(_drafts(formula, document.tokens(formula), words))
         except LatexError as error:
             side = Unreadable(formula.span, str(error))
-            failed.append(Chain(formula, (side, side), (Link(side, "=", side),)))
+            failed.append(Chain(formula, (side, side), (Link(side, "=", side, side.span),)))
             continue
         if found and drafts and _continue_display(drafts, found[0], document.prose):
             del found[0]
@@ -294,8 +295,8 @@ def _chain(draft: _Draft) -> Chain:
         for start, end in zip([-1, *cuts], [*cuts, len(pieces)], strict=True)
     )
     links = tuple(
-        Link(left, pieces[cut].kind, right, re.sub(r"[\\{}_]", "", pieces[cut].text), pieces[cut].span in draft.loose)
-        for left, cut, right in zip(sides, cuts, sides[1:], strict=False)
+        Link(left, sign.kind, right, sign.span, re.sub(r"[\\{}_]", "", sign.text), sign.span in draft.loose)
+        for left, sign, right in zip(sides, (pieces[cut] for cut in cuts), sides[1:], strict=False)
     )
     label = parse(draft.label, extent(draft.label)) if draft.label else None
     return Chain(draft.formula, sides, links, draft.lead, label, draft.before, draft.after)

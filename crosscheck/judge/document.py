@@ -1,0 +1,48 @@
+"""Judges a document from its first formula to its last."""
+
+from __future__ import annotations
+
+from crosscheck.claims import Claim
+from crosscheck.judge.context import Context
+from crosscheck.judge.intervals import interval_claim
+from crosscheck.judge.steps import Steps
+from crosscheck.judge.tables import cell_claim, sources_of_rows
+from crosscheck.judge.verdicts import assumed
+from crosscheck.latex.chains import read_chains
+from crosscheck.notation.directives import apply_directive, apply_settings
+from crosscheck.notation.meanings import standard_role
+from crosscheck.notation.scope import Scope
+from crosscheck.notation.statements import look_ahead, state_sample
+from crosscheck.notation.words import words_of
+from crosscheck.printed import PrintedNumbers
+from crosscheck.read.document import Document
+from crosscheck.settings import Settings
+
+
+def judge_document(document: Document, settings: Settings) -> list[Claim]:
+    """A claim for every relation in the document and for every printed number that can be checked, in order."""
+    words = words_of(document, settings.notation)
+    chains = read_chains(document, words)
+    scope = Scope(document, chains, words)
+    look_ahead(scope, chains)
+    apply_settings(settings.notation, scope)
+    context, numbers = Context(scope), PrintedNumbers(document, settings.data)
+    directives, rows = list(document.directives), sources_of_rows(document)
+    claims: list[Claim] = []
+    for previous, chain, following in zip([None, *chains], chains, [*chains[1:], None], strict=False):
+        scope.place, context.next_chain = chain.span.start, following
+        while directives and directives[0].span.start < scope.place:
+            apply_directive(directives.pop(0), scope)
+        if any(exercise.contains(chain.span) for exercise in document.exercises):
+            claims += [assumed(link.right.span, "part of an exercise") for link in chain.links]
+            continue
+        printed = numbers.judge(chain, lambda node, chain=chain: standard_role(node, context.bench.reading(chain, {}).top))
+        if chain.links:
+            claims += Steps(context, chain, printed).judge()
+        elif claim := interval_claim(context, chain, chain.sides[0]):
+            claims.append(claim)
+        elif source := next((source for row, source in rows.items() if row.contains(chain.span)), None):
+            claims += filter(None, [cell_claim(context, chain, source)])
+        elif previous:
+            state_sample(previous, chain, scope)
+    return sorted([*claims, *numbers.claims()], key=lambda claim: claim.span)

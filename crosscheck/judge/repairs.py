@@ -1,0 +1,116 @@
+"""Searches for the smallest edit under which a claim holds. One that exists is evidence of a slip, and its fix."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from crosscheck.claims import Fix
+from crosscheck.edits import edited
+from crosscheck.judge.goals import Goal
+from crosscheck.judge.search import Attempt, Bench, Trial
+from crosscheck.judge.slips import Kind, Slip, Slips, swapped
+from crosscheck.latex.chains import Link, formula_chains
+from crosscheck.latex.syntax import Node, spelling
+from crosscheck.latex.tokens import LatexError
+from crosscheck.read.document import Document
+from crosscheck.source import Edit, Span
+from derivations.evaluate import Status
+from derivations.shapes import ShapeError
+
+_MOST_TRIED = 700  # slips and readings, for one claim
+_MOST_READINGS = 4
+_MOST_FIXES = 4
+_LONGEST_QUOTED = 60
+_TURNED = str.maketrans("lg<>≤≥", "gl><≥≤")
+
+
+@dataclass(frozen=True)
+class Repair:
+    side: int
+    slip: Slip
+    attempt: Attempt
+
+    @property
+    def is_evidence(self) -> bool:
+        """Making the two sides the same text shows nothing: the step may rest on something that we do not know."""
+        sides = self.attempt.goal.sides
+        return self.slip.kind < Kind.OMISSION and (len(sides) < 2 or spelling(sides[0]) != spelling(sides[1]))
+
+
+def find_repairs(
+    bench: Bench, trial: Trial, editable: Sequence[int], kinds: Iterable[Kind], beside: Sequence[Node] = ()
+) -> list[Repair]:
+    """The repairs of the first kind that has any; those that come to the same thing count once."""
+    best, scope = trial.best, bench.scope
+    goal, chain = best.goal, best.reading.chain
+    readings = _distinct(trial)
+    in_matrices = scope.survey.has_matrices(chain) or isinstance(best.error, ShapeError)
+    slips = {k: Slips(goal.sides[k], (*goal.sides, *beside), scope.document.text, scope.survey, in_matrices) for k in editable}
+    budget = _MOST_TRIED
+    for kind in kinds:
+        for k in editable:
+            found: dict[object, Repair] = {}
+            for slip in islice(slips[k].of_kind(kind), max(budget, 0)):
+                side = swapped(goal.sides[k], dict(slip.swaps))
+                changed = goal.with_sides((*goal.sides[:k], side, *goal.sides[k + 1 :]))
+                budget -= len(readings)
+                if attempt := next(filter(None, (_holds(bench, changed, each) for each in readings)), None):
+                    found.setdefault(attempt.values, Repair(k, slip, attempt))
+            if found:
+                return list(found.values())
+    return []
+
+
+def _distinct(trial: Trial) -> list[Attempt]:
+    plain = [attempt for attempt in trial.attempts if attempt.is_plain and attempt.fails] or [trial.best]
+    plain.sort(key=lambda attempt: (attempt is not trial.best, not attempt.constructions))
+    return list({attempt.values or id(attempt): attempt for attempt in reversed(plain)}.values())[::-1][:_MOST_READINGS]
+
+
+def _holds(bench: Bench, goal: Goal, before: Attempt) -> Attempt | None:
+    reading = before.reading
+    if reading.sizes or before.error:
+        reading = bench.reading(reading.chain, reading.asked, reading.unlocked)
+    with reading.aside():
+        attempt = bench.attempt(goal, reading)
+    return attempt if attempt.status is Status.AGREE else None
+
+
+def fixes_of(bench: Bench, repairs: Sequence[Repair]) -> tuple[Fix, ...]:
+    """Those repairs whose edited text reads back as the tree that was checked."""
+    fixes = [_fix(bench, repair) for repair in repairs[:_MOST_FIXES] if _reads_back(bench, repair)]
+    return tuple(fixes) if len(fixes) == len(repairs) or len(fixes) > 1 else ()
+
+
+def _reads_back(bench: Bench, repair: Repair) -> bool:
+    document, edits = bench.scope.document, repair.slip.edits
+    formula = bench.scope.formula_at(edits[0].span.start)
+    try:
+        chains = formula_chains(formula, document.tokens(formula, edits), bench.scope.words)
+    except (LatexError, ValueError):
+        return False
+    wanted = spelling(repair.attempt.goal.sides[repair.side])
+    return any(spelling(side) == wanted for chain in chains for side in chain.sides)
+
+
+def _fix(bench: Bench, repair: Repair) -> Fix:
+    text, slip = bench.scope.document.text, repair.slip
+    old = slip.swaps[0][0].span
+    for edit in slip.edits if len(slip.swaps) == 1 else ():
+        old = old.to(edit.span)
+    inside = [Edit(Span(e.span.start - old.start, e.span.end - old.start), e.replacement) for e in slip.edits if old.contains(e.span)]
+    before, after = (" ".join(each.split()) for each in (old.of(text), edited(old.of(text), inside)))
+    if len(before) + len(after) > 2 * _LONGEST_QUOTED:
+        before, after = (f"{each[:_LONGEST_QUOTED]}…" for each in (before, after))
+    places = f", in {len(slip.swaps)} places" * (len(slip.swaps) > 1)
+    return Fix(f"write `{after}` for `{before}`{places}", tuple(sorted(slip.edits, key=lambda edit: edit.span)))
+
+
+def reversing(document: Document, link: Link) -> tuple[Fix, ...]:
+    """The fix that turns an inequality round."""
+    written = link.sign.of(document.text)
+    turned = re.sub(r"(?<=\\)[lg](?=[et])|[<>≤≥]", lambda found: found[0].translate(_TURNED), written)
+    return (Fix(f"write `{turned}` for `{written}`", (Edit(link.sign, turned),)),) if turned != written else ()

@@ -1,0 +1,72 @@
+"""Derivatives, in Leibniz's notation or with a nabla."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from crosscheck.latex.syntax import Name, Node, Product, Quotient, Scripted, factors, spelling, unbracketed
+from crosscheck.notation.forms import transpose
+from crosscheck.notation.reading import Argument, Frame, Unknown
+from crosscheck.notation.scope import head_of
+from derivations.shapes import is_scalar, shape_of
+from derivations.tree import HALF, Derivative, Domain, Expr, Pow, Symbol
+
+_SIGNS = ("\\partial", "d", "\\delta")
+
+
+@dataclass(frozen=True)
+class Written:
+    variables: tuple[Node, ...]
+    operand: Node | None  # None where the operator acts on what follows it
+
+
+def derivative_in(node: Node) -> Written | None:
+    if isinstance(node, Name) and node.base in ("\\nabla", "\\partial") and node.sub:
+        return Written((node.sub,), None)
+    if not isinstance(node, Quotient):
+        return None
+    (sign, *above), below = factors(node.top), factors(node.bottom)
+    order = 2 if isinstance(sign, Scripted) and spelling(sign.script) == "2" else 1
+    letter = spelling(sign.base if isinstance(sign, Scripted) and order == 2 else sign)
+    if letter in ("df", "dl"):
+        letter, above = "d", [Name(sign.span, letter[1]), *above]
+    if letter not in _SIGNS or len(below) % 2 or any(spelling(each) != letter for each in below[::2]):
+        return None
+    variables = [unbracketed(each) for each in below[1::2]]
+    if order == 2 and len(variables) == 1 and isinstance(squared := below[1], Scripted):
+        variables = [unbracketed(squared.base)] * 2
+    if len(variables) != order:
+        return None
+    joints = node.top.joints[1:] if isinstance(node.top, Product) and len(above) < len(node.top.items) else ("",) * len(above)
+    operand = Product(node.top.span, tuple(above), joints[: len(above) - 1]) if above[1:] else next(iter(above), None)
+    return Written(tuple(variables), operand)
+
+
+def read_derivative(written: Written, at: Frame, read_operand: Callable[[Frame], Expr]) -> Expr:
+    node, *rest = written.variables
+    is_row = at.reading.survey.is_transposition(node)
+    head = head_of(node.children[0] if is_row else node, at.reading.survey)
+    if head is None or head.arguments is not None:
+        raise Unknown(f"a derivative in {spelling(node)} is not followed")
+    point = at.read(node.children[0] if is_row else node)
+    name: Argument = (head.mention.key, head.mention.spelt_slots)
+    inner = replace(at, varied=(name, []))
+    if isinstance(point, Symbol):
+        variable = point
+    else:
+        label = spelling(head.mention.node) + "^{2}" * head.squared
+        variable = Symbol(f"{label}#varied", Domain.POSITIVE if head.squared else Domain.REAL, shape=shape_of(point))
+        inner = replace(inner, values={**at.values, name: Pow(variable, HALF) if head.squared else variable})
+    body = read_derivative(Written(tuple(rest), None), inner, read_operand) if rest else read_operand(inner)
+    assert inner.varied
+    if variable not in body.symbols and not any(symbol.name == variable.name for symbol in body.symbols):
+        raise Unknown(f"the text does not show how this depends on {spelling(node)}")
+    value: Expr = Derivative(body, variable, (*inner.varied[1], point)[0])
+    if is_scalar(point) or rest:
+        return value
+    layouts = ["a column for each entry of what is differentiated", "a row for each entry of what is differentiated"]
+    if is_scalar(body):
+        is_row = is_row or at.reading.guess("a gradient", ["has the variable's shape", "is transposed"]) == "is transposed"
+        return transpose(value) if is_row else value
+    return transpose(value) if at.reading.choose("a derivative", layouts) == layouts[0] else value

@@ -1,0 +1,184 @@
+"""Calls of the text's own functions: objectives, likelihoods, densities."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from crosscheck.latex.syntax import Group, Listing, Name, Node, Scripted, is_mark, listed, spelling, unbracketed
+from crosscheck.notation.forms import TWO, entry, is_vector, normal_density, power
+from crosscheck.notation.glossary import LETTERS, roles_of
+from crosscheck.notation.mentions import Key, Mention
+from crosscheck.notation.models import Form
+from crosscheck.notation.reading import Argument, Frame, Standing, Unknown
+from crosscheck.notation.scope import Definition, Head, head_of
+from crosscheck.notation.setting import SIGMA, setting_of
+from crosscheck.notation.sums import unbound_letters
+from crosscheck.notation.symbols import defined_option, usable
+from derivations.shapes import is_scalar
+from derivations.tree import HALF, ONE, Domain, Expr, Op, Pow, Reduce, Symbol, apply, index, lift
+
+UNKNOWN_FUNCTION = "any function"
+_OBJECTIVES = ("S", "Q", "J")
+
+
+def is_call(node: Node, bracket: Group, at: Frame) -> bool:
+    """Whether `name(...)` applies a function, rather than multiplies."""
+    survey = at.reading.survey
+    mention = survey.mention(node.base if isinstance(node, Scripted) and is_mark(node.script, "'") else node)
+    if mention is None or bracket.bracket == "\\{":
+        return False
+    key = mention.key
+    if isinstance(bracket.body, Listing) and not (key in survey.multiplied or mention.name.bold):
+        return True
+    if usable(mention, at, calls=True):
+        return True
+    if (key, ()) in at.values or key.base in at.indices or setting_of(at.reading).owns(key.bare):
+        return False
+    is_lone = survey.mention(bracket.body) is not None
+    if roles_of(key.base, key.label):
+        return is_lone
+    is_word = len(key.base) > 1 and not key.is_greek
+    never_alone = survey.standing[key.base] <= 0 and key.base not in (*LETTERS["samples"], *survey.sizes)
+    return (is_lone and not mention.name.bold and key.base not in "nI") or (never_alone and (is_word or key.base in LETTERS["functions"]))
+
+
+def read_call(node: Node, bracket: Group, at: Frame) -> Expr:
+    reading = at.reading
+    mention = reading.survey.mention(node)
+    if mention is None:
+        raise Unknown("a derivative written with a prime is not followed")
+    arguments = listed(bracket.body)
+    if mention.key == Key("N") and len(arguments) == 3:
+        return normal_density(*map(at.read, arguments))
+    definitions = [each for each in usable(mention, at, calls=True) if _takes(each, bracket, at)]
+    options: dict[str, Definition | str] = {defined_option(each, reading.scope): each for each in definitions}
+    standings = {defined_option(each, reading.scope): Standing.INHERITED for each in definitions if each.faulty}
+    if not any(each.announced for each in definitions):
+        options |= {meaning: meaning for meaning in _usual_meanings(mention, arguments, at)}
+    topic = call_topic(mention, arguments, at)
+    meaning = options[reading.choose(topic, list(options), standings, about=mention.key)] if options else UNKNOWN_FUNCTION
+    if isinstance(meaning, Definition):
+        return _bound(meaning.head.arguments or (), arguments, at, meaning).read(meaning.body)
+    if meaning == UNKNOWN_FUNCTION:
+        return _opaque(mention, bracket, at)
+    if topic not in reading.scope.locked:
+        reading.doubt(f"the text does not define {mention.key.latex}")
+    return _usual(meaning, arguments, at)
+
+
+def call_topic(mention: Mention, arguments: tuple[Node, ...], at: Frame) -> str:
+    return mention.key.latex + (f"({spelling(arguments[0])}, …)" if mention.key.base in "pf" else "(…)")
+
+
+def _takes(definition: Definition, bracket: Group, at: Frame) -> bool:
+    """The letter `p` names a different density for each variable and each condition."""
+    own, given = definition.head.arguments or (), listed(bracket.body)
+    if definition.head.mention.key.base in ("p", "P", "\\pi") or (definition.head.mention.key.base == "f" and len(own) > 1):
+        plain = [[spelling(each).replace("\\hat", "").replace("{", "").replace("}", "") for each in side] for side in (own, given)]
+        return plain[0] == plain[1]
+    return len(own) == len(given) or all(head_of(each, at.reading.survey) for each in given)
+
+
+def _bound(parameters: tuple[Node, ...], arguments: tuple[Node, ...], at: Frame, owner: object) -> Frame:
+    """The frame of a function's body. Arguments that differ in number are matched by name."""
+    survey, values = at.reading.survey, dict(at.values)
+    if len(parameters) != len(arguments):
+        parameters = arguments = tuple(each for each in arguments if head_of(each, survey))
+        parameters = tuple(map(_unhatted, arguments))
+    for parameter, argument in zip(parameters, arguments, strict=True):
+        head = head_of(parameter, survey)
+        if head is None:
+            continue
+        name: Argument = (head.mention.key, head.mention.spelt_slots)
+        if spelling(parameter) == spelling(argument) and not unbound_letters([argument], replace(at, indices={})):
+            continue
+        value = at.read(argument)
+        if at.varied and at.varied[0] == name and spelling(parameter) != spelling(argument):
+            at.varied[1].append(value)
+            continue
+        if head.mention.key in setting_of(at.reading).model.coefficient_keys and is_vector(value):
+            values |= _entries(head.mention.key, value, at)
+        values[name] = Pow(value, HALF) if head.squared else value
+    return replace(at.inside(owner), values=values)
+
+
+def _entries(key: Key, vector: Expr, at: Frame) -> dict[Argument, Expr]:
+    terms = setting_of(at.reading).model.terms if setting_of(at.reading).model.form is Form.WRITTEN else ()
+    return {(key, term.coefficient.spelt_slots): entry(vector, lift(k)) for k, term in enumerate(terms, 1)}
+
+
+def _unhatted(node: Node) -> Node:
+    if isinstance(node, Scripted):
+        return replace(node, base=_unhatted(node.base))
+    return replace(node, accents=()) if isinstance(node, Name) else node
+
+
+def has_usual_meaning(head: Head, at: Frame) -> bool:
+    return bool(_usual_meanings(head.mention, head.arguments or (), at))
+
+
+def _usual_meanings(mention: Mention, arguments: tuple[Node, ...], at: Frame) -> list[str]:
+    key, setting = mention.key, setting_of(at.reading)
+    heads = [head for argument in arguments if (head := head_of(argument, at.reading.survey))]
+    named = [head.mention.key._replace(accents=()) for head in heads]
+    has_coefficients = any(each in setting.model.coefficient_keys for each in named)
+    if key.accents or not heads:
+        return []
+    if key.base in LETTERS["densities"]:
+        is_of_data = setting.is_response(named[0]) or bool(at.reading.scope.spreads_of(named[0]))
+        if key.base in "pf":
+            return ["the normal density"] if is_of_data else []
+        meanings = ["the normal likelihood", "the normal log-likelihood"][:: 1 if key.base == "L" else -1]
+        return meanings if is_of_data or has_coefficients else []
+    is_objective = key.base in _OBJECTIVES or "residual_ss" in roles_of(key.base, key.label)
+    return ["the sum of squared errors"] if is_objective and has_coefficients and setting.model.form is not Form.OTHER else []
+
+
+def _usual(meaning: str, arguments: tuple[Node, ...], at: Frame) -> Expr:
+    setting, survey = setting_of(at.reading), at.reading.survey
+    known = tuple(each for each in arguments if (head := head_of(each, survey)) and head.mention.key.accents)
+    inside = _bound(tuple(map(_unhatted, known)), known, at, meaning)
+    first = survey.mention(arguments[0])
+    laws = [law for law in at.reading.scope.spreads_of(first.key) if law.normal] if first else []
+    if laws and laws[0].mean and laws[0].variance and first and laws[0].place >= at.reading.scope.model_place:
+        law = laws[0]
+        if first.slots or not law.variable.slots:
+            each = replace(inside, indices=dict(zip(law.variable.spelt_slots, map(at.read, first.slots), strict=False)))
+            density = normal_density(at.read(first.node), each.read(laws[0].mean), each.read(laws[0].variance))
+            return apply(Op.LOG, density) if "log" in meaning else density
+    if setting.used().form is Form.OTHER:
+        raise Unknown("the likelihood of this model is not worked out")
+    y, mean = setting.response, setting.mean(inside)
+    if meaning == "the sum of squared errors":
+        return (y - mean).T * (y - mean)
+    spread = setting.spread_of(setting.model)
+    sigma = inside.values.get((Key(SIGMA.name), ()), SIGMA)
+    variance = inside.read(spread.variance) if spread and spread.variance else power(sigma, TWO)
+    if not is_scalar(setting.variance) and is_scalar(variance):
+        raise Unknown("the likelihood with unequal variances is not worked out")
+    is_single = bool(first and first.slots and setting.is_response(first.key) and survey.is_index(first.slots[0]))
+    if first and setting.is_response(first.key) and not first.slots and not setting.model.is_general and meaning == "the normal density":
+        is_single = at.reading.choose("the density", ["of the sample", "of one observation"]) != "of the sample"
+    if is_single and first:
+        i = at.read(first.slots[0]) if first.slots else setting.free_index("i", setting.n)
+        density = normal_density(entry(y, i), entry(mean, i), variance)
+    elif is_scalar(variance) and not setting.model.is_general:
+        i = index("i")
+        density = Reduce(normal_density(entry(y, i), entry(mean, i), variance), i, ONE, setting.n, product=True)
+    else:
+        density = normal_density(y, mean, variance)
+    return apply(Op.LOG, density) if "log" in meaning else density
+
+
+def _opaque(mention: Mention, bracket: Group, at: Frame) -> Expr:
+    """An unknown function's value: the same wherever the call is written the same, and otherwise anything."""
+    at.reading.doubt(f"the text does not define {mention.key.latex}", f"let {mention.key.latex}(...) = ...")
+    at.reading.opaque = True
+    if at.varied or at.expanding:
+        raise Unknown(f"the text does not define {mention.key.latex}", f"let {mention.key.latex}(...) = ...")
+    letters = unbound_letters([mention.node, bracket], replace(at, indices={}))
+    indices = tuple(at.indices.get(letter) or setting_of(at.reading).free_index(letter, None) for letter in letters)
+    name = f"{spelling(mention.node)}({spelling(unbracketed(bracket))})"
+    is_density = mention.key.base in (*LETTERS["densities"], "P", "\\pi")
+    varies = mention.key.accents or any(at.reading.survey.averaged[each.key] for each in at.reading.survey.mentions(bracket))
+    return Symbol(name, Domain.RANDOM if varies and not is_density and mention.key.base.islower() else Domain.POSITIVE if is_density else Domain.REAL, indices)

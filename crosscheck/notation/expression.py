@@ -1,0 +1,228 @@
+"""From a syntax tree to the expression that it stands for, under one reading."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+from fractions import Fraction
+
+from crosscheck.latex import syntax
+from crosscheck.latex.syntax import (
+    Accent,
+    BigOperator,
+    Group,
+    Listing,
+    Matrix,
+    Name,
+    Node,
+    Number,
+    Quotient,
+    Root,
+    Scripted,
+    Signed,
+    Terms,
+    Unreadable,
+    is_mark,
+    listed,
+    spelling,
+    unsigned,
+)
+from crosscheck.notation.dots import read_matrix, read_series
+from crosscheck.notation.forms import entry, inverse, is_vector, ones, power, spread_over, total, transpose
+from crosscheck.notation.mentions import Key, is_transpose_mark, written_shape
+from crosscheck.notation.moments import mean_value
+from crosscheck.notation.products import divide, read_product
+from crosscheck.notation.reading import Frame, Unknown
+from crosscheck.notation.setting import setting_of
+from crosscheck.notation.sums import summed_letter, unbound_letters
+from crosscheck.notation.symbols import is_free_index, read_symbol
+from derivations.shapes import is_scalar, shape_of
+from derivations.tree import HALF, ONE, ZERO, Blocks, Expr, Mul, Num, Op, Pow, Symbol, add, apply
+
+PLUS_OR_MINUS = (Key("\\pm"), ())  # bound in a frame that reads the lower signs
+
+
+def has_both_signs(node: Node) -> bool:
+    return any(isinstance(each, Signed) and each.sign not in "+-" for each in syntax.nodes(node))
+
+
+def interpret(node: Node, at: Frame) -> Expr:
+    value = _value(node, at)
+    shape_of(value)
+    return value
+
+
+def _value(node: Node, at: Frame) -> Expr:
+    match node:
+        case Unreadable(reason=reason):
+            raise Unknown(reason)
+        case Number(value=value, bold=bold):
+            return ones(at.reading.size(f"@{node.span.start}")) if bold and value == 1 else Num(value)
+        case Terms():
+            return _sum(node, at)
+        case Signed(body=body, sign=sign):
+            is_upper = sign in "+-" or PLUS_OR_MINUS not in at.values
+            return at.read(body) if (sign in ("+", "\\pm")) == is_upper else -at.read(body)
+        case Root(body=body, degree=degree):
+            return Pow(at.read(body), Num(Fraction(1, degree)))
+        case Group():
+            return _group(node, at)
+        case Matrix(rows=rows):
+            return read_matrix(rows, at)
+        case Accent(body=body, kind="bar"):
+            n = setting_of(at.reading).n
+            letters = unbound_letters([body], at)[:1]
+            each = lambda i: replace(at, observation=i, indices={**at.indices, **dict.fromkeys(letters, i)})  # noqa: E731
+            return total(lambda i: each(i).read(body), n, *at.bound) / n
+    return read_product(node, at, _factor, raised)
+
+
+def _factor(node: Node, at: Frame) -> Expr:
+    """A factor that takes no argument."""
+    if mention := at.reading.survey.mention(node):
+        return read_symbol(mention, at)
+    if isinstance(node, Scripted):
+        return _subscripted(node, at) if node.lower else _raised(node, at)
+    if isinstance(node, Quotient):
+        return divide(at.read(node.top), at.read(node.bottom), at)
+    if isinstance(node, Number | Signed | Root | Group | Matrix) or (isinstance(node, Accent) and node.kind == "bar"):
+        return at.read(node)
+    raise Unknown(f"`{spelling(node)[:40]}` has no value that can be checked")
+
+
+def _sum(node: Terms, at: Frame) -> Expr:
+    items = list(node.items)
+    if any(is_mark(unsigned(item), "...") for item in items):
+        return read_series(items, at)
+    items = _with_sums_extended(items, at)
+    values = [at.read(item) for item in items]
+    # Only a mean or an intercept is added to each entry of a vector; a bare letter there is likelier a vector itself.
+    setting = setting_of(at.reading)
+    bare = [mention for item in items if (mention := at.reading.survey.mention(unsigned(item)))]
+    is_letter = any(not (m.slots or m.key.accents or setting.owns(m.key)) and is_scalar(at.read(m.node)) for m in bare)
+    return add(*(values if is_letter and not setting.model.stated else spread_over(values)))
+
+
+def _with_sums_extended(items: list[Node], at: Frame) -> list[Node]:
+    """A sum reaches over the following terms, as far as they hold its index."""
+    for k, item in enumerate(items[:-1]):
+        product = unsigned(item)
+        parts = syntax.factors(product)
+        start = next((m for m, part in enumerate(parts) if isinstance(part, BigOperator)), None)
+        if start is None or not isinstance(product, syntax.Product):
+            continue
+        after = next((m for m in range(start, len(parts)) if not isinstance(parts[m], BigOperator)), None)
+        letters = {summed_letter(part, parts[m + 1 :], at) for m, part in enumerate(parts[:after]) if isinstance(part, BigOperator)}
+        holding = [m for m in range(k + 1, len(items)) if letters & set(unbound_letters([items[m]], at))]
+        if after is None or not holding:
+            continue
+        options = ["reaches over the terms that hold its index", "ends with its own term"]
+        if at.reading.choose(f"the sum#{product.span.start}", options) == options[0]:
+            first = syntax.Product(parts[after].span.to(product.span), parts[after:], product.joints[after:])
+            span = first.span.to(items[holding[-1]].span)
+            body = Group(span, Terms(span, (first, *items[k + 1 : holding[-1] + 1])), "(")
+            wide: Node = syntax.Product(span, (*parts[:after], body), product.joints[:after])
+            wide = replace(item, body=wide) if isinstance(item, Signed) else wide
+            return [*items[:k], wide, *_with_sums_extended(items[holding[-1] + 1 :], at)]
+    return items
+
+
+def _group(node: Group, at: Frame) -> Expr:
+    body = node.body
+    if node.bracket == "\\langle":
+        if len(listed(body)) == 2:
+            u, v = map(at.read, listed(body))
+            return transpose(u) * v
+        return mean_value(body, at)
+    if isinstance(body, Listing):
+        if set(body.joints) == {"|"}:
+            return Blocks((tuple(map(at.read, body.items)),))
+        row = read_matrix((body.items,), at)
+        is_row = at.reading.guess(f"the list#{node.span.start}", ["a row", "a column"]) == "a row"
+        return row if is_row else transpose(row)
+    value = at.read(body)
+    if "|" not in node.bracket:
+        return value
+    if is_scalar(value):
+        return apply(Op.ABS, value)
+    if node.bracket == "|" and not is_vector(value):
+        return apply(Op.DET, value)
+    return Pow(_squared_length(value), HALF)
+
+
+def _squared_length(value: Expr) -> Expr:
+    if not is_vector(value):
+        return apply(Op.TRACE, value.T * value)
+    return value.T * value if shape_of(value)[1] is ONE else value * transpose(value)
+
+
+def _subscripted(node: Scripted, at: Frame) -> Expr:
+    base, script = node.base, node.script
+    if isinstance(base, Number) and base.value in (0, 1):
+        shape = written_shape(script) or (script,)
+        return ones(*map(at.read, shape)) if base.value else ZERO
+    if written_shape(script) or (isinstance(base, Group) and base.bracket == "\\|" and spelling(script) in ("2", "F")):
+        return at.read(base)
+    slots = [slot for item in listed(script) for slot in syntax.factors(item)]
+    if len(slots) == 1 and isinstance(digits := slots[0], Number) and len(digits.text) == 2:
+        slots = [Number(digits.span, digit, Fraction(digit)) for digit in digits.text]
+    value = at.read(base)
+    if is_scalar(value) or len(slots) != (1 if is_vector(value) else 2):
+        raise Unknown(f"it is not clear what the subscript {spelling(script)} picks")
+    limits = [size for size in shape_of(value) if size is not ONE]
+
+    def position(slot: Node, limit: Expr) -> Expr:
+        if isinstance(slot, Name) and slot.base not in at.indices and is_free_index(slot, at):
+            return setting_of(at.reading).free_index(slot.base, limit)
+        return at.read(slot)
+
+    at.reading.doubt("the text does not say from where the entries are numbered")
+    return entry(value, *map(position, slots, limits))
+
+
+def _raised(node: Scripted, at: Frame) -> Expr:
+    base, script, reading = node.base, node.script, at.reading
+    is_e = isinstance(base, Name) and spelling(base) == "e" and not base.bold and (Key("e"), ()) not in at.values
+    if is_e and spelling(script) != "2" and not (is_transpose_mark(script) and Key("e") in reading.survey.transposed):
+        return apply(Op.EXP, at.read(script))
+    if is_mark(script, "'") and isinstance(base, Name) and not reading.survey.is_transposition(node):
+        primed = reading.survey.mention(base)
+        assert primed
+        return read_symbol(replace(primed, key=primed.key._replace(label=primed.key.label + "^'")), at)
+    return raised(at.read(base), node, at)
+
+
+def raised(value: Expr, node: Scripted, at: Frame) -> Expr:
+    """`value` under the superscript of `node`."""
+    script = node.script
+    if is_transpose_mark(script):
+        is_counted = isinstance(script, Name) and not script.upright and script.base in (*at.indices, *at.reading.survey.sizes)
+        if not (is_scalar(value) and is_counted):
+            if is_mark(script, "'") and is_scalar(value) and not at.reading.survey.has_matrices(at.reading.chain):
+                raise Unknown("a prime on a number may be a derivative or another symbol")
+            return transpose(value)
+    if is_mark(script, "!"):
+        return apply(Op.GAMMA, value + 1)
+    if is_mark(script, "-", "+"):
+        return apply(Op.GINVERSE, value)
+    parts = syntax.factors(unsigned(script))
+    if isinstance(script, Signed) and not is_scalar(value) and is_transpose_mark(parts[-1]):
+        return transpose(inverse(value))
+    exponent = at.read(script)
+    if is_vector(value) and spelling(script) == "2":
+        at.reading.choose("the square of a vector", ["its squared length"])
+        return _squared_length(value)
+    if isinstance(exponent, Symbol) and exponent.name.endswith("#free") and at.reading.survey.mention(node.base):
+        at.reading.doubt("a superscript may be an index")
+    return power(value, _folded(exponent))
+
+
+def _folded(exponent: Expr) -> Expr:
+    """A fraction of whole numbers as one number, so that `V^{-1/2}` is seen to be a root."""
+    parts = [_folded(child) for child in exponent.children]
+    numbers = [part.value for part in parts if isinstance(part, Num)]
+    if isinstance(exponent, Mul) and len(numbers) == len(parts):
+        return Num(math.prod(numbers, start=Fraction(1)))
+    if isinstance(exponent, Pow) and len(numbers) == 2 and numbers[1] == -1 and numbers[0]:
+        return Num(1 / numbers[0])
+    return exponent

@@ -1,0 +1,163 @@
+"""Symbols that the text leaves free: their shape, their range, and whether they are random."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from crosscheck.notation.forms import PI, column_of, entry, is_vector, ones, root, spread_over
+from crosscheck.notation.glossary import LETTERS
+from crosscheck.notation.mentions import Key, Mention
+from crosscheck.notation.reading import Frame, Resolver, Standing, Unknown, is_unknown_size
+from crosscheck.notation.scope import Facts, Spread
+from crosscheck.notation.setting import SIGMA, setting_of
+from derivations.shapes import ShapeError, same_size, shape_of
+from derivations.tree import ONE, SCALAR, ZERO, Domain, Expr, Op, Random, Shape, Symbol, add, apply
+
+SIGNS = "free numbers"
+_NUMBER, _VECTOR, _MATRIX, _ROW = "a number", "a vector", "a matrix", "a row vector"
+_DEPENDENCE = ("dependent in any way", "independent", "independent and identically distributed")
+
+
+def free_symbol(mention: Mention, place: tuple[Expr, ...], at: Frame, resolve: Resolver) -> Expr:
+    reading, key = at.reading, mention.key
+    if special := _constant(mention, place, at):
+        return special
+    if not place and key == Key(key.base) and key.base in reading.survey.ranges and key.base not in reading.survey.sizes:
+        return setting_of(reading).free_index(key.base, None)
+    facts = reading.scope.facts_of(key)
+    if "undefined" in facts.traits:
+        reading.doubt(f"the definition of {key.latex} could not be read")
+    spreads = [spread for spread in reading.scope.spreads_of(key) if spread not in at.expanding]
+    if spreads:
+        return _with_law(mention, place, at, spreads)
+    shape = _shape(mention, place, facts, at)
+    domain = _domain(mention, shape, facts, at)
+    is_described = facts.shape or key.base == SIGMA.name or (place and key.base in ("x", "y") and shape == SCALAR)
+    if not is_described or domain is Domain.RANDOM:
+        reading.doubt(f"the text does not say what {key.latex} is", f"let {key.latex} = ...")
+    if domain is Domain.RANDOM:
+        return _random(key, place, shape, at)
+    if place and shape == SCALAR and "matrix" in facts.traits and len(place) == 2:
+        return entry(free_symbol(mention, (), at, resolve), *place)
+    return Symbol(key.latex, domain, place, shape)
+
+
+def _constant(mention: Mention, place: tuple[Expr, ...], at: Frame) -> Expr | None:
+    key, reading = mention.key, at.reading
+    if key == Key("\\pi") and not place:
+        return PI
+    if key == Key("\\delta") and len(place) == 2:
+        return apply(Op.DELTA, *place)
+    if key.base not in ("I", "J", "\\iota") or key.accents or key.base in reading.survey.sizes:
+        return None
+    if mention.shape:
+        rows, columns = map(at.read, mention.shape)
+    else:
+        rows = columns = at.read(mention.name.sub) if mention.name.sub else reading.size(f"@{mention.node.span.start}")
+    if key.base == "I":
+        identity = apply(Op.IDENTITY, rows)
+        if not same_size(rows, columns):
+            raise ShapeError("have an identity matrix of shape", (rows, columns))
+        return identity
+    if key.base == "J" and not reading.survey.has_matrices(reading.chain):
+        return None
+    return ones(rows, columns if key.base == "J" else ONE)
+
+
+def _shape(mention: Mention, place: tuple[Expr, ...], facts: Facts, at: Frame) -> Shape:
+    reading, survey, key = at.reading, at.reading.survey, mention.key
+    if declared := mention.shape or (None if place else facts.shape):
+        return at.unbound.read(declared[0]), at.unbound.read(declared[1])
+    whole = _MATRIX if "matrix" in facts.traits or (key.is_capital and "vector" not in facts.traits) else _VECTOR
+    in_matrices = survey.has_matrices(reading.chain)
+    if place:
+        if not mention.name.bold and key not in survey.transposed_parts:
+            return SCALAR
+        is_array = True
+    else:
+        is_array = mention.name.bold or not facts.traits.isdisjoint(("matrix", "vector"))
+        is_marked = key in survey.transposed or key in survey.multiplied or key in survey.bold
+        is_array = is_array or (is_marked and (in_matrices or (key.is_capital and not survey.averaged[key])))
+    if key.is_capital and survey.averaged[key] and "matrix" not in facts.traits:
+        whole = _VECTOR
+    kinds = [whole, _VECTOR if whole == _MATRIX else _ROW] if is_array else [_NUMBER]
+    if not is_array and in_matrices and key.base not in (SIGMA.name, "\\tau"):
+        kinds.append(whole)
+    elif is_array and not (mention.name.bold or facts.traits or key in survey.transposed):
+        kinds.append(_NUMBER)
+    topic = f"{key.latex}{' with an index' * bool(place)}{'' if is_array else ', so far'}"
+    kind = reading.guess(topic, kinds) if len(kinds) > 1 else kinds[0]
+    rows, columns = reading.size(f"rows of {key.latex}"), reading.size(f"columns of {key.latex}")
+    if kind == _MATRIX and not facts.traits.isdisjoint(("symmetric", "definite", "diagonal", "idempotent")):
+        columns = rows
+    return {_NUMBER: SCALAR, _VECTOR: (rows, ONE), _ROW: (ONE, rows), _MATRIX: (rows, columns)}[kind]
+
+
+def _domain(mention: Mention, shape: Shape, facts: Facts, at: Frame) -> Domain:
+    reading, key, traits = at.reading, mention.key, facts.traits
+    if ONE not in shape:
+        is_covariance = "definite" in traits or key.base in ("\\Sigma", "\\Omega")
+        if is_covariance and same_size(*shape):
+            return Domain.DEFINITE
+        if is_covariance and any(map(is_unknown_size, shape)):
+            raise ShapeError("take as a covariance", shape)
+        return Domain.SYMMETRIC if "symmetric" in traits and same_size(*shape) else Domain.REAL
+    is_random = reading.survey.averaged[key] or key.base in ("X", "Y", "Z") or key.accents[-1:] in (("hat",), ("tilde",))
+    if "random" in traits or (is_random and "constant" not in traits and reading.scope.has_moments):
+        return Domain.RANDOM
+    if shape != SCALAR:
+        return Domain.REAL
+    if "unit" in traits or (key == Key("\\alpha") and reading.scope.has_levels and not mention.slots):
+        return Domain.UNIT
+    is_covariance = key.base in (SIGMA.name, "s") and len(set(mention.spelt_slots or key.label)) == 2
+    if "positive" in traits or (key.base in LETTERS["positive"] and not is_covariance):
+        return Domain.POSITIVE
+    ranges = {"any sign": Domain.REAL, "positive": Domain.POSITIVE, "between 0 and 1": Domain.UNIT}
+    return ranges[reading.choose(SIGNS, list(ranges), dict.fromkeys(list(ranges)[1:], Standing.GUESS))]
+
+
+def _random(key: Key, place: tuple[Expr, ...], shape: Shape, at: Frame) -> Expr:
+    """A variable of any law. Independence is allowed where the text speaks of it."""
+    reading = at.reading
+    standing = Standing.ALLOWED if reading.scope.said_nearby("independent") else Standing.HEDGE
+    options = _DEPENDENCE if place else _DEPENDENCE[:2]
+    dependence = reading.choose("the random variables", options, dict.fromkeys(options[1:], standing))
+    if dependence == _DEPENDENCE[0]:
+        return Symbol(key.latex, Domain.RANDOM, place, shape)
+    own = place if dependence == _DEPENDENCE[1] else ()
+    spread = Symbol(f"sd({key.latex})", Domain.POSITIVE if shape == SCALAR else Domain.DEFINITE, own, (shape[0], shape[0]))
+    mean, noise = Symbol(f"E({key.latex})", indices=own, shape=shape), Symbol(f"z#{key.latex}", Domain.NOISE, place, shape)
+    return Random(Symbol(key.latex, indices=place, shape=shape), mean + spread * noise)
+
+
+def _with_law(mention: Mention, place: tuple[Expr, ...], at: Frame, spreads: list[Spread]) -> Expr:
+    """A variable whose mean or variance the text states."""
+    name = mention.key.latex
+
+    def moment(which: str, default: Expr) -> Expr:
+        for spread in spreads:
+            own = spread.variable.spelt_slots
+            clash = any(a.isdigit() and a != b for a, b in zip(own, mention.spelt_slots, strict=False))
+            if (node := spread.mean if which == "mean" else spread.variance) and not clash:
+                inside = replace(at.unbound, expanding=(*at.expanding, *spreads), indices=dict(zip(own, place, strict=False)))
+                return inside.read(node)
+        at.reading.doubt(f"the text does not give the {which} of {name}")
+        return default
+
+    is_error = mention.key.base in LETTERS["errors"]
+    mean = moment("mean", ZERO if is_error else Symbol(f"E({name})"))
+    variance = moment("variance", SIGMA**2 if is_error else Symbol(f"sd({name})", Domain.POSITIVE) ** 2)
+    length = shape_of(mean if is_vector(mean) else variance)[0]
+    is_sequence = any(spread.variable.slots for spread in spreads)
+    if length is ONE and is_sequence and not place:
+        return column_of(lambda i: _with_law(mention, (i,), at, spreads), setting_of(at.reading).n, *at.bound)
+    if length is not ONE and place and not is_sequence:
+        if len(place) > 1:
+            raise Unknown(f"{name} is a vector, but has several indices here")
+        return entry(_with_law(mention, (), at, spreads), *place)
+    is_normal = any(spread.normal for spread in spreads)
+    if not is_error and not at.reading.scope.said_nearby("independent"):
+        at.reading.doubt(f"the text does not say what {name} is independent of")
+    noise = Symbol(f"z#{name}", Domain.NORMAL if is_normal or is_error else Domain.NOISE, place, (length, ONE))
+    expansion = add(*spread_over([mean, root(variance) * noise]))
+    return Random(Symbol(name, indices=place, shape=shape_of(expansion)), expansion)

@@ -1,0 +1,125 @@
+"""A printed symbol, taken apart: which quantity it names, and which entry of it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Container
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
+
+from crosscheck.latex.syntax import (
+    Group,
+    Listing,
+    Name,
+    Node,
+    Number,
+    Product,
+    Scripted,
+    Terms,
+    Text,
+    factors,
+    is_mark,
+    listed,
+    spelling,
+    unbracketed,
+    unsigned,
+)
+
+
+class Key(NamedTuple):
+    """A quantity. Bold type is no part of it, as `y_i` is an entry of bold `y`."""
+
+    base: str
+    accents: tuple[str, ...] = ()
+    label: str = ""  # a subscript that is no index, then `^` and a superscript that is no power
+
+    @property
+    def latex(self) -> str:
+        text = self.base
+        for accent in self.accents:
+            text = f"\\{accent}{{{text}}}"
+        below, _, above = self.label.partition("^")
+        return text + (f"_{{{below}}}" if below else "") + (f"^{{{above}}}" if above else "")
+
+    @property
+    def bare(self) -> Key:
+        """Without its outermost accent."""
+        return Key(self.base, self.accents[:-1], self.label)
+
+    @property
+    def is_capital(self) -> bool:
+        return self.base.lstrip("\\")[0].isupper() and (len(self.base) == 1 or self.base[0] == "\\")
+
+    @property
+    def is_greek(self) -> bool:
+        return self.base[0] == "\\"
+
+
+@dataclass(frozen=True, eq=False)
+class Mention:
+    node: Node
+    name: Name
+    key: Key
+    slots: tuple[Node, ...] = ()
+    shape: tuple[Node, Node] | None = None  # as in `X_{n \times p}`
+
+    @property
+    def spelt_slots(self) -> tuple[str, ...]:
+        return tuple(map(spelling, self.slots))
+
+
+def written_shape(node: Node) -> tuple[Node, Node] | None:
+    """The rows and columns of `n \\times p`."""
+    node = unbracketed(node)
+    if isinstance(node, Product) and node.joints == ("\\times",):
+        rows, columns = map(unbracketed, node.items)
+        if all(len(spelling(size)) < 8 and not spelling(size).isupper() or len(spelling(size)) == 1 for size in (rows, columns)):  # noqa: RUF021
+            return rows, columns
+    return None
+
+
+def is_transpose_mark(script: Node) -> bool:
+    return is_mark(script, "'") or (isinstance(script, Name) and not script.sub and script.base in ("T", "t", "\\top"))
+
+
+def is_tag(script: Node) -> bool:
+    """Whether a superscript tells namesakes apart, as in `\\beta^*` and `B^{(1)}`."""
+    if isinstance(script, Group):
+        return isinstance(script.body, Number | Name)
+    is_word = isinstance(script, Name) and len(script.base) > 1 and script.base[0] != "\\"
+    is_code = isinstance(script, Product) and bool(re.fullmatch(r"[A-Z]{2,}\d?", spelling(script)))
+    return is_word or is_code or isinstance(script, Text) or is_mark(script, "*", "\\dagger", "\\perp")
+
+
+def mention_of(node: Node, letters: Container[str], paired: Container[str]) -> Mention | None:
+    """`letters` may stand as indices; a name in `paired` takes two, so that its `12` is 1, 2."""
+    tag = ""
+    name = node
+    if isinstance(node, Scripted) and not node.lower and is_tag(node.script):
+        name, tag = node.base, "^" + spelling(node.script)
+    if not isinstance(name, Name):
+        return None
+    if name.sub is None or (shape := written_shape(name.sub)):
+        return Mention(node, name, Key(name.base, name.accents, tag), shape=shape if name.sub else None)
+    slots = _slots(name.sub, name.base in paired)
+    if slots and all(_is_index(slot, letters) for slot in slots):
+        return Mention(node, name, Key(name.base, name.accents, tag), slots)
+    label = re.sub(r"[, ]", "", spelling(unbracketed(name.sub)))
+    return Mention(node, name, Key(name.base, name.accents, label + tag))
+
+
+def _slots(sub: Node, paired: bool) -> tuple[Node, ...]:
+    if isinstance(sub, Listing):
+        return () if "|" in sub.joints else listed(sub)
+    if isinstance(sub, Number) and paired and len(sub.text) == 2:
+        return tuple(Number(sub.span, digit, Fraction(digit)) for digit in sub.text)
+    return factors(sub)
+
+
+def _is_index(slot: Node, letters: Container[str]) -> bool:
+    if isinstance(slot, Terms):
+        return all(_is_index(unsigned(term), letters) for term in slot.items)
+    if isinstance(slot, Name):
+        return slot.base in letters and not slot.accents and not slot.upright
+    return is_mark(slot, ".") or (isinstance(slot, Number) and slot.text.isdigit())

@@ -1,0 +1,169 @@
+"""Statistical models, recognised by the structure of their equation, whatever the letters."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Mapping
+from dataclasses import dataclass, replace
+from enum import Enum
+from functools import cache
+
+from crosscheck.latex.chains import Chain, formula_chains
+from crosscheck.latex.lexer import tokenize
+from crosscheck.latex.syntax import (
+    BigOperator,
+    Group,
+    Node,
+    Product,
+    Scripted,
+    Signed,
+    Terms,
+    factors,
+    is_mark,
+    nodes,
+    spelling,
+    terms,
+    unsigned,
+)
+from crosscheck.latex.tokens import Macro
+from crosscheck.notation.glossary import LETTERS, WORDS
+from crosscheck.notation.mentions import Key, Mention, is_transpose_mark
+from crosscheck.notation.survey import Survey
+from crosscheck.read.document import Formula
+from crosscheck.source import Span
+
+_REGRESSORS = "xXzZ"
+
+
+class Form(Enum):
+    WRITTEN = "written out"  # each coefficient has its own term
+    DOTS = "with dots"  # β₀ + β₁x₁ + … + βₚxₚ
+    MATRIX = "in matrices"
+    OTHER = "not linear in named coefficients"
+
+
+@dataclass(frozen=True, eq=False)
+class Term:
+    coefficient: Mention
+    regressor: Node | None  # None for the intercept
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """`response` is `mean` plus an error. Where the form is DOTS the last term stands for the whole run."""
+
+    response: Mention
+    mean: Node
+    error: Key | None
+    form: Form
+    terms: tuple[Term, ...] = ()
+    data: frozenset[Key] = frozenset()  # the regressors' keys
+    stated: bool = True  # False for the usual model, taken where the text states none
+
+    @property
+    def spelling(self) -> str:
+        return f"{spelling(self.response.node)} = {spelling(self.mean)}" + (" + error" if self.error else "")
+
+    @property
+    def coefficient_keys(self) -> list[Key]:
+        return [term.coefficient.key for term in self.terms]
+
+    @property
+    def is_general(self) -> bool:
+        return self.form in (Form.DOTS, Form.MATRIX)
+
+    @property
+    def has_intercept(self) -> bool:
+        return any(term.regressor is None for term in self.terms)
+
+
+def model_equation(left: Node, right: Node, survey: Survey, noisy: frozenset[Key]) -> Model | None:
+    """The model that `left = right` states, if it is one. `noisy` are the symbols that the text gives a law."""
+    response = survey.mention(left)
+    if response is None or response.key.accents or not isinstance(right, Terms):
+        return None
+    *parts, last = right.items
+    error = survey.mention(unsigned(last))
+    if error is None or (isinstance(last, Signed) and last.sign != "+"):
+        return None
+    is_error = error.key.base in LETTERS["errors"] or error.key in noisy
+    if not is_error or error.spelt_slots != response.spelt_slots or response.key.base in LETTERS["errors"]:
+        return None
+    if any(mention.key.accents or mention.key == response.key for mention in survey.mentions(right)):
+        return None
+    mean = Terms(parts[0].span.to(parts[-1].span), tuple(parts)) if len(parts) > 1 else parts[0]
+    return model_with_mean(response, mean, error.key, survey)
+
+
+def model_with_mean(response: Mention, mean: Node, error: Key | None, survey: Survey) -> Model:
+    parts = [unsigned(part) for part in terms(mean) if not is_mark(unsigned(part), "...")]
+    observed = {spelling(slot) for slot in response.slots if survey.is_index(slot)}
+    found = [_term(part, observed, survey) for part in parts]
+    linear = [term for term in found if term]
+    is_subtracted = any(isinstance(part, Signed) and part.sign != "+" for part in terms(mean))
+    constants = sum(term.regressor is None for term in linear)
+    if len(linear) < len(found) or is_subtracted or constants > 1 or len(response.slots) > 1:
+        return Model(response, mean, error, Form.OTHER)
+    regressors = [term.regressor for term in linear if term.regressor]
+    data = frozenset(mention.key for regressor in regressors for mention in survey.mentions(regressor))
+    form = Form.WRITTEN
+    if len(parts) < len(terms(mean)) or any(isinstance(node, BigOperator) for node in nodes(mean)):
+        form = Form.DOTS if len(data) == 1 and linear[-1].regressor and linear[-1].coefficient.slots else Form.OTHER
+    elif any(_is_design(term, survey) for term in linear):
+        form = Form.MATRIX if len(linear) == 1 and len(data) == 1 else Form.OTHER
+    if form is Form.OTHER or not (regressors or response.slots):
+        return Model(response, mean, error, Form.OTHER)
+    return Model(response, mean, error, form, tuple(linear), data)
+
+
+def _term(part: Node, observed: set[str], survey: Survey) -> Term | None:
+    items = [item for item in factors(part) if not isinstance(item, BigOperator)]
+
+    def varies(node: Node) -> bool:
+        return any(observed & set(mention.spelt_slots) for mention in survey.mentions(node))
+
+    def rank(mention: Mention) -> tuple[bool, bool]:
+        return not mention.key.is_greek, mention.key.base in _REGRESSORS or len(mention.key.base) > 2
+
+    candidates = [mention for item in items if (mention := survey.mention(_untransposed(item))) and not varies(item)]
+    if not candidates or (isinstance(part, Product) and "/" in part.joints):
+        return None
+    coefficient = min(candidates, key=rank)
+    rest = [item for item in items if _untransposed(item) is not coefficient.node]
+    if not rest:
+        return Term(coefficient, None)
+    is_call = isinstance(rest[0], Group) and coefficient.key.base in LETTERS["functions"]
+    if is_call or (observed and not any(map(varies, rest))):
+        return None
+    regressor = Product(rest[0].span.to(rest[-1].span), tuple(rest), ("",) * (len(rest) - 1)) if rest[1:] else rest[0]
+    return Term(coefficient, regressor)
+
+
+def _untransposed(node: Node) -> Node:
+    return node.base if isinstance(node, Scripted) and is_transpose_mark(node.script) else node
+
+
+def _is_design(term: Term, survey: Survey) -> bool:
+    """In `X\\beta` and `x_i'\\beta` the coefficient is a vector."""
+    if term.regressor is None or term.coefficient.slots:
+        return False
+    design = survey.mention(_untransposed(term.regressor))
+    if design is None:
+        return False
+    comes_first = design.node.span.start < term.coefficient.node.span.start
+    is_transposed = design.node is not term.regressor or term.coefficient.key in survey.transposed
+    return is_transposed or design.name.bold or (comes_first and (design.key.is_capital or design.key in survey.transposed_parts))
+
+
+@cache
+def usual_model(in_matrices: bool) -> Model:
+    """What a text on regression means when it states no model."""
+    chain = read_latex(r"y = X\beta + \varepsilon" if in_matrices else r"y_i = \beta_0 + \beta_1 x_i + \varepsilon_i")[0]
+    model = model_equation(chain.sides[0], chain.sides[1], Survey([chain]), frozenset())
+    assert model
+    return replace(model, stated=False)
+
+
+def read_latex(latex: str, words: Container[str] = WORDS, macros: Mapping[str, Macro] | None = None) -> list[Chain]:
+    """The chains of LaTeX that stands in no document."""
+    span = Span(0, len(latex))
+    return formula_chains(Formula(span, display=True), tokenize(latex, span, macros or {}), words)

@@ -1,0 +1,85 @@
+"""Means, variances and covariances, conditional on what is fixed."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from crosscheck.latex.syntax import Listing, Node, Related, is_mark, listed
+from crosscheck.notation.conventions import estimated, fit_of
+from crosscheck.notation.forms import total
+from crosscheck.notation.reading import Frame, Standing, Unknown
+from crosscheck.notation.setting import RANDOM_VARIABLES, SAMPLES, setting_of
+from crosscheck.notation.symbols import resolve
+from derivations.evaluate import is_random
+from derivations.shapes import is_scalar
+from derivations.tree import HALF, Expr, Op, Pow, apply
+
+MOMENTS = ("mean", "variance", "covariance", "correlation", "deviation", "standard_error")
+
+
+def mean_value(argument: Node, at: Frame) -> Expr:
+    return read_moment("mean", False, argument, at)
+
+
+def read_moment(role: str, is_estimate: bool, argument: Node, at: Frame) -> Expr:
+    reading, setting = at.reading, setting_of(at.reading)
+    items = _unconditioned(argument, at)
+    if len(items) not in ((1, 2) if role == "covariance" else (2,) if role == "correlation" else (1,)):
+        raise Unknown(f"a {role.replace('_', ' ')} does not take {len(items)} arguments")
+    is_bare = not any(mention.slots or mention.key.accents for item in items for mention in reading.survey.mentions(item))
+    if is_bare and setting.view in SAMPLES:
+        return _of_the_sample(role, items, at)
+    u, v = (at.read(item) for item in (items[0], items[-1]))
+    reading.moments.append(is_random(u) or is_random(v))
+    if role == "mean":
+        return apply(Op.MEAN, u)
+    covariance = apply(Op.COV, u, v)
+    if role == "correlation":
+        return covariance / Pow(apply(Op.COV, u, u) * apply(Op.COV, v, v), HALF)
+    options = ["uses the estimate of σ²", "uses σ² itself"]
+    if is_estimate or (role == "standard_error" and reading.choose("a standard error", options) == options[0]):
+        covariance = estimated(covariance, fit_of(at, resolve), setting)
+    elif role != "standard_error" and any("hat" in m.key.accents and m.key.base == "\\sigma" or m.key.base in ("s", "MSE") for m in setting.mentions):  # noqa: RUF021
+        loosely = ["the true one", "its estimate"]
+        if reading.choose("a variance", loosely, {loosely[1]: Standing.HEDGE}) == loosely[1]:
+            covariance = estimated(covariance, fit_of(at, resolve), setting)
+    if role in ("variance", "covariance"):
+        return covariance
+    if not is_scalar(covariance):
+        raise Unknown("the standard deviation of a vector is not defined")
+    return Pow(covariance, HALF)
+
+
+def _unconditioned(argument: Node, at: Frame) -> tuple[Node, ...]:
+    """The arguments before the bar. Conditioning on what is fixed changes nothing."""
+    if not isinstance(argument, Listing) or "|" not in argument.joints:
+        return listed(argument)
+    cut = argument.joints.index("|") + 1
+    for given in argument.items[cut:]:
+        setting, mention = setting_of(at.reading), at.reading.survey.mention(given)
+        is_design = mention and setting.regressor_named(mention.key) and setting.view != RANDOM_VARIABLES
+        if isinstance(given, Related) or not (is_design or is_mark(given, "...") or not is_random(at.read(given))):
+            raise Unknown("a moment that is conditional on something random is not followed")
+    return argument.items[:cut]
+
+
+def _of_the_sample(role: str, items: tuple[Node, ...], at: Frame) -> Expr:
+    setting = setting_of(at.reading)
+    n = setting.n
+
+    def mean(item: Node) -> Expr:
+        return total(lambda i: replace(at, observation=i).read(item), n, *at.bound) / n
+
+    def covariance(u: Node, v: Node) -> Expr:
+        def product(i: Expr) -> Expr:
+            each = replace(at, observation=i)
+            return (each.read(u) - mean(u)) * (each.read(v) - mean(v))
+
+        return total(product, n, *at.bound) / (n - SAMPLES[setting.view])
+
+    u, v = items[0], items[-1]
+    if role == "mean":
+        return mean(u)
+    if role == "correlation":
+        return covariance(u, v) / Pow(covariance(u, u) * covariance(v, v), HALF)
+    return covariance(u, v) if role in ("variance", "covariance") else Pow(covariance(u, u), HALF)

@@ -1,0 +1,214 @@
+"""One way to read a claim. Where notation has several candidates, a reading picks one, and remembers the others."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from enum import Enum
+from typing import TypeVar
+
+from crosscheck.latex.chains import Chain
+from crosscheck.latex.syntax import Node
+from crosscheck.notation.forms import fresh_index
+from crosscheck.notation.mentions import Key, Mention
+from crosscheck.notation.models import Model
+from crosscheck.notation.scope import Scope
+from derivations.shapes import ShapeError, same_size
+from derivations.tree import ONE, Domain, Expr, Symbol, substitute
+
+T = TypeVar("T")
+# Requests that the judge makes of a reading, beside its options.
+FREE_ESTIMATES = "free estimates"  # read estimates as any numbers at all, to see what owes nothing to the fit
+SOLVING = "solving"  # the claim is an equation for the parameters; its value is a Standing
+IN_INTERVAL = "in an interval"  # a law's name with no probability is its critical value
+_UNKNOWN_SIZE = "d#"
+_DEEPEST_DEFINITION = 24
+_MOST_INFERENCES = 30
+
+
+class Unknown(Exception):
+    """Why a formula has no meaning here; `settle` is the directive that would give it one."""
+
+    def __init__(self, reason: str, settle: str = "") -> None:
+        super().__init__(reason)
+        self.settle = settle
+
+
+class Standing(Enum):
+    """What it means that a claim holds under an option."""
+
+    ALLOWED = "allowed"
+    GUESS = "guess"  # only when the first option cannot be read at all
+    HEDGE = "hedge"  # the text may mean it, but does not say so: neither right nor wrong
+    SLIP = "slip"  # a symbol has changed its meaning
+    INHERITED = "inherited"  # it follows from an earlier error
+
+
+@dataclass(frozen=True)
+class Choice:
+    options: tuple[str, ...]  # the default first
+    taken: str
+    standings: Mapping[str, Standing]
+    about: Key | None  # the symbol, where the choice is between conventions for one
+
+    def standing(self, option: str) -> Standing:
+        return self.standings.get(option, Standing.ALLOWED)
+
+
+class Reading:
+    def __init__(
+        self, scope: Scope, chain: Chain, asked: Mapping[str, str], interpret: Callable[[Node, Frame], Expr]
+    ) -> None:
+        self.scope, self.survey, self.chain, self.asked, self.interpret = scope, scope.survey, chain, asked, interpret
+        self.choices: dict[str, Choice] = {}
+        self.doubts: dict[str, str] = {}  # why a meaning is not pinned down, and the directive that would pin it
+        self.sizes: dict[str, Expr] = {}
+        self.moments: list[bool] = []  # for each moment taken, whether its argument was random
+        self.model: Model | None = None  # where the claim depends on one
+        self.named: dict[str, Expr] = {}  # the defined symbols that it uses
+        self.opaque = False  # whether it calls a function that the text does not define
+        self.levels: list[Expr] = []  # the probabilities of its quantiles
+        self.unlocked: Key | None = None  # the symbol that the claim may be defining anew
+        self.memo: dict[Hashable, object] = {}
+        self.top = Frame(self)
+
+    def choose(
+        self,
+        topic: str,
+        options: Sequence[str],
+        standings: Mapping[str, Standing] | None = None,
+        about: Key | None = None,
+    ) -> str:
+        """One of `options`. A choice `about` a symbol is a convention, which the text may pin."""
+        if topic in self.choices and self.choices[topic].taken in options:
+            return self.choices[topic].taken
+        standings, scope = dict(standings or {}), self.scope
+        is_open = about is None or about == self.unlocked
+        if not is_open and scope.locked.get(topic) in options:
+            options = [scope.locked[topic]]
+        elif not is_open and (settled := scope.settled.get(topic)) in options:
+            standings = {option: Standing.SLIP for option in options if option != settled} | standings
+        first = scope.locked.get(topic) or scope.preferred.get(topic)
+        ordered = tuple(sorted(options, key=lambda option: option != first or option in standings))
+        taken = self.asked[topic] if self.asked.get(topic) in ordered else ordered[0]
+        self.choices[topic] = Choice(ordered, taken, standings, about)
+        return taken
+
+    def pick(self, topic: str, options: Mapping[str, T], about: Key | None = None) -> T:
+        return options[self.choose(topic, list(options), about=about)]
+
+    def guess(self, topic: str, options: Sequence[str]) -> str:
+        """The likeliest of `options`; the others are tried only if it does not conform."""
+        first = self.scope.preferred.get(topic)
+        ordered = sorted(options, key=lambda option: option != first)
+        return self.choose(topic, ordered, dict.fromkeys(ordered[1:], Standing.GUESS))
+
+    def doubt(self, reason: str, settle: str = "") -> None:
+        self.doubts.setdefault(reason, settle)
+
+    @contextmanager
+    def aside(self) -> Iterator[None]:
+        """What is read meanwhile is no part of the claim: its options and doubts are forgotten."""
+        kept = dict(self.choices), dict(self.doubts), dict(self.named), list(self.moments), self.model, self.opaque
+        try:
+            yield
+        finally:
+            self.choices, self.doubts, self.named, self.moments, self.model, self.opaque = kept
+
+    def remember(self, key: Hashable, make: Callable[[], T]) -> T:
+        if key not in self.memo:
+            self.memo[key] = make()
+        return self.memo[key]  # type: ignore[return-value]
+
+    def size(self, owner: str) -> Expr:
+        """A dimension that the text does not give; it is inferred from where it has to conform."""
+        size: Expr = Symbol(_UNKNOWN_SIZE + owner, Domain.COUNT)
+        while known := {
+            symbol: value
+            for symbol in size.symbols
+            if (value := self.sizes.get(symbol.name) or self.scope.sizes.get(symbol.name))
+        }:
+            size = substitute(size, known)
+        return size
+
+    def conforming(self, read: Callable[[Frame], T]) -> T:
+        """Read, and read again whenever a mismatch shows what an unknown dimension must be."""
+        for _ in range(_MOST_INFERENCES):
+            try:
+                return read(self.top)
+            except ShapeError as error:
+                if not self._infer(error):
+                    raise
+        raise Unknown("its shapes could not be worked out")
+
+    def _infer(self, error: ShapeError) -> bool:
+        """Give an unknown dimension the value that would mend `error`. Everything must then be read again."""
+        if len(error.shapes) == 1:
+            pairs = [error.shapes[0]]
+        else:
+            left, right = error.shapes
+            pairs = [(left[1], right[0])] if error.action == "multiply" else list(zip(left, right, strict=True))
+        for pair in pairs:
+            for unknown, value in sorted((pair, pair[::-1]), key=lambda way: not is_anonymous(way[0])):
+                fits = value is not ONE or is_anonymous(unknown)
+                if is_unknown_size(unknown) and not same_size(*pair) and unknown not in value.symbols and fits:
+                    assert isinstance(unknown, Symbol)
+                    self.sizes[unknown.name] = value
+                    self.memo.clear()
+                    return True
+        return False
+
+
+def is_unknown_size(size: Expr) -> bool:
+    return isinstance(size, Symbol) and size.name.startswith(_UNKNOWN_SIZE)
+
+
+def is_anonymous(size: Expr) -> bool:
+    """Whether it is the size of one occurrence of `I` or of a run of dots, which takes whatever room it is given."""
+    return isinstance(size, Symbol) and size.name.startswith(_UNKNOWN_SIZE + "@")
+
+
+Resolver = Callable[[Mention, tuple[Expr, ...], "Frame"], Expr]  # the value of a symbol at given indices
+Argument = tuple[Key, tuple[str, ...]]  # a symbol and its spelt indices
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """Where in an expression we are: what the enclosing sums, calls and derivatives have bound."""
+
+    reading: Reading
+    indices: Mapping[str, Expr] = field(default_factory=dict)
+    values: Mapping[Argument, Expr] = field(default_factory=dict)
+    holes: Mapping[Node, Expr] = field(default_factory=dict)  # the parts of a pattern that run, as in x_1, …, x_n
+    observation: Expr | None = None  # the index of data that are written with none
+    expanding: tuple[object, ...] = ()  # the definitions being read, which may not use themselves
+    varied: tuple[Argument, list[Expr]] | None = None  # a derivative's variable, and where a call says to take it
+
+    def read(self, node: Node) -> Expr:
+        reading = self.reading
+        if node in self.holes:
+            return self.holes[node]
+        if self is not reading.top:
+            return reading.interpret(node, self)
+        return reading.remember(node, lambda: reading.interpret(node, self))
+
+    @property
+    def bound(self) -> list[Expr]:
+        observation = [self.observation] if self.observation else []
+        return [*self.indices.values(), *self.values.values(), *self.holes.values(), *observation]
+
+    def with_index(self, letter: str) -> tuple[Symbol, Frame]:
+        symbol = fresh_index(letter, *self.bound)
+        return symbol, replace(self, indices={**self.indices, letter: symbol})
+
+    def inside(self, definition: object) -> Frame:
+        """The frame of a definition's body: the indices around its use mean nothing there."""
+        if len(self.expanding) > _DEEPEST_DEFINITION:
+            raise Unknown(f"its definitions are nested more than {_DEEPEST_DEFINITION} deep")
+        return Frame(self.reading, values=self.values, expanding=(*self.expanding, definition))
+
+    @property
+    def unbound(self) -> Frame:
+        """The frame for data and estimates, which do not move with a function's arguments."""
+        return Frame(self.reading, expanding=self.expanding)

@@ -1,0 +1,229 @@
+"""The symbols that a model gives a role: responses, errors, regressors, coefficients and sizes."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from crosscheck.latex.syntax import Name, Number
+from crosscheck.notation.forms import column_of, entry, fresh_index, root, spread_over, stacked, transpose
+from crosscheck.notation.glossary import LETTERS
+from crosscheck.notation.means import group_total
+from crosscheck.notation.mentions import Key, Mention
+from crosscheck.notation.models import Form, Model
+from crosscheck.notation.reading import SOLVING, Frame, Resolver, Standing
+from crosscheck.notation.setting import IN_MODEL, ONE_OBSERVATION, RANDOM_VARIABLES, SIGMA, Setting, setting_of
+from derivations.shapes import is_scalar, shape_of
+from derivations.tree import ONE, Build, Domain, Expr, Num, Op, Random, Symbol, add, apply, index
+
+_AT_ESTIMATES = "their estimates, which solve the equation"
+
+
+def in_model(mention: Mention, place: tuple[Expr, ...], at: Frame, resolve: Resolver) -> Expr | None:
+    setting, key = setting_of(at.reading), mention.key
+    model = setting.model
+    if key.accents:
+        return None
+    if (key in model.coefficient_keys or key.base == SIGMA.name) and _takes_estimates(setting, at):
+        return resolve(replace(mention, key=key._replace(accents=("hat",))), place, at)
+    if key in model.coefficient_keys and _conforms(mention, setting):
+        return _coefficient(mention, place, at, setting)
+    if model.form is not Form.OTHER and _conforms(mention, setting):
+        if setting.regressor_named(key) or (key == Key("X") and not place and at.reading.survey.has_matrices(at.reading.chain)):
+            return _regressor(mention, place, at, setting)
+        if len(place) < 2 and setting.is_response(key):
+            return _response(place, at, setting)
+        if len(place) < 2 and key == (model.error or Key("\\varepsilon")):
+            return _error(mention, place, at, setting, resolve)
+    for other in at.reading.scope.recent_models():
+        if key in (other.response.key, other.error) and other not in at.expanding and _matches(other, mention):
+            return _of_any_model(other, key, place, at)
+    return _size(mention, place, at, setting, resolve)
+
+
+def _conforms(mention: Mention, setting: Setting) -> bool:
+    """The usual model lends its letters only to symbols that the text has not declared to be something else."""
+    if setting.model.stated:
+        return True
+    is_design = mention.key in setting.model.data and setting.model.form is Form.MATRIX
+    declared = mention.key in setting.scope.spreads and mention.key != setting.model.error
+    return not declared and (is_design or setting.scope.is_about_regression)
+
+
+def _takes_estimates(setting: Setting, at: Frame) -> bool:
+    """In an equation for the parameters, and in a fit written with Latin letters, they stand for their estimates."""
+    reading = at.reading
+    is_latin = not any(key.is_greek for key in setting.model.coefficient_keys)
+    standing = Standing(reading.asked[SOLVING]) if SOLVING in reading.asked else Standing.HEDGE if is_latin else None
+    if standing is None or IN_MODEL in at.expanding or setting.model.form is Form.OTHER:
+        return False
+    return reading.choose("the parameters", ["any values", _AT_ESTIMATES], {_AT_ESTIMATES: standing}) == _AT_ESTIMATES
+
+
+def coefficient_position(setting: Setting, number: Expr) -> Expr:
+    shift = 1 - setting.first_coefficient
+    return Num(number.value + shift) if isinstance(number, Num) else number + shift
+
+
+def _coefficient(mention: Mention, place: tuple[Expr, ...], at: Frame, setting: Setting) -> Expr:
+    model = setting.used()
+    if model.form is Form.MATRIX:
+        return entry(setting.coefficients, coefficient_position(setting, place[0])) if place else setting.coefficients
+    if place or (mention.key, ()) in [(term.coefficient.key, term.coefficient.slots) for term in model.terms]:
+        return Symbol(mention.key.latex, indices=place)
+    if model.form is Form.WRITTEN:
+        return stacked([at.read(term.coefficient.node) for term in model.terms])
+    return setting.coefficients
+
+
+def _regressor(mention: Mention, place: tuple[Expr, ...], at: Frame, setting: Setting) -> Expr | None:
+    model, reading = setting.model, at.reading
+    key = setting.regressor_named(mention.key) or mention.key
+    if not (model.form is Form.MATRIX and setting.declared_shape):
+        setting.used()
+    is_matrix = mention.key.is_capital and not place and (model.is_general or reading.survey.has_matrices(reading.chain))
+    if not place and IN_MODEL not in at.expanding and setting.view == RANDOM_VARIABLES:
+        return Symbol(key.latex, Domain.RANDOM)
+    if is_matrix:
+        return setting.design
+    if len(place) == 2 and _names_the_column_first(mention, setting):
+        place = place[::-1]
+    if model.form is Form.WRITTEN:
+        if len(place) == 1 and (mention.name.bold or mention.key in reading.survey.transposed_parts):
+            return _line_of_design(mention, place[0], at, setting)
+        numbered = any(isinstance(slot, Number) for term in model.terms if term.regressor for x in reading.survey.mentions(term.regressor) for slot in x.slots)
+        if len(place) > numbered:
+            return Symbol(key.latex, indices=place)
+        i = at.observation or (setting.free_index("i", setting.n) if setting.view == ONE_OBSERVATION else None)
+        whole = Build(Symbol(key.latex, indices=(index("i#row"), *place)), index("i#row"), index("j#column"), (setting.n, ONE))
+        return entry(whole, i) if i else whole
+    if len(place) == 2:
+        if model.form is Form.DOTS:
+            return Symbol(key.latex, indices=place)
+        return entry(setting.design, place[0], coefficient_position(setting, place[1]))
+    return _line_of_design(mention, place[0], at, setting) if len(place) == 1 else None
+
+
+def _names_the_column_first(mention: Mention, setting: Setting) -> bool:
+    observation = (*setting.model.response.spelt_slots, "i")[0]
+    first, second = (*mention.spelt_slots, "", "")[:2]
+    if observation in (first, second):
+        return second == observation != first
+    uses = setting.survey.uses[mention.key].around(setting.scope.place, 20)
+    return next((use.spelt_slots[1] == observation for use, _ in uses if observation in use.spelt_slots[:2] and len(use.slots) == 2), False)
+
+
+def _line_of_design(mention: Mention, number: Expr, at: Frame, setting: Setting) -> Expr:
+    """`x_i` is a row of the design, written either way up; `x_j` and `x_1` are columns, and `x_0` is a new point."""
+    reading, design = at.reading, setting.design
+    slot = mention.slots[0] if mention.slots else None
+    i, j = fresh_index("i#row", number), fresh_index("j#column", number)
+    options = ["a column vector", "a row vector"][:: -1 if mention.key.is_capital else 1]
+    if isinstance(slot, Name) and slot.base in ("j", "k", "p") or (isinstance(slot, Number) and slot.value):  # noqa: RUF021
+        reading.doubt(f"the text does not say what part of the design {mention.key.latex} with one index is")
+        options = ["a column of the design", *options]
+    choice = reading.choose(f"{mention.key.latex} with one index", options, about=mention.key)
+    if choice == "a column of the design":
+        column = number + 1 if setting.model.form is Form.DOTS and setting.intercept else number
+        return Build(entry(design, i, column), i, j, (setting.n, ONE))
+    if isinstance(slot, Number) and not slot.value:
+        reading.doubt("the text does not describe the new point")
+        row = Symbol(f"{mention.key.latex}_{{0}}", shape=(setting.columns, ONE))
+    else:
+        row = Build(entry(design, number, i), i, j, (setting.columns, ONE))
+    return row if choice == "a column vector" else transpose(row)
+
+
+def observation_of(place: tuple[Expr, ...], at: Frame, setting: Setting) -> Expr | None:
+    """Which observation is meant, or None for the whole vector."""
+    if place:
+        return place[0]
+    return setting.free_index("i", setting.n) if setting.view == ONE_OBSERVATION else None
+
+
+def _response(place: tuple[Expr, ...], at: Frame, setting: Setting) -> Expr:
+    if not place and setting.view == RANDOM_VARIABLES:
+        is_modelled = any(mention.key in setting.model.coefficient_keys for mention in setting.mentions)
+        if is_modelled and not setting.model.response.slots and setting.model.form is Form.WRITTEN:
+            return _of_any_model(setting.used(), setting.model.response.key, (), at)
+        return Symbol(setting.model.response.key.latex, Domain.RANDOM)
+    i = observation_of(place, at, setting)
+    return entry(setting.response, i) if i else setting.response
+
+
+def _error(mention: Mention, place: tuple[Expr, ...], at: Frame, setting: Setting, resolve: Resolver) -> Expr:
+    if not place and setting.view == RANDOM_VARIABLES:
+        return _of_any_model(setting.used(), mention.key, (), at)
+    options = ["the error", "the residual"]
+    is_usual = mention.key.base == "e" or not setting.model.stated
+    standing = Standing.ALLOWED if is_usual or at.reading.scope.settled.get(mention.key.latex) == options[1] else Standing.SLIP
+    if at.reading.choose(mention.key.latex, options, {options[1]: standing}) == options[1]:
+        return resolve(replace(mention, key=mention.key._replace(accents=("hat",))), place, at)
+    whole = add(*spread_over([setting.response, -setting.mean(replace(at, indices={}, holes={}))]))
+    i = observation_of(place, at, setting)
+    return entry(whole, i) if i else whole
+
+
+def _matches(model: Model, mention: Mention) -> bool:
+    own, given = model.response.spelt_slots, mention.spelt_slots
+    if not own or not given:
+        return len(own) + len(given) < 2
+    return len(own) == len(given) and all(not a.isdigit() or a == b for a, b in zip(own, given, strict=True))
+
+
+def _of_any_model(model: Model, key: Key, place: tuple[Expr, ...], at: Frame) -> Expr:
+    """The response or the error of a model whose mean is any expression, with any indices."""
+    setting, letters = setting_of(at.reading), model.response.spelt_slots
+    if letters and not place:
+        return column_of(lambda i: _of_any_model(model, key, (i,), at), setting.n, *at.bound)
+    at.reading.model = model
+    indices = dict(zip(letters, place, strict=False))
+    inside = replace(at.inside(model), indices=indices, observation=None if letters or not place else place[0])
+    true = replace(inside, values={})
+    spread = setting.spread_of(model)
+    variance: Expr = SIGMA**2
+    if spread and spread.variance:
+        variance = replace(true, indices=dict(zip(spread.variable.spelt_slots, place, strict=False))).read(spread.variance)
+    mean = true.read(model.mean)
+    shape = (shape_of(variance if is_scalar(mean) else mean)[0], ONE)
+    if place and not letters and shape[0] is not ONE:
+        return entry(_of_any_model(model, key, (), at), *place)
+    name = model.response.key.latex
+    noise = root(variance) * Symbol(f"z#{name}", Domain.NORMAL, place, shape)
+    response = Random(Symbol(name, indices=place, shape=shape), add(*spread_over([mean, noise])))
+    return response if key == model.response.key else add(*spread_over([response, -inside.read(model.mean)]))
+
+
+def _size(mention: Mention, place: tuple[Expr, ...], at: Frame, setting: Setting, resolve: Resolver) -> Expr | None:
+    key, reading, survey = mention.key, at.reading, at.reading.survey
+    letter, is_counted = key.base, key.base in survey.sizes
+    if mention.name.bold or (key.label and key.label != "^'") or (key in survey.transposed and not is_counted):
+        return None
+    is_sample_size = isinstance(setting.size_node, Name) and setting.size_node.base == letter
+    if (is_sample_size or letter in LETTERS["samples"][:2] or (letter == "T" and is_counted)) and not key.label:
+        own = Symbol(letter, Domain.SAMPLE_SIZE, place)
+        if place:
+            return own
+        options = {"a sample size": own}
+        if total := group_total(mention, at, resolve):
+            options = {"the sum of the group sizes": total} | options
+        elif not is_sample_size and IN_MODEL not in at.expanding and setting.n is not own and letter != "T":
+            options["the sample size"] = setting.n
+        return reading.pick(letter, options)
+    if place or not (is_counted or (letter in LETTERS["counts"] and _is_degrees(mention, setting))):
+        return None
+    if letter in setting.count_letters and not key.label:
+        return setting.count(letter)
+    own = Symbol(key.latex, Domain.COUNT)
+    if setting.model.form is Form.OTHER or letter not in LETTERS["counts"] or IN_MODEL in at.expanding:
+        return own
+    counts = {"the number of coefficients": setting.columns, "the number of regressors": setting.columns - 1}
+    if setting.any_rank and letter == "r":
+        counts = {"the rank of the design": apply(Op.RANK, setting.design)}
+    elif letter not in LETTERS["counts"][:3]:
+        reading.doubt(f"the text does not say what {key.latex} counts", f"{key.latex} is the number of coefficients")
+    return reading.pick(key.latex, {"any count": own} | counts if is_counted else counts, about=key)
+
+
+def _is_degrees(mention: Mention, setting: Setting) -> bool:
+    """Whether a letter such as `k` counts coefficients: the text subtracts it from the sample size."""
+    return mention.key.base in setting.survey.subtracted or mention.key.base in setting.count_letters

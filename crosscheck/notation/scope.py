@@ -1,0 +1,224 @@
+"""What the text has said so far. A later statement replaces an earlier one."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Container, Sequence
+from dataclasses import dataclass, field
+
+from crosscheck.latex.chains import Chain
+from crosscheck.latex.syntax import Group, Listing, Node, Product, Scripted, listed, spelling
+from crosscheck.notation import glossary
+from crosscheck.notation.mentions import Key, Mention
+from crosscheck.notation.models import Model
+from crosscheck.notation.survey import Survey, Timeline
+from crosscheck.read.document import Document, Formula
+from derivations.tree import Expr
+
+_FITTED = (("y", ("hat",)), ("Y", ("hat",)))
+_LEVEL = r"1\s*-\s*\{?\\alpha|\\alpha\s*/\s*2|\{\\alpha\}\{2\}"
+_NEARBY = 1200  # characters
+
+
+@dataclass(frozen=True, eq=False)
+class Head:
+    """What a formula may define: a symbol, its square, or a function of some arguments."""
+
+    mention: Mention
+    squared: bool = False
+    arguments: tuple[Node, ...] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Definition:
+    head: Head
+    body: Node
+    place: int
+    announced: bool = False  # the text says that it is defining; earlier meanings are gone
+    faulty: bool = False  # refuted: what holds only by it inherits the error
+    fixed: bool = False  # from the user's settings
+
+
+@dataclass(frozen=True, eq=False)
+class Spread:
+    """The mean and variance that the text gives a random symbol."""
+
+    variable: Mention
+    mean: Node | None
+    variance: Node | None
+    place: int
+    normal: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Premise:
+    """Sides that the text takes to be equal for a while."""
+
+    sides: tuple[Node, ...]
+    text: str
+    place: int
+    hypothesis: bool = False
+    lasting: bool = False  # from the user
+    faulty: bool = False  # refuted: what follows from it inherits the error
+
+
+@dataclass
+class Facts:
+    """What the text declares about one symbol."""
+
+    shape: tuple[Node, Node] | None = None
+    traits: set[str] = field(default_factory=set)  # "matrix", "vector", "definite", "random", "positive", ...
+    role: str | None = None
+    fixed: bool = False  # declared by the user
+
+
+def head_of(node: Node, survey: Survey) -> Head | None:
+    if mention := survey.mention(node):
+        return Head(mention)
+    if isinstance(node, Scripted) and spelling(node.script) == "2" and (mention := survey.mention(node.base)):
+        return Head(mention, squared=True)
+    if isinstance(node, Product) and node.joints in (("",), (" ",)) and isinstance(call := node.items[1], Group):
+        function, arguments = survey.mention(node.items[0]), listed(call.body)
+        heads = [head_of(argument, survey) for argument in arguments]
+        is_call = isinstance(call.body, Listing) or all(head and head.arguments is None for head in heads)
+        if function and function.key.base not in glossary.FUNCTIONS and is_call and call.bracket in ("(", "["):
+            return Head(function, arguments=arguments)
+    return None
+
+
+class Scope:
+    def __init__(self, document: Document, chains: Sequence[Chain], words: Container[str]) -> None:
+        self.document, self.survey, self.words = document, Survey(chains), words
+        self.place = 0
+        self.definitions: dict[Key, list[Definition]] = defaultdict(list)
+        self.upcoming: dict[Key, Timeline[Definition]] = defaultdict(Timeline)
+        self.facts: dict[Key, Timeline[Facts]] = defaultdict(Timeline)
+        self.models: list[tuple[int, Model]] = []
+        self.first_model: Model | None = None
+        self.spreads: dict[Key, list[Spread]] = defaultdict(list)
+        self.premises: list[Premise] = []
+        self.hypotheses: Timeline[Premise] = Timeline()
+        self.preferred: dict[str, str] = {}  # the option under which earlier claims held
+        self.settled: dict[str, str] = {}  # the option that an earlier claim could not do without
+        self.locked: dict[str, str] = {}  # the option that the text spelt out
+        self.sizes: dict[str, Expr] = {}  # dimensions inferred from claims that held
+        self.seen: set[Key] = set()  # in earlier claims
+        self.noisy: frozenset[Key] = frozenset()  # the symbols that the text gives a law
+        keys = {mention.key for chain in chains for side in chain.sides for mention in self.survey.mentions(side)}
+        self.is_about_regression = any(key.base == "\\beta" or key[:2] in _FITTED for key in keys)
+        self.has_moments = any(glossary.FUNCTIONS.get(key.base) in ("mean", "variance", "covariance") for key in keys)
+        self.has_levels = any("\\alpha" in key.label for key in keys) or bool(re.search(_LEVEL, document.text))
+        self._display_ends = [formula.span.end for formula in document.formulas if formula.display]
+        self._openers = {chain.formula.span.start: chain for chain in reversed(chains)}
+        self._nulls = [found.start() for found in re.finditer(r"H\W{0,4}_\W?[0o]|H₀|\bH0\b", document.text)]
+        self._starts = [heading.span.start for heading in document.headings]
+        self._cues: dict[str, list[int]] = {}
+        self._mentions: dict[Chain, list[Mention]] = {}
+
+    def section(self, place: int) -> int:
+        return bisect_right(self._starts, place)
+
+    def section_bounds(self, place: int) -> tuple[int, int]:
+        k = self.section(place)
+        return self._starts[k - 1] if k else 0, self._starts[k] if k < len(self._starts) else len(self.document.text)
+
+    def previous_display_end(self, place: int) -> int:
+        k = bisect_right(self._display_ends, place)
+        return self._display_ends[k - 1] if k else 0
+
+    def formula_at(self, place: int) -> Formula:
+        formulas = self.document.formulas
+        return formulas[bisect_right(formulas, place, key=lambda formula: formula.span.start) - 1]
+
+    def opens_formula(self, chain: Chain) -> bool:
+        return self._openers.get(chain.formula.span.start) is chain
+
+    def encloses(self, earlier: int) -> bool:
+        """Whether the section around an earlier place, with its subsections, is still open."""
+        first, last = self.section(earlier), self.section(self.place)
+        if first == last or first == 0:
+            return True
+        level = self.document.headings[first - 1].level
+        return last - first < 40 and all(heading.level > level for heading in self.document.headings[first:last])
+
+    @property
+    def model_place(self) -> int:
+        return self.models[-1][0] if self.models else 0
+
+    def facts_of(self, key: Key) -> Facts:
+        """The latest declarations; those that follow count only within the section."""
+        merged = Facts()
+        for facts in self.facts[key].around(self.place, 6) if key in self.facts else ():
+            merged.shape = merged.shape or facts.shape
+            merged.role = facts.role if facts.fixed and not merged.fixed else merged.role or facts.role
+            merged.fixed |= facts.fixed
+            merged.traits |= facts.traits
+        return merged
+
+    def define(self, definition: Definition, topic: str = "") -> None:
+        """`topic` is the choice of meaning that the definition replaces."""
+        self.definitions[definition.head.mention.key].append(definition)
+        for remembered in (self.preferred, self.settled, self.locked) if not definition.faulty else ():
+            remembered.pop(topic, None)
+
+    def adopt(self, model: Model) -> None:
+        if not self.models or self.models[-1][1].spelling != model.spelling:
+            if self.models:
+                self.preferred.update(self.locked)
+                self.locked.clear()
+                self.settled.clear()
+            self.models.append((self.place, model))
+
+    def mentions_in(self, chain: Chain) -> list[Mention]:
+        if chain not in self._mentions:
+            self._mentions[chain] = [mention for side in chain.sides for mention in self.survey.mentions(side)]
+        return self._mentions[chain]
+
+    def recent_models(self) -> list[Model]:
+        """The latest first. Before any is stated, the first that will be."""
+        return [model for _, model in self.models[:-9:-1]] or ([self.first_model] if self.first_model else [])
+
+    def stands_beside(self, model: Model) -> bool:
+        """Whether an earlier model was stated in this very section, so that either may be meant."""
+        start = self.section_bounds(self.place)[0]
+        return any(stated is model and place >= start for place, stated in self.models[-9:])
+
+    def spreads_of(self, *keys: Key | None) -> list[Spread]:
+        """The latest first."""
+        found = [spread for key in keys if key and key in self.spreads for spread in self.spreads[key][-6:]]
+        return sorted(found, key=lambda spread: -spread.place)
+
+    def is_covariance(self, key: Key) -> bool:
+        variances = [spread.variance for spreads in self.spreads.values() for spread in spreads[-3:] if spread.variance]
+        return any(mention.key == key for variance in variances for mention in self.survey.mentions(variance))
+
+    def said(self, cue: str, start: int, end: int) -> bool:
+        """Whether the prose between two places has the cue."""
+        if cue not in self._cues:
+            self._cues[cue] = [found.start() for found in glossary.cue(cue).finditer(self.document.prose)]
+        places = self._cues[cue]
+        return bisect_left(places, start) < bisect_left(places, end)
+
+    def names_null(self, start: int, end: int) -> bool:
+        return bisect_left(self._nulls, start) < bisect_left(self._nulls, end)
+
+    def said_nearby(self, cue: str) -> bool:
+        return self.said(cue, max(self.section_bounds(self.place)[0], self.place - 4 * _NEARBY), self.place + _NEARBY // 4)
+
+    def said_of_model(self, cue: str) -> bool:
+        return self.said(cue, self.section_bounds(self.model_place)[0], self.section_bounds(self.place)[1])
+
+    def weights_in_section(self) -> list[Mention]:
+        start, end = self.section_bounds(self.place)
+        keys = [Key(letter) for letter in glossary.LETTERS["weights"] if Key(letter) in self.survey.uses]
+        nearest = [mention for key in keys for mention, _ in self.survey.uses[key].around(self.place, 1)[:1]]
+        return [
+            mention
+            for mention in nearest
+            if start <= mention.node.span.start < end and [*map(self.survey.is_index, mention.slots)] == [True]
+        ]
+
+    def line(self, place: int) -> int:
+        return self.document.locate(place).line

@@ -1,0 +1,311 @@
+"""The model under which one claim is read: its sizes, its design, its responses and its fit."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import cached_property
+
+from crosscheck.latex.syntax import Name, Node, Number, names, spelling
+from crosscheck.notation.fit import MatrixFit, Sequence_, SumsFit
+from crosscheck.notation.forms import (
+    column_of,
+    diagonal_of,
+    entry,
+    inverse,
+    ones,
+    root,
+    split_scale,
+    spread_over,
+    stacked,
+)
+from crosscheck.notation.glossary import LETTERS
+from crosscheck.notation.mentions import Key, Mention
+from crosscheck.notation.models import Form, Model, usual_model
+from crosscheck.notation.reading import Frame, Reading, Standing, Unknown
+from crosscheck.notation.scope import Spread
+from derivations.shapes import is_scalar, shape_of
+from derivations.tree import ONE, ZERO, Blocks, Build, Domain, Expr, Pow, Random, Symbol, add, index, lift, mul
+
+IN_MODEL = "the model"  # marks a frame that is reading the model's own statement
+ONE_OBSERVATION, VECTORS, RANDOM_VARIABLES = "one observation", "vectors", "random variables"
+SAMPLES = {"a sample, with divisor n − 1": 1, "a sample, with divisor n": 0}
+CENTRING = "sums of squares"
+SIGMA = Symbol("\\sigma", Domain.POSITIVE)
+
+
+def setting_of(reading: Reading) -> Setting:
+    return reading.remember(Setting, lambda: Setting(reading))
+
+
+class Setting:
+    def __init__(self, reading: Reading) -> None:
+        self.reading, self.scope, self.survey = reading, reading.scope, reading.survey
+        self.at = Frame(reading, expanding=(IN_MODEL,))
+        self.mentions = self.scope.mentions_in(reading.chain)
+        self.model = self._choose_model()
+
+    def _choose_model(self) -> Model:
+        stated = self.scope.recent_models()
+        bases = {mention.key.base for mention in self.mentions}
+        owners = [model for model in stated if bases & {key.base for key in model.coefficient_keys}]
+        owners = owners or [model for model in stated if model.response.key.base in bases] or stated
+        matrices = self.survey.has_matrices(self.reading.chain)
+        if not owners:
+            return usual_model(matrices)
+        current = owners[0]
+        design = any(mention.key == Key("X") and not mention.slots for mention in self.mentions)
+        design = design and matrices and Key("X") not in self.scope.definitions
+        options = [current]
+        if not current.is_general and design:
+            general = next((model for model in stated if model.is_general), usual_model(True))
+            options = [general, current] if current.form is Form.WRITTEN else [general]
+        elif current.is_general and any(map(_belongs_to_a_line, self.mentions)):
+            options.append(next((model for model in stated if len(model.terms) == 2), usual_model(False)))
+            options = options if matrices else options[::-1] if current.form is Form.MATRIX else options
+        rivals = [model for model in owners[1:] if model not in options and self.scope.stands_beside(model)]
+        by_name = {model.spelling: model for model in (*options, *rivals)[::-1]}
+        hedges = {model.spelling: Standing.HEDGE for model in rivals if by_name[model.spelling] is model}
+        if len(by_name) == 1:
+            return options[0]
+        return by_name[self.reading.choose(f"the model, near {self.reading.chain.span.start}", list(by_name)[::-1], hedges)]
+
+    def used(self) -> Model:
+        """The model, once the claim is seen to depend on it."""
+        if not self.model.stated:
+            self.reading.doubt("the text states no model", f"assume {self.model.spelling}")
+        self.reading.model = self.model
+        return self.model
+
+    def owns(self, key: Key) -> bool:
+        """Whether the model gives the symbol a role."""
+        model = self.model
+        has_role = key in model.coefficient_keys or key == model.error or self.is_response(key)
+        return model.stated and (has_role or self.regressor_named(key) is not None)
+
+    def is_response(self, key: Key) -> bool:
+        return self._same(key, self.model.response.key)
+
+    def regressor_named(self, key: Key) -> Key | None:
+        return key if key in self.model.data else next((x for x in sorted(self.model.data) if self._same(key, x)), None)
+
+    def _same(self, key: Key, own: Key) -> bool:
+        """Authors write Y for y, unless they have given it a meaning of its own."""
+        swapped = key._replace(base=key.base.swapcase())
+        return key == own or (swapped == own and key not in self.scope.definitions and key not in self.scope.spreads)
+
+    @cached_property
+    def view(self) -> str:
+        """How data that are written with no index are read."""
+        matrices = self.survey.has_matrices(self.reading.chain)
+        loose = [mention for mention in self.mentions if not mention.slots and not mention.key.accents]
+        views = [VECTORS] if matrices or self.model.form is Form.MATRIX else [ONE_OBSERVATION, VECTORS]
+        if any(self.regressor_named(mention.key) and self.survey.averaged[mention.key] for mention in loose):
+            views = [*views, RANDOM_VARIABLES] if matrices else [RANDOM_VARIABLES, *views, *SAMPLES]
+        return self.reading.choose(f"data with no index, near {self.reading.chain.span.start}", views)
+
+    @cached_property
+    def declared_shape(self) -> tuple[Node, Node] | None:
+        if self.model.form is not Form.MATRIX:
+            return None
+        (key,) = self.model.data
+        return self.scope.facts_of(key._replace(base=key.base.upper())).shape
+
+    @cached_property
+    def size_node(self) -> Node | None:
+        if self.declared_shape:
+            return self.declared_shape[0]
+        slots = [slot for slot in self.model.response.slots if isinstance(slot, Name)]
+        found = self.survey.range_of(slots[0].base, self.model.response.node.span.start) if len(slots) == 1 else None
+        is_plain = found and isinstance(found.upper, Name) and not any(map(self.survey.is_index, found.upper.children))
+        return found.upper if found and is_plain and self.model.stated else None
+
+    @cached_property
+    def n(self) -> Expr:
+        if self.size_node:
+            return self.at.read(self.size_node)
+        return Symbol(self.survey.commonest(LETTERS["samples"]), Domain.SAMPLE_SIZE)
+
+    @cached_property
+    def count_letters(self) -> list[str]:
+        """The letters in which the number of columns is stated."""
+        if self.declared_shape:
+            return [name.base for name in names(self.declared_shape[1])]
+        if self.model.form is Form.DOTS:
+            return [name.base for name in names(self._last_regressor)]
+        return [self.survey.commonest(LETTERS["counts"][:3])] if self.model.form is Form.MATRIX else []
+
+    @cached_property
+    def _last_regressor(self) -> Node:
+        slot = self.model.terms[-1].coefficient.slots[0]
+        summed = self.survey.range_of(slot.base, slot.span.start) if isinstance(slot, Name) else None
+        return summed.upper if summed and "\\sum" in spelling(self.model.mean) else slot
+
+    @cached_property
+    def any_rank(self) -> bool:
+        return self.model.form is Form.MATRIX and self.scope.said_of_model("deficient")
+
+    @cached_property
+    def intercept(self) -> bool:
+        if self.model.form is not Form.MATRIX or self.any_rank:
+            return self.model.has_intercept
+        return self.reading.choose("the design", ["any matrix", "has a column of ones"]) != "any matrix"
+
+    @cached_property
+    def _counts_every_column(self) -> bool:
+        if self.declared_shape:
+            return isinstance(self.declared_shape[1], Name)
+        if self.model.form is Form.DOTS:
+            return False
+        letter = self.count_letters[0]
+        options = ["counts every coefficient", "leaves out the intercept"]
+        return self.reading.choose(letter, options, about=Key(letter)) == options[0]
+
+    def count(self, letter: str) -> Expr:
+        """One of `count_letters`. Beside a column of ones there is at least one more."""
+        if self._counts_every_column and self.intercept:
+            return Symbol(f"{letter}-1", Domain.COUNT) + 1
+        return Symbol(letter, Domain.COUNT)
+
+    @cached_property
+    def columns(self) -> Expr:
+        if self.declared_shape:
+            return self.at.read(self.declared_shape[1])
+        if self.model.form is Form.DOTS:
+            return self.at.read(self._last_regressor) + int(self.intercept)
+        if self.model.form is Form.MATRIX:
+            return self.count(self.count_letters[0]) + int(not self._counts_every_column)
+        return lift(len(self.model.terms))
+
+    @cached_property
+    def first_coefficient(self) -> int:
+        """The number that the text gives it."""
+        if self.model.form is Form.MATRIX:
+            key = self.model.terms[0].coefficient.key
+            from_zero = any(m.spelt_slots == ("0",) for m in self.mentions if m.key.base == key.base)
+            return int(not from_zero)
+        slots = self.model.terms[0].coefficient.slots
+        return int(slots[0].value) if slots and isinstance(slots[0], Number) else int(not self.model.has_intercept)
+
+    @cached_property
+    def design(self) -> Expr:
+        if self.model.form is Form.WRITTEN:
+            return self.least_squares.design
+        (key,) = self.model.data
+        if not self.intercept:
+            domain = Domain.DEFICIENT if self.any_rank else Domain.REAL
+            return Symbol(key.latex.upper(), domain, shape=(self.n, self.columns))
+        width = self.columns.children[0] if ONE in self.columns.children[1:] else self.columns - 1
+        return Blocks(((ones(self.n), Symbol(key.latex, shape=(self.n, width))),))
+
+    @cached_property
+    def coefficients(self) -> Expr:
+        terms = [term.coefficient for term in self.model.terms]
+        if self.model.form is Form.WRITTEN:
+            return stacked([self.at.read(term.node) for term in terms])
+        name = terms[-1].key.latex
+        if self.model.form is Form.MATRIX:
+            return Symbol(name, shape=(self.columns, ONE))
+        return column_of(lambda j: Symbol(name, indices=(j + (self.first_coefficient - 1),)), self.columns)
+
+    def regressor(self, node: Node | None, i: Expr) -> Expr:
+        return self.observed(self.at, i).read(node) if node else ONE
+
+    def observed(self, at: Frame, i: Expr) -> Frame:
+        """A frame in which the model's own index, and data with none, mean observation `i`."""
+        return replace(at, indices=dict.fromkeys(self.model.response.spelt_slots, i), observation=i)
+
+    def mean(self, at: Frame) -> Expr:
+        """The vector of means, at the coefficients that `at` binds."""
+        if self.model.form is Form.WRITTEN:
+            return column_of(lambda i: self.observed(at, i).read(self.model.mean), self.n, *at.bound)
+        if self.model.form is Form.MATRIX:
+            return self.design * at.read(self.model.terms[0].coefficient.node)
+        return self.design * at.values.get((self.model.terms[-1].coefficient.key, ()), self.coefficients)
+
+    @cached_property
+    def variance(self) -> Expr:
+        """Of the errors: a scalar where they share one and are independent, otherwise a matrix."""
+        spread = self.spread_of(self.model)
+        if spread is None or spread.variance is None:
+            return SIGMA**2
+        variance, letters = spread.variance, spread.variable.spelt_slots
+        whole = column_of(lambda i: replace(self.at, indices=dict.fromkeys(letters, i)).read(variance), self.n) if letters else None
+        if whole and entry(whole, ONE) is not entry(whole, ZERO):
+            return diagonal_of(lambda i: entry(whole, i), self.n)
+        scale, rest = split_scale(entry(whole, ONE) if whole else self.at.read(variance))
+        return scale * rest
+
+    def spread_of(self, model: Model) -> Spread | None:
+        """The latest statement of the errors' variance; outside its section an earlier one may be meant."""
+        pattern = [slot if slot.isdigit() else "" for slot in model.response.spelt_slots]
+        spreads = [
+            spread
+            for spread in self.scope.spreads_of(model.response.key, model.error)
+            if spread.variance and (not any(pattern) or spread.variable.spelt_slots == model.response.spelt_slots)
+        ]
+        if not spreads:
+            return None
+        options: dict[str, Spread | None] = {}
+        for spread in spreads if self.scope.section(spreads[0].place) != self.scope.section(self.scope.place) else spreads[:1]:
+            options.setdefault(spelling(spread.variance), spread)
+        return self.reading.pick(f"the errors' variance, since {spreads[0].place}", dict(list(options.items())[:3]))
+
+    @cached_property
+    def response(self) -> Expr:
+        name = self.used().response.key.latex
+        noise = Symbol(f"z#{name}", Domain.NORMAL, shape=(self.n, ONE))
+        expansion = add(*spread_over([self.mean(self.at), root(self.variance) * noise]))
+        shape_of(expansion)
+        return Random(Symbol(name, shape=(self.n, ONE)), expansion)
+
+    @cached_property
+    def least_squares(self) -> MatrixFit:
+        if self.model.form is Form.OTHER:
+            raise Unknown("the model is not one that is fitted by linear least squares")
+        metrics = {"ordinary least squares": ONE}
+        if not is_scalar(self.variance):
+            metrics["generalised least squares"] = inverse(split_scale(self.variance)[1])
+        for weight in self.scope.weights_in_section():
+            metrics[f"least squares weighted by {weight.key.latex}"] = self._weights(weight)
+        metric = self.reading.pick(f"the fit, in section {self.scope.section(self.scope.place)}", metrics)
+        if self.model.is_general:
+            return MatrixFit(self.response, self.design, metric, self.any_rank, self.intercept)
+        regressors = [lambda i, node=term.regressor: self.regressor(node, i) for term in self.model.terms]
+        weight = None if metric is ONE else _diagonal(metric)
+        return SumsFit(self.response, regressors, weight)
+
+    def _weights(self, weight: Mention) -> Expr:
+        letter = weight.spelt_slots[0]
+        return diagonal_of(lambda i: replace(self.at, indices={letter: i}).read(weight.node), self.n)
+
+    def is_centred(self, about: Key) -> bool:
+        """Whether sums of squares are taken about the mean."""
+        options = ["about the mean", "about zero"]
+        if self.model.form is Form.WRITTEN:
+            options = options[:1] if self.model.has_intercept else options[::-1]
+        return self.reading.choose(CENTRING, options, about=about) == "about the mean"
+
+    def free_index(self, letter: str, limit: Expr | None, shift: int = 0) -> Expr:
+        """An index that nothing binds: the claim is about each of its values."""
+
+        def make() -> Expr:
+            found = None if limit else self.survey.range_of(letter, self.scope.place)
+            is_circular = found and letter in spelling(found.upper)
+            upper = limit or (self.at.read(found.upper) if found and not is_circular else self.n)
+            return index(f"{letter}#free", upper) + shift
+
+        return self.reading.remember(("free index", letter), make)
+
+
+def _diagonal(metric: Expr) -> Sequence_:
+    if isinstance(metric, Build):
+        return lambda i: mul(*entry(metric, i, i).children[1:])
+    if isinstance(metric, Pow) and isinstance(metric.base, Build):
+        return lambda i: 1 / _diagonal(metric.base)(i)
+    raise Unknown("a fit with correlated errors is only followed in matrices")
+
+
+def _belongs_to_a_line(mention: Mention) -> bool:
+    key = mention.key
+    is_mean = key.base in "xX" and key.accents == ("bar",) and not mention.slots and not mention.name.bold
+    return is_mean or key.label.lower() in ("xx", "xy") or (key == Key("x") and len(mention.slots) == 1 and not mention.name.bold)

@@ -1,0 +1,174 @@
+"""Statements that set the scene: models, laws of errors, hypotheses, and the definitions that are yet to come."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from crosscheck.latex.chains import Chain, Link
+from crosscheck.latex.syntax import (
+    Group,
+    Listing,
+    Name,
+    Node,
+    Scripted,
+    factors,
+    is_mark,
+    listed,
+    names,
+    spelling,
+)
+from crosscheck.notation.distributions import written_law
+from crosscheck.notation.glossary import FUNCTIONS, LETTERS
+from crosscheck.notation.mentions import Mention
+from crosscheck.notation.models import Form, Model, model_equation, model_with_mean
+from crosscheck.notation.prose import declarations, mood_of
+from crosscheck.notation.scope import Definition, Facts, Premise, Scope, Spread, head_of
+
+
+def look_ahead(scope: Scope, chains: Sequence[Chain]) -> None:
+    """Note what a claim may need although the text says it only afterwards."""
+    for mention, facts in declarations(chains, scope):
+        scope.facts[mention.key].add(mention.node.span.start, facts)
+    scope.noisy = frozenset(m.key for chain in chains for link in chain.links if link.relation == "~" and (m := subject_of(link.left, scope)))
+    for chain in chains:
+        place = chain.span.start
+        if is_hypothesis(chain):
+            if is_null(chain) and all(link.relation == "=" for link in chain.links) and chain.links:
+                scope.hypotheses.add(place, premise_of(chain.sides, scope, hypothesis=True))
+            continue
+        for link in chain.links:
+            if link.relation == "~":
+                _note_covariance(link, scope)
+        if not chain.links or chain.links[0].relation not in ("=", ":="):
+            continue
+        scope.first_model = scope.first_model or model_in(chain, len(chain.links) - 1, scope)
+        head = head_of(chain.sides[0], scope.survey)
+        if head and not is_number(chain.sides[1]):
+            announced = chain.links[0].relation == ":=" or mood_of(chain, scope).defines
+            scope.upcoming[head.mention.key].add(place, Definition(head, chain.sides[1], place, announced))
+
+
+def is_number(node: Node) -> bool:
+    return not any(names(node))
+
+
+def is_hypothesis(chain: Chain) -> bool:
+    return chain.label is not None and re.fullmatch(r"H(_\{.*\}|\d)", spelling(chain.label)) is not None
+
+
+def is_null(chain: Chain) -> bool:
+    return spelling(chain.label) in ("H_{0}", "H_{o}", "H0")
+
+
+def premise_of(sides: Sequence[Node], scope: Scope, hypothesis: bool = False, faulty: bool = False) -> Premise:
+    text = " = ".join(" ".join(side.span.of(scope.document.text).split()) for side in sides)
+    return Premise(tuple(sides), text, sides[0].span.start, hypothesis, faulty=faulty)
+
+
+def subject_of(node: Node, scope: Scope) -> Mention | None:
+    """The variable of `y_i \\mid x_i`, or of `y_1, \\dots, y_n`, as `y_i`."""
+    items = listed(node)
+    mention = scope.survey.mention(items[0])
+    if mention and isinstance(node, Listing) and node.joints[0] != "|":
+        if len(mention.slots) != 1 or not any(is_mark(item, "...") for item in items):
+            return None
+        return scope.survey.mention(replace(mention.name, sub=Name(mention.node.span, "i")))
+    return mention
+
+
+def model_in(chain: Chain, k: int, scope: Scope) -> Model | None:
+    """The model that link `k` states: by an equation, by a normal law, or by a conditional mean."""
+    link, survey = chain.links[k], scope.survey
+    if link.relation in ("=", ":=") and not (moment := moment_stated(link, scope)):
+        return model_equation(chain.sides[0], link.right, survey, scope.noisy)
+    if link.relation == "~":
+        law = written_law(link.right)
+        variable, mean = subject_of(link.left, scope), law.parameters[0] if law and law.family == "normal" else None
+    else:
+        variable, mean = (moment[1], link.right) if link.relation == "=" and moment and moment[0] == "mean" else (None, None)
+    if not variable or not mean or k or variable.key.accents or variable.key in scope.definitions or is_error(variable, scope):
+        return None
+    if is_number(mean) or any(m.key.accents or m.key == variable.key or m.key.base in ("E", "Var") for m in survey.mentions(mean)):
+        return None
+    model = model_with_mean(variable, mean, None, survey)
+    if link.relation != "~" and not model.data:
+        return None
+    return model if variable.slots or model.form is not Form.OTHER else None
+
+
+def is_error(mention: Mention, scope: Scope) -> bool:
+    key = mention.key
+    is_usual = key.base in LETTERS["errors"][:3] and not key.accents and key not in scope.definitions
+    return any(key == model.error for model in scope.recent_models()) or (is_usual and (key.base != "e" or not scope.models))
+
+
+def moment_stated(link: Link, scope: Scope) -> tuple[str, Mention] | None:
+    """`E(u) = ...` or `Var(u) = ...` of a lone symbol, as ("mean" or "variance", u)."""
+    parts = factors(link.left)
+    if link.relation != "=" or len(parts) != 2 or not isinstance(parts[0], Name) or not isinstance(parts[1], Group):
+        return None
+    role, argument = FUNCTIONS.get(parts[0].base), parts[1].body
+    if isinstance(argument, Listing) and argument.joints[0] == "|":
+        argument = argument.items[0]
+    inside = [m for m in scope.survey.mentions(argument)]
+    if parts[0].accents or not inside or role not in ("mean", "variance", "covariance"):
+        return None
+    if scope.survey.mention(argument):
+        return "mean" if role == "mean" else "variance", inside[0]
+    is_pair = len(inside) == 2 and inside[0].key == inside[1].key and len(factors(argument)) + len(listed(argument)) == 3
+    if is_pair and inside[0].spelt_slots != inside[1].spelt_slots:
+        return "covariance", inside[0]
+    is_square = isinstance(argument, Scripted) and spelling(argument.script) == "2" and len(inside) == 1
+    is_outer = is_pair and not scope.survey.is_transposition(factors(argument)[0])
+    return ("variance", inside[0]) if role == "mean" and (is_square or is_outer) and is_error(inside[0], scope) else None
+
+
+def state_law(variable: Mention, law: Node, scope: Scope) -> None:
+    written = written_law(law)
+    if written and written.family == "normal":
+        mean, variance = written.parameters
+        scope.spreads[variable.key].append(Spread(variable, mean, variance, scope.place, normal=True))
+    else:
+        scope.facts[variable.key].add(scope.place, Facts(traits={"random", "undefined"}))
+
+
+def state_moment(kind: str, variable: Mention, value: Node, scope: Scope) -> None:
+    if kind == "variance":
+        _note_matrices(variable, None, value, scope)
+    if kind != "covariance":
+        mean, variance = (value, None) if kind == "mean" else (None, value)
+        scope.spreads[variable.key].append(Spread(variable, mean, variance, scope.place))
+
+
+def _note_covariance(link: Link, scope: Scope) -> None:
+    law, variable = written_law(link.right), subject_of(link.left, scope)
+    if law and law.family == "normal" and variable:
+        _note_matrices(variable, law.parameters[0], law.parameters[1], scope)
+
+
+def _note_matrices(variable: Mention, mean: Node | None, variance: Node, scope: Scope) -> None:
+    """A capital that stands alone in a vector's variance is a covariance matrix."""
+    parts = [part.base if isinstance(part, Scripted) and spelling(part.script) == "-1" else part for part in factors(variance)]
+    capitals = [m for part in parts if (m := scope.survey.mention(part)) and m.key.is_capital and not m.slots]
+    if variable.slots or len(capitals) != 1 or capitals[0].key.label or capitals[0].key.base in scope.survey.sizes:
+        return
+    place = variance.span.start
+    scope.facts[capitals[0].key].add(place, Facts(traits={"matrix", "definite"}))
+    for vector in filter(None, (variable, mean and scope.survey.mention(mean))):
+        scope.facts[vector.key].add(place, Facts(traits={"vector"}))
+
+
+def state_sample(previous: Chain, chain: Chain, scope: Scope) -> None:
+    """ "Let $y_1, \\dots, y_n$ be independent $N(\\mu, \\sigma^2)$", or "the errors are $N(0, \\sigma^2)$"."""
+    law = written_law(chain.sides[0])
+    between = scope.document.prose[previous.formula.span.end : chain.formula.span.start]
+    if law is None or law.family != "normal" or chain.formula.display:
+        return
+    variable = subject_of(previous.sides[0], scope) if not previous.links and len(between.split()) < 12 else None
+    if variable and variable.slots and not variable.key.accents and "." not in between.replace(".i.d.", ""):
+        if not is_error(variable, scope) and not is_number(law.parameters[0]):
+            scope.adopt(model_with_mean(variable, law.parameters[0], None, scope.survey))
+        if is_error(variable, scope) or not any(variable.key in model.data for model in scope.recent_models()):
+            state_law(variable, chain.sides[0], scope)

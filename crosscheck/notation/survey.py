@@ -1,0 +1,229 @@
+"""What the whole document shows of its notation before any claim is judged: indices, their ranges, and habits."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from crosscheck.latex.chains import Chain
+from crosscheck.latex.syntax import (
+    BigOperator,
+    Group,
+    Listing,
+    Matrix,
+    Name,
+    Node,
+    Number,
+    Product,
+    Related,
+    Scripted,
+    Terms,
+    factors,
+    is_mark,
+    listed,
+    names,
+    nodes,
+    spelling,
+    unbracketed,
+)
+from crosscheck.notation.glossary import FUNCTIONS, LETTERS, roles_of
+from crosscheck.notation.mentions import Key, Mention, is_transpose_mark, mention_of, written_shape
+
+T = TypeVar("T")
+_USUAL_INDICES = ("i", "j", "k", "l", "t", "\\ell")
+
+
+@dataclass(frozen=True)
+class Range:
+    letter: str
+    lower: Node
+    upper: Node
+
+
+class Timeline(Generic[T]):
+    """Values by their place in the text."""
+
+    def __init__(self) -> None:
+        self._places: list[int] = []
+        self.values: list[T] = []
+
+    def add(self, place: int, value: T) -> None:
+        cut = bisect_right(self._places, place)
+        self._places.insert(cut, place)
+        self.values.insert(cut, value)
+
+    def around(self, place: int, most: int = 40) -> list[T]:
+        """The latest up to `place` first, going back; then those that follow."""
+        cut = bisect_right(self._places, place)
+        return self.values[max(cut - most, 0) : cut][::-1] + self.values[cut : cut + most]
+
+    def after(self, place: int, most: int) -> list[T]:
+        cut = bisect_right(self._places, place)
+        return self.values[cut : cut + most]
+
+
+def operator_range(operator: BigOperator) -> Range | None:
+    lower = operator.lower
+    if isinstance(lower, Related) and lower.joints == ("=",) and isinstance(lower.items[0], Name) and operator.upper:
+        return Range(lower.items[0].base, lower.items[1], operator.upper)
+    return None
+
+
+def stated_range(chain: Chain) -> Range | None:
+    """`i = 1, \\dots, n`, or `i \\in \\{1, \\dots, n\\}`."""
+    if len(chain.links) == 1 and isinstance(letter := chain.sides[0], Name) and not letter.sub:
+        values = listed(unbracketed(chain.sides[1]))
+        if len(values) > 2 and isinstance(values[0], Number) and is_mark(values[-2], "..."):
+            return Range(letter.base, values[0], values[-1])
+    return None
+
+
+class Survey:
+    def __init__(self, chains: Sequence[Chain]) -> None:
+        self.ranges: dict[str, Timeline[Range]] = defaultdict(Timeline)
+        self.sizes: Counter[str] = Counter()  # letters that end a range or give a dimension
+        self.paired: set[str] = set()
+        self._mentions: dict[Node, Mention | None] = {}
+        for chain in chains:
+            self._note_ranges(chain)
+        self.indices = {*_USUAL_INDICES, *self.ranges}
+        self._slot_letters = {*self.indices, *self.sizes, "n", "N", "p"}
+        every = [node for chain in chains for side in chain.sides for node in nodes(side)]
+        self.paired = {m.key.base for node in every if (m := self.mention(node)) and len(m.slots) > 1}
+        self._mentions.clear()
+        self.subtracted = {name.base for node in every if _is_degrees_of_freedom(node) for name in names(node)}
+
+        self.uses: dict[Key, Timeline[tuple[Mention, Mapping[str, Range]]]] = defaultdict(Timeline)
+        self.bold: set[Key] = set()
+        self.transposed: set[Key] = set()
+        self.transposed_parts: set[Key] = set()  # transposed with an index, as the row x_i is
+        self.multiplied: set[Key] = set()  # a capital among matrices, or the last factor after one
+        self.in_matrices: dict[Chain, bool] = {}
+        self.standing: Counter[str] = Counter()  # how often a name stands with no bracket after it
+        self.averaged: Counter[Key] = Counter()  # how often it is the whole argument of a moment
+        for chain in chains:
+            for side in chain.sides:
+                self._note_uses(side, {}, chain.formula.span.start)
+        for chain in chains:
+            self._note_matrices(chain)
+        self.transposition = next((n for n in every if isinstance(n, Scripted) and self.is_transposition(n)), None)
+        named = [node for node in every if isinstance(node, Name) and roles_of(node.base, spelling(node.sub))]
+        self.abbreviations = list({spelling(name): name for name in named}.values())[:12]
+
+    def mention(self, node: Node) -> Mention | None:
+        if not isinstance(node, Name | Scripted):
+            return None
+        if node not in self._mentions:
+            self._mentions[node] = mention_of(node, self._slot_letters, self.paired)
+        return self._mentions[node]
+
+    def mentions(self, root: Node) -> Iterator[Mention]:
+        return filter(None, map(self.mention, names(root)))
+
+    def range_of(self, letter: str, place: int) -> Range | None:
+        return next(iter(self.ranges[letter].around(place, 1)), None) if letter in self.ranges else None
+
+    def commonest(self, letters: Sequence[str]) -> str:
+        """The one of these letters that the text most uses as a size."""
+        return max(letters, key=lambda letter: (self.sizes[letter], letter != "T" and self.standing[letter]))
+
+    def is_index(self, node: Node) -> bool:
+        return isinstance(node, Name) and node.base in self.indices and not node.sub and not node.accents
+
+    def is_sequence(self, key: Key) -> bool:
+        return key in self.uses and any(self.is_index(slot) for m, _ in self.uses[key].values[:40] for slot in m.slots)
+
+    def _note_ranges(self, chain: Chain) -> None:
+        inside = [node for side in chain.sides for node in nodes(side)]
+        ranges = [stated_range(chain), *(operator_range(node) for node in inside if isinstance(node, BigOperator))]
+        for found in filter(None, ranges):
+            self.ranges[found.letter].add(chain.formula.span.start, found)
+            self.sizes.update(name.base for name in names(found.upper) if name.base not in self.ranges)
+        subscripts = [node.sub for node in inside if isinstance(node, Name) and node.sub]
+        for shape in filter(None, map(written_shape, [*subscripts, *([] if chain.links else chain.sides)])):
+            letters = [name.base for size in shape for name in names(size)]
+            if all(letter.isalpha() and len(letter) == 1 and letter not in "xyXY" for letter in letters):
+                self.sizes.update(letters)
+
+    def _note_uses(self, node: Node, summed: Mapping[str, Range], place: int) -> None:
+        if isinstance(node, Product):
+            for item, following in zip(node.items, [*node.items[1:], None], strict=True):
+                if isinstance(item, BigOperator) and (found := operator_range(item)):
+                    summed = {**summed, found.letter: found}
+                if isinstance(item, Name) and isinstance(call := _without_power(following), Group):
+                    self.standing[item.base] -= 1
+                    self._note_moment(item, call.body)
+                self._note_uses(item, summed, place)
+            return
+        if mention := self.mention(node):
+            self.standing[mention.key.base] += 1
+            if mention.slots:
+                self.uses[mention.key].add(place, (mention, summed))
+            elif mention.name.bold:
+                self.bold.add(mention.key)
+            return
+        if self.is_transposition(node) and (base := self.mention(node.children[0])):
+            (self.transposed_parts if base.slots else self.transposed).add(base.key)
+        for child in node.children:
+            self._note_uses(child, summed, place)
+
+    def is_transposition(self, node: Node) -> bool:
+        """`p'` may be a count, `f'` a derivative and `\\rho^t` a power."""
+        if not isinstance(node, Scripted) or node.lower or not is_transpose_mark(node.script):
+            return False
+        base, script = node.base, node.script
+        if not isinstance(base, Name) or base.bold:
+            return True
+        if isinstance(script, Name):
+            counted = script.base in self.ranges or script.base in self.sizes
+            return script.upright or not counted or Key(base.base).is_capital
+        return base.base not in (*LETTERS["counts"], "n", "f", "g", "h", "F", "\\ell") or base.base in "rdP"
+
+    def has_matrices(self, chain: Chain) -> bool:
+        if chain not in self.in_matrices:
+            inside = [node for side in chain.sides for node in nodes(side)]
+            self.in_matrices[chain] = any(map(self._shows_a_matrix, inside))
+        return self.in_matrices[chain]
+
+    def _shows_a_matrix(self, node: Node) -> bool:
+        if not (mention := self.mention(node)):
+            return isinstance(node, Matrix) or self.is_transposition(node)
+        key = mention.key
+        is_matrix = key.is_capital and not mention.slots and key in self.transposed and not self.averaged[key]
+        is_identity = key == Key("I") and self.standing["I"] > 0
+        return mention.name.bold or is_matrix or is_identity or FUNCTIONS.get(key.base) in ("trace", "det", "rank")
+
+    def _note_matrices(self, chain: Chain) -> None:
+        if not self.has_matrices(chain):
+            return
+        for product in (node for side in chain.sides for node in nodes(side) if isinstance(node, Product)):
+            found = [self.mention(_without_power(item) or item) for item in product.items]
+            keys = [m.key if m and not m.slots and m.key.base not in self.sizes else None for m in found]
+            self.multiplied.update(key for key in keys if key and key.is_capital)
+            last, before = keys[-1], product.items[-2]
+            follows = (keys[-2] and keys[-2].is_capital) or self.is_transposition(before)
+            if last and follows and isinstance(product.items[-1], Name) and last.base not in LETTERS["positive"]:
+                self.multiplied.add(last)
+
+    def _note_moment(self, function: Name, argument: Node) -> None:
+        if FUNCTIONS.get(function.base) not in ("mean", "variance", "covariance", "correlation"):
+            return
+        items = listed(argument)
+        if isinstance(argument, Listing) and "|" in argument.joints:
+            items = items[: argument.joints.index("|") + 1]
+        for item in items:
+            alone = item.base if isinstance(item, Scripted) and spelling(item.script) == "2" else item
+            mention = self.mention(alone) if len(factors(item)) == 1 else None
+            if mention and (mention.key.accents or mention.key.base not in LETTERS["constants"]):
+                self.averaged[mention.key] += 1
+
+
+def _is_degrees_of_freedom(node: Node) -> bool:
+    return isinstance(node, Terms) and spelling(node)[:2] in ("n-", "N-") and len(spelling(node)) < 10
+
+
+def _without_power(node: Node | None) -> Node | None:
+    return node.base if isinstance(node, Scripted) else node
