@@ -70,10 +70,12 @@ def _rules_to_ignore(words: str) -> frozenset[Rule]:
 
 def _target(document: Document, directive: Span, claims: Sequence[Claim]) -> Span:
     """The block that the comment stands in, or after on the same line, or else the next one."""
-    blocks = [block.span for block in (*document.formulas, *document.outputs, *document.code, *document.tables)]
+    code = [each.span for each in document.code]
+    blocks = [*code, *(each.span for each in document.formulas), *(each.span for each in document.outputs)]
+    blocks += [table.span for table in document.tables]
     if around := [block for block in blocks if block.contains(directive)]:
         return min(around, key=lambda block: block.end - block.start)
-    line_start = document.text.rfind("\n", 0, directive.start) + 1
+    line_start = document.prose.rfind("\n", 0, directive.start) + 1
     # Claims count as blocks too, for the numbers that stand in prose.
     blocks = sorted([*blocks, *(claim.span for claim in claims)], key=lambda block: (block.start, -block.end))
     following = bisect_left(blocks, directive.start, key=lambda block: block.start)
@@ -81,7 +83,6 @@ def _target(document: Document, directive: Span, claims: Sequence[Claim]) -> Spa
         return max(before, key=lambda block: (block.end, -block.start))
     if closed := _closed_on_line(document, Span(line_start, directive.start)):
         return closed
-    code = {block.span for block in document.code}
     for block in blocks[following:]:
         # The code that prints an output stands between the comment and that output.
         if block not in code or any(block.contains(claim.span) for claim in claims):

@@ -7,13 +7,10 @@ from collections.abc import Iterable, Sequence
 from crosscheck.source import Edit, Span
 
 
-def in_order(edits: Iterable[Edit]) -> list[Edit]:
-    return sorted(edits, key=lambda edit: edit.span)
-
-
 def edited(text: str, edits: Iterable[Edit]) -> str:
-    pieces, position = [], 0
-    for edit in in_order(edits):
+    pieces: list[str] = []
+    position = 0
+    for edit in sorted(edits, key=lambda edit: edit.span):
         pieces += text[position : edit.span.start], edit.replacement
         position = edit.span.end
     return "".join([*pieces, text[position:]])

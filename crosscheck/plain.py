@@ -16,6 +16,11 @@ def inert(text: str, *, keep_lines: bool = False) -> str:
     return _ACTIVE.sub(lambda found: f"<U+{ord(found[0]):04X}>", text)
 
 
+def commandless(log: str) -> str:
+    """A CI runner obeys `::name::` at the start of a line, and `##[name]` anywhere. A space disarms both."""
+    return re.sub(r"(?m)^[^\S\n]*:(?=:)|##(?=\[)", r"\g<0> ", log)
+
+
 def one_line(text: str) -> str:
     return inert(" ".join(text.split()))
 

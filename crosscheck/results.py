@@ -13,6 +13,7 @@ from crosscheck.source import Span
 
 FLAGGED = frozenset({Verdict.REFUTED, Verdict.SUSPECT})
 OPEN = FLAGGED | {Verdict.UNDECIDED}
+BY_URGENCY = (Verdict.REFUTED, Verdict.SUSPECT, Verdict.UNDECIDED, Verdict.CONFIRMED, Verdict.PROVED, Verdict.ASSUMED)
 
 
 @dataclass(frozen=True)
@@ -134,7 +135,7 @@ class Tally:
 
     def __str__(self) -> str:
         always = (Verdict.REFUTED, Verdict.UNDECIDED)
-        parts = [f"{self.verdicts[each]} {each}" for each in Verdict if self.verdicts[each] or each in always]
+        parts = [f"{self.verdicts[each]} {each}" for each in BY_URGENCY if self.verdicts[each] or each in always]
         if self.accepted:
             parts.append(f"{self.accepted} in the baseline")
         failed = f"; {counted(self.failed, 'file')} could not be checked" if self.failed else ""

@@ -82,7 +82,10 @@ class Run:
         jobs = plan(paths, request.settings_in)
         if request.output:
             data = [path for job in jobs for path in job.settings.data.values()]
-            refuse_overwriting(request.output, [*paths, *data, request.config, self.baseline and self.baseline.file])
+            settings = {job.settings.file for job in jobs}
+            refuse_overwriting(
+                request.output, [*paths, *data, *settings, self.baseline.file if self.baseline else None]
+            )
             jobs = [job for job in jobs if os.path.realpath(job.name) != os.path.realpath(request.output)]
         if not jobs:
             raise InputError(f"there are no documents to check in {', '.join(paths)}")

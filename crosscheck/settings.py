@@ -59,12 +59,15 @@ def rule_named(name: str) -> Rule:
         raise InputError(unknown("rule", name, Rule)) from None
 
 
-def _table(file: Path) -> Any:
+def _table(file: Path) -> dict[str, object] | None:
     try:
         table = tomllib.loads(file.read_text(encoding="utf-8-sig"))
     except (OSError, ValueError) as error:
         raise InputError(f"{file}: cannot read the settings: {error}") from None
-    return table.get("tool", {}).get("crosscheck", None if file.name == "pyproject.toml" else table)
+    match table:
+        case {"tool": {"crosscheck": dict(ours)}}:
+            return ours
+    return None if file.name == "pyproject.toml" else table
 
 
 def _settings(table: Mapping[str, object], file: Path) -> Settings:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 
-from crosscheck.plain import inert
+from crosscheck.plain import commandless, inert
 from crosscheck.report.options import Options
 from crosscheck.report.wording import in_full
 from crosscheck.results import FailedFile, FileResult, Place, Tally
@@ -41,4 +42,4 @@ def _command(level: str, message: str, **properties: str | int) -> str:
 def _data(text: str) -> str:
     """On one line. A runner decodes no `%3A` here, so what looks like a command is parted by a space."""
     text = inert(text, keep_lines=True).replace("%", "%25").replace("\n", "%0A")
-    return text.replace("::", ": :").replace("::", ": :").replace("##[", "## [")
+    return commandless(re.sub(":(?=:)", ": ", text))

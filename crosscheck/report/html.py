@@ -20,19 +20,11 @@ from crosscheck.report.passages import as_corrected, as_printed, formulas_at, ve
 from crosscheck.report.plot import plot
 from crosscheck.report.typeset import Row, typeset
 from crosscheck.report.wording import facts
-from crosscheck.results import FLAGGED, OPEN, CheckedFile, FailedFile, FileResult, Finding, Place, Tally
+from crosscheck.results import BY_URGENCY, FLAGGED, OPEN, CheckedFile, FailedFile, FileResult, Finding, Place, Tally
 from crosscheck.source import Span
 from derivations.typeset.escape import formula_text
 
-# From the verdict that most needs attention; a row shows the first that any of its claims has.
-SIGNS = {
-    Verdict.REFUTED: "✗",
-    Verdict.SUSPECT: "!",
-    Verdict.UNDECIDED: "?",
-    Verdict.CONFIRMED: "≈",
-    Verdict.PROVED: "✓",
-    Verdict.ASSUMED: "≔",
-}
+SIGNS = dict(zip(BY_URGENCY, "✗!?≈✓≔", strict=True))
 _HEAD = f"""<!doctype html>
 <!-- {SIGNATURE} -->
 <html lang="en">
@@ -56,8 +48,8 @@ class _Line:
     claims: Sequence[Finding]
 
     @property
-    def verdict(self) -> Verdict | None:
-        return next((each for each in SIGNS if any(claim.verdict is each for claim in self.claims)), None)
+    def verdicts(self) -> list[Verdict]:
+        return [each for each in BY_URGENCY if any(claim.verdict is each for claim in self.claims)]
 
 
 def render(files: Iterable[FileResult], options: Options) -> Iterator[str]:
@@ -102,9 +94,7 @@ def _article(file: FileResult) -> str:
         )
         blocks = sorted(_blocks(file), key=lambda block: block[0].span)
         for title, group in groupby(blocks, lambda block: document.section(block[0].span.start)):
-            shown = "".join(
-                f'<div class="block">{"".join(_line(line, document) for line in block)}</div>\n' for block in group
-            )
+            shown = "".join(_block(block, document) for block in group)
             body += f"<section>{f'<h3>{text(title)}</h3>' if title else ''}\n{shown}</section>\n"
     return f"<article><h2>{text(file.path)}</h2>\n{body}</article>\n"
 
@@ -149,19 +139,23 @@ def _loose_line(document: Document, claims: list[Finding]) -> _Line:
     return _Line(span, f"<pre>{text(str(verbatim(document, span)))}</pre>", claims)
 
 
+def _block(lines: Sequence[_Line], document: Document) -> str:
+    return f'<div class="block">{"".join(_line(line, document) for line in lines)}</div>\n'
+
+
 def _line(line: _Line, document: Document) -> str:
     place = document.locate(line.span.start)
     number = f'<span class="number">{"" if place.cell is None else f"cell {place.cell}:"}{place.line}</span>'
-    if line.verdict is None:
+    if not line.claims:
         return f'<div class="row">{number}{line.html}</div>'
-    badge = f'<span class="badge"><span aria-hidden="true">{SIGNS[line.verdict]}</span> {line.verdict}</span>'
+    verdict = line.verdicts[0]
+    badge = f'<span class="badge"><span aria-hidden="true">{SIGNS[verdict]}</span> {verdict}</span>'
     # Beside an erratum, what holds in the same row would only distract.
     flagged = [claim for claim in line.claims if claim.verdict in FLAGGED]
     details = "".join(_details(claim, document) for claim in flagged or line.claims)
     is_open = any(not claim.accepted for claim in flagged)
-    verdicts = " ".join(each for each in SIGNS if any(claim.verdict is each for claim in line.claims))
     return (
-        f'<details class="{line.verdict}" data-verdicts="{verdicts}"{" open" * is_open}>'
+        f'<details class="{verdict}" data-verdicts="{" ".join(line.verdicts)}"{" open" * is_open}>'
         f'<summary class="row">{number}{line.html}{badge}</summary>{details}</details>\n'
     )
 

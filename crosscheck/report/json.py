@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from typing import Any
 
-from crosscheck.claims import Evidence, Fix
+from crosscheck.claims import Evidence, Fix, Verdict
 from crosscheck.directives import as_comment
 from crosscheck.read.document import Document
 from crosscheck.report.options import Options
@@ -22,7 +22,8 @@ def render(files: Iterable[FileResult], options: Options) -> Iterator[str]:
     yield f'{{"schema": {SCHEMA}, "files": [\n'
     for index, file in enumerate(tally.counting(files)):
         yield f"{',' if index else ' '}{_file(file)}\n"
-    counts = {**dict(sorted(tally.verdicts.items())), "accepted": tally.accepted, "failed_files": tally.failed}
+    counts = {str(verdict): tally.verdicts[verdict] for verdict in Verdict}
+    counts |= {"accepted": tally.accepted, "failed_files": tally.failed}
     yield f'], "summary": {json.dumps(counts)}}}\n'
 
 

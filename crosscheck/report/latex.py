@@ -28,7 +28,7 @@ _PREAMBLE = rf"""% {SIGNATURE}
 _DEFINITIONS = r"""\definecolor{red}{rgb}{0.72,0.08,0.10}
 \newsavebox{\wide}
 \newcommand{\fit}[1]{\sbox{\wide}{$\displaystyle #1$}%
-  \ifdim\wd\wide>\linewidth\resizebox{0.98\linewidth}{!}{\usebox{\wide}}\else\usebox{\wide}\fi}
+  \ifdim\wd\wide>0.92\linewidth\resizebox{0.92\linewidth}{!}{\usebox{\wide}}\else\usebox{\wide}\fi}
 \newenvironment{erratum}[3]{\noindent\textbf{#1.}\ #2\hfill\mbox{\emph{#3}}\par\nopagebreak
   \begin{list}{}{\leftmargin=7.5em \labelwidth=6.5em \labelsep=1em \topsep=4pt \itemsep=2pt}%
   \raggedright\lineskip=4pt \lineskiplimit=3pt}{\end{list}}

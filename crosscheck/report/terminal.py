@@ -12,7 +12,7 @@ from typing import TypeVar
 
 import click
 
-from crosscheck.plain import inert
+from crosscheck.plain import commandless, inert
 from crosscheck.report.options import Options
 
 _Item = TypeVar("_Item")
@@ -36,7 +36,7 @@ def show(chunks: Iterable[str]) -> None:
 
 def say(message: str) -> None:
     """Beside the report, so that it never spoils one that is piped."""
-    click.echo(inert(message), err=True)
+    click.echo(commandless(inert(message)), err=True)
 
 
 def with_progress(items: Iterable[_Item], total: int) -> Iterator[_Item]:

@@ -10,7 +10,7 @@ import click
 from crosscheck.claims import Fix, Verdict
 from crosscheck.directives import as_comment
 from crosscheck.edits import edited, moved
-from crosscheck.plain import inert, one_line
+from crosscheck.plain import commandless, inert, one_line
 from crosscheck.read.document import Document
 from crosscheck.report.excerpt import columns, excerpt
 from crosscheck.report.options import Options
@@ -47,7 +47,7 @@ def diagnostics(file: CheckedFile, options: Options) -> str:
         else:
             page.brief(claim)
     text = "".join(f"{line}\n" for line in page.lines)
-    return text if options.colour else click.unstyle(text)
+    return commandless(text if options.colour else click.unstyle(text))
 
 
 class _Page:

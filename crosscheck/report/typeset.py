@@ -183,11 +183,14 @@ class _Reader:
             return []
         if name == r"\begin":
             return self._environment(token)
-        return [self._atom(self._latex(name), token)]
+        inner = replace(self, marks=()) if self._is_marked(token) else self  # it is coloured as a whole
+        return [self._atom(inner._latex(name), token)]
+
+    def _is_marked(self, token: Token) -> bool:
+        return any(mark.contains(token.span) for mark in self.marks)
 
     def _atom(self, latex: str, first: Token) -> Atom:
-        marked = any(mark.contains(first.span) for mark in self.marks)
-        return Atom(latex, first.span.to(self.stream.last.span), marked=marked)
+        return Atom(latex, first.span.to(self.stream.last.span), marked=self._is_marked(first))
 
     def _latex(self, name: str) -> str:
         if name in vocabulary.SYMBOLS or name == _COLUMN_END:

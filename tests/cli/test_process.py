@@ -1,0 +1,130 @@
+"""What only a real process shows: imports, signals, pipes, terminals and workers."""
+
+import contextlib
+import json
+import os
+import pty
+import signal
+import subprocess
+import sys
+
+import pytest
+from notes import OTHER_WRONG, RIGHT, WRONG, spawn
+
+from crosscheck.jobs import Job
+from crosscheck.parallel import run_jobs
+from crosscheck.report import terminal
+from crosscheck.results import FailedFile
+from crosscheck.run import Request
+from crosscheck.settings import Settings
+from crosscheck.watch import Watcher
+
+PADDING = "Some words.\n" * 300
+
+
+@pytest.fixture
+def book(write):
+    for number in range(40):
+        write(f"book/{number:02}.md", PADDING + (WRONG, RIGHT, OTHER_WRONG)[number % 3] * 8)
+
+
+@pytest.mark.parametrize("arguments", [["--help"], ["check", "--help"], ["demo", "--help"], ["explain"]])
+def test_help_imports_nothing_heavy(arguments):
+    done = subprocess.run([sys.executable, "-X", "importtime", "-m", "crosscheck", *arguments], capture_output=True)
+    imported = {line.split()[-1] for line in done.stderr.decode().splitlines()}
+    assert done.returncode == 0
+    assert "click" in imported
+    assert not imported & {"sympy", "numpy", "scipy", "flint", "rich"}
+
+
+def test_the_same_bytes_whatever_the_workers_the_hash_seed_or_the_locale(book, write):
+    write("book/año.md", f"# β\n\nSí: {WRONG}")
+    odd = {"PYTHONHASHSEED": "7", "LC_ALL": "C", "PYTHONIOENCODING": "ascii"}
+    one, two = spawn("check", "book", "-j1"), spawn("check", "book", "-j2", env=os.environ | odd)
+    shown = one.communicate()[0]
+    assert shown == two.communicate()[0]
+    assert "Sí".encode() in shown
+    assert b"\x1b" not in shown
+    assert (one.returncode, two.returncode) == (1, 1)
+
+
+def test_a_closed_pipe_ends_quietly(book):
+    reader, writer = os.pipe()
+    os.close(reader)
+    process = spawn("check", "book", "-j2", stdout=writer)
+    os.close(writer)
+    assert (process.communicate(timeout=60)[1], process.returncode) == (b"", 141)
+
+
+def test_ctrl_c_ends_quietly_and_leaves_no_worker(book):
+    # Nothing reads the report, so the process cannot finish before the signal.
+    process = spawn("check", "book", "-j2", "-v", "--format", "json", start_new_session=True)
+    process.stdout.read(2000)
+    os.killpg(process.pid, signal.SIGINT)
+    assert (process.communicate(timeout=60)[1], process.returncode) == (b"", 130)
+    with pytest.raises(ProcessLookupError):
+        os.killpg(process.pid, 0)
+
+
+class FatalJob(Job):
+    def run(self):
+        os._exit(1)
+
+
+def test_a_worker_that_dies_costs_one_file(book):
+    jobs = [(FatalJob if number == 2 else Job)(f"book/{number:02}.md", Settings()) for number in range(6)]
+    results = [outcome.result for outcome in run_jobs(jobs, 2)]
+    assert [result.path for result in results] == [job.name for job in jobs]
+    assert [result.path for result in results if isinstance(result, FailedFile)] == ["book/02.md"]
+
+
+@pytest.mark.parametrize(("environment", "coloured"), [({}, True), ({"NO_COLOR": "1"}, False)])
+def test_colour_on_a_terminal(write, environment, coloured):
+    screen, device = pty.openpty()
+    process = spawn("check", write("a.md", WRONG), stdout=device, env=os.environ | {"TERM": "xterm"} | environment)
+    os.close(device)
+    shown = b""
+    with contextlib.suppress(OSError), open(screen, "rb", buffering=0) as stream:
+        while chunk := stream.read(4096):
+            shown += chunk
+    process.communicate()
+    assert b"refuted" in shown
+    assert (b"\x1b[" in shown) == coloured
+
+
+@pytest.mark.parametrize("is_terminal", [True, False])
+def test_progress_shows_only_on_a_terminal(capsys, monkeypatch, is_terminal):
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr(terminal, "QUIET_SECONDS", -1)
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: is_terminal)
+    assert list(terminal.with_progress("ab", 2)) == ["a", "b"]
+    assert ("1 of 2 files" in capsys.readouterr().err) == is_terminal
+
+
+def test_watch_reports_each_save(write):
+    process = spawn("check", write("a.md", WRONG), "--watch")
+    try:
+        assert any(b"1 refuted" in line for line in process.stdout)
+        write("a.md", RIGHT + "\n")
+        assert any(b"1 proved" in line for line in process.stdout)
+    finally:
+        process.send_signal(signal.SIGINT)
+    assert b"Traceback" not in process.communicate(timeout=60)[1]
+    assert process.returncode == 130
+
+
+def test_watch_follows_macro_files_and_new_documents(write, capsys):
+    def round():
+        watcher.round()
+        shown = capsys.readouterr().out
+        return shown and [claim["verdict"] for file in json.loads(shown)["files"] for claim in file["claims"]]
+
+    write("macros.sty", r"\newcommand{\sign}{+}")
+    write("a.tex", "\\usepackage{macros}\n" + WRONG.replace("+", r"\sign"))
+    watcher = Watcher(Request(paths=(".",), format="json"), 1)
+    assert round() == ["refuted"]
+    assert round() == ""
+    write("macros.sty", r"\newcommand{\sign}{-} ")
+    assert round() == ["proved"]
+    write("b.md", OTHER_WRONG)
+    assert round() == ["proved", "refuted"]

@@ -1,0 +1,29 @@
+"""Checked files with claims made by hand, so that a report's tests do not depend on the judge."""
+
+from crosscheck.claims import Claim, Fix, Rule, Verdict
+from crosscheck.read import read_text
+from crosscheck.report.formats import render
+from crosscheck.report.options import Options
+from crosscheck.results import CheckedFile, Finding
+from crosscheck.source import Edit, Span
+
+
+def span_of(text, quote):
+    start = text.index(quote)
+    return Span(start, start + len(quote))
+
+
+def claim_at(text, quote, *replacements, verdict=Verdict.REFUTED, message="the two sides differ", **more):
+    """A claim at `quote`, with a fix for each of the replacements."""
+    span = span_of(text, quote)
+    fixes = tuple(Fix(f"write `{each}`", (Edit(span, each),)) for each in replacements)
+    return Claim(span, verdict, Rule.ALGEBRA, message, fixes=fixes, **more)
+
+
+def checked(text, *claims, name="notes.md"):
+    document = read_text(text, name)
+    return CheckedFile(document, tuple(Finding.of(claim, document) for claim in claims))
+
+
+def report(format, *files, **options):
+    return "".join(render(format, files, Options(**options)))
