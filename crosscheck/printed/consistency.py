@@ -6,19 +6,22 @@ A figure is refuted only if some other value in its place satisfies every relati
 from __future__ import annotations
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, auto
+from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 from crosscheck.claims import Claim, Evidence, Rule, Verdict
 from crosscheck.printed.figures import Figure
 from crosscheck.printed.intervals import Interval
-from crosscheck.printed.quantities import Key
+from crosscheck.printed.quantities import P_VALUES, Key
 
 _MOST_CONFLICTS = 12
 _MOST_BISECTIONS = 400
+_MOST_SOLVED = 3
 
 
 class Trust(IntEnum):
@@ -75,13 +78,16 @@ class _Network:
         self.failed: list[Relation] = []
         for relation in relations:
             (self.held if relation.holds(self.values) else self.failed).append(relation)
+        self.failures = Counter(relation.law for relation in self.failed)
+        # `0.000` and `< 0.001` bear out any law.
+        self.support = Counter(relation.law for relation in self.held if figures[relation.target].digits)
 
     def claims(self) -> dict[Key, Claim]:
         found: dict[Key, Claim] = {}
         loose = {key: figure.within(1.5) for key, figure in self.figures.items()} if self.by_hand else self.values
         conflicts = [r for r in self.failed if self._binds(r) and not r.excused(loose) and not r.holds(loose)]
-        for relation in self.failed[:_MOST_CONFLICTS]:
-            if relation in conflicts and len(conflicts) <= _MOST_CONFLICTS:
+        for relation in conflicts[:] if len(conflicts) <= _MOST_CONFLICTS else ():
+            if relation in conflicts:
                 found |= self._blame(relation, conflicts)
         for relation in self.failed:
             if not any(key in found for key in relation.keys) and relation.trust != Trust.POSSIBLE:
@@ -97,8 +103,7 @@ class _Network:
         """A law that fails in most rows of a table is not the law that made the table."""
         if relation.trust == Trust.POSSIBLE:
             return False
-        failures = sum(other.law == relation.law for other in self.failed)
-        support = sum(other.law == relation.law and self._is_telling(other) for other in self.held)
+        failures, support = self.failures[relation.law], self.support[relation.law]
         if relation.trust == Trust.SURE:
             return failures <= max(support, 1)
         # Where a law is only likely, the rows that bear it out may be too coarse to show a small difference.
@@ -107,16 +112,14 @@ class _Network:
         is_plain = not Interval(expected.low - margin, expected.high + margin).meets(figure.interval)
         return 3 * failures <= support + 2 and (is_plain or figure.is_slip_for(expected))
 
-    def _is_telling(self, relation: Relation) -> bool:
-        return self.figures[relation.target].digits > 0
-
     def _pins(self, relation: Relation, key: Key) -> bool:
         """Whether the relation would have noticed a quite different value."""
         if not relation.confirms:
             return False
-        if key == relation.target:
-            return relation.expected(self.values).finite or bool(self.figures[key].value)
         figure = self.figures[key]
+        if key == relation.target:
+            is_tail = key.quantity in P_VALUES
+            return is_tail or relation.expected(self.values).width <= abs(figure.value) / 2 + 2 * figure.unit
         others = (figure.value * 2 + figure.unit, figure.value / 2 - figure.unit)
         inputs = {other: self.values[other] for other in relation.keys}
         return not any(relation.holds(inputs | {key: Interval.of(other)}) for other in others)
@@ -151,21 +154,24 @@ class _Network:
     def _repair(self, key: Key, relations: Sequence[Relation]) -> _Repair | None:
         values = {other: self.values[other] for relation in relations for other in relation.keys}
 
-        def fits(value: Interval) -> bool:
+        def fits(among: Sequence[Relation], value: Interval) -> bool:
             values[key] = value
-            return all(relation.holds(values) for relation in relations)
+            return all(relation.holds(values) for relation in among)
 
         figure = self.figures[key]
-        own = [r.expected(self.values) for r in relations if r.target == key]
-        allowed = min(own, key=lambda interval: interval.width) if own else _solutions(fits)
-        if allowed is None or not allowed.finite:
-            return None
-        slips = [slip for slip in figure.slips() if slip.value and slip.interval.meets(allowed) and fits(slip.interval)]
-        if len(slips) == 1 and figure.digits > 1:
-            return _Repair(key, slips[0], is_slip=True)
-        narrowed = _solutions(fits) if own and not fits(Interval.of(allowed.middle)) else allowed
-        right = narrowed and figure.rewritten(narrowed.middle)
-        return _Repair(key, right, is_slip=False) if right and fits(right.interval) else None
+        direct = sorted((r.expected(self.values) for r in relations if r.target == key), key=lambda found: found.width)
+        # A tail is not monotone in its degrees of freedom, so solving every relation at once may miss a solution.
+        solved = (_solutions(partial(fits, among)) for among in (relations, *([r] for r in relations[:_MOST_SOLVED])))
+        for allowed in chain(direct[:1], solved):
+            if allowed is None or not allowed.finite:
+                continue
+            near = (slip for slip in figure.slips() if slip.value and slip.interval.meets(allowed))
+            slips = [slip for slip in near if fits(relations, slip.interval)]
+            if len(slips) == 1 and figure.digits > 1:
+                return _Repair(key, slips[0], is_slip=True)
+            if (right := figure.rewritten(allowed.middle)) and fits(relations, right.interval):
+                return _Repair(key, right, is_slip=False)
+        return None
 
     def _doubt(self, relation: Relation) -> Claim:
         figure, expected = self.figures[relation.target], relation.expected(self.values)

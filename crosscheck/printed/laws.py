@@ -14,6 +14,7 @@ from crosscheck.printed.intervals import Interval
 from crosscheck.printed.printout import DEFAULT_LEVEL, Printout
 from crosscheck.printed.quantities import INTERCEPT, RESIDUALS, STATSMODELS, TOTAL, Key, Q
 
+_MOST_STRATA = 30
 _ANY_DF = Interval(1, LARGE_DF)
 _N, _K, _DF, _F, _R2, _LOGLIK = map(Key, (Q.N, Q.DF_MODEL, Q.DF_RESID, Q.F, Q.R2, Q.LOGLIK))
 
@@ -151,7 +152,9 @@ def _anova(printout: Printout) -> Iterator[Relation]:
     for term in effects:
         above_keys, above = mean_square(term)
         ratio = partial(_ratio, above, below, len(above_keys))
-        others = [printout.figures.get(Key(Q.MS, other)) for other in effects if other != term and not plain]
+        others = [
+            printout.figures.get(Key(Q.MS, other)) for other in effects[:_MOST_STRATA] if other != term and not plain
+        ]
         rivals = tuple(partial(_ratio, above, lambda *_, ms=ms: ms.interval, len(above_keys)) for ms in others if ms)
         law = "F = mean square / residual mean square"
         tested = Relation(

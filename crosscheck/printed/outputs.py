@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from crosscheck.printed.figures import Figure, parse_figure
@@ -17,6 +18,7 @@ _PREFIX = re.compile(r"[ \t]*(?:##|#>|#(?= ))?")
 _NUMBER = r"(?:< ?)?-?\d+(?:\.\d*)?(?:e[-+]? {0,3}\d{1,3})?"
 _CELL = re.compile(rf"(?<!\S)(?:{_NUMBER}|NA|NaN|nan|-?[Ii]nf)(?!\S)|\S+")
 _MISSING = re.compile(r"NA|NaN|nan|-?[Ii]nf")
+_HEADER_WORD = re.compile(r"(?i)estimate|coef|std|sum[ _]?sq|mean[ _]?sq|r\.squared|lwr|lower|conf\.|5 ?%")
 _STARS = re.compile(r"\*{1,3}|\.")
 _NEW_MODEL = re.compile(r"Call:|.*Regression Results\s*$")
 _ADJUSTED_P = re.compile(r"djusted p|value adjustment|one-(?:sided|tailed)")
@@ -171,7 +173,7 @@ class _OutputReader:
     def _read_labelled(self, line: _Line) -> bool:
         found = False
         for pattern, quantities in self._labels.items():
-            if match := re.search(pattern.replace(" #", "#").replace("#", rf"\s*({_NUMBER})(?![\d.]|,\d)"), line.text):
+            if match := _with_numbers(pattern).search(line.text):
                 found, self._columns = True, None
                 term = STATSMODELS if quantities[0] in (Q.AIC, Q.BIC) else ""
                 if Key(quantities[0], term) in self.printouts[-1].figures:
@@ -185,7 +187,9 @@ class _OutputReader:
 
     def _read_header(self, line: _Line) -> bool:
         words = line.text.split()
-        if not 2 <= len(words) <= 16 or not (columns := read_columns(_headers(words))):
+        if not (2 <= len(words) <= 16 and _HEADER_WORD.search(line.text)) or not (
+            columns := read_columns(_headers(words))
+        ):
             return False
         if None in columns.quantities and not columns.whole_model:
             self._columns = None
@@ -212,6 +216,11 @@ class _OutputReader:
             columns.add_row(self.printouts[-1], label, figures)
         else:
             self._columns = None
+
+
+@cache
+def _with_numbers(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern.replace(" #", "#").replace("#", rf"\s*({_NUMBER})(?![\d.]|,\d)"))
 
 
 def _headers(words: list[str]) -> list[str]:

@@ -11,6 +11,7 @@ from crosscheck.printed.quantities import COUNTS, Key, Q
 from crosscheck.printed.vocabulary import bare, column_quantity, row_term
 
 DEFAULT_LEVEL = 0.95
+MOST_FIGURES = 1500  # of one table; later rows are not read
 _GLANCE: dict[str, Q | None] = {
     "r.squared": Q.R2,
     "adj.r.squared": Q.ADJ_R2,
@@ -36,6 +37,7 @@ class Printout:
     least_squares: bool = False  # it says that it is an ordinary fit, with the usual standard errors
     usual_p: bool = False  # its header says that the p-values are the usual ones
     level: float | None = None  # of its confidence limits, where it says
+    rows: int = 0
     likely_level: float = DEFAULT_LEVEL
 
     def add(self, key: Key, figure: Figure) -> None:
@@ -67,11 +69,14 @@ class Columns:
     def add_row(
         self, printout: Printout, label: str, cells: Sequence[Figure | None], limits: Sequence[Figure] = ()
     ) -> None:
+        if len(printout.figures) >= MOST_FIGURES:
+            return
         pairs = (*zip(self.quantities, cells, strict=False), *zip((Q.LOWER, Q.UPPER), limits, strict=False))
         found = [(quantity, cell) for quantity, cell in pairs if quantity and cell]
+        printout.rows += 1
         term = "" if self.whole_model else row_term(label)
         if not (term or self.whole_model) or any(Key(quantity, term) in printout.figures for quantity, _ in found):
-            term = f"row {len(printout.terms(*(quantity for quantity, _ in found))) + 1}"
+            term = f"row {printout.rows}"
         for quantity, cell in found:
             printout.add(Key(quantity, term), cell)
         printout.level = self.level or printout.level

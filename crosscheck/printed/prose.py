@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from crosscheck.claims import Claim, Evidence, Fix, Rule, Verdict
 from crosscheck.printed.consistency import truncation
@@ -29,6 +30,8 @@ _TEST = re.compile(
     rf"(?P<worded>valor[- ]{_GAP})?[pP]{_GAP}(?P<named>-{_GAP}(?:val(?:ue|or|eur)|Wert){_GAP})?"
     rf"(?P<relation>[=<>≤]|&lt;|\\l(?:eq?|t)\b){_GAP}(?P<p>{NUMBER}){_END}"
 )
+_P_GIVEN = re.compile(rf"[pP]{_GAP}(?:[-=<>≤&]|\\l)")
+_LONGEST_TEST = 150  # characters
 _ONE_SIDED = re.compile(r"one[- ](?:sided|tailed)|unilater|una (?:sola )?cola|unicaudal|einseitig")
 _OTHER_METHOD = re.compile(
     r"adjust|ajustad|correct|corre[cg]|corrig|korr|bonferroni|holm|tukey|scheff|sidak|dunnett|fdr|greenhouse|huynh"
@@ -36,7 +39,8 @@ _OTHER_METHOD = re.compile(
 )
 _CONTEXT = 400  # characters on each side in which a text may say how it tested
 _NUMBER = re.compile(rf"(?<![\w.,^{{]){NUMBER}(?: ?\\?%)?(?![\w^]|[.,]\d)")
-_SENTENCE = re.compile(r"(?:[^.!?\n]|[.!?](?!\s)|\n(?!\s*\n)){1,2000}")
+_DIGIT = re.compile(r"[0-9]")
+_SENTENCE_END = re.compile(r"[.!?]\s|\n\s*\n")
 _CUES: dict[str, Selector] = {
     r"intercep|ordenada|achsenabschnitt": only(Key(Q.ESTIMATE, INTERCEPT)),
     r"slope|pendiente|inclinacao|\bpente\b|steigung": is_slope,
@@ -49,13 +53,23 @@ _SAMPLE = re.compile(
 
 
 def prose_claims(document: Document, nearby: Nearby) -> list[Claim]:
-    tests = _with_formulas(document, relations=True)
-    claims = [claim for match in _TEST.finditer(tests) for claim in _test(match)]
+    claims = [claim for match in _tests(_with_formulas(document, relations=True)) for claim in _test(match)]
     taken = {claim.span.end for claim in claims}
     if nearby.at(len(document.text)):
-        for sentence in _SENTENCE.finditer(_without_tables(_with_formulas(document, relations=False), document)):
-            claims += [claim for claim in _quotations(sentence, nearby) if claim.span.end not in taken]
+        prose = _without_tables(_with_formulas(document, relations=False), document)
+        stops = [0, *(stop.start() for stop in _SENTENCE_END.finditer(prose)), len(prose)]
+        for sentence in pairwise(stops):
+            claims += [claim for claim in _quotations(prose, Span(*sentence), nearby) if claim.span.end not in taken]
     return claims
+
+
+def _tests(prose: str) -> Iterator[re.Match[str]]:
+    """The full pattern is slow, so it is tried only where a p-value is given."""
+    end = 0
+    for p in _P_GIVEN.finditer(prose):
+        if match := _TEST.search(prose, max(p.start() - _LONGEST_TEST, end), p.end() + _LONGEST_TEST):
+            end = match.end()
+            yield match
 
 
 def _with_formulas(document: Document, relations: bool) -> str:
@@ -145,11 +159,11 @@ def _p_fixes(match: re.Match[str], p: Figure, expected: Interval) -> tuple[Fix, 
     return (fix,)
 
 
-def _quotations(sentence: re.Match[str], nearby: Nearby) -> list[Claim]:
+def _quotations(prose: str, sentence: Span, nearby: Nearby) -> list[Claim]:
     """Nothing is confirmed in a sentence with a measured number that is no result nearby: it may be the wrong one."""
-    claims, unknown, end = [], False, sentence.start()
-    for match in _NUMBER.finditer(sentence.string, *sentence.span()):
-        before, end = folded(sentence.string[end : match.start()]), match.end()
+    claims, unknown, end = [], False, sentence.start
+    for match in _NUMBER.finditer(prose, *sentence) if _DIGIT.search(prose, *sentence) else ():
+        before, end = folded(prose[end : match.start()]), match.end()
         figure = parse_figure(match[0], match.start())
         if figure and figure.whole and figure.value >= 10 and _SAMPLE.search(before):
             claim = nearby.confirmation(figure.as_count(), any_of(Q.N))

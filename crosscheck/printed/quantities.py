@@ -62,6 +62,7 @@ class Q(StrEnum):
 
 
 COUNTS = frozenset({Q.DF, Q.N, Q.DF_MODEL, Q.DF_RESID, Q.DF_DENOMINATOR})
+P_VALUES = frozenset({Q.P, Q.F_P, Q.W_P, Q.OMNIBUS_P, Q.JARQUE_BERA_P})
 QUARTILES = (Q.MIN, Q.Q1, Q.MEDIAN, Q.Q3, Q.MAX)
 
 INTERCEPT = "the intercept"

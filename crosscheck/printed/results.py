@@ -34,6 +34,10 @@ class _Assessment:
         return self.comparison.claims(self.consistency) if self.comparison else self.consistency
 
     @property
+    def confirmed(self) -> int:
+        return sum(claim.verdict.holds for claim in self.claims.values())
+
+    @property
     def data(self) -> Data | None:
         return self.result.model.data if self.result.model else None
 
@@ -73,8 +77,9 @@ class Results:
         return (self._disputes[data] + self._disputes[None] if data else self._disputes.total()) > 1
 
     def _judge(self, result: Result) -> _Assessment:
-        assessments = (self._assess(result, printout) for printout in result.readings)
-        best = max(assessments, key=lambda each: sum(claim.verdict.holds for claim in each.claims.values()))
+        best = self._assess(result, result.readings[0])
+        for printout in result.readings[1:] if best.confirmed < len(best.printout.figures) else ():
+            best = max(best, self._assess(result, printout), key=lambda each: each.confirmed)
         model, comparison = result.model, best.comparison
         if model and comparison and comparison.reference.source == _REFIT and result.own:
             if comparison.agrees:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 from crosscheck.printed.quantities import INTERCEPT, REGRESSION, RESIDUALS, TOTAL, Q
 
@@ -36,6 +37,7 @@ _ROWS = {
 _MARKUP = re.compile(
     r"\\(?:text[a-z]*|math[a-z]*|emph|bf|it|rm|hline|[a-z]*rule)\b|\\multicolumn\{\d\}\{[^}]*\}|</?[a-z]+>"
 )
+_ABBREVIATION = re.compile(r"(?<=\w) ?\([\w. ]+\)\W*$")
 
 LABEL_COLUMN = re.compile(r"term|parameter|source|variable|predictor")
 
@@ -51,15 +53,26 @@ def bare(name: str) -> str:
     return re.sub(r"[^a-z0-9>|%.]|(?<!\d)\.|\.(?!\d)", "", folded(name))
 
 
-def _named(name: str, names: dict[Q, str] | dict[str, str]) -> str | None:
-    spellings = (bare(name), bare(re.sub(r"(?<=\w) *\([\w. ]+\)\W*$", "", name)))
-    return next((found for s in spellings for found, pattern in names.items() if re.fullmatch(pattern, s)), None)
+def _any_of(patterns: Iterable[str]) -> re.Pattern[str]:
+    return re.compile("|".join(f"({pattern})" for pattern in patterns))
+
+
+_COLUMN, _ROW = _any_of(_COLUMNS.values()), _any_of(_ROWS.values())
+
+
+def _place(name: str, names: re.Pattern[str]) -> int | None:
+    """Which of the names it is, with or without an abbreviation in brackets after it."""
+    match = names.fullmatch(bare(name)) or names.fullmatch(bare(_ABBREVIATION.sub("", name)))
+    return match.lastindex - 1 if match and match.lastindex else None
 
 
 def column_quantity(header: str) -> Q | None:
-    found = _named(header, _COLUMNS)
-    return Q(found) if found else None
+    place = _place(header, _COLUMN)
+    return None if place is None else list(_COLUMNS)[place]
 
 
 def row_term(label: str) -> str:
-    return _named(label, _ROWS) or " ".join(re.sub(r"[\\${}`]|\*\*", "", _MARKUP.sub("", label)).split())
+    place = _place(label, _ROW)
+    return (
+        " ".join(re.sub(r"[\\${}`]|\*\*", "", _MARKUP.sub("", label)).split()) if place is None else list(_ROWS)[place]
+    )

@@ -65,7 +65,7 @@ class Model:
         except numeric.DataError:
             return None
         # What a perfect fit prints is rounding noise, and differs from one program to the next.
-        return fit if fit.rss > 1e-20 * fit.ss_total else None
+        return fit if fit.rank and fit.rss > 1e-20 * fit.ss_total else None
 
 
 class Coefficients(NamedTuple):

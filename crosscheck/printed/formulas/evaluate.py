@@ -53,10 +53,11 @@ def readings(text: str) -> list[Reading]:
 
 def is_numeric(node: Node) -> bool:
     """Whether it holds numbers, and no symbol but those of functions and constants."""
-    marks = {id(inner.script) for inner in syntax.nodes(node) if _is_transpose(inner) and isinstance(inner, Scripted)}
-    symbols = (name for name in syntax.names(node) if id(name) not in marks)
-    if isinstance(node, Name) or any(not _is_function(name) and spelling(name) not in _CONSTANTS for name in symbols):
+    if isinstance(node, Name):
         return False
+    for name in syntax.names(node):
+        if not (_is_function(name) or spelling(name) in _CONSTANTS or _marks_transpose(name, node)):
+            return False
     opaque = syntax.BigOperator | syntax.Unreadable | syntax.Related
     return any(numbers(node)) and not any(isinstance(inner, opaque) for inner in syntax.nodes(node))
 
@@ -89,8 +90,13 @@ def _is_function(name: Name) -> bool:
     return not name.accents and name.base.lstrip("\\") in (*_FUNCTIONS, "binom", "det")
 
 
-def _is_transpose(node: Node) -> bool:
-    return isinstance(node, Scripted) and isinstance(node.base, Matrix | Group) and spelling(node.script) in _TRANSPOSES
+def _marks_transpose(name: Name, within: Node) -> bool:
+    scripted = (node for node in syntax.nodes(within) if isinstance(node, Scripted))
+    return name.base in _TRANSPOSES and any(node.script is name and _is_transpose(node) for node in scripted)
+
+
+def _is_transpose(node: Scripted) -> bool:
+    return isinstance(node.base, Matrix | Group) and spelling(node.script) in _TRANSPOSES
 
 
 @dataclass(frozen=True)

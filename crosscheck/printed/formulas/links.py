@@ -46,14 +46,15 @@ class ChainNumbers:
         left, right = is_numeric(link.left), is_numeric(link.right)
         if left and right:
             return self._arithmetic(link)
-        if link.relation not in ("=", "≈") or _is_opaque(link.left) or _is_opaque(link.right):
+        has_data = left or right or any(map(is_measured, self._figures(link.right)))
+        if link.relation not in ("=", "≈") or not has_data or _is_opaque(link.left) or _is_opaque(link.right):
             return None
         if right:
             claim = self._value_given(link)
         elif left:
             claim = self._value_given(replace(link, left=link.right, right=link.left))
         else:
-            claim = self._partly_numeric(link) if any(map(is_measured, self._figures(link.right))) else None
+            claim = self._partly_numeric(link)
         if not claim:
             return None
         fault = claim.fault or (claim.span if claim.verdict in (Verdict.REFUTED, Verdict.SUSPECT) else None)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from crosscheck.latex.syntax import Node, spelling
 from crosscheck.printed.intervals import Interval
 from crosscheck.printed.nearby import Selector, any_of, is_slope, only
-from crosscheck.printed.quantities import INTERCEPT, REGRESSION, RESIDUALS, TOTAL, Key, Q
+from crosscheck.printed.quantities import INTERCEPT, P_VALUES, REGRESSION, RESIDUALS, TOTAL, Key, Q
 
 Meaning = Callable[[Node], str | None]
 
@@ -35,7 +35,7 @@ _ROLES: dict[str, Selector] = {
 }
 # Symbols that name results, and have no role in the algebra.
 _SPELLINGS: dict[str, Selector] = {
-    r"[pP]": any_of(Q.P, Q.F_P, Q.W_P),
+    r"[pP]": any_of(*P_VALUES),
     r"[tT](?:_.*)?": any_of(Q.T),
     r"F(?:_.*)?": any_of(Q.F),
     r"r(?:_\{xy\})?": any_of(Q.R),
