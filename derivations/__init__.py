@@ -13,7 +13,7 @@ _HOMES = {
     "latex": ("to_latex",),
     "symbolic.claims": ("chi_squared", "fisher_f", "interval", "normal", "student_t"),
     "symbolic.translator": ("from_sympy",),
-    "symbolic.functions": ("Cov", "E", "Var", "ginverse", "group", "rank", "rows", "scalar"),
+    "symbolic.functions": ("Cov", "E", "Var", "ginverse", "group", "rank", "rows", "scalar", "t_quantile"),
     "symbolic.export": ("to_sympy",),
     "writing.derivation": ("Derivation", "Premises", "derivation"),
     "writing.records": ("Place", "Text"),

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from fractions import Fraction
+from itertools import pairwise
 
 from derivations.shapes import ShapeError, is_scalar
 from derivations.tree import (
@@ -164,15 +165,24 @@ class Printer:
             )
         return Piece(rf"\frac{{{unsigned}}}{{{bottom}}}", Binding.PRODUCT, top.negative)
 
+    def _storey(self, expr: Expr) -> Piece:
+        """The top or the bottom of a fraction: where that is a fraction itself, it lies flat."""
+        match expr:
+            case Mul((group,)):
+                return self._storey(group)
+            case Mul((top, Pow(bottom, exponent))) if exponent is MINUS_ONE and _is_number(top) and _is_number(bottom):
+                return replace(self, small=True)._fraction(self.piece(top), self.piece(bottom))
+        return self.piece(expr)
+
     def _product(self, factors: tuple[Expr, ...]) -> Piece:
         """A divisor goes under all that stands before it, or in front of it where that is a matrix."""
         *before, last = factors
         if isinstance(last, Pow) and last.exponent is MINUS_ONE and _is_number(last.base):
-            top, bottom = before[0] if len(before) == 1 else Mul(tuple(before)), self.piece(last.base)
+            top, bottom = before[0] if len(before) == 1 else Mul(tuple(before)), self._storey(last.base)
             if isinstance(top, Mul) and len(top.factors) == 2 and top.factors[0] is MINUS_ONE:
                 return self._product((MINUS_ONE, Mul((top.factors[1], last))))
             if _is_number(top):
-                return self._fraction(self.piece(top), bottom)
+                return self._fraction(self._storey(top), bottom)
             return _juxtapose([self._fraction(Piece("1"), bottom), self.piece(top)])
         if factors[0] is MINUS_ONE:
             rest = self.piece(factors[1]) if len(factors) == 2 else self._product(factors[1:])
@@ -239,7 +249,15 @@ class Printer:
 
     def _derivative(self, node: Derivative) -> Piece:
         variable, body = self.text(node.variable), self.piece(node.body)
-        text = rf"\frac{{\partial}}{{\partial {variable}}} {body.within(Binding.RAISED)}"
+        top, bottom = r"\partial", rf"\partial {variable}"
+        if isinstance(first := node.body, Derivative) and first.at is first.variable and _is_number(first.body):
+            top, body = r"\partial^2", self.piece(first.body)
+            if first.variable is node.variable and _is_number(node.variable) and "^" not in variable:
+                bottom += "^2"
+            else:
+                across = node.variable if _is_number(node.variable) or _is_number(first.variable) else node.variable.T
+                bottom = rf"\partial {self.text(first.variable)} \, \partial {self.text(across)}"
+        text = rf"\frac{{{top}}}{{{bottom}}} {body.within(Binding.RAISED)}"
         if node.at is node.variable:
             return Piece(text, Binding.OPEN)
         return Piece(rf"\left. {text} \right|_{{{variable} = {self.text(node.at)}}}", Binding.RAISED)
@@ -261,12 +279,15 @@ def _juxtapose(pieces: list[Piece]) -> Piece:
     ends_open = pieces[-1].binding is Binding.OPEN and all(piece.binding is not Binding.OPEN for piece in pieces[:-1])
     texts = [piece.within(Binding.PRODUCT) for piece in pieces[:-1]]
     texts.append(pieces[-1].within(Binding.OPEN if ends_open else Binding.PRODUCT))
-    text = texts[0]
-    for following in texts[1:]:
-        # Side by side, 2 and 3 would read as 23, and 2 and ½ as two and a half.
-        clash = following[0].isdigit() or (following.startswith(r"\frac") and text[-1].isdigit())
-        text += (r" \cdot " if clash else " ") + following
+    text = texts[0] + "".join(_between(before, after) + after for before, after in pairwise(texts))
     return Piece(text, Binding.OPEN if ends_open else Binding.PRODUCT, negative)
+
+
+def _between(before: str, after: str) -> str:
+    """Side by side, 2 and 3 would read as 23, and 2 and ½ as two and a half."""
+    if after[0].isdigit() or (after.startswith(r"\frac") and (before[0].isdigit() or before.startswith(r"\frac"))):
+        return r" \cdot "
+    return r" \, " if after.startswith(r"\mathrm") or before.startswith(r"\mathrm") else " "
 
 
 def _is_number(expr: Expr) -> bool:

@@ -23,7 +23,7 @@ from derivations.catalogue.common import (
 )
 from derivations.catalogue.line import FIT, NORMAL_FIT, Sxx, b0, b1, beta0, beta1, s, xbar, ybar
 from derivations.symbolic.claims import chi_squared, fisher_f, interval, normal, student_t
-from derivations.symbolic.functions import Cov, E, Var
+from derivations.symbolic.functions import Cov, E, Var, t_quantile
 from derivations.writing.derivation import Derivation, derivation
 from derivations.writing.records import Follows, Text
 
@@ -32,6 +32,9 @@ F, t = Symbol("F"), Symbol("t")
 intercept_error, slope_error, mean_error, prediction_error = symbols(
     r"s_{\hat{\beta}_0} s_{\hat{\beta}_1} s_{\hat{y}_0} s_{\mathrm{pred}}", positive=True
 )
+
+alpha = Symbol(r"\alpha", positive=True)
+critical = t_quantile(1 - alpha / 2, n - 2)
 
 LINEAR_FORM = Text("linear in normal errors", "lineal en errores normales")
 STUDENTISE = Text("normal over an independent chi", "normal entre una chi independiente")
@@ -76,7 +79,7 @@ def intercept_moments(d: Derivation) -> None:
     d.start(Cov(b0, b1))
     d.equals(Cov(ybar, b1) - xbar * Var(b1), Text("bilinearity", "bilinealidad"))
     d.equals(-xbar * sigma**2 / Sxx, SUBSTITUTE)
-    d.computes(intercept_variance=s**2 * (1 / n + xbar**2 / Sxx))
+    d.computes(intercept_variance=s**2 * (1 / n + xbar**2 / Sxx), covariance=-xbar * s**2 / Sxx)
 
 
 @derivation(Text("The chi-squared laws", "Las distribuciones chi cuadrado"), NORMAL_FIT, as_written=True)
@@ -113,7 +116,7 @@ def t_laws(d: Derivation) -> None:
     )
     d.state(student_t((b0 - beta0) / (s * sqrt(1 / n + xbar**2 / Sxx)), n - 2), STUDENTISE)
     d.state(student_t((b1 - beta1) / (s / sqrt(Sxx)), n - 2), STUDENTISE)
-    d.computes(slope_variance=s**2 / Sxx, residual_df=n - 2)
+    d.computes(slope_t=b1 / (s / sqrt(Sxx)), residual_df=n - 2)
     d.misprint(student_t((b1 - beta1) / (s / sqrt(Sxx)), n - 1), notes("2.7.1.6"), WRONG_DF)
 
 
@@ -144,7 +147,7 @@ def coefficient_intervals(d: Derivation) -> None:
     d.state(interval(beta0, b0, intercept_error, n - 2), INVERT)
     d.state(student_t((b1 - beta1) / slope_error, n - 2), STUDENTISE)
     d.state(interval(beta1, b1, slope_error, n - 2), INVERT)
-    d.computes(intercept_variance=intercept_error**2, slope_variance=slope_error**2)
+    d.computes(intercept_upper=b0 + critical * intercept_error, slope_lower=b1 - critical * slope_error)
     d.misprint(interval(beta1, b1, slope_error, n - 1), notes("2.7.1.7"), WRONG_DF)
     d.misprint(interval(beta0, b0, intercept_error, n - 1), notes("2.7.1.8"), WRONG_DF)
 
@@ -164,7 +167,7 @@ def mean_response_interval(d: Derivation) -> None:
     d.define(mean_error, s * sqrt(spread))
     d.state(student_t((yhat0 - mu0) / mean_error, n - 2), STUDENTISE)
     d.state(interval(mu0, yhat0, mean_error, n - 2), INVERT)
-    d.computes(prediction=yhat0, mean_variance=mean_error**2)
+    d.computes(prediction=yhat0, mean_variance=mean_error**2, mean_upper=yhat0 + critical * mean_error)
 
 
 @derivation(Text("An interval for a prediction", "Un intervalo de predicción"), NORMAL_FIT, as_written=True)
@@ -184,4 +187,4 @@ def prediction_interval(d: Derivation) -> None:
     d.define(prediction_error, s * sqrt(spread))
     d.state(student_t((yhat0 - y0) / prediction_error, n - 2), STUDENTISE)
     d.state(interval(y0, yhat0, prediction_error, n - 2), INVERT)
-    d.computes(prediction=yhat0, prediction_variance=prediction_error**2)
+    d.computes(prediction_variance=prediction_error**2, prediction_upper=yhat0 + critical * prediction_error)

@@ -114,7 +114,12 @@ def slope(d: Derivation) -> None:
 
 @derivation(Text("The residuals", "Los residuos"), FIT, as_written=True)
 def residuals(d: Derivation) -> None:
-    d.say(Text("They sum to zero, and are orthogonal to the regressor:", "Suman cero y son ortogonales al regresor:"))
+    d.say(
+        Text(
+            "The residuals sum to zero, and are orthogonal to the regressor:",
+            "Los residuos suman cero y son ortogonales al regresor:",
+        )
+    )
     d.start(Sum(e[i], i))
     d.equals(n * ybar - n * b0 - n * b1 * xbar, SPLIT_SUM)
     d.equals(0, Text("value of the intercept", "valor del intercepto"))

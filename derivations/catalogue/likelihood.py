@@ -50,7 +50,7 @@ with evaluate(False):
     log_likelihood = -n / 2 * log(2 * pi * variance) - 1 / (2 * variance) * Sum(error**2, i)
 
 
-@derivation(Text("The likelihood", "La verosimilitud"), NORMAL_SAMPLE, as_written=True)
+@derivation(Text("The likelihood", "La verosimilitud"), NORMAL_FIT, as_written=True)
 def likelihood(d: Derivation) -> None:
     d.define(L, Product(1 / sqrt(2 * pi * variance) * exp(-(error**2) / (2 * variance)), i))
     d.say(
@@ -66,6 +66,7 @@ def likelihood(d: Derivation) -> None:
     )
     d.start(log(L))
     d.equals(log_likelihood, LOGARITHM)
+    d.computes(log_likelihood=log(L.func(b0, b1, SSE / n)))
 
 
 @derivation(

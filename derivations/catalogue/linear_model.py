@@ -9,7 +9,7 @@ from derivations.writing.derivation import Premises
 X, y, epsilon = MatrixSymbol("X", n, p), MatrixSymbol("y", n, 1), MatrixSymbol(r"\varepsilon", n, 1)
 beta, b = MatrixSymbol(r"\beta", p, 1), MatrixSymbol(r"\hat{\beta}", p, 1)
 G, H = MatrixSymbol("G", p, p), MatrixSymbol("H", p, p)
-r = Symbol("r")
+r = Symbol("r", integer=True, positive=True)
 error, residual = group(y - X * beta), group(y - X * b)
 
 FULL_RANK = Premises()

@@ -23,6 +23,7 @@ from derivations.catalogue.common import (
     SUBSTITUTE,
     n,
     notes,
+    p,
     sigma,
 )
 from derivations.catalogue.linear_model import ANY_RANK, FULL_RANK, X, b, beta, epsilon, error, residual, y
@@ -92,7 +93,7 @@ def matrix_normal_equations(d: Derivation) -> None:
     d.start(Var(b))
     d.equals(inverse * X.T * Var(y) * X * inverse, LINEAR_MAP)
     d.equals(sigma**2 * inverse, MODEL)
-    d.computes(coefficients=b)
+    d.computes(coefficients=b, coefficient_covariance=scalar(residual.T * residual) / (n - p) * inverse)
 
 
 @derivation(Text("The normal equations have a solution", "Las ecuaciones normales tienen solución"), ANY_RANK)
@@ -123,18 +124,15 @@ def rank_argument(d: Derivation) -> None:
 
 @derivation(Text("The multivariate normal likelihood", "La verosimilitud normal multivariada"))
 def normal_likelihood(d: Derivation) -> None:
-    def density(constant: object, form: object) -> object:
-        return exp(-scalar(form) / 2) / constant
-
-    constant = group(2 * pi) ** (n / 2) * sqrt(Determinant(Sigma))
+    form = scalar(error.T * Sigma**-1 * error)
     d.declare(Sigma, "positive definite")
     d.model(y, X * beta, epsilon, Sigma, normal=True)
-    d.define(L(beta), density(constant, error.T * Sigma**-1 * error))
+    d.define(L(beta), exp(-form / 2) / group(group(2 * pi) ** (n / 2) * sqrt(Determinant(Sigma))))
     d.start(log(L(beta)))
-    d.equals(-n / 2 * log(2 * pi) - log(Determinant(Sigma)) / 2 - scalar(error.T * Sigma**-1 * error) / 2, LOGARITHM)
+    d.equals(-n / 2 * log(2 * pi) - log(Determinant(Sigma)) / 2 - form / 2, LOGARITHM)
     d.state((Derivative(log(L(beta)), beta), X.T * Sigma**-1 * error), GRADIENTS)
     d.misprint(
-        (L(beta), density(group(2 * pi) ** 2 * Determinant(Sigma) ** 2, error.T * Sigma**-1 * error)),
+        (L(beta), exp(-form / 2) / ((2 * pi) ** 2 * Determinant(Sigma) ** 2)),
         notes("3.2.2"),
         "the exponents n/2 and 1/2 are both printed as 2",
     )

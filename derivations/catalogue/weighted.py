@@ -18,7 +18,7 @@ from derivations.catalogue.line import b0, b1, beta0, beta1, epsilon
 from derivations.writing.derivation import Derivation, Premises, derivation
 from derivations.writing.records import Text
 
-w, v = IndexedBase("w", positive=True), IndexedBase("v", positive=True)
+w, v = IndexedBase("w", positive=True), IndexedBase("w#unscaled", positive=True)
 j = Idx("j", (1, n))
 xbar_w, ybar_w = symbols(r"\bar{x}_w \bar{y}_w")
 S = Function("S")(beta0, beta1)

@@ -75,6 +75,10 @@ def ginverse(matrix: Any) -> Any:
     return opaque(Op.GINVERSE.value, matrix)
 
 
+def t_quantile(probability: Any, df: Any) -> Any:
+    return opaque(Op.QUANTILE_T.value, probability, df)
+
+
 def group(expr: Any) -> Any:
     """Brackets that SymPy does not open: `group(y - X*b).T` keeps its transpose outside."""
     return opaque(GROUP, expr)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from derivations.latex import to_latex
-from derivations.tree import MINUS_ONE, Apply, Domain, Expr, Mul, Num, Op, Pow, Symbol, lift, mul
+from derivations.tree import MINUS_ONE, ONE, Add, Apply, Domain, Expr, Mul, Num, Op, Pow, Symbol, lift, mul
 
 
 def order_terms(terms: Sequence[Expr]) -> list[Expr]:
@@ -16,11 +16,16 @@ def order_terms(terms: Sequence[Expr]) -> list[Expr]:
     return [first, *ordered]
 
 
+def order_factors(factors: Sequence[Expr]) -> list[Expr]:
+    """Numbers, sizes, parameters, data, brackets, sums."""
+    return sorted(factors, key=lambda factor: (_place(factor), to_latex(factor)))
+
+
 def order_product(factors: Sequence[Expr]) -> Expr:
-    """A product of scalars as one fraction: numbers, sizes, parameters, data, brackets, sums."""
+    """A product of scalars as one fraction."""
     top: list[Expr] = []
     bottom: list[Expr] = []
-    for factor in sorted(factors, key=lambda factor: (_place(factor), to_latex(factor))):
+    for factor in order_factors(factors):
         match factor:
             case Num(value):
                 top.append(lift(value.numerator))
@@ -30,7 +35,10 @@ def order_product(factors: Sequence[Expr]) -> Expr:
             case _:
                 top.append(factor)
     divisor = mul(*bottom)
-    return mul(*top) if divisor is lift(1) else Mul((mul(*top), Pow(divisor, MINUS_ONE)))
+    if isinstance(divisor, Num) and divisor is not ONE and isinstance(top[-1], Mul | Apply) and top[-1].children:
+        # ½·y′y and n/2·log(2π), not a tall fraction over a 2.
+        return Mul((mul(*top[:-1]), Pow(divisor, MINUS_ONE))) * top[-1]
+    return mul(*top) if divisor is ONE else Mul((mul(*top), Pow(divisor, MINUS_ONE)))
 
 
 def _letters(expr: Expr) -> list[str]:
@@ -41,6 +49,8 @@ def _letters(expr: Expr) -> list[str]:
             return _letters(base) * int(power)
         case Apply(Op.IDENTITY):
             return ["I"] * 2
+        case Apply(Op.MEAN | Op.COV, args):
+            return ["~"] * 2 + [letter for arg in dict.fromkeys(args) for letter in _letters(arg)]
     return [letter for child in expr.children for letter in _letters(child)]
 
 
@@ -53,6 +63,8 @@ def _place(factor: Expr) -> int:
         case Pow(base):
             return max(_place(base), 1)
         case Symbol(domain=Domain.SAMPLE_SIZE | Domain.COUNT):
+            return 2
+        case Add() if factor.symbols and all(_place(symbol) == 2 for symbol in factor.symbols):
             return 2
         case Symbol(name, indices=()):
             return 5 if name.startswith(r"\bar") else 4 if name[0] != "\\" else 3

@@ -67,6 +67,20 @@ def lay_out(derivation: Derivation, proved: Mapping[Step, bool], language: str =
     return Section(derivation.title.in_language(language), blocks, all(proved.values()))
 
 
+def premise_claims(item: Item) -> list[Claim]:
+    """The formulas that state a premise; none for a step or a paragraph."""
+    match item:
+        case Definition(name, value) | NullHypothesis(name, value):
+            return [Relation(name, "=", value)]
+        case Supposition(steps=steps):
+            return [step.shown for step in steps]
+        case Model(response, mean, error, variance, normal):
+            moments = [Relation(apply(Op.MEAN, error), "=", ZERO), Relation(apply(Op.COV, error, error), "=", variance)]
+            law = [Follows(error, Law("normal", (ZERO, variance)))]
+            return [Relation(response, "=", mean + error), *(law if normal else moments)]
+    return []
+
+
 def merge(blocks: Iterable[Block]) -> tuple[Block, ...]:
     """Neighbouring chains share an alignment where they can, since displays in a row leave wide gaps."""
     merged: list[Block] = []
@@ -98,9 +112,9 @@ class _Layout:
         before: type | None = None
         for kind, run in groupby(items, type):
             group = list(run)
-            if definitions := [Relation(d.name, "=", d.body) for d in group if isinstance(d, Definition)]:
+            if kind is Definition:
                 yield Prose(self.say(phrases.DEFINE))
-                yield from self._statements(definitions)
+                yield from self._statements([claim for item in group for claim in premise_claims(item)])
             elif steps := [step for step in group if isinstance(step, Step)]:
                 if before in (Definition, Model, Supposition):
                     yield Prose(self.say(phrases.THEN))
@@ -129,33 +143,24 @@ class _Layout:
                 yield self.say(phrases.SCALAR_KINDS[node.domain]).format(printer.text(node))
 
     def _premise(self, item: Item) -> Iterator[Block]:
+        claims = premise_claims(item)
         match item:
             case Paragraph(text):
                 yield Prose(self.say(text))
-            case NullHypothesis(parameter, value):
-                yield Prose(self.say(phrases.UNDER_NULL).format(self._whole(Relation(parameter, "=", value))))
+            case NullHypothesis():
+                yield Prose(self.say(phrases.UNDER_NULL).format(self._whole(claims[0])))
             case Supposition(text, steps):
                 yield Prose(self.say(text))
-                if all(self.proved[step] for step in steps):
-                    yield from self._statements([step.shown for step in steps])
-                else:
-                    yield from self._chains(steps)
-            case Model(response, mean, error, variance, normal):
-                ranging = [i for i in response.indices if isinstance(i, Symbol) and i.domain is Domain.INDEX]
-                if ranging:
-                    yield Prose(self.say(phrases.INDEPENDENT_MODEL).format(ranging[0].name, to_latex(ranging[0].limit)))
-                else:
-                    yield Prose(self.say(phrases.MODEL))
-                moments = [
-                    Relation(apply(Op.MEAN, error), "=", ZERO),
-                    Relation(apply(Op.COV, error, error), "=", variance),
-                ]
-                law = [Follows(error, Law("normal", (ZERO, variance)))]
-                yield from self._statements([Relation(response, "=", mean + error), *(law if normal else moments)])
+                yield from self._statements(claims) if all(map(self.proved.get, steps)) else self._chains(steps)
+            case Model(Symbol(indices=(Symbol(name, Domain.INDEX, limit=limit),))):
+                yield Prose(self.say(phrases.INDEPENDENT_MODEL).format(name, to_latex(limit)))
+                yield from self._statements(claims)
+            case Model():
+                yield Prose(self.say(phrases.MODEL))
+                yield from self._statements(claims)
 
     def _whole(self, claim: Claim) -> str:
-        row = unbroken(claim, self.names)
-        return " ".join([row.left, row.sign, *row.terms])
+        return str(unbroken(claim, self.names))
 
     def _statements(self, claims: Sequence[Claim]) -> Iterator[Block]:
         """Side by side, as many to a line as fit."""
@@ -175,5 +180,5 @@ class _Layout:
                 chains.append([row])
             else:
                 follows = step.link is Link.FOLLOWS
-                chains[-1].append(replace(row, left=r"\implies " + row.left if follows else ""))
+                chains[-1].append(replace(row, left=[r"\implies " + row.left[0], *row.left[1:]] if follows else []))
         return map(align, chains)

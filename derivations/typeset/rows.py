@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from derivations.latex import Printer, bracket
 from derivations.tree import Expr
@@ -12,7 +12,7 @@ from derivations.writing.records import ALPHA, Claim, Covers, Follows, Relation
 
 # In ems. Formulas fit LaTeX's default page, for a fragment's sake; a reason drops to the next line where it must.
 FORMULA_ROOM, PAGE_ROOM = 33.0, 42.0
-_WIDEST_HEAD = 14.0
+_WIDEST_HEAD, _INDENT = 14.0, 2.0
 _SIGNS = {"<=": r"\le", ">=": r"\ge"}
 _FAMILIES = {"normal": "N", "t": "t", "chi2": r"\chi^2", "F": "F"}
 
@@ -28,10 +28,13 @@ class Row:
 class Unbroken:
     """A row before it is broken: it may break between any two of its terms."""
 
-    left: str
+    left: Sequence[str]
     sign: str
-    terms: Sequence[str]
+    right: Sequence[str]
     reason: str = ""
+
+    def __str__(self) -> str:
+        return " ".join([*self.left, self.sign, *self.right])
 
 
 @dataclass(frozen=True)
@@ -54,34 +57,51 @@ def unbroken(claim: Claim, names: Mapping[str, str]) -> Unbroken:
     printer = Printer(names)
     match claim:
         case Relation(left, sign, right):
-            return Unbroken(printer.text(left), _SIGNS.get(sign, sign), printer.terms(right))
+            return Unbroken(printer.terms(left), _SIGNS.get(sign, sign), printer.terms(right))
         case Follows(quantity, law):
             name = _FAMILIES[law.family] + ("^2" if law.power == 2 else "")
             if law.family == "normal":
                 name += bracket(", ".join(map(printer.text, law.parameters)))
             else:
                 name += "_" + printer.scripts(*law.parameters)
-            return Unbroken(printer.text(quantity), r"\sim", [name])
+            return Unbroken(printer.terms(quantity), r"\sim", [name])
         case Covers(target, estimate):
             ends: list[Expr] = [estimate - claim.margin, target, estimate + claim.margin]
             event = r" \le ".join(map(printer.text, ends))
-            return Unbroken(printer.text(1 - ALPHA), "=", [rf"P\left( {event} \right)"])
+            return Unbroken(printer.terms(1 - ALPHA), "=", [rf"P\left( {event} \right)"])
 
 
 def align(chain: Sequence[Unbroken]) -> Aligned:
     """One chain. A wide head takes a row of its own, and a long sum goes on over several."""
-    head = max(formula_width(row.left) for row in chain)
-    longest = max(formula_width(" ".join([row.sign, *row.terms])) for row in chain)
+    head = max(formula_width(" ".join(row.left)) for row in chain)
+    longest = max(formula_width(" ".join([row.sign, *row.right])) for row in chain)
     alone = head > _WIDEST_HEAD and head + longest > FORMULA_ROOM
+    room = FORMULA_ROOM - _INDENT - (0 if alone else head)
     rows = []
     for row in chain:
+        lines = _continued([f"{row.sign} {row.right[0]}", *row.right[1:]], room)
         if alone and row.left:
-            rows.append(Row("", row.left))
-        lines = fill([f"{row.sign} {row.terms[0]}", *row.terms[1:]], " ", FORMULA_ROOM - (0 if alone else head) - 2)
-        for number, line in enumerate(lines):
-            left = row.left if number == 0 and not alone else ""
-            rows.append(Row(left, r"\qquad " * (number > 0) + line, row.reason if number == len(lines) - 1 else ""))
+            lines = _continued(row.left, room) + lines
+        lefts = ["" if alone else " ".join(row.left)] + [""] * (len(lines) - 1)
+        rows += map(Row, lefts, lines, [""] * (len(lines) - 1) + [row.reason])
     return Aligned((tuple(rows),))
+
+
+def run_together(chain: Sequence[Unbroken]) -> list[Unbroken]:
+    """A chain with no reasons, on as few rows as it takes."""
+    rows = [chain[0]]
+    for row in chain[1:]:
+        longer = replace(rows[-1], right=[*rows[-1].right, row.sign, *row.right])
+        if formula_width(str(replace(longer, left=chain[0].left))) <= FORMULA_ROOM - _INDENT:
+            rows[-1] = longer
+        else:
+            rows.append(row)
+    return rows
+
+
+def _continued(terms: Sequence[str], room: float) -> list[str]:
+    first, *rest = fill(terms, " ", room)
+    return [first, *(r"\qquad " + line for line in rest)]
 
 
 def fill(pieces: Sequence[str], separator: str, room: float) -> list[str]:

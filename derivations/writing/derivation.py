@@ -48,7 +48,7 @@ class Premises:
         self._items: list[Item] = [i for i in given._items if not isinstance(i, Step | Paragraph)] if given else []
 
     def declare(self, symbol: Any, domain: str) -> None:
-        """Say what SymPy's assumptions cannot, before the symbol's first use: "any rank", "positive definite", "unit"."""
+        """Say what SymPy's assumptions cannot, such as "any rank" or "unit", before the symbol's first use."""
         self._translator.declare(symbol.name, Domain(domain))
 
     def model(self, response: Any, mean: Any, error: Any, variance: Any, *, normal: bool = False) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from derivations.latex import CALL, to_latex
 from derivations.shapes import common_shape, is_scalar
@@ -22,7 +22,6 @@ from derivations.tree import (
     Random,
     Symbol,
     add,
-    lift,
     mul,
     rewrite,
     substitute,
@@ -104,6 +103,22 @@ class Meanings:
         return found
 
 
+def observed(closed: Expr) -> Expr:
+    """With each response as the number that was observed."""
+    return rewrite(closed, lambda node: node.symbol if isinstance(node, Random) else node)
+
+
+def on_data(closed: Expr) -> Expr:
+    """The same, with each matrix read entry by entry: the evaluator builds special ones from other numbers."""
+
+    def plain(node: Expr) -> Expr:
+        if isinstance(node, Symbol) and node.domain in (Domain.SYMMETRIC, Domain.DEFINITE, Domain.DEFICIENT):
+            return replace(node, domain=Domain.REAL)
+        return node
+
+    return rewrite(observed(closed), plain)
+
+
 def _root(variance: Expr) -> Expr:
     match variance:
         case Pow(Symbol(domain=Domain.POSITIVE) as deviation, Num(power)) if power == 2:
@@ -141,4 +156,6 @@ def determinant(matrix: Sequence[Sequence[Expr]]) -> Expr:
     if len(matrix) == 1:
         return matrix[0][0]
     minors = [[[*row[:column], *row[column + 1 :]] for row in matrix[1:]] for column in range(len(matrix))]
-    return add(*(mul(lift((-1) ** k), entry, determinant(minors[k])) for k, entry in enumerate(matrix[0])))
+    terms = [(entry, determinant(minor)) for entry, minor in zip(matrix[0], minors, strict=True)]
+    products = [ZERO if ZERO in pair else pair[0] ** 2 if pair[0] is pair[1] else mul(*pair) for pair in terms]
+    return add(*(-product if k % 2 else product for k, product in enumerate(products)))

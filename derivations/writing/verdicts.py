@@ -29,21 +29,24 @@ class Refutation:
         )
 
 
-def prove_steps(derivation: Derivation, prover: Prover | None = None) -> dict[Step, bool]:
+def prove_steps(
+    derivation: Derivation, prover: Prover | None = None, sampler: Sampler | None = None
+) -> dict[Step, bool]:
     """Whether each step is proved, for all sizes and all values at which its sides exist."""
-    prover = prover or Prover()
-    return {step: _is_proved(step.closed, prover) for step in derivation.steps}
+    prover, sampler = prover or Prover(), sampler or Sampler()
+    return {step: _is_proved(step.closed, prover, sampler) for step in derivation.steps}
 
 
-def _is_proved(claim: Claim, prover: Prover) -> bool:
+def _is_proved(claim: Claim, prover: Prover, sampler: Sampler) -> bool:
+    """The sampler must agree as well: a proof says nothing of sides that never exist."""
     match claim:
         case Relation(left, sign, right):
-            return prover.prove(left, sign, right) is not None
+            return bool(prover.prove(left, sign, right)) and sampler.compare(left, sign, right).status is Status.AGREE
         case Follows(quantity, law):
-            return prover.prove_law(quantity, law) is not None
+            return bool(prover.prove_law(quantity, law)) and check_law(sampler, quantity, law).status is Status.AGREE
         case Covers():
             # The t law is symmetric, so a pivot and an error that is not negative give the interval.
-            return _is_proved(claim.pivot, prover) and _is_proved(Relation(claim.error, ">=", ZERO), prover)
+            return all(_is_proved(part, prover, sampler) for part in (claim.pivot, Relation(claim.error, ">=", ZERO)))
 
 
 def refute(claim: Claim, sampler: Sampler | None = None) -> Refutation | None:

@@ -1,0 +1,83 @@
+"""`crosscheck derive`: derivations, proved and typeset."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from crosscheck.plain import one_line
+from crosscheck.report.terminal import say
+from crosscheck.source import InputError
+
+
+@click.command()
+@click.argument("names", nargs=-1, metavar="[NAME|FILE.py]...")
+@click.option("--list", "listing", is_flag=True, help="Print the names, one a line, with their titles.")
+@click.option("--all", "everything", is_flag=True, help="Take the whole catalogue.")
+@click.option("--minimize", metavar="LATEX", help="Derive the minimiser of a quadratic objective.")
+@click.option("--over", metavar="A,B", help="The unknowns of that objective.")
+@click.option(
+    "--format", "form", type=click.Choice(["markdown", "latex", "json"]), default="markdown", show_default=True
+)
+@click.option("--fragment", is_flag=True, help="LaTeX without a preamble, to \\input. It needs amsmath.")
+@click.option("--lang", type=click.Choice(["en", "es"]), default="en", show_default=True)
+@click.option("--data", type=click.Path(path_type=Path), metavar="FILE", help="Add a worked example from a table.")
+@click.option("--let", "lets", multiple=True, metavar="SYMBOL=VALUE", help="A column or a number for the example.")
+@click.option("--sheet", metavar="NAME", help="The sheet to read, if a workbook has several.")
+@click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark, if the file leaves it in doubt.")
+def derive(
+    names: tuple[str, ...],
+    listing: bool,
+    everything: bool,
+    minimize: str | None,
+    over: str | None,
+    form: str,
+    fragment: bool,
+    lang: str,
+    data: Path | None,
+    lets: tuple[str, ...],
+    sheet: str | None,
+    decimal: str | None,
+) -> None:
+    """Prove each step of a derivation, and write it out.
+
+    NAME is one of the catalogue's (see --list). FILE.py holds your own, and is run as a program.
+    The status is 1 if a step is not proved.
+    """
+    if not (names or listing or everything or minimize):
+        raise click.UsageError("name a derivation, or give --list, --all or --minimize")
+    if (minimize is None) != (over is None):
+        raise click.UsageError("--minimize and --over go together: --minimize '\\sum_i (y_i - a)^2' --over a")
+    if lets and data is None:
+        raise click.UsageError("--let needs --data")
+
+    from crosscheck.derive import output, selection
+
+    derivations = selection.whole_catalogue() if everything or (listing and not names) else []
+    derivations += [derivation for derivation in selection.select(names) if derivation not in derivations]
+    if minimize is not None and over is not None:
+        derivations.append(selection.from_objective(minimize, over))
+    if listing:
+        width = max(len(derivation.name) for derivation in derivations)
+        for derivation in derivations:
+            click.echo(f"{one_line(derivation.name):{width}}  {one_line(derivation.title.in_language(lang))}")
+        return
+
+    derived = list(output.prove_each(derivations))
+    if data is not None:
+        from crosscheck.derive.example import Example
+
+        example = Example.read(data, lets, derivations, sheet=sheet, decimal=decimal)
+        derived = [replace(each, example=example.blocks(each.derivation, lang)) for each in derived]
+        if not any(each.example for each in derived):
+            raise InputError("\n".join(example.notes()))
+        for note in example.notes():
+            say(f"note: {note}")
+    # A document is UTF-8 whatever the terminal's encoding, since it mostly goes to a file.
+    click.echo(output.render(derived, "latex" if fragment else form, lang, fragment=fragment).encode(), nl=False)
+    failures = [failure for each in derived for failure in each.failures()]
+    for failure in failures:
+        say(f"error: {failure}")
+    raise SystemExit(1 if failures else 0)

@@ -1,0 +1,1 @@
+"""What stands behind `crosscheck derive`: choosing derivations, putting data into them, and writing them out."""

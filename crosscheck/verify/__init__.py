@@ -1,0 +1,1 @@
+"""What stands behind `crosscheck verify`: proofs, the three routes to each number, and the misprints."""

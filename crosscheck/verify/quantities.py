@@ -1,0 +1,91 @@
+"""The results that a derivation may compute, and how each is read off a numeric fit."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum
+from typing import Any
+
+import numeric
+from numeric.inference import Prediction
+
+LEVEL = 0.875  # of intervals: a float that is exact, so that every route means the same by it
+
+
+class Kind(Enum):
+    LINE = "straight lines"
+    WEIGHTED = "weighted lines"
+    MULTIPLE = "several regressors"
+    DEFICIENT = "rank-deficient designs"
+    CORRELATED = "correlated errors"
+
+
+@dataclass(frozen=True)
+class Fitted:
+    """One numeric route's fit of one problem, and that problem's first row and new row as the route takes them."""
+
+    fit: numeric.Fit | numeric.Line
+    first_row: Any
+    new_row: Any
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.fit, name)
+
+    @property
+    def at_first(self) -> Prediction:
+        return self.fit.predict(self.first_row, LEVEL)
+
+    @property
+    def at_new(self) -> Prediction:
+        return self.fit.predict(self.new_row, LEVEL)
+
+
+@dataclass(frozen=True)
+class Quantity:
+    kinds: tuple[Kind, ...]
+    read: Callable[[Fitted], Any]
+    scale: Callable[[Fitted], Any] = lambda _: 0  # what an error in floats is measured against, besides the value
+
+
+_LINE, _WEIGHTED = (Kind.LINE,), (Kind.WEIGHTED,)
+_FULL_RANK = (Kind.LINE, Kind.MULTIPLE)
+_ANY_RANK = (*_FULL_RANK, Kind.DEFICIENT)
+
+QUANTITIES = {
+    "intercept": Quantity(_LINE, lambda m: m.coef[0], lambda m: m.se[0]),
+    "slope": Quantity(_LINE, lambda m: m.coef[1], lambda m: m.se[1]),
+    "sxx": Quantity(_LINE, lambda m: m.sigma2 / m.cov[1, 1]),
+    "sse": Quantity(_LINE, lambda m: m.rss),
+    "ssr": Quantity(_LINE, lambda m: m.ss_regression, lambda m: m.ss_total),
+    "sst": Quantity(_LINE, lambda m: m.ss_total),
+    "residual_df": Quantity(_LINE, lambda m: m.df_resid),
+    "variance": Quantity(_LINE, lambda m: m.sigma2),
+    "ml_variance": Quantity(_LINE, lambda m: m.sigma2_ml),
+    "log_likelihood": Quantity(_LINE, lambda m: m.log_lik, lambda m: m.n),
+    "r2": Quantity(_LINE, lambda m: m.r2, lambda _: 1),
+    "adjusted_r2": Quantity(_LINE, lambda m: m.adj_r2, lambda m: m.n),
+    "f": Quantity(_LINE, lambda m: m.f, lambda m: m.n),
+    "slope_t": Quantity(_LINE, lambda m: m.t[1], lambda _: 1),
+    "slope_t_squared": Quantity(_LINE, lambda m: m.t2[1], lambda m: m.n),
+    "intercept_variance": Quantity(_LINE, lambda m: m.cov[0, 0]),
+    "slope_variance": Quantity(_LINE, lambda m: m.cov[1, 1]),
+    "covariance": Quantity(_LINE, lambda m: m.cov[0, 1], lambda m: m.se[0] * m.se[1]),
+    "intercept_upper": Quantity(_LINE, lambda m: m.conf_int(LEVEL)[0, 1], lambda m: abs(m.coef[0]) + m.se[0]),
+    "slope_lower": Quantity(_LINE, lambda m: m.conf_int(LEVEL)[1, 0], lambda m: abs(m.coef[1]) + m.se[1]),
+    "prediction": Quantity(_LINE, lambda m: m.at_new.fit, lambda m: m.at_new.se),
+    "mean_variance": Quantity(_LINE, lambda m: m.at_new.variance),
+    "prediction_variance": Quantity(_LINE, lambda m: m.at_new.prediction_variance),
+    "mean_upper": Quantity(_LINE, lambda m: m.at_new.confidence[0, 1], lambda m: abs(m.at_new.fit)),
+    "prediction_upper": Quantity(_LINE, lambda m: m.at_new.prediction[0, 1], lambda m: abs(m.at_new.fit)),
+    "weighted_intercept": Quantity(_WEIGHTED, lambda m: m.coef[0], lambda m: m.se[0]),
+    "weighted_slope": Quantity(_WEIGHTED, lambda m: m.coef[1], lambda m: m.se[1]),
+    "coefficients": Quantity(_FULL_RANK, lambda m: m.coef, lambda m: m.se),
+    "coefficient_covariance": Quantity(_FULL_RANK, lambda m: m.cov, lambda m: m.se[:, None] * m.se),
+    "generalised_coefficients": Quantity((Kind.WEIGHTED, Kind.CORRELATED), lambda m: m.coef, lambda m: m.se),
+    "fitted": Quantity(_ANY_RANK, lambda m: m.fitted, lambda m: m.sigma),
+    "estimate": Quantity(_ANY_RANK, lambda m: m.at_first.fit, lambda m: m.sigma),
+    "estimate_variance": Quantity(_ANY_RANK, lambda m: m.at_first.variance, lambda m: m.sigma2),
+    "model_sse": Quantity(_ANY_RANK, lambda m: m.rss),
+    "model_variance": Quantity(_ANY_RANK, lambda m: m.sigma2),
+}

@@ -1,0 +1,124 @@
+"""One problem by three routes: a derivation's own formula, the closed form and the matrix form."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from flint import arb, fmpq
+
+import numeric
+from crosscheck.derive.values import instance_of, name_of
+from crosscheck.testing import Problem
+from crosscheck.testing.tolerance import relative_error
+from crosscheck.verify.quantities import LEVEL, QUANTITIES, Fitted, Kind
+from derivations.evaluate import Instance, matrices
+from derivations.evaluate.numbers import Scalar, precise
+from derivations.tree import Expr, Symbol
+from numeric.arithmetic import FLOAT, Array
+
+_IRRATIONAL_ERROR = 1e-20  # roots, logarithms and quantiles have no exact value on any route
+GIVEN = frozenset(["n", "p", "x", "y", "w", "X", "V", "x0", "a", "d", "alpha"])
+
+
+class Check(NamedTuple):
+    quantity: str
+    formula: Expr
+
+
+class Route(NamedTuple):
+    form: str  # "closed" or "matrix"
+    precision: str  # "exact" or "float"
+
+    def __str__(self) -> str:
+        return f"the {self.form} form " + ("on rationals" if self.precision == "exact" else "in floats")
+
+
+@dataclass(frozen=True)
+class Disagreement:
+    route: Route
+    found: str
+    symbolic: str
+    problem: Problem
+
+    def __str__(self) -> str:
+        return f"{self.route} gives {self.found} and the derivation {self.symbolic}, on {self.problem!r}"
+
+
+@dataclass
+class Trial:
+    kind: Kind
+    problem: Problem
+    symbols: Collection[Symbol]
+
+    @cached_property
+    def fits(self) -> dict[Route, Fitted]:
+        X, y, weights = self.problem.X, self.problem.y, self.problem.weights
+        spread = {"covariance": self._covariance} if self.kind is Kind.CORRELATED else {"weights": weights}
+        fits = {}
+        for precision in ("exact", "float"):
+            fit = numeric.ols(X, y, precision=precision, **spread)
+            fits[Route("matrix", precision)] = Fitted(fit, X[0], [1, self._new_x])
+            if self.kind in (Kind.LINE, Kind.WEIGHTED):
+                line = numeric.simple(X[:, 1], y, weights=weights, precision=precision)
+                fits[Route("closed", precision)] = Fitted(line, X[0, 1], self._new_x)
+        return fits
+
+    @cached_property
+    def _new_x(self) -> float:
+        return float(self.problem.X[:, 1].max()) + 1
+
+    @cached_property
+    def _covariance(self) -> Array:
+        """Of a random walk plus noise; for a weighted line, the diagonal matrix that means the same as its weights."""
+        assert self.problem.weights is not None
+        if self.kind is Kind.WEIGHTED:
+            return np.diag([1 / Fraction(weight) for weight in self.problem.weights])
+        steps = np.arange(len(self.problem.y))
+        return np.asarray(np.minimum.outer(steps, steps) / 4 + np.diag(np.ceil(self.problem.weights)))
+
+    @cached_property
+    def _instance(self) -> Instance:
+        X, (n, p) = self.problem.X, self.problem.X.shape
+        first = [1] + [0] * (n - 1)  # λ′ = a′X, or d′X, is then the first row
+        values: dict[str, Any] = {"n": n, "p": p, "X": X, "x": X[:, 1], "y": self.problem.y, "a": first, "d": first}
+        values |= {"x0": self._new_x, "alpha": 1 - LEVEL}
+        if self.problem.weights is not None:
+            values |= {"w": self.problem.weights, "V": self._covariance}
+        return instance_of([symbol for symbol in self.symbols if name_of(symbol) in values], values)
+
+    @cached_property
+    def _float_error(self) -> float:
+        error = relative_error(self.problem, stable=True)
+        return error * float(np.linalg.cond(self._covariance)) if self.kind is Kind.CORRELATED else error
+
+    def disagreement(self, check: Check) -> Disagreement | None:
+        quantity = QUANTITIES[check.quantity]
+        truth = list(matrices.entries(self._instance.value(check.formula)))
+        scale = np.ravel(FLOAT.array(quantity.scale(self.fits[Route("matrix", "exact")])))
+        sizes = np.abs([float(entry) for entry in truth]) + scale
+        for route, fitted in self.fits.items():
+            found = np.ravel(quantity.read(fitted)).tolist()
+            error = _IRRATIONAL_ERROR if route.precision == "exact" else self._float_error
+            if len(found) != len(truth) or not all(map(_agree, found, truth, error * sizes)):
+                return Disagreement(route, _shown(found), _shown(truth), self.problem)
+        return None
+
+
+def _agree(found: Any, truth: Scalar, allowed: float) -> bool:
+    if isinstance(found, Fraction | int) and isinstance(truth, fmpq):
+        return bool(truth == fmpq(*found.as_integer_ratio()))
+    if not np.isfinite(float(found)):
+        return False
+    with precise():
+        number = fmpq(*found.as_integer_ratio()) if isinstance(found, Fraction | int) else arb(found)
+        return abs(float(number - truth)) <= allowed
+
+
+def _shown(values: list[Any]) -> str:
+    texts = [f"{float(value):.17g}" for value in values]
+    return texts[0] if len(texts) == 1 else f"({', '.join(texts)})"

@@ -1,0 +1,117 @@
+"""The whole verification: every step proved, every result by each route, and every misprint refuted."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+from hypothesis import strategies as st
+
+from crosscheck import testing
+from crosscheck.derive.output import Derived, prove_each
+from crosscheck.derive.values import name_of
+from crosscheck.plain import unknown
+from crosscheck.source import InputError
+from crosscheck.testing.search import smallest
+from crosscheck.verify.quantities import QUANTITIES, Kind
+from crosscheck.verify.routes import GIVEN, Check, Disagreement, Route, Trial
+from derivations.evaluate import Sampler
+from derivations.writing.derivation import Derivation
+from derivations.writing.meanings import on_data
+from derivations.writing.records import Misprint
+from derivations.writing.verdicts import Refutation, refute
+
+_MOST_ROWS = 12
+
+
+def _problems(kind: Kind) -> st.SearchStrategy[testing.Problem]:
+    line, several = {"max_predictors": 1, "max_rows": _MOST_ROWS}, {"min_predictors": 2, "max_rows": _MOST_ROWS}
+    match kind:
+        case Kind.LINE:
+            return testing.plain_problems(**line) | testing.large_offset_problems(**line)
+        case Kind.WEIGHTED:
+            return testing.weighted_problems(**line)
+        case Kind.MULTIPLE:
+            return testing.plain_problems(**several) | testing.ill_conditioned_problems(**several)
+        case Kind.DEFICIENT:
+            return testing.rank_deficient_problems(max_rows=_MOST_ROWS)
+        case Kind.CORRELATED:
+            return testing.weighted_problems(max_rows=_MOST_ROWS)
+
+
+@dataclass
+class Agreement:
+    """What the search has seen of one check."""
+
+    examples: int = 0
+    routes: set[Route] = field(default_factory=set)
+    disagreement: Disagreement | None = None
+
+
+@dataclass
+class Verification:
+    derivations: Sequence[Derivation]
+    examples: int
+    seed: int
+    derived: list[Derived] = field(default_factory=list)
+    agreements: dict[Check, Agreement] = field(default_factory=dict)
+    misprints: list[tuple[Derivation, Misprint, Refutation | None]] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.agreements = {check: Agreement() for each in self.derivations for check in checks_of(each)}
+
+    @property
+    def passed(self) -> bool:
+        return (
+            all(all(each.proved.values()) for each in self.derived)
+            and all(agreement.examples and not agreement.disagreement for agreement in self.agreements.values())
+            and all(refutation for *_, refutation in self.misprints)
+        )
+
+    def tasks(self) -> list[Callable[[], None]]:
+        """In parts, for progress to be shown between them."""
+        proofs = prove_each(self.derivations)
+        return [
+            *[lambda: self.derived.append(next(proofs))] * len(self.derivations),
+            *(partial(self._search, kind) for kind in Kind),
+            self._refute_misprints,
+        ]
+
+    def _search(self, kind: Kind) -> None:
+        """A disagreement is shrunk and recorded, and the search goes on with the checks that still stand."""
+        while checks := [
+            check
+            for check, agreement in self.agreements.items()
+            if kind in QUANTITIES[check.quantity].kinds and agreement.disagreement is None
+        ]:
+            failures = partial(self._failures, kind, checks)
+            problem = smallest(_problems(kind), lambda problem: any(failures(problem)), self.examples, self.seed)
+            if problem is None:
+                return
+            for check, disagreement in failures(problem):
+                self.agreements[check].disagreement = disagreement
+
+    def _failures(
+        self, kind: Kind, checks: list[Check], problem: testing.Problem
+    ) -> Iterator[tuple[Check, Disagreement]]:
+        trial = Trial(kind, problem, {symbol for check in checks for symbol in check.formula.symbols})
+        for check in checks:
+            self.agreements[check].examples += 1
+            self.agreements[check].routes.update(trial.fits)
+            if disagreement := trial.disagreement(check):
+                yield check, disagreement
+
+    def _refute_misprints(self) -> None:
+        sampler = Sampler()
+        self.misprints = [(d, wrong, refute(wrong.closed, sampler)) for d in self.derivations for wrong in d.misprints]
+
+
+def checks_of(derivation: Derivation) -> list[Check]:
+    checks = [Check(name, on_data(formula)) for name, formula in derivation.quantities.items()]
+    for name, formula in checks:
+        if name not in QUANTITIES:
+            raise InputError(f"{derivation.name}: {unknown('quantity', name, QUANTITIES)}")
+        if strangers := sorted(set(map(name_of, formula.symbols)) - GIVEN):
+            raise InputError(f"{derivation.name}: {name} depends on {strangers[0]}, which is not among the data")
+    return checks
