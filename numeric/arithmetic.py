@@ -24,6 +24,7 @@ Number: TypeAlias = Any
 Precision: TypeAlias = Literal["float", "exact"] | int | None
 
 _ROOTS = Context(prec=40)
+_quiet_divide = np.errstate(divide="ignore", invalid="ignore")(np.divide)
 
 
 class Arithmetic:
@@ -41,8 +42,7 @@ class Arithmetic:
 
     def divide(self, top: Number, bottom: Number) -> Number:
         """Division that gives infinity or NaN at zero, as a perfect fit needs."""
-        with np.errstate(divide="ignore", invalid="ignore"):
-            return np.divide(top, bottom)
+        return top / bottom if isinstance(bottom, float) and bottom else _quiet_divide(top, bottom)
 
     def sqrt(self, values: Number) -> Number:
         return np.sqrt(values)
@@ -57,7 +57,7 @@ class Arithmetic:
     def t_tails(self, t: Number, df: Number) -> Number:
         """P(|T| > |t|). Where `df` is None, here and below, the variance is known and T is normal."""
         below = -np.abs(np.asarray(t, dtype=float))
-        return 2 * (special().ndtr(below) if df is None else special().stdtr(df, below))
+        return 2.0 * (special().ndtr(below) if df is None else special().stdtr(df, below))
 
     def f_tail(self, f: Number, df_top: Number, df_bottom: Number) -> Number:
         return special().fdtrc(df_top, df_bottom, np.asarray(f, dtype=float))
@@ -162,14 +162,23 @@ def arithmetic_for(precision: Precision, *data: Any) -> Arithmetic:
 
 def _precision_of(data: tuple[Any, ...]) -> Precision:
     for values in data:
-        if values is None or getattr(values, "dtype", np.dtype(object)).kind != "O":
+        if values is None or (isinstance(values, np.ndarray) and not values.dtype.hasobject):
             continue
-        for value in {type(value): value for value in np.asarray(values, dtype=object).flat}.values():
+        for value in _samples(values):
             if hasattr(value, "_mpf_"):
                 return max(15, int(value.context.dps))
             if hasattr(value, "denominator") and not isinstance(value, Integral):
                 return "exact"
     return "float"
+
+
+def _samples(values: Any) -> list[Any]:
+    """An entry of each type that is not a machine number."""
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        return []
+    return list({type(value): value for value in array.flat}.values()) if array.dtype.hasobject else []
 
 
 def rational(value: Any) -> Fraction:
@@ -192,6 +201,17 @@ def each(function: Callable[..., Any], *arrays: Any) -> Any:
         return np.frompyfunc(function, len(arrays), 1)(*arrays)
 
 
+def per_problem(value: Number, axes: int = 1) -> Number:
+    """One value for each problem of a stack, shaped to go with that problem's vectors or matrices."""
+    return value.reshape(value.shape + (1,) * axes) if isinstance(value, np.ndarray) else value
+
+
+def every(flags: Any) -> bool:
+    """`np.all`, which on a few flags takes as long as a small matrix product, and several times this."""
+    return bool(0 not in flags.tobytes() if isinstance(flags, np.ndarray) else flags)
+
+
+@cache
 def special() -> Any:
     """`scipy.special`, whose import is paid for by the first probability."""
     import scipy.special

@@ -8,10 +8,10 @@ from typing import Any, Literal
 
 import numpy as np
 
-from numeric.arithmetic import Array, Number
+from numeric.arithmetic import Array, Number, every, per_problem
 from numeric.display import summary
 from numeric.errors import DataError
-from numeric.inference import Estimates, Prediction, per_problem
+from numeric.inference import Estimates, Prediction
 from numeric.solve import solve
 from numeric.solve.problem import Problem, require_finite
 
@@ -38,15 +38,15 @@ class Fit(Estimates):
         self.rank: Number = _count(self.kept)
         self.df_model: Number = self.rank - self.has_intercept
         self.df_resid: Number = self.n - self.rank
-        if known_sigma2 is None and np.any(self.df_resid < 1):
+        if known_sigma2 is None and not every(self.df_resid > 0):
             rows, columns = np.min(self.n), problem.X.shape[-1]
             raise DataError(f"too few rows: {rows} cannot estimate {columns} coefficients and the error variance")
         self.rss: Number = solution.rss
-        self.ss_regression: Number = solution.ss_regression
+        self.ss_regression: Number = abs(solution.ss_regression) * (self.df_model > 0)
         self.sigma2: Number = self.rss / self.df_resid if known_sigma2 is None else known_sigma2
-        self.cov_unscaled: Array = (solution.basis * solution.scales[..., None, :]) @ solution.basis.mT
+        self.cov_unscaled: Array = solution.scaled(solution.basis) @ solution.basis.mT
         """(X′WX)⁻¹; where X is rank-deficient, the generalised inverse that is zero at the columns left out."""
-        cov = self.cov_unscaled * per_problem(self.sigma2)[..., None]
+        cov = self.cov_unscaled * per_problem(self.sigma2, axes=2)
         df_test = self.df_resid if known_sigma2 is None else None
         super().__init__(*self._blanked(solution.coef, cov), df_test, problem.arithmetic)
 
@@ -99,8 +99,7 @@ class Fit(Estimates):
     @property
     def log_lik_reml(self) -> Number:
         """The restricted log-likelihood, as R's `logLik(fit, REML = TRUE)`."""
-        scales = self._solution.scales * self._solution.basis.diagonal(axis1=-2, axis2=-1) ** 2
-        return self._profile_log_lik(self.df_resid) + self._sum_of_logs(scales) / 2
+        return self._profile_log_lik(self.df_resid) - self._sum_of_logs(self._solution.pivots()) / 2
 
     @property
     def aic(self) -> Number:
@@ -165,7 +164,7 @@ class Fit(Estimates):
                 variances = variances / self._complement**2
             case _:
                 raise DataError(f"the robust covariances are HC0, HC1, HC2 and HC3, not {kind!r}")
-        influence = (self._coordinates * self._solution.scales[..., None, :]) @ self._solution.basis.mT
+        influence = self._solution.scaled(self._coordinates) @ self._solution.basis.mT
         cov = (influence * variances[..., None]).mT @ influence
         return Estimates(*self._blanked(self.coef, cov), self.df_test, self.arithmetic)
 
@@ -191,8 +190,7 @@ class Fit(Estimates):
         if not self._estimable(rows).all():
             raise DataError("this combination of the coefficients is not estimable: it is no combination of X's rows")
         coordinates = self._solution.coordinates(rows)
-        scales = self._solution.scales * per_problem(self.sigma2)
-        cov = (coordinates * scales[..., None, :]) @ coordinates.mT
+        cov = self._solution.scaled(coordinates) @ coordinates.mT * per_problem(self.sigma2, axes=2)
         return Estimates(self._solution.predict(rows), cov, self.df_test, self.arithmetic)
 
     def _rows(self, values: Any) -> Array:
@@ -204,15 +202,15 @@ class Fit(Estimates):
 
     def _estimable(self, rows: Array) -> Array:
         """λ′ = λ′H, with H = GX′WX."""
-        if self.kept.all():
+        if every(self.kept):
             return np.ones(rows.shape[:-1], dtype=bool)
         columns = self.problem.decorrelate(self.problem.X) * self._weights[..., None]
-        left, right = self._solution.coordinates(rows) * self._solution.scales[..., None, :], self._coordinates.mT
+        left, right = self._solution.scaled(self._solution.coordinates(rows)), self._coordinates.mT
         error, size = abs(rows - left @ (right @ columns)), abs(left) @ (abs(right) @ abs(columns))
         return np.asarray((error <= _ESTIMABLE_SLACK * self.arithmetic.resolution * size).all(axis=-1))
 
     def _blanked(self, coef: Array, cov: Array) -> tuple[Array, Array]:
-        if self.kept.all():
+        if every(self.kept):
             return coef, cov
         both = self.kept[..., :, None] & self.kept[..., None, :]
         return np.where(self.kept, coef, np.nan), np.where(both, cov, np.nan)
@@ -226,7 +224,7 @@ class Fit(Estimates):
         return self.arithmetic.log(np.where(values == 0, 1, values)).sum(axis=-1)
 
     def _squared_lengths(self, coordinates: Array) -> Array:
-        return np.asarray((coordinates**2 @ self._solution.scales[..., None])[..., 0])
+        return np.asarray(np.einsum("...j,...j->...", self._solution.scaled(coordinates), coordinates))
 
     def _scaled_residuals(self, sigma2: Array) -> Array:
         scale = self.arithmetic.sqrt(sigma2 * self._complement)
@@ -262,4 +260,4 @@ class Fit(Estimates):
 
 
 def _count(flags: Array) -> Number:
-    return int(np.count_nonzero(flags)) if flags.ndim == 1 else flags.sum(axis=-1)
+    return flags.tobytes().count(1) if flags.ndim == 1 else flags.sum(axis=-1)

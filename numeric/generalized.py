@@ -28,7 +28,7 @@ from numeric.specification import Specification, specify
 _MOST_ITERATIONS = 100
 _MOST_HALVINGS = 50
 _SETTLED = 1e-13
-# A linear predictor that still moves by this fraction of itself, while the deviance does not, is on its way to infinity.
+# A linear predictor that moves by this fraction of itself, while the deviance stands, is on its way to infinity.
 _DIVERGING = 1e-4
 
 
@@ -208,7 +208,7 @@ class GeneralizedModel(Estimates):
         mu, slope = self._link.mean(eta), self._link.slope(eta)
         response = eta - self.specification.design.offset + (self._y - mu) / slope
         weights = self._prior * slope**2 / self._family.variance(mu)
-        return Fit(replace(problem, y=response, weights=weights), known_sigma2=self._family.dispersion)
+        return Fit(problem._replace(y=response, weights=weights), known_sigma2=self._family.dispersion)
 
     def _admissible_step(self, eta: Array, proposed: Array, deviance: float) -> tuple[Array, float]:
         """Halve a step that leaves the range of the mean, or overshoots."""

@@ -3,18 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from numeric.arithmetic import FLOAT, Arithmetic, Array, Number
+from numeric.arithmetic import FLOAT, Arithmetic, Array, Number, per_problem
 from numeric.errors import DataError
-
-
-def per_problem(value: Number) -> Array:
-    """One value for each problem of a stack, shaped to go with that problem's vectors."""
-    return np.asarray(value)[..., None]
 
 
 def interval(centre: Array, half_width: Array) -> Array:
@@ -37,21 +31,15 @@ class Estimates:
         self.cov = cov
         self.arithmetic = arithmetic
         self.df_test = df
-
-    @cached_property
-    def se(self) -> Array:
-        return np.asarray(self.arithmetic.sqrt(self.cov.diagonal(axis1=-2, axis2=-1)))
-
-    @cached_property
-    def t(self) -> Array:
-        return np.asarray(self.arithmetic.divide(self.coef, self.se), dtype=self.se.dtype)
+        self.se: Array = arithmetic.sqrt(cov.diagonal(0, -2, -1))
+        self.t: Array = np.asarray(arithmetic.divide(coef, self.se), dtype=self.se.dtype)
 
     @property
     def t2(self) -> Array:
         """t², which is rational where t is not."""
         return np.asarray(self.arithmetic.divide(self.coef**2, self.cov.diagonal(axis1=-2, axis2=-1)))
 
-    @cached_property
+    @property
     def p(self) -> Array:
         """Two-sided p-values."""
         df = None if self.df_test is None else per_problem(self.df_test)

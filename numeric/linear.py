@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from numeric.arithmetic import FLOAT, Arithmetic, Array, Precision, arithmetic_for
+from numeric.arithmetic import FLOAT, Arithmetic, Array, Precision, arithmetic_for, every
 from numeric.errors import DataError
 from numeric.fit import Fit
 from numeric.solve.normal_equations import orthogonalize
@@ -66,6 +66,8 @@ def checked_weights(weights: Array, shape: tuple[int, ...]) -> Array:
 def _conforming(X: Array, y: Array) -> tuple[Array, Array]:
     if X.ndim == 1:
         X = X[:, None]
+    if X.shape[:-1] == y.shape and y.ndim and y.size:
+        return X, y
     if X.ndim >= 2 and y.shape == (*X.shape[:-1], 1):
         y = y[..., 0]
     mismatch = f"X has shape {X.shape} and y has shape {y.shape}: they must be (n, p) and (n,), or stacks of such"
@@ -73,8 +75,6 @@ def _conforming(X: Array, y: Array) -> tuple[Array, Array]:
         raise DataError(mismatch)
     if not y.size:
         raise DataError("too few rows: there are none")
-    if X.shape[:-1] == y.shape:
-        return X, y
     try:
         shape = np.broadcast_shapes(X.shape[:-1], y.shape)
     except ValueError:
@@ -83,9 +83,9 @@ def _conforming(X: Array, y: Array) -> tuple[Array, Array]:
 
 
 def _constant_column(X: Array) -> int | None:
-    first = (0,) * (X.ndim - 2)
-    for j, (top, bottom) in enumerate(zip(X[*first, 0].tolist(), X[*first, -1].tolist(), strict=True)):
-        if top == bottom != 0 and (X[..., j] == top).all():
+    width = X.shape[-1]
+    for j in range(width):
+        if (top := X.item(j)) == X.item(j - width) != 0 and every(X[..., j] == top):
             return j
     return None
 

@@ -87,8 +87,8 @@ def _problem(specification: Specification, covariance: Any) -> Problem:
     if arithmetic is EXACT and (design.irrational or specification.variables.irrational):
         arithmetic = Exact(resolution=Fraction(1, 10**IRRATIONAL_DIGITS))
     problem = pose(design.X, y, arithmetic, specification.weights, covariance)
-    problem = replace(problem, constant=0 if specification.formula.intercept else None)
-    if arithmetic is not FLOAT or design.X.size > MOST_DECIMAL_CELLS:
+    problem = problem._replace(constant=0 if specification.formula.intercept else None)
+    if arithmetic is not FLOAT or design.X.size > MOST_DECIMAL_CELLS or not specification.from_decimals:
         return problem
 
     @cache
@@ -97,7 +97,7 @@ def _problem(specification: Specification, covariance: Any) -> Problem:
         rounded = each(Fraction, problem.augmented())
         return FLOAT.array(np.column_stack([exact.design.X, _response(exact)]) - rounded)
 
-    return replace(problem, rounding=rounding)
+    return problem._replace(rounding=rounding)
 
 
 def _response(specification: Specification) -> Array:

@@ -52,6 +52,8 @@ def step(
     if direction == "forward" and not scope:
         raise DataError("forward selection needs a scope: the terms that may be added")
     whole = _with_scope(model.specification, scope) if scope else model.specification
+    # The last digits decide nothing here, and would cost more than all the rest.
+    whole = replace(whole, from_decimals=False)
     steps = [_step("", model, penalty)]
     while True:
         chosen = None
@@ -64,7 +66,7 @@ def step(
             if candidate.rank != model.rank and move.aic < (chosen[0] if chosen else steps[-1]).aic:
                 chosen = move, candidate
         if chosen is None:
-            return Selection(model, Table(steps))
+            return Selection(model.refit(replace(model.specification, from_decimals=True)), Table(steps))
         steps.append(chosen[0])
         model = chosen[1]
 

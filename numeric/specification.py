@@ -26,6 +26,8 @@ class Specification:
     frame: Frame
     weighting: Node | None
     arithmetic: Arithmetic
+    from_decimals: bool = True
+    """Whether raised precision goes back to the decimals that the data's floats stand for."""
 
     @cached_property
     def variables(self) -> Variables:

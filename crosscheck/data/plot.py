@@ -16,6 +16,7 @@ from matplotlib.figure import Figure
 
 from crosscheck.plain import one_line
 from crosscheck.source import InputError
+from crosscheck.writing import write_atomically
 from numeric import DataError, Factor, Fit, Model
 from numeric.arithmetic import FLOAT, Array, special
 from numeric.formula.syntax import names_in, show
@@ -45,10 +46,7 @@ def save_plot(model: Model, path: Path) -> None:
     with rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         draw(model).savefig(picture, format=form, dpi=130, metadata=_METADATA[form])
-    try:
-        path.write_bytes(picture.getvalue())
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
+    write_atomically(path, [picture.getvalue()])
 
 
 def draw(model: Model) -> Figure:
@@ -88,7 +86,7 @@ def _largest(values: Array, count: int) -> Array:
 
 
 def _draw_fit(axes: Axes, model: Model, points: _Points) -> None:
-    """Against the predictor if there is just one; otherwise against the fitted values, with each row's own intervals."""
+    """Against the predictor if there is just one; otherwise against the fitted values, with each row's intervals."""
     response = one_line(show(model.specification.formula.response))
     observed = points.fitted + FLOAT.array(model.residuals)
     columns = model.specification.frame.columns

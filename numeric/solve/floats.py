@@ -6,22 +6,19 @@ from collections.abc import Callable
 
 import numpy as np
 
-from numeric.arithmetic import Array
-from numeric.solve.normal_equations import explained
+from numeric.arithmetic import Array, Number, every, per_problem
 from numeric.solve.problem import Problem, Solution, require_finite
-from numeric.solve.raised import LARGEST_SQUARE, solve_raised
+from numeric.solve.raised import solve_raised
 
-# The factor by which rounding errors may grow. Decimal data have been rounded once already, and are allowed less.
+# The factor by which rounding errors may grow: about 12 digits stay, or 13 where the data's decimals are known.
 _MOST_GROWTH = 2000.0
-_MOST_GROWTH_OF_DECIMALS = 50.0
-_SAMPLE_ROWS = 256
+_MOST_GROWTH_OF_DECIMALS = 100.0
 _BLOCK_ROWS = 4096
 
 
 def solve_floats(problem: Problem) -> Solution:
-    with np.errstate(all="ignore"):
-        solution, accurate = _attempt(problem)
-    if accurate.all():
+    solution, accurate = _attempt(problem)
+    if every(accurate):
         return solution
     require_finite(problem.X, "X")
     require_finite(problem.y, "y")
@@ -32,74 +29,104 @@ def solve_floats(problem: Problem) -> Solution:
     return _with_members(solution, {index: solve_raised(problem.member(index)) for index in doubtful})
 
 
+@np.errstate(all="ignore")
 def _attempt(problem: Problem) -> tuple[Solution, Array]:
-    """A solution, and whether it is accurate."""
+    """A solution, and whether it is accurate.
+
+    y is made orthogonal to X as one more column, so the basis ends in a multiple of (−β, 1).
+    A small fit's time is the count of NumPy calls here, whatever their size.
+    """
     centre, centred = _centred(problem)
     columns = centred if problem.mixing is None else centred @ problem.mixing.T
     if problem.weights is not None:
         columns = columns * np.sqrt(problem.weights)[..., None, :]
-    gram = columns @ columns.mT
-    predictors, response = columns[..., :-1, :], columns[..., -1:, :]
-    basis = _orthonormal_basis(gram[..., :-1, :-1])
-    inverse = basis @ basis.mT
-    slopes = gram[..., -1:, :-1] @ inverse
-    errors = response - slopes @ predictors
-    slopes = slopes + (errors @ predictors.mT) @ inverse
-    # The refinement is orthogonal to the true residuals, so it changes their sum of squares in second order only.
-    rss = np.vecdot(errors, errors)[..., 0][()]
+    times = _product_for(columns)
+    gram = times(columns, columns.mT)
+    basis = _orthonormal_basis(gram)
+    of_x, of_y = basis[..., :-1], basis[..., -1:]
+    unit = basis[..., -1, -1][()]
+    x_loss, y_loss = _losses(problem, centre, gram.diagonal(0, -2, -1), basis)
+    limit = _MOST_GROWTH if problem.rounding is None else _MOST_GROWTH_OF_DECIMALS
+    rss = unit**-2
+    if not every((y_loss < limit / 4) & (x_loss * y_loss * columns.shape[-1] < limit**2)):
+        # The residuals, computed from the data, are not quite orthogonal to X; what is left corrects β.
+        overlaps = times(basis.mT, times(columns, times(of_y.mT, columns).mT))
+        of_y -= times(of_x, overlaps[..., :-1, :])
+        rss = rss * overlaps[..., -1, 0][()]
+    accurate = (x_loss < limit) & (y_loss < limit**2)
 
-    squares = gram.diagonal(axis1=-2, axis2=-1)
-    inflation = inverse.diagonal(axis1=-2, axis2=-1) * squares[..., :-1]
-    sizes, limit = squares, _MOST_GROWTH
-    if problem.rounding is not None:
-        total_weight = problem.y.shape[-1] if problem.weights is None else problem.weights.sum()
-        sizes, limit = squares + total_weight * centre**2, _MOST_GROWTH_OF_DECIMALS
-    cancelled = np.vecdot(slopes[..., 0, :] ** 2, sizes[..., :-1]) + sizes[..., -1]
-    moderate = (squares < LARGEST_SQUARE) & (squares > 1 / LARGEST_SQUARE)
-    accurate = (inflation < limit / 4).all(axis=-1) & (cancelled < limit**2 * rss) & moderate.all(axis=-1)
-
-    constant = problem.constant
-    coef, plain_basis = slopes[..., 0, :].copy(), basis.copy()
+    effects = times(gram[..., -1:, :], of_x)
+    ss_regression = times(effects, effects.mT)[..., 0, 0][()]
+    of_y /= per_problem(-unit, axes=2)
+    constant, plain = problem.constant, basis.copy()
     if constant is not None:
-        shift = centre / problem.X[..., 0, constant, None]
-        coef[..., constant] += shift[..., -1] - np.vecdot(shift[..., :-1], coef)
-        plain_basis[..., constant, :] -= (shift[..., None, :-1] @ basis)[..., 0, :]
+        ss_regression -= gram[..., constant, -1][()] ** 2 / gram[..., constant, constant][()]
+        one = problem.X.item(constant)
+        plain[..., constant : constant + 1, :] -= times(centre.mT, basis) / one
 
     def shifted(rows: Array) -> Array:
-        return rows if constant is None else rows - rows[..., constant, None] * shift[..., None, :-1]
+        return rows if constant is None else rows - rows[..., constant, None] / one * centre.mT[..., :-1]
 
     def predict(rows: Array) -> Array:
-        about_centre: Array = (shifted(rows) @ slopes.mT)[..., 0]
-        return about_centre if constant is None else about_centre + rows[..., constant] * shift[..., -1:]
+        about_centre: Array = (shifted(rows) @ of_y[..., :-1, :])[..., 0]
+        return about_centre if constant is None else about_centre + rows[..., constant] / one * centre[..., -1, :]
 
+    coef = plain[..., :-1, -1]
     solution = Solution(
-        kept=np.ones(coef.shape, dtype=bool),
+        kept=np.isfinite(coef),
         coef=coef,
-        basis=plain_basis,
-        scales=np.ones(coef.shape),
+        basis=plain[..., :-1, :-1],
+        scales=None,
         rss=rss,
-        ss_regression=explained(gram[..., :-1, :-1], slopes[..., 0, :], constant),
-        residuals=lambda: centred[..., -1, :] - (slopes @ centred[..., :-1, :])[..., 0, :],
+        ss_regression=ss_regression,
+        residuals=lambda: -(of_y.mT @ centred)[..., 0, :],
+        pivots=lambda: of_x.diagonal(0, -2, -1) ** -2,
         predict=predict,
-        coordinates=lambda rows: shifted(rows) @ basis,
+        coordinates=lambda rows: shifted(rows) @ of_x[..., :-1, :],
     )
     return solution, accurate
 
 
+def _losses(problem: Problem, centre: Array, squares: Array, basis: Array) -> tuple[Number, Number]:
+    """The growth of rounding errors in X's part of the basis and in y's; NaN where squares may be out of range.
+
+    Digits are lost where a basis vector is a small difference of large columns. For X that is measured by the
+    variance inflation factors, and for y by 1/(1 − R²), of which only the root remains after refinement.
+    """
+    parts = basis * basis
+    losses = _product_for(parts)(squares[..., None, :], parts)
+    y_loss = losses[..., 0, -1][()]
+    x_loss = np.add.reduce(losses, axis=(-2, -1)) - y_loss - (squares.shape[-1] - 2)
+    if problem.rounding is not None:
+        total_weight = len(problem.y) if problem.weights is None else problem.weights.sum()
+        y_loss = y_loss + total_weight * centre[:, 0] ** 2 @ parts[:, -1]
+    extent = squares + parts.diagonal(0, -2, -1)
+    # Zero times infinity is NaN: this overflows where a square or its reciprocal passes 1e154.
+    return x_loss + 0 * np.vecdot(extent, extent), y_loss
+
+
+def _product_for(matrices: Array) -> Callable[[Array, Array], Array]:
+    """`@`, or for a single matrix `dot`, which starts in a third of the time."""
+    return np.ndarray.dot if matrices.ndim == 2 else np.matmul
+
+
 def _centred(problem: Problem) -> tuple[Array, Array]:
-    """A point amid the data, if the model has an intercept to absorb it, and [X y]′ about that point."""
-    *stack, n, p = problem.X.shape
-    columns = np.empty((*stack, p + 1, n))
+    """The mean of [X y], if the model has an intercept to absorb it, and [X y]′ about that point."""
+    X = problem.X
+    n, p = X.shape[-2:]
+    columns = np.empty((*X.shape[:-2], p + 1, n))
     for start in range(0, n, _BLOCK_ROWS):
         rows = slice(start, start + _BLOCK_ROWS)
-        columns[..., :-1, rows] = problem.X[..., rows, :].mT
+        columns[..., :-1, rows] = X[..., rows, :].mT
     columns[..., -1, :] = problem.y
     if problem.constant is None:
-        return np.zeros(p + 1), columns
-    sample = columns[..., :: n // _SAMPLE_ROWS + 1]
-    centre = np.einsum("...i->...", sample) / sample.shape[-1]
-    centre[..., problem.constant] = 0
-    columns -= centre[..., None]
+        return np.zeros((p + 1, 1)), columns
+    if problem.weights is None:
+        centre = np.add.reduce(columns, axis=-1, keepdims=True) / float(n)
+    else:
+        centre = columns @ (problem.weights / problem.weights.sum(axis=-1, keepdims=True))[..., None]
+    centre[..., problem.constant, 0] = 0
+    columns -= centre
     return centre, columns
 
 
@@ -138,5 +165,9 @@ def _with_members(stack: Solution, members: dict[tuple[int, ...], Solution]) -> 
         return call
 
     return stack._replace(
-        residuals=patched("residuals"), predict=patched("predict"), coordinates=patched("coordinates"), raised=True
+        residuals=patched("residuals"),
+        pivots=patched("pivots"),
+        predict=patched("predict"),
+        coordinates=patched("coordinates"),
+        raised=True,
     )

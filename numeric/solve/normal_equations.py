@@ -31,29 +31,23 @@ def orthogonalize(gram: Array, resolutions: list[Number]) -> tuple[Array, Array]
     return basis, squares
 
 
-def explained(gram: Array, coef: Array, constant: int | None) -> Number:
-    """The regression sum of squares: about the mean with an intercept, and about zero without."""
-    if constant is not None:
-        sums = gram[..., constant, :]
-        gram = gram - sums[..., :, None] * (sums / sums[..., constant, None])[..., None, :]
-        coef = coef.copy()
-        coef[..., constant] *= 0
-    return (coef[..., None, :] @ gram @ coef[..., :, None])[..., 0, 0][()]
-
-
 def solve_gram(gram: Array, problem: Problem, x_resolution: Number, y_resolution: Number) -> Solution:
     """The solution from the cross products of [X y]: the residual is y made orthogonal to X."""
     basis, squares = orthogonalize(gram, [x_resolution] * (len(gram) - 1) + [y_resolution])
     coef, kept = -basis[:-1, -1], squares[:-1] != 0
     basis = basis[:-1, :-1] * kept
+    constant, total = problem.constant, gram[-1, -1]
+    if constant is not None:
+        total -= gram[constant, -1] ** 2 / gram[constant, constant]
     return Solution(
         kept=kept,
         coef=coef,
         basis=basis,
         scales=np.array([1 / square if square else square for square in squares[:-1]], dtype=object),
         rss=squares[-1],
-        ss_regression=explained(gram[:-1, :-1], coef, problem.constant) if kept.any() else squares[-1] * 0,
+        ss_regression=total - squares[-1],
         residuals=lambda: problem.y - problem.X @ coef,
+        pivots=lambda: squares[:-1],
         predict=lambda rows: rows @ coef,
         coordinates=lambda rows: rows @ basis,
     )

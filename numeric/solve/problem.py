@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -12,8 +11,7 @@ from numeric.arithmetic import Arithmetic, Array, Number
 from numeric.errors import DataError
 
 
-@dataclass(frozen=True)
-class Problem:
+class Problem(NamedTuple):
     """Minimise (y − Xβ)′ M′ diag(weights) M (y − Xβ). Leading axes, if any, stack several problems."""
 
     X: Array
@@ -35,12 +33,11 @@ class Problem:
 
     def member(self, index: tuple[int, ...]) -> Problem:
         weights = None if self.weights is None else self.weights[index]
-        return replace(self, X=self.X[index], y=self.y[index], weights=weights)
+        return self._replace(X=self.X[index], y=self.y[index], weights=weights)
 
     def with_columns(self, columns: list[int]) -> Problem:
         rounding = self.rounding
-        return replace(
-            self,
+        return self._replace(
             X=self.X[..., columns],
             constant=columns.index(self.constant) if self.constant in columns else None,
             rounding=None if rounding is None else lambda: rounding()[:, [*columns, -1]],
@@ -54,15 +51,21 @@ class Solution(NamedTuple):
     coef: Array
     basis: Array
     """U, for which the columns of XU are orthogonal; (X′WX)⁻¹ = U diag(scales) U′."""
-    scales: Array
+    scales: Array | None
+    """None where they are all 1."""
     rss: Number
     ss_regression: Number
     residuals: Callable[[], Array]
+    pivots: Callable[[], Array]
+    """Those that are not zero multiply to the determinant of X′WX, over the columns kept."""
     predict: Callable[[Array], Array]
     """rows ↦ rows·β. It and `coordinates` keep the digits that a product with the rounded factor would lose."""
     coordinates: Callable[[Array], Array]
     """rows ↦ rows·U."""
     raised: bool = False
+
+    def scaled(self, columns: Array) -> Array:
+        return columns if self.scales is None else columns * self.scales[..., None, :]
 
 
 def require_finite(values: Array, name: str) -> None:

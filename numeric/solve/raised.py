@@ -14,8 +14,8 @@ from numeric.solve.doubled import Pair
 from numeric.solve.normal_equations import solve_gram
 from numeric.solve.problem import Problem, Solution
 
-LARGEST_SQUARE = 1e150
-"""Beyond it or its reciprocal, a variance might not fit in a float."""
+# Beyond it or its reciprocal, a variance might not fit in a float.
+_LARGEST_SQUARE = 1e154
 _PAIR_RESOLUTION = Decimal("1e-30")
 
 
@@ -39,10 +39,11 @@ def solve_raised(problem: Problem) -> Solution:
         kept=solution.kept,
         coef=coef.high[:, 0] + 0.0,
         basis=basis.high,
-        scales=np.ones(len(basis.high)),
+        scales=None,
         rss=np.float64(solution.rss),
-        ss_regression=np.float64(max(solution.ss_regression, 0)),
+        ss_regression=np.float64(solution.ss_regression),
         residuals=residuals,
+        pivots=lambda: solution.pivots().astype(float),
         predict=lambda rows: doubled.matmul(rows, coef).high[:, 0],
         coordinates=lambda rows: doubled.matmul(rows, basis).high,
         raised=True,
@@ -70,5 +71,5 @@ def _rounded(values: Array) -> Pair:
 
 def _require_moderate(squares: Array) -> None:
     for square in squares:
-        if square and not 1 / LARGEST_SQUARE < square < LARGEST_SQUARE:
+        if square and not 1 / _LARGEST_SQUARE < square < _LARGEST_SQUARE:
             raise DataError(f"a column of size {square.sqrt():.0e} is out of range for floats: change its unit")

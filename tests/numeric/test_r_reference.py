@@ -9,7 +9,22 @@ import pytest
 import numeric
 from crosscheck.data import read_table
 
-MODELS = ["fetos", "alligator", "boston_model1", "boston_model2", "boston_model3", "boston_model4", "birthwt", "wls", "no_intercept", "interaction", "rank_deficient", "gls_ar1", "logistic", "poisson"]
+MODELS = [
+    "fetos",
+    "alligator",
+    "boston_model1",
+    "boston_model2",
+    "boston_model3",
+    "boston_model4",
+    "birthwt",
+    "wls",
+    "no_intercept",
+    "interaction",
+    "rank_deficient",
+    "gls_ar1",
+    "logistic",
+    "poisson",
+]
 DESCRIPTIVE = {"kind", "data", "rows", "formula", "printed_in", "weights", "rho", "covariance", "family", "link"}
 # What `glm` gives when it stops early describes R's default tolerance, not the model.
 DESCRIPTIVE |= {"r_default_control"}
