@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from crosscheck.read.draft import SILENT, Draft, span_of
+from crosscheck.read.draft import BLOCK, MATH, SILENT, Draft, span_of
 from crosscheck.read.patterns import BLANK_LINE, GROUP, WORDS_IN_MATH
 from crosscheck.source import Edit, Span
 
@@ -27,7 +27,7 @@ _A_WORD = re.compile(rf"\s{_WORD}[,.:;]?\s")
 _SENTENCE = re.compile(rf"(?<!\S)[A-Z]?(?:{_WORD}[,.:;]?\s++(?:[a-z]\s++)?){{2}}{_WORD}")
 _PARAGRAPH = re.compile(rf"{BLANK_LINE} *+(?:#|[*_]*+[A-Z]?[^\W\d_A-Z]{{3,}}+[*_]*+[,.:]?[*_]*+ *+(?:\n|[^\W\d_]|\$))")
 _BRACKETED = re.compile(r"[\w .,-]*+\]")  # as in the `\\[2ex]` of a table
-_REST = re.compile(r"(?:[^$\n\\\x00]|\\[^(\[\n]){0,200}")
+_REST = re.compile(r"(?:[^$\n\\\x00\x02]|\\[^(\[\n\x00\x02]){0,200}")
 _PERCENT = re.compile(r"(?<=\d)%|(?<=\d )%(?!\s*+[^\W\d_])")
 _COMMENT = re.compile(r"(?<![^\s>])%+(?P<content>\s*+crosscheck\s*+:.*)", re.IGNORECASE)
 
@@ -92,9 +92,9 @@ def _stops(opener: str, closer: str, inline: bool) -> re.Pattern[str]:
     def literal(delimiter: str) -> str:
         return re.escape(delimiter).replace(r"\{", r"\s*+\{") + "(?![A-Za-z])" * delimiter[-1].isalpha()
 
-    barrier = rf"\x00|{BLANK_LINE}" if inline else r"\x00"
+    barrier = f"[{BLOCK}{MATH}]" + f"|{BLANK_LINE}" * inline
     return re.compile(
-        rf"(?P<closer>{literal(closer)})|(?P<opener>{literal(opener)})|(?P<barrier>{barrier})|{WORDS_IN_MATH}|\\."
+        rf"(?P<closer>{literal(closer)})|(?P<opener>{literal(opener)})|(?P<barrier>{barrier})|{WORDS_IN_MATH}|\\[!-~]"
     )
 
 

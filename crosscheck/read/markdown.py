@@ -65,7 +65,8 @@ def read_parts(draft: Draft, parts: Iterable[Span]) -> None:
     ready: list[tuple[Span, Span, bool]] = []
     for part in parts:
         ready += _read_blocks(draft, part, depth=0)
-    ready += _read_inline(draft)
+    in_blocks = Regions(whole for whole, _, _ in ready)
+    ready += [inline for inline in _read_inline(draft) if not in_blocks.contain(inline[0])]
     add_percent_directives(draft)
     add_definitions(draft)
     for whole, content, display in ready:

@@ -63,6 +63,8 @@ def test_an_unclosed_formula_costs_only_itself(broken, format):
         ("```{math}\n:label: one\na=b\n```\n{math}`c` and $`d`$\n\n```math\ne\n```", ["a=b", "c", "d", "e"]),
         ("````{note}\n$a$\n```r\n$b$\n```\n````", ["a"]),
         ("> $$\n> a\n> > b\n> $$", ["ab"]),
+        ("$^{math}`a`", [UNCLOSED, "a"]),
+        ("```math\n{math}`a`\n```", ["{math}`a`"]),
         ("> ```math\n> a\n> ```", ["a"]),
         ("$$\na\n> b\n$$", ["a>b"]),
         ("$$\na\n=\nb\n\n+ c\n$$", ["a=b+c"]),
