@@ -63,7 +63,8 @@ class Assumptions:
                 yield premise, Standing.ALLOWED if is_open else Standing.HEDGE
         is_under_null = _speaks_of_null(reading, _NULL_REACH) or any(link.note for link in reading.chain.links)
         for premise in scope.hypotheses.around(scope.place, 3):
-            if goal.needs_null or premise.place < scope.place:
+            is_near = abs(scope.section(scope.place) - scope.section(premise.place)) < 4
+            if is_near and (goal.needs_null or premise.place < scope.place):
                 yield premise, Standing.ALLOWED if is_under_null or goal.needs_null else Standing.HEDGE
         if self.given:
             yield self.given, Standing.INHERITED if self.given.faulty else Standing.ALLOWED

@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 from crosscheck.judge.search import ASSUMING, Attempt, Bench, Trial
+from crosscheck.claims import Claim
+from crosscheck.source import Span
+from crosscheck.judge.repairs import find_repairs
 from crosscheck.judge.slips import Kind
 from crosscheck.judge.verdicts import Verdicts
 from crosscheck.latex.chains import Chain
@@ -32,6 +35,21 @@ class Context:
                 is_needed = choice.taken != choice.options[0] or len(choice.options) == 2 and choice.options[1] == "any value"  # noqa: RUF021
                 if choice.standing(choice.taken) is Standing.SLIP or (is_needed and choice.about and topic != CENTRING):
                     scope.settled[topic] = choice.taken
+
+    def verdict_on_held(self, trial: Trial, span: Span, against: Span | None) -> Claim:
+        """A special case is no excuse for a claim that one flipped sign makes true in general."""
+        assert trial.held
+        repairs = find_repairs(self.bench, trial, [1], [Kind.SIGN]) if trial.is_hedged and trial.best.fails else []
+        if repairs and repairs[0].is_evidence:
+            return self.verdicts.refuted(trial, span, repairs, against)
+        self.keep(trial.held)
+        return self.verdicts.holding(trial.held, span, against)
+
+    def move_to(self, chain: Chain, following: Chain | None) -> None:
+        """Shapes that were only inferred end with their section."""
+        if self.scope.section(chain.span.start) != self.scope.section(self.scope.place):
+            self.scope.sizes.clear()
+        self.scope.place, self.next_chain = chain.span.start, following
 
     def kinds_for(self, trial: Trial, is_certain: bool) -> list[Kind]:
         """The slips worth looking for. The less is known of the symbols, the less a loose repair would show."""

@@ -30,7 +30,7 @@ def judge_document(document: Document, settings: Settings) -> list[Claim]:
     directives, rows = list(document.directives), sources_of_rows(document)
     claims: list[Claim] = []
     for previous, chain, following in zip([None, *chains], chains, [*chains[1:], None], strict=False):
-        scope.place, context.next_chain = chain.span.start, following
+        context.move_to(chain, following)
         while directives and directives[0].span.start < scope.place:
             apply_directive(directives.pop(0), scope)
         if any(exercise.contains(chain.span) for exercise in document.exercises):

@@ -73,7 +73,7 @@ class Opening:
             return assumed(span, "a range of values")
         if link.relation != "~" and (model := model_in(chain, k, scope)):
             trial = self.bench.trial(Relation((link.left, link.right)), chain) if scope.models or k else None
-            is_fit = trial and trial.holds and model.coefficient_keys[:1] != scope.recent_models()[0].coefficient_keys[:1] and k == 0
+            is_fit = trial and trial.holds and k == 0 and model.terms and not any(key.is_greek for key in model.coefficient_keys)
             if not is_fit and (model.error or not (trial and trial.holds)):
                 scope.adopt(model)
             if trial and trial.held and trial.holds and (k or is_fit or not model.error):
@@ -187,11 +187,11 @@ class Opening:
     def _held(self, trial: Trial, k: int) -> Claim:
         assert trial.held
         link = self.chain.links[k]
-        self.context.keep(trial.held)
+        claim = self.context.verdict_on_held(trial, link.right.span, link.left.span)
         if self.follows and self.chain.lead:
             for before, side in zip(self.follows[1].sides, self.chain.sides, strict=False):
                 settle_by_position(self.context, trial.held, before, side)
-        return self.context.verdicts.holding(trial.held, link.right.span, link.left.span)
+        return claim
 
     def _named(self, head: Head, trial: Trial) -> Claim:
         """A formula for a symbol that has a meaning: it holds, has a slip, or defines the symbol anew."""
@@ -205,7 +205,7 @@ class Opening:
             return self._condition(0, trial)
         earlier = [each for each in scope.definitions.get(key, []) if not each.faulty]
         is_anew = bool(earlier) and (self.mood.defines or not scope.encloses(earlier[-1].place))
-        if trial.fails and not is_anew and link.relation == "=":
+        if trial.fails and not is_anew and link.relation == "=" and key.accents != ("tilde",):
             is_strict = roles_for(head.mention, trial.best.reading.top) == ["adjusted_r2"] or self._is_derived()
             is_certain = trial.is_certain and (is_strict or bool(trial.best.error and self._is_misshapen(link.right)))
             kinds = list(Kind) if is_certain else [*_OF_A_FORMULA, *([Kind.ACCENT] if self.chain.lead else [])]
@@ -307,7 +307,7 @@ class Opening:
         link, verdicts = self.chain.links[k], self.context.verdicts
         span, sides = link.right.span, (link.left, link.right)
         is_rule = any(written_quantile(node, None, False) for side in sides for node in nodes(side))
-        is_bound = all(is_number(side) or len(spelling(side)) < 14 for side in sides) and not trial.best.reading.moments
+        is_bound = sum(len(list(names(side))) for side in sides) < 3 and not trial.best.reading.moments
         if trial.held and trial.holds and not is_rule and not (is_bound and trial.held.reading.doubts):
             claim = self._held(trial, k)
             if link.relation == "!=" and (self.mood.assumes or trial.held.reading.doubts or "0" in map(spelling, sides)):

@@ -16,6 +16,7 @@ from crosscheck.latex.chains import Link, formula_chains
 from crosscheck.latex.syntax import Node, spelling
 from crosscheck.latex.tokens import LatexError
 from crosscheck.read.document import Document
+from crosscheck.notation.reading import FREE_ESTIMATES
 from crosscheck.source import Edit, Span
 from derivations.evaluate import Status
 from derivations.shapes import ShapeError
@@ -60,8 +61,18 @@ def find_repairs(
                 if attempt := next(filter(None, (_holds(bench, changed, each) for each in readings)), None):
                     found.setdefault(attempt.values, Repair(k, slip, attempt))
             if found:
-                return list(found.values())
+                return _likeliest(bench, list(found.values()))
     return []
+
+
+def _likeliest(bench: Bench, repairs: list[Repair]) -> list[Repair]:
+    """Of several, those that give an identity, and do not lean on the normal equations."""
+
+    def is_identity(attempt: Attempt) -> bool:
+        asked = {**attempt.reading.asked, FREE_ESTIMATES: ""}
+        return bench.attempt(attempt.goal, bench.reading(attempt.reading.chain, asked)).status is Status.AGREE
+
+    return (repairs[1:] and [repair for repair in repairs if is_identity(repair.attempt)]) or repairs
 
 
 def _distinct(trial: Trial) -> list[Attempt]:

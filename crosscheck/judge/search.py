@@ -21,6 +21,7 @@ from derivations.shapes import ShapeError
 ASSUMING = "assuming"
 _MOST_READINGS = 32
 _RANKS = {Standing.ALLOWED: 0, Standing.GUESS: 0, Standing.SLIP: 1, Standing.INHERITED: 2, Standing.HEDGE: 3}
+_NOT_THE_AUTHORS = ("use as an entry", "join", "take as a covariance", "raise to the power of", "take log of", "take abs of")
 _TOO_DEEP = "it is nested too deeply"
 
 
@@ -75,14 +76,20 @@ class Trial:
         return next((attempt for attempt in plain if attempt.status is Status.DIFFER), plain[0])
 
     @property
+    def is_hedged(self) -> bool:
+        """Whether it holds only under something that the text does not say."""
+        return self.held is not None and self.held.departure[1] is Standing.HEDGE
+
+    @property
     def fails(self) -> bool:
         return self.held is None and self.best.fails
 
     @property
     def is_certain(self) -> bool:
         """Whether it fails under every reading, and every symbol's meaning is pinned down."""
-        is_open = any(attempt.outcome and attempt.status is Status.UNKNOWN for attempt in self.attempts if attempt.is_plain)
-        return self.fails and self.complete and not is_open and not self.best.reading.doubts
+        is_open = any(attempt.outcome and attempt.status is Status.UNKNOWN for attempt in self.attempts if attempt.is_plain and not attempt.constructions)
+        doubts = self.best.reading.doubts.keys() - (self.best.reading.shaped if self.best.error else ())
+        return self.fails and self.complete and not is_open and not doubts
 
 
 class Bench:
@@ -105,7 +112,8 @@ class Bench:
                 self._assume(attempt)
             attempt.outcome = goal.test(attempt.values, self.sampler)
         except (Unknown, ShapeError) as error:
-            attempt.error = error.with_traceback(None)
+            is_ours = isinstance(error, ShapeError) and error.action in _NOT_THE_AUTHORS
+            attempt.error = Unknown(f"its shapes are unclear: {error}") if is_ours else error.with_traceback(None)
         except RecursionError:
             attempt.error = Unknown(_TOO_DEEP)
         return attempt

@@ -31,6 +31,9 @@ from crosscheck.notation.survey import Survey
 from crosscheck.source import Edit, Span
 
 
+_INDEX = re.compile(r"(?<=[xy])_\{\w\}")  # of data, so that a slip repeated along a row of entries is one slip
+
+
 class Kind(IntEnum):
     """In the order in which they are tried."""
 
@@ -88,7 +91,7 @@ class Slips:
         alike: dict[tuple[str, str], list[Slip]] = {}
         for old, new, edits in getattr(self, f"_{kind.name.lower()}")():
             slip = Slip(kind, ((old, new),), tuple(edits))
-            alike.setdefault((spelling(old), spelling(new)), []).append(slip)
+            alike.setdefault((_INDEX.sub("", spelling(old)), _INDEX.sub("", spelling(new))), []).append(slip)
             yield slip
         for same in alike.values():
             if len(same) > 1:
@@ -98,8 +101,12 @@ class Slips:
         return node.span.of(self.text)
 
     def _rewritten(self, old: Node, new: Node, latex: str) -> _Change:
-        is_bare_script = self.text[old.span.start - 1 : old.span.start] in ("^", "_") or self.source(old).startswith("{")
-        return old, new, [Edit(old.span, f"{{{latex}}}" if is_bare_script and len(latex) > 1 else latex)]
+        source, before = self.source(old), self.text[max(old.span.start - 1, 0) : old.span.start]
+        is_argument = (before in ("^", "_") and len(latex) > 1) or (source[0] + source[-1] == "{}" and "_" not in source)
+        if is_argument and not re.fullmatch(r"\{[^{}]*\}", latex):
+            latex = f"{{{re.sub(r'^[{](.)[}](?=[-+])', lambda found: found[1], latex)}}}"
+        runs_on = re.search(r"\\[a-zA-Z]+$", latex) and self.text[old.span.end : old.span.end + 1].isalpha()
+        return old, new, [Edit(old.span, " " * (before.isalpha() and latex[0].isalpha()) + latex + " " * bool(runs_on))]
 
     def _sign(self) -> Iterator[_Change]:
         for node in nodes(self.side):
@@ -295,7 +302,7 @@ class Slips:
 
     def _as(self, name: Name, other: Name) -> Iterator[_Change]:
         if spelling(other) != spelling(name):
-            yield self._rewritten(name, replace(other, span=name.span), self.source(other) + " " * self.source(other)[-1:].isalpha())
+            yield self._rewritten(name, replace(other, span=name.span), self.source(other))
 
     def _omission(self) -> Iterator[_Change]:
         for node in nodes(self.side):

@@ -79,11 +79,10 @@ class Steps:
         if from_anchor and from_anchor.held and from_anchor.holds and self.anchor:
             context.keep(from_anchor.held)
             return context.verdicts.holding(from_anchor.held, span, self.anchor.span)
-        if trial.held:
-            if self.broken and trial.holds:
+        if trial.held and not (self.broken and trial.is_hedged):
+            if self.broken:
                 return context.verdicts.inherited(span, before, Evidence())
-            context.keep(trial.held)
-            claim = context.verdicts.holding(trial.held, span, before)
+            claim = context.verdict_on_held(trial, span, before)
             settle_by_position(context, trial.held, link.left, link.right)
             return (claim.verdict.holds and hidden_slip(context, trial.held, claim)) or claim
         if self.broken or not trial.fails:

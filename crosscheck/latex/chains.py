@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Container, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from crosscheck.latex.commands import ARROW, RELATIONS
 from crosscheck.latex.parser import CLOSERS, JOINTS, OPENERS, SIGNS, extent, parse
@@ -62,6 +62,7 @@ class _Draft:
     column: int = 0
     loose: set[Span] = field(default_factory=set)
     stopped: bool = False
+    turned: bool = False  # it runs down the left column, so that its last `=` has nothing to the right
 
     @property
     def relations(self) -> list[int]:
@@ -209,7 +210,8 @@ def _drafts(formula: Formula, tokens: Sequence[Token], words: Container[str]) ->
         if row_at:
             row_start = len(drafts)
         drafts.append(draft)
-    yield from drafts
+    for draft in drafts:
+        yield replace(draft, pieces=draft.pieces[:-1]) if draft.turned else draft
     yield from (_Draft(formula, aside) for aside in asides)
 
 
@@ -226,7 +228,7 @@ def _continues(
     if kinds & {TEXT, BREAK}:
         return False
     if new_row and last.relations and _is_left_column(draft, ahead):
-        _turn_round(last, draft)
+        _turn_round(last)
         return True
     if "," in kinds and not new_row:
         is_list = _is_short(draft.pieces) and _is_short(last.pieces[-1:]) and not draft.relations
@@ -263,9 +265,10 @@ def _is_left_column(draft: _Draft, ahead: Sequence[tuple[list[Piece], list[Piece
     return not draft.relations and len(runs) % 2 == 1 and all([p.kind for p in run] == ["="] for run in runs[::2])
 
 
-def _turn_round(last: _Draft, draft: _Draft) -> None:
+def _turn_round(last: _Draft) -> None:
     """`A = S`, then `B =`, is the chain `S = A = B`."""
     at = last.relations[0]
+    last.turned = True
     last.pieces = [*last.pieces[at + 1 :], last.pieces[at], *last.pieces[:at], last.pieces[at]]
 
 

@@ -150,7 +150,7 @@ class _Scanner:
             return [Piece(WORD, self.since(start), text)]
         if text in commands.FUNCTIONS:
             return [Piece(WORD, self.since(start), text[1:], upright=True)]
-        if text in commands.INVISIBLE or text in commands.THIN_SPACES:
+        if text in commands.INVISIBLE or self.tokens[start].text in commands.THIN_SPACES:
             return []
         if text in commands.SIZES or text in commands.SIDED_BARS:
             return self.delimiter(text, start)

@@ -45,7 +45,8 @@ def conventional(mention: Mention, place: tuple[Expr, ...], at: Frame, resolve: 
 def is_loose(key: Key, at: Frame) -> bool:
     """Whether the letter is as often used for something else."""
     is_declared = at.reading.scope.facts_of(key).role is not None
-    return not key.accents and not key.label and len(key.base) == 1 and key.base != "R" and not is_declared
+    is_letter = not key.accents and not key.label and (len(key.base) == 1 or key.is_greek) and key.base != "R"
+    return (is_letter or key.accents == ("tilde",)) and not is_declared
 
 
 def roles_for(mention: Mention, at: Frame) -> list[str]:
@@ -91,7 +92,7 @@ def _named(role: str, key: Key, fit: Callable[[], MatrixFit], setting: Setting) 
 
 def _estimates(mention: Mention, place: tuple[Expr, ...], at: Frame, setting: Setting) -> Options:
     key, model = mention.key, setting.model
-    is_hatted = key.accents == ("hat",)
+    is_hatted = key.accents in (("hat",), ("tilde",))
     target = Key(key.base) if is_hatted else Key(_LATIN.get(key.base, "")) if not key.accents else None
     if key.label.lower() not in ("", "ols", "^ols", "mco", "ls", "^ls", "ml", "mle") or target is None:
         return {}
@@ -182,7 +183,7 @@ def _sample_moments(mention: Mention, place: tuple[Expr, ...], at: Frame, resolv
     sub = mention.name.sub
     parts = [part for item in listed(sub) for part in factors(item)] if sub else []
     is_line = len(setting.model.terms) == 2 and setting.model.form is Form.WRITTEN
-    letters = [part for part in parts if isinstance(part, Name) and (part.base in ("x", "y", "X", "Y", "z") or setting.owns(Key(part.base)))]
+    letters = [part for part in parts if isinstance(part, Name) and not part.accents and _is_data(Key(part.base), setting)]
     sequences: list[Callable[[Expr], Expr]] = []
     if parts and len(letters) == len(parts) <= 2 and "|" not in key.label and "." not in key.label:
         sequences = [partial(_term_of, letter, at) for letter in letters]
@@ -208,11 +209,15 @@ def _sample_moments(mention: Mention, place: tuple[Expr, ...], at: Frame, resolv
         is_sum = key.base[0] == "S" and (len(sequences) == 2 or len(key.base) == 2)
         scales = list(_SCALES) if is_sum else [*list(_SCALES)[1:], next(iter(_SCALES))]
         family = Key(key.base, key.accents, "xy" if len(sequences) == 2 else "x")
-        less = _SCALES[at.reading.choose(family.latex, scales, about=key)]
+        less = _SCALES[at.reading.choose(f"the scale of {family.latex}", scales, about=key)]
         value = products(u, v) if less is None else products(u, v) / (setting.n - less)
         return value if len(sequences) == 2 or len(key.base) == 2 else Pow(value, HALF)
 
     return {"a centred sum of products": scaled}
+
+
+def _is_data(key: Key, setting: Setting) -> bool:
+    return key.base in ("x", "y", "X", "Y", "z") or setting.is_response(key) or key in setting.model.data
 
 
 def _term_of(letter: Name, at: Frame, i: Expr) -> Expr:

@@ -141,7 +141,8 @@ def quantile_at(node: Node, following: Node | None, at: Frame) -> tuple[Expr, bo
         level = replace(at, values={**at.values, (Key("\\alpha"), ()): ALPHA}).read(levels[0])
         is_small = not spelling(unbracketed(levels[0])).lstrip("0").startswith(("1-", ".9", ",9"))
         tails = ["the upper tail", "the lower tail"][:: 1 if is_small else -1]
-        if reading.choose(f"the probability of a {law.family} quantile", tails) == "the upper tail":
+        choose = reading.guess if law.family in ("t", "normal") else reading.choose
+        if choose(f"the probability in {spelling(node)}#0", tails) == "the upper tail":
             level = 1 - level
     reading.levels.append(level)
     quantile = apply(op, level, *degrees)

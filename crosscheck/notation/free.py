@@ -33,8 +33,11 @@ def free_symbol(mention: Mention, place: tuple[Expr, ...], at: Frame, resolve: R
     shape = _shape(mention, place, facts, at)
     domain = _domain(mention, shape, facts, at)
     is_described = facts.shape or key.base == SIGMA.name or (place and key.base in ("x", "y") and shape == SCALAR)
-    if not is_described or domain is Domain.RANDOM:
-        reading.doubt(f"the text does not say what {key.latex} is", f"let {key.latex} = ...")
+    if not (is_described or domain is Domain.UNIT) or domain is Domain.RANDOM:
+        doubt = f"the text does not say what {key.latex} is"
+        reading.doubt(doubt, f"let {key.latex} = ...")
+        if facts.shape or (shape != SCALAR and shape[1] is ONE and mention.name.bold and not is_unknown_size(shape[0])):
+            reading.shaped.add(doubt)
     if domain is Domain.RANDOM:
         return _random(key, place, shape, at)
     if place and shape == SCALAR and "matrix" in facts.traits and len(place) == 2:
@@ -87,10 +90,12 @@ def _shape(mention: Mention, place: tuple[Expr, ...], facts: Facts, at: Frame) -
         kinds.append(_NUMBER)
     topic = f"{key.latex}{' with an index' * bool(place)}{'' if is_array else ', so far'}"
     kind = reading.guess(topic, kinds) if len(kinds) > 1 else kinds[0]
-    rows, columns = reading.size(f"rows of {key.latex}"), reading.size(f"columns of {key.latex}")
+    if kind == _NUMBER:
+        return SCALAR
+    rows, columns = (reading.size(f"{side} of {key.latex}", kind == _MATRIX) for side in ("rows", "columns"))
     if kind == _MATRIX and not facts.traits.isdisjoint(("symmetric", "definite", "diagonal", "idempotent")):
         columns = rows
-    return {_NUMBER: SCALAR, _VECTOR: (rows, ONE), _ROW: (ONE, rows), _MATRIX: (rows, columns)}[kind]
+    return {_VECTOR: (rows, ONE), _ROW: (ONE, rows), _MATRIX: (rows, columns)}[kind]
 
 
 def _domain(mention: Mention, shape: Shape, facts: Facts, at: Frame) -> Domain:

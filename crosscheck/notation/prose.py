@@ -42,7 +42,8 @@ def mood_of(chain: Chain, scope: Scope) -> Mood:
     lead = " ".join(own.split())[-_LONGEST_SENTENCE:] + " " + chain.before
     near = re.split(r"\S {5,}(?=\S)", own.rstrip())[-1] + " " + chain.before if not chain.before else chain.before
     last = {kind: max((found.end() for found in cue(kind).finditer(lead)), default=-1) for kind in ("assumes", "defines", "concludes")}
-    following = chain.after + " " + " ".join(_SENTENCE_END.split(prose[span.end : span.end + 160])[0].split())
+    rest = " ".join(_SENTENCE_END.split(prose[span.end : span.end + 160])[0].split())
+    following = chain.after + " " + ("" if rest[:1].isupper() else rest)
     after_comma = chain.formula.display or re.search(r",\s*(?:\w+\s*){0,3}$", near) is None or says("assumes", near)
     assumes = last["assumes"] > last["concludes"] and after_comma and (is_first or chain.lead != "row")
     is_conditional = says("conditions", " ".join(words.split())[-_LONGEST_SENTENCE:] + " " + chain.before + " " + following[:60])

@@ -63,6 +63,7 @@ class Reading:
         self.scope, self.survey, self.chain, self.asked, self.interpret = scope, scope.survey, chain, asked, interpret
         self.choices: dict[str, Choice] = {}
         self.doubts: dict[str, str] = {}  # why a meaning is not pinned down, and the directive that would pin it
+        self.shaped: set[str] = set()  # those doubts that leave shapes certain
         self.sizes: dict[str, Expr] = {}
         self.moments: list[bool] = []  # for each moment taken, whether its argument was random
         self.model: Model | None = None  # where the claim depends on one
@@ -121,13 +122,14 @@ class Reading:
             self.memo[key] = make()
         return self.memo[key]  # type: ignore[return-value]
 
-    def size(self, owner: str) -> Expr:
+    def size(self, owner: str, may_change: bool = False) -> Expr:
         """A dimension that the text does not give; it is inferred from where it has to conform."""
         size: Expr = Symbol(_UNKNOWN_SIZE + owner, Domain.COUNT)
+        earlier = self.scope.sizes
+        if may_change and _UNKNOWN_SIZE + owner in earlier and self.guess("shapes#0", ["as before", "new"]) == "new":
+            earlier = {}
         while known := {
-            symbol: value
-            for symbol in size.symbols
-            if (value := self.sizes.get(symbol.name) or self.scope.sizes.get(symbol.name))
+            symbol: value for symbol in size.symbols if (value := self.sizes.get(symbol.name) or earlier.get(symbol.name))
         }:
             size = substitute(size, known)
         return size

@@ -245,10 +245,13 @@ class Setting:
         ]
         if not spreads:
             return None
-        options: dict[str, Spread | None] = {}
-        for spread in spreads if self.scope.section(spreads[0].place) != self.scope.section(self.scope.place) else spreads[:1]:
-            options.setdefault(spelling(spread.variance), spread)
-        return self.reading.pick(f"the errors' variance, since {spreads[0].place}", dict(list(options.items())[:3]))
+        latest = spreads[0]
+        mentions = list(self.survey.mentions(latest.variance)) if latest.variance else []
+        is_plain = all(not m.slots and (m.key.base == "I" or not m.key.is_capital) for m in mentions)
+        if is_plain or self.scope.section(latest.place) == self.scope.section(self.scope.place):
+            return latest
+        options = {spelling(latest.variance): latest, "σ², and they are independent": None}
+        return self.reading.pick(f"the errors' variance, since {latest.place}", options)
 
     @cached_property
     def response(self) -> Expr:

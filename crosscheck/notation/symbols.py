@@ -15,7 +15,7 @@ from crosscheck.notation.models import Form
 from crosscheck.notation.reading import FREE_ESTIMATES, Frame, Standing, Unknown
 from crosscheck.notation.roles import coefficient_position, in_model
 from crosscheck.notation.scope import Definition, Head, Scope
-from crosscheck.notation.setting import setting_of
+from crosscheck.notation.setting import SIGMA, setting_of
 from derivations.shapes import ShapeError, is_scalar
 from derivations.tree import HALF, Expr, Pow
 
@@ -110,7 +110,7 @@ def is_primitive(mention: Mention, at: Frame) -> bool:
     scope, key = at.reading.scope, mention.key
     in_any_model = any(key in (model.response.key, model.error, *model.coefficient_keys) for model in scope.recent_models())
     is_given = "definite" in scope.facts_of(key).traits and key not in scope.definitions and scope.is_covariance(key)
-    return (in_any_model and bool(scope.models)) or setting_of(at.reading).owns(key) or is_given or key == Key("I")
+    return (in_any_model and bool(scope.models)) or setting_of(at.reading).owns(key) or is_given or key in (Key("I"), Key(SIGMA.name))
 
 
 def topic_of(mention: Mention) -> str:
@@ -150,11 +150,12 @@ def _choose(mention: Mention, place: Place, at: Frame) -> Expr | None:
         standings = {name: Standing.HEDGE for name in options if name != latest} | standings
     topic = topic_of(mention)
     is_far = sound and not sound.fixed and not scope.encloses(sound.place)
-    if (is_far or not definitions) and is_loose(key, at):
+    is_assumed = any(key == each.key for premise in scope.premises[-4:] for each in reading.survey.mentions(premise.sides[0]))
+    if (is_far or is_assumed or not definitions) and is_loose(key, at):
         options = options | {ANY_VALUE: lambda: in_model(mention, known, at, resolve) or free_symbol(mention, known, at, resolve)}
         if key.base in "abc" and not definitions:
             options = {ANY_VALUE: options[ANY_VALUE]} | options
-        if topic not in scope.locked and topic not in scope.settled:
+        if topic not in scope.locked and topic not in scope.settled and (is_far or not definitions):
             reading.doubt(f"the text does not define {key.latex}", f"let {key.latex} = ...")
     value = options[reading.choose(topic, list(options), standings, about=key)]()
     if not place and not at.values:
