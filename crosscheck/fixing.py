@@ -6,6 +6,7 @@ followed from a wrong one breaks when that one is mended; it must then be mended
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
@@ -41,37 +42,47 @@ class _Search:
     seen: set[bytes]  # texts already passed through, so that two fixes cannot undo each other for ever
 
     def improve(self, state: Mended) -> Mended | None:
-        """All the fixes at once if they can be kept; or else the first half, quarter and so on that can."""
-        claims = [claim for claim in state.result.new(_REFUTED) if claim.fix]
-        groups = [claims] if claims else []
+        """All the fixes at once if they can be kept; or else those not to blame; or else any one alone."""
+        groups = [[claim for claim in state.result.new(_REFUTED) if claim.fix]]
         while groups:
-            group = groups.pop()
-            better = self._attempt(state, _compatible(group))
-            if better and better.result.document.file.data not in self.seen:
-                self.seen.add(better.result.document.file.data)
-                return better
-            if half := len(group) // 2:
-                groups += group[half:], group[:half]
+            if not (group := groups.pop()):
+                continue
+            match self._attempt(state, _compatible(group)):
+                case Mended() as better:
+                    self.seen.add(better.result.document.file.data)
+                    return better
+                case list(blamed) if len(group) > 1:
+                    groups += [*([claim] for claim in blamed), [claim for claim in group if claim not in blamed]]
         return None
 
-    def _attempt(self, state: Mended, claims: Sequence[Finding]) -> Mended | None:
-        refuted = {claim.span for claim in state.result.claims if claim.verdict is Verdict.REFUTED}
+    def _attempt(self, state: Mended, group: list[Finding]) -> Mended | list[Finding]:
+        """The state after these fixes and any that they make necessary, or else the claims whose fixes are to blame."""
+        refuted = {claim.span for claim in state.result.claims if _is_refuted(claim)}
         held = {claim.span for claim in state.result.claims if claim.verdict.holds} - refuted
-        mended: set[Span] = set()
+        claims, places, mended = group, [claim.span for claim in group], set[Span]()
         for _ in range(MAX_ROUNDS):
             edits = list({edit for claim in claims for edit in claim.fixes[0].edits})
+            data = state.result.document.edited_bytes(edits)
+            if data in self.seen:
+                break
+            state = Mended(self.recheck(data), state.fixes + len(claims))
+            places = [moved(span, edits) for span in places]
             held = {moved(span, edits) for span in held.difference(claim.span for claim in claims)}
             mended = {moved(span, edits) for span in mended.union(claim.span for claim in claims)}
-            state = Mended(self.recheck(state.result.document.edited_bytes(edits)), state.fixes + len(claims))
-            if not all(_is_mended(_successors(span, state.result)) for span in mended):
-                return None
             broken = [each for span in sorted(held) for each in _successors(span, state.result) if _is_refuted(each)]
-            if not broken:
+            failed = [span for span in mended if not _is_mended(_successors(span, state.result))]
+            if not (failed or broken):
                 return state
             claims = _compatible(claim for claim in broken if claim.fix)
-            if not claims:
-                return None
-        return None
+            if failed or not claims:
+                return _nearest_before(failed or [claim.span for claim in broken], group, places)
+        return group
+
+
+def _nearest_before(failures: Iterable[Span], claims: Sequence[Finding], places: Sequence[Span]) -> list[Finding]:
+    """For each failure, the last of the claims, now at `places`, that comes no later."""
+    starts = [place.start for place in places]
+    return [claims[index] for index in sorted({max(0, bisect_right(starts, span.start) - 1) for span in failures})]
 
 
 def _is_refuted(claim: Finding) -> bool:

@@ -24,6 +24,7 @@ class Row(NamedTuple):
     before: str
     marked: str
     after: str
+    after_a_gap: bool = False  # rows of a long span are left out above it
 
 
 def columns(text: str) -> int:
@@ -31,10 +32,10 @@ def columns(text: str) -> int:
     return len(text) if text.isascii() else sum(map(_columns, text))
 
 
-def excerpt(text: str, span: Span, width: int) -> Sequence[Row | None]:
-    """Rows of about `width` columns at most. None stands for rows left out of a long span."""
+def excerpt(text: str, span: Span, width: int) -> list[Row]:
+    """Rows of about `width` columns at most."""
     rows = [row for piece in _lines(text, span) for row in _rows(text, piece, width)]
-    return rows if len(rows) <= MAX_ROWS else [*rows[: MAX_ROWS - 1], None, rows[-1]]
+    return rows if len(rows) <= MAX_ROWS else [*rows[: MAX_ROWS - 1], rows[-1]._replace(after_a_gap=True)]
 
 
 def _columns(character: str) -> int:

@@ -39,7 +39,7 @@ def say(message: str) -> None:
     click.echo(commandless(inert(message)), err=True)
 
 
-def with_progress(items: Iterable[_Item], total: int) -> Iterator[_Item]:
+def with_progress(items: Iterable[_Item], total: int, what: str = "files checked") -> Iterator[_Item]:
     """The bar is on the screen only while waiting for an item, so it never mixes with the report."""
     if not _is_capable(sys.stderr.isatty()):
         yield from items
@@ -50,7 +50,7 @@ def with_progress(items: Iterable[_Item], total: int) -> Iterator[_Item]:
             _draw("")
             yield item
             if time.monotonic() - start > QUIET_SECONDS:
-                _draw(f"[{'#' * (24 * done // total):-<24}] {done} of {total} files checked")
+                _draw(f"[{'#' * (24 * done // total):-<24}] {done} of {total} {what}")
     finally:
         _draw("")
 

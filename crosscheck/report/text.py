@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import textwrap
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from typing import NamedTuple
 
 import click
 
@@ -12,7 +14,7 @@ from crosscheck.directives import as_comment
 from crosscheck.edits import edited, moved
 from crosscheck.plain import commandless, inert, one_line
 from crosscheck.read.document import Document
-from crosscheck.report.excerpt import columns, excerpt
+from crosscheck.report.excerpt import Row, columns, excerpt
 from crosscheck.report.options import Options
 from crosscheck.report.wording import facts
 from crosscheck.results import OPEN, CheckedFile, FailedFile, FileResult, Finding, Notice, Place, Tally
@@ -50,6 +52,16 @@ def diagnostics(file: CheckedFile, options: Options) -> str:
     return commandless(text if options.colour else click.unstyle(text))
 
 
+class _Mark(NamedTuple):
+    span: Span
+    sign: str
+    colour: str
+    label: str = ""
+
+    def under(self, text: str) -> str:
+        return _paint(self.sign * max(1, columns(text)), self.colour)
+
+
 class _Page:
     """The lines of one file's diagnostics. Whatever comes from the document is made inert before it is coloured."""
 
@@ -57,6 +69,7 @@ class _Page:
         self.document = document
         self.width = options.width
         self.margin = " " * len(str(document.locate_in_file(len(document.text)).line))
+        self.room = self.width - len(f"{self.margin} | ")
         self.bar = _paint(f"{self.margin} |", "blue")
         self.lines: list[str] = []
 
@@ -69,17 +82,20 @@ class _Page:
 
     def notice(self, notice: Notice) -> None:
         self._headline("warning", "yellow", notice.message, notice.span)
-        self._quote(notice.span, "^", "yellow")
+        self._quote(_Mark(notice.span, "^", "yellow"))
         self.lines.append("")
 
     def diagnostic(self, claim: Finding) -> None:
         colour, fault = COLOURS[claim.verdict], claim.fault or claim.span
         self._headline(f"{claim.verdict}[{claim.rule}]", colour, claim.message, fault)
-        quotes = [(fault, "^", colour, "")]
-        if claim.against and not claim.against.contains(fault):
-            quotes.append((claim.against, "-", "blue", "compared with this"))
-        for quote in sorted(quotes):
-            self._quote(*quote)
+        marks = [_Mark(fault, "^", colour)]
+        if claim.against and not claim.against.overlaps(fault):
+            marks = sorted([*marks, _Mark(claim.against, "-", "blue", "compared with this")])
+        if len(marks) > 1 and len(rows := excerpt(self.document.text, marks[0].span.to(marks[1].span), self.room)) == 1:
+            self._quote_both(rows[0], *marks)
+        else:
+            for mark in marks:
+                self._quote(mark)
         self._evidence(claim)
         self._advice(claim)
         self.lines.append("")
@@ -93,25 +109,36 @@ class _Page:
             self.bar,
         ]
 
-    def _quote(self, span: Span, mark: str, colour: str, label: str = "", fix: Fix | None = None) -> None:
-        """The text at `span`, underlined; with a fix, as it would read afterwards."""
+    def _quote(self, mark: _Mark, fix: Fix | None = None) -> None:
+        """The marked text, underlined; with a fix, as it would read afterwards."""
+        span = mark.span
         text = edited(self.document.text, fix.edits) if fix else self.document.text
         shown = moved(span, fix.edits) if fix else span
         previous = None
-        for row in excerpt(text, shown, self.width - len(self.margin) - 3):
-            if row is None:
+        for row in excerpt(text, shown, self.room):
+            if row.after_a_gap:
                 self.lines.append(_paint("...", "blue"))
-                continue
             line = self.document.locate(min(span.start + row.offset - shown.start, span.end)).line
-            gutter = self.bar if line == previous else _paint(f"{line:>{len(self.margin)}} |", "blue")
-            underline = _paint(mark * max(1, columns(row.marked)), colour)
-            self.lines.append(f"{gutter} {row.before}{row.marked}{row.after}")
-            self.lines.append(f"{self.bar} {' ' * columns(row.before)}{underline}")
+            self._row(row, None if line == previous else line, mark.under(row.marked))
             previous = line
-        if label and len(click.unstyle(self.lines[-1])) + len(label) < self.width:
-            self.lines[-1] += " " + _paint(label, colour)
-        elif label:
-            self.lines.append(f"{self.bar} {_paint(label, colour)}")
+        if mark.label and len(click.unstyle(self.lines[-1])) + len(mark.label) < self.width:
+            self.lines[-1] += " " + _paint(mark.label, mark.colour)
+        elif mark.label:
+            self.lines.append(f"{self.bar} {_paint(mark.label, mark.colour)}")
+
+    def _quote_both(self, row: Row, first: _Mark, second: _Mark) -> None:
+        """Two marks that fit in one row."""
+        ends = (row.offset, first.span.end, second.span.start, second.span.end)
+        opening, between, closing = (inert(self.document.text[start:end]) for start, end in pairwise(ends))
+        underline = first.under(opening) + " " * columns(between) + second.under(closing)
+        self._row(row, self.document.locate(row.offset).line, underline)
+        labelled, indent = (first, 0) if first.label else (second, columns(opening + between))
+        self.lines.append(f"{self.bar} {' ' * (columns(row.before) + indent)}{_paint(labelled.label, labelled.colour)}")
+
+    def _row(self, row: Row, line: int | None, underline: str) -> None:
+        gutter = self.bar if line is None else _paint(f"{line:>{len(self.margin)}} |", "blue")
+        self.lines.append(f"{gutter} {row.before}{row.marked}{row.after}")
+        self.lines.append(f"{self.bar} {' ' * columns(row.before)}{underline}")
 
     def _evidence(self, claim: Finding) -> None:
         notes = facts(claim.evidence, equals=f"{_NO_BREAK}={_NO_BREAK}")
@@ -128,7 +155,7 @@ class _Page:
             self._wrapped(help_ if claim.fix else f"{self.margin} {number}. ", fix.description)
             together = fix.span.end - fix.span.start <= self.width // 2
             for span in [fix.span] if together else sorted(edit.span for edit in fix.edits):
-                self._quote(span, "~", "green", fix=fix)
+                self._quote(_Mark(span, "~", "green"), fix)
         if claim.settle:
             self._wrapped(help_, "a line like this, above the formula, would settle it")
             self.lines.append(f"{self.bar} {inert(as_comment(claim.settle, self.document))}")

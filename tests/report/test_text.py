@@ -33,6 +33,12 @@ def test_a_diagnostic_gives_the_place_the_evidence_and_then_the_fix():
     ]
 
 
+def test_two_marks_in_one_line_share_a_row():
+    text = "$a + b = c d$"
+    lines = report("text", checked(text, claim_at(text, "d", against=span_of(text, "a + b")))).splitlines()
+    assert lines[3:6] == ["1 | $a + b = c d$", "  |  -----     ^", "  |  compared with this"]
+
+
 def test_several_repairs_are_listed():
     text = "$x = y$"
     shown = report("text", checked(text, claim_at(text, "y", "x", "1x")))
@@ -81,6 +87,6 @@ def test_a_line_of_thousands_of_characters_is_cropped_around_the_fault():
 @given(st.text("ab \\\t\r\n回\u0304\x1b", max_size=600), st.data())
 def test_an_excerpt_always_fits(text, data):
     span = Span(*sorted(data.draw(st.integers(0, len(text))) for _ in "ab"))
-    rows = [row for row in excerpt(text, span, 60) if row]
+    rows = excerpt(text, span, 60)
     assert 1 <= len(rows) <= MAX_ROWS
     assert all(columns(row.before + row.marked + row.after) <= 60 for row in rows)
