@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from crosscheck.plain import inert
 from crosscheck.source import InputError
 
 
@@ -37,9 +38,11 @@ def fit(
     import numeric
     from crosscheck.data import read_table
     from crosscheck.data.output import as_json, as_text
+    from numeric.formula.syntax import names_in, parse
 
     table = read_table(data, exact=exact, decimal=decimal, sheet=sheet)
     try:
+        table.adopt_case(names_in(parse(formula)))
         model = numeric.lm(formula, table, weights=weights, precision="exact" if exact else "float")
         if plot is not None:
             from crosscheck.data.plot import save_plot
@@ -48,5 +51,5 @@ def fit(
         click.echo((as_json if form == "json" else as_text)(model, anova))
     except numeric.DataError as error:
         raise InputError(f"{data}: {error}") from None
-    for row in table.footer:
-        click.echo(f"note: line {row.line} is left out, as a total or a note under the table", err=True)
+    for note in table.notes:
+        click.echo(f"note: {inert(note)}", err=True)

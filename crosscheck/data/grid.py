@@ -57,6 +57,8 @@ def read_grid(path: Path, sheet: str | None) -> Grid:
         text = File.decode(data, str(path)).text
     except InputError as error:
         raise InputError(f"{str(error).partition(';')[0]}; save the table as CSV in UTF-8, or as xlsx") from None
+    if "\0" in text:
+        raise InputError(f"{path}, line {text.count(chr(10), 0, text.index(chr(0))) + 1}: there is a NUL character")
     return Delimited(path, text.encode(), _delimiter(text))
 
 

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections import Counter
 from typing import NamedTuple
 
 from crosscheck.data.grid import Row
 from crosscheck.data.numerals import is_missing, marks_of
 
-_UNIT = re.compile(r"[(\[].*[)\]]|")
+_UNIT = re.compile(r"[(\[].*[)\]]|-+|")
 _SUMMARY = re.compile(
     r"(grand |sub)?(totale?s?|sum|sum[am]e?|somme|soma|gesamt|mean|average|promedio|moyenne|mittelwert)\W*",
     re.IGNORECASE,
@@ -20,6 +21,8 @@ class Layout(NamedTuple):
     names: list[str]
     """Empty for a column that has none."""
     first_line: int
+    header: list[str] | None = None
+    """As written. It recurs in files that were joined."""
 
 
 def find_layout(head: list[Row]) -> Layout:
@@ -40,22 +43,22 @@ def find_layout(head: list[Row]) -> Layout:
     else:
         return Layout([f"V{number}" for number in range(1, width + 1)], head[start].line)
     below = [row for row in head if row.line > header.line and not all(map(_is_unit, row.cells))]
-    names = [" ".join(cell.split()) for cell in header.cells]
+    names = [unicodedata.normalize("NFC", " ".join(cell.split())) for cell in header.cells]
     if below and _has_row_names(names, below):
         names.insert(0, "")
-    return Layout(names, below[0].line if below else head[-1].line + 1)
+    return Layout(names, below[0].line if below else head[-1].line + 1, header.cells)
 
 
 def is_comment(row: Row) -> bool:
-    return bool(re.match(r"#(\s|#|$)|sep=", row.cells[0])) and _filled(row) == 1
+    return bool(re.match(r"#(\s|#|$)|sep=|```", row.cells[0])) and _filled(row) == 1
 
 
-def is_footer(row: Row, body: list[str]) -> bool:
-    """A total or a note under the table; `body` is the first column above it."""
+def is_footer(row: Row, above: list[Row]) -> bool:
+    """A total or a note under the table."""
     label = next(cell.strip() for cell in row.cells if cell.strip())
-    if marks_of(label) or is_missing(label) or row.cells[0] in body:
+    if marks_of(label) or is_missing(label) or any(row.cells[0] == other.cells[0] != "" for other in above):
         return False
-    return bool(_SUMMARY.fullmatch(label)) or (_filled(row) == 1 and " " in label)
+    return bool(_SUMMARY.fullmatch(label)) or (_filled(row) == 1 and " " in label and _filled(above[0]) > 1)
 
 
 def _filled(row: Row) -> int:

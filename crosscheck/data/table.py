@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crosscheck.data.grid import Grid, Row, read_grid
+from crosscheck.data.labels import usual_spellings
 from crosscheck.data.layout import Layout, find_layout, is_comment, is_footer
 from crosscheck.data.numerals import MARKS, is_missing, marks_of, numeral
 from crosscheck.plain import counted
@@ -61,8 +62,8 @@ class Table(Mapping[str, Column]):
     head: list[Row]
     exact: bool
     decimal: str | None
-    footer: list[Row] = field(default_factory=list)
-    """The totals and notes that were left out."""
+    notes: list[str] = field(default_factory=list)
+    """What has been left out or read otherwise than it is written."""
     _columns: dict[int, Column] = field(default_factory=dict)
 
     def __iter__(self) -> Iterator[str]:
@@ -83,6 +84,14 @@ class Table(Mapping[str, Column]):
         if position not in self._columns:
             self._columns[position] = self._read(position)
         return self._columns[position]
+
+    def adopt_case(self, wanted: Iterable[str]) -> None:
+        """Rename each column to the wanted name that differs from its own in letter case alone."""
+        names, wanted = self.layout.names, set(wanted)
+        for name in sorted(wanted - set(names)):
+            alike = [position for position, own in enumerate(names) if own.casefold() == name.casefold()]
+            if len(alike) == 1 and names[alike[0]] not in wanted:
+                names[alike[0]] = name
 
     def read_plain_numbers(self) -> None:
         numbers = self.grid.plain_numbers(self.layout.first_line) if "," not in self._evident_marks else None
@@ -105,16 +114,13 @@ class Table(Mapping[str, Column]):
         return lines, np.concatenate(batches or [np.empty((0, len(self.layout.names)), dtype=_TEXT)])
 
     def _is_data(self, row: Row) -> bool:
-        return row.cells != self.layout.names and not (row.cells[0].startswith("#") and is_comment(row))
+        return row.cells != self.layout.header and not (row.cells[0].startswith(("#", "`")) and is_comment(row))
 
     def _without_footer(self, rows: list[Row]) -> list[Row]:
-        first_column = [row.cells[0] for row in rows]
-        while (
-            len(rows) > 1
-            and len(self.footer) < _MOST_FOOTER_ROWS
-            and is_footer(rows[-1], first_column[: len(rows) - 1])
-        ):
-            self.footer.insert(0, rows.pop())
+        for _ in range(min(_MOST_FOOTER_ROWS, len(rows) - 1)):
+            if not is_footer(rows[-1], rows[:-1]):
+                break
+            self.notes.insert(0, f"line {rows.pop().line} is left out, as a total or a note under the table")
         return rows
 
     def _padded(self, row: Row) -> list[str]:
@@ -145,11 +151,18 @@ class Table(Mapping[str, Column]):
         words = [cell for cell in marks if not marks[cell]]
         if words:
             self._require_labels(position, cells, words, len(marks) - len(words))
-            return np.array([None if cell in ("", "NA") else cell for cell in cells], dtype=object)
+            return self._labels(position, cells)
         mark = self._mark(position, cells, marks)
         convert, missing = (Decimal, None) if self.exact else (float, np.nan)
         values = {cell: convert(str(numeral(cell, mark))) for cell in marks}
         return np.array([values.get(cell, missing) for cell in cells])
+
+    def _labels(self, position: int, cells: list[str]) -> Column:
+        usual: dict[str, str | None] = {"": None, "NA": None}
+        for label, spelling in usual_spellings([cell for cell in cells if cell not in usual]).items():
+            usual[label] = spelling
+            self.notes.append(f"in column '{self.layout.names[position]}', '{label}' is read as '{spelling}'")
+        return np.array([usual.get(cell, cell) for cell in cells], dtype=object)
 
     def _require_labels(self, position: int, cells: list[str], words: list[str], numbers: int) -> None:
         measured = numbers > _MOST_NUMERIC_LABELS or any(re.fullmatch(r"-?\d*[.,]\d+", cell) for cell in set(cells))

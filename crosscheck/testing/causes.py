@@ -117,7 +117,8 @@ def _other_data(problem: Problem) -> Iterator[Mistake]:
         try:
             fit = numeric.ols(other.X, other.y, weights=other.weights)
         except numeric.DataError:
-            continue
-        yield cause, {name: result_of(fit, name) for name in SCALES}
+            yield cause, dict.fromkeys(SCALES, np.nan)
+        else:
+            yield cause, {name: result_of(fit, name) for name in SCALES}
     through_origin = numeric.ols(X[:, 1:], y, weights=weights)
     yield "a fit without the intercept", {"coef": np.append(0, through_origin.coef)}

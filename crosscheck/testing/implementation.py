@@ -5,16 +5,14 @@ from __future__ import annotations
 import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from random import Random
 from typing import Any, TypeAlias
 
 import numpy as np
-from hypothesis import HealthCheck, Phase, Verbosity, find, settings
 from hypothesis import strategies as st
-from hypothesis.errors import NoSuchExample
 
 from crosscheck.plain import unknown
 from crosscheck.testing.causes import mistakes
+from crosscheck.testing.search import smallest_failure
 from crosscheck.testing.strategies import Problem, ill_conditioned_problems, large_offset_problems, plain_problems
 from crosscheck.testing.tolerance import OF_ONE_SOLUTION, SCALES, agrees, relative_error, result_of
 from numeric.arithmetic import FLOAT, Array
@@ -42,23 +40,11 @@ def check_implementation(
     """
     __tracebackhide__ = True
     trial = _Trial(fit, stable)
-    configuration = settings(
-        max_examples=examples,
-        database=None,
-        deadline=None,
-        derandomize=False,
-        verbosity=Verbosity.quiet,
-        phases=[Phase.generate, Phase.shrink],
-        suppress_health_check=list(HealthCheck),
-    )
     default = [plain_problems(), ill_conditioned_problems() | large_offset_problems()]
     for strategy in default if problems is None else [problems]:
-        try:
-            smallest = find(strategy, trial.fails, settings=configuration, random=Random(seed))
-        except NoSuchExample:
-            continue
-        outcome = trial.run(smallest)
-        raise AssertionError(trial.explain(outcome)) from outcome.exception
+        if smallest := smallest_failure(strategy, trial.fails, examples, seed):
+            outcome = trial.run(smallest)
+            raise AssertionError(trial.explain(outcome)) from outcome.exception
     advice = [unknown("result", name, SCALES) for name in sorted(trial.unknown_names)]
     if not trial.comparisons:
         raise ValueError("; ".join(["fit gave no result that could be checked on these problems", *advice]))
@@ -74,9 +60,8 @@ class _Outcome:
     wrong: dict[str, Array] = field(default_factory=dict)
     exception: Exception | None = None
 
-    def matches(self, name: str, expected: Any, slack: float = 1) -> bool:
-        finite = np.isfinite(FLOAT.array(expected)).all()
-        return bool(finite) and agrees(name, self.wrong[name], expected, self.problem.exact, self.error * slack)
+    def matches(self, name: str, expected: Any, error: float) -> bool:
+        return agrees(name, self.wrong[name], expected, self.problem.exact, error)
 
 
 @dataclass
@@ -122,12 +107,12 @@ class _Trial:
             return "\n".join([f"fit raised {outcome.exception!r} {smallest}:", *data])
         if not outcome.wrong:
             return "\n".join([f"fit is not deterministic: it was wrong once, and then right, {smallest}:", *data])
-        # In a tiny data set many formulas coincide, so a cause must also explain a larger one.
-        larger = self.run(_generic_like(problem))
+        # In a tiny data set many formulas coincide, so a cause must also explain larger ones.
+        larger = [self.run(_generic_like(problem, extra_columns)) for extra_columns in (0, 2)]
         lines = [f"fit is wrong {smallest}:", *data]
         for name, found in outcome.wrong.items():
             lines += ["", f"  {name} is {_shown(found)}", f"  and should be {_shown(result_of(problem.exact, name))}"]
-            if cause := _cause(name, [outcome, larger] if name in larger.wrong else [outcome]):
+            if cause := _cause(name, [outcome, *(other for other in larger if name in other.wrong)]):
                 lines.append(f"  cause: {name} {cause}")
         return "\n".join(lines)
 
@@ -139,8 +124,8 @@ def _accepted(problem: Problem, name: str) -> list[Array]:
     return [value, value - one_parameter[name]] if name in one_parameter else [value]
 
 
-def _generic_like(problem: Problem) -> Problem:
-    columns = problem.X.shape[1]
+def _generic_like(problem: Problem, extra_columns: int) -> Problem:
+    columns = problem.X.shape[1] + extra_columns
     rows = max(len(problem.y), 2 * columns + 7)
     random = np.random.default_rng(0)
     X = np.column_stack([np.ones(rows), random.normal(1, 3, (rows, columns - 1))])
@@ -149,40 +134,38 @@ def _generic_like(problem: Problem) -> Problem:
 
 
 def _cause(name: str, outcomes: list[_Outcome]) -> str | None:
-    found, true = outcomes[-1].wrong[name], result_of(outcomes[-1].problem.exact, name)
-    if found.shape != true.shape:
-        return f"has the wrong shape; with p = {outcomes[-1].problem.X.shape[1]} it is {found.shape}, not {true.shape}"
-    for cause in _matching_mistakes(name, outcomes[-1]):
-        if all(cause in _matching_mistakes(name, outcome, vacuous=True) for outcome in outcomes[:-1]):
-            return f"matches {cause}"
-    return _rounding(name, outcomes)
-
-
-def _matching_mistakes(name: str, outcome: _Outcome, vacuous: bool = False) -> list[str]:
-    """With `vacuous`, also those that give no finite result on this problem, and so cannot be ruled out by it."""
-    with np.errstate(all="ignore"):
-        return [
-            cause
-            for cause, results in mistakes(outcome.problem)
-            if name in results
-            and (outcome.matches(name, results[name]) or (vacuous and not np.isfinite(results[name]).all()))
-        ]
-
-
-def _rounding(name: str, outcomes: list[_Outcome]) -> str | None:
-    outcome = outcomes[-1]
-    found, true = outcome.wrong[name], result_of(outcome.problem.exact, name)
-    if len(outcomes) > 1:
-        for decimals in range(13):
-            if np.array_equal(found, true.round(decimals)):
-                return f"matches the true value rounded to {decimals} decimals"
-    if (scaled := relative_error(outcome.problem, stable=False)) > outcome.error and outcome.matches(
-        name, true, scaled / outcome.error
-    ):
-        return "has lost digits as the normal equations do: forming X′X squares the condition number"
-    if outcome.matches(name, true, min(_FLOAT32_ERRORS, 1e-5 / outcome.error)):
-        return "is right to only about 7 digits, as in float32"
+    """`outcomes` grow in size. Code that is meant for one size may fail in another way on the last."""
+    first = outcomes[0]
+    found, true = first.wrong[name].shape, result_of(first.problem.exact, name).shape
+    if found != true:
+        return f"has the wrong shape: {found}, not {true}"
+    candidates = [_explanations(name, outcome) for outcome in outcomes]
+    for count in range(len(outcomes), min(2, len(outcomes)) - 1, -1):
+        for cause, fits in candidates[count - 1].items():
+            if fits and all(cause in earlier for earlier in candidates[:count]):
+                return cause
     return None
+
+
+def _explanations(name: str, outcome: _Outcome) -> dict[str, bool]:
+    """The causes that this outcome does not rule out, each with whether it bears them out."""
+    found, true = outcome.wrong[name], result_of(outcome.problem.exact, name)
+    causes: dict[str, bool] = {}
+    with np.errstate(all="ignore"):
+        for mistake, results in mistakes(outcome.problem):
+            if name in results and not np.isfinite(results[name]).all():
+                causes.setdefault(f"matches {mistake}", False)
+            elif name in results and outcome.matches(name, results[name], outcome.error):
+                causes[f"matches {mistake}"] = True
+    for decimals in range(13):
+        if np.array_equal(found, true.round(decimals)):
+            causes[f"matches the true value rounded to {decimals} decimals"] = True
+    unstable = relative_error(outcome.problem, stable=False)
+    if outcome.matches(name, true, unstable):
+        causes["has lost digits, as the normal equations do: forming X′X squares the condition number"] = True
+    if outcome.matches(name, true, min(unstable * _FLOAT32_ERRORS, _LOOSEST / 100)):
+        causes["is right to only about 7 digits, as in float32"] = True
+    return causes
 
 
 def _shown(values: Array) -> str:

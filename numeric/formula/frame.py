@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -51,8 +52,6 @@ def _alphabetical(value: Any) -> tuple[Any, ...]:
     """Numbers in order, then text as R sorts it in English: by letter first, then by accent, then lower case."""
     if not isinstance(value, str):
         return (0, value)
-    import unicodedata
-
     decomposed = unicodedata.normalize("NFD", value.casefold())
     return (1, "".join(c for c in decomposed if not unicodedata.combining(c)), decomposed, value.swapcase())
 

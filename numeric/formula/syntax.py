@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TypeAlias
@@ -95,7 +96,7 @@ def names_in(node: Node) -> Iterator[str]:
 
 class _Parser:
     def __init__(self, text: str) -> None:
-        self.tokens = [*_TOKEN.findall(text.replace("−", "-").strip()), ""]
+        self.tokens = [*_TOKEN.findall(unicodedata.normalize("NFC", text).replace("−", "-").strip()), ""]
         if len(self.tokens) > MOST_TOKENS:
             raise DataError(f"the formula is too long: the limit is {MOST_TOKENS:,} names and operators")
         self.position = self.depth = 0
