@@ -89,6 +89,8 @@ group_mean, grand_mean = total(cell, within, size) / size, over_cells(cell) / co
 between, inside = over_cells((group_mean - grand_mean) ** 2), over_cells((cell - group_mean) ** 2)
 table = at("t", i, g)
 row_mean, column_mean, table_mean = total(table, g, k) / k, total(table) / n, total(total(table), g, k) / (n * k)
+weights = at("m", i, g, domain=Domain.POSITIVE)
+weighted_total = total(total(weights * table, g, k))
 
 SUMS = {
     "cross products": (line.sxy, "=", total(x * y) - n * line.xbar * line.ybar),
@@ -110,6 +112,8 @@ SUMS = {
     "delta": (total(delta(i, j) * x), "=", at("x", j)),
     "last term": (total(x, i, n + 1), "=", total(x) + Symbol("x", indices=(n + 1,))),
     "first term": (Reduce(x, i, two, n), "=", total(x) - at("x", 1)),
+    "geometric": (Reduce(a**i, i, ZERO, n), "=", (1 - a ** (n + 1)) / (1 - a)),
+    "sizes that cancel": (total(total(weights * (total(weights * table) / total(weights)), g, k)), "=", weighted_total),
     "written out": (total(x, i, two), "=", at("x", 1) + at("x", 2)),
 }
 
@@ -133,6 +137,8 @@ POWERS = {
     "log of a product": (log(product(w)), "=", total(log(w))),
     "constant factor": (product(a * x), "=", a**n * product(x)),
     "roots under a sum": (total(sqrt(x) * sqrt(x) * y), "=", total(x * y)),
+    "signs to the n": ((-a) ** n * (-b) ** -n, "=", a**n * b**-n),
+    "a root of a delta": (total(sqrt(delta(i, j) * w + delta(i, j))), "=", total(sqrt(delta(i, j) * (w + 1)))),
     "surds": (sqrt(lift(8)) * sqrt(three), "=", 2 * sqrt(lift(6))),
     "gamma": (gamma(n + 1), "=", n * gamma(n)),
 }
@@ -154,6 +160,8 @@ precision = X.T * V**-1 * X
 gls = precision**-1 * X.T * V**-1 * general
 competitor = matrix("D", k, n) * (eye(n) - H)
 fitted = total(at("X", i, g) * at(r"\beta", g), g, k)
+row, residual = Build(at("X", i, g), g, unused, (k, ONE)), entry(Y - H * Y, i, 1)
+joint, lower = Blocks(((V, X), (X.T, S))), Blocks(((0 * X.T, eye(k)),))
 
 DERIVATIVES = {
     "of a sum": (slope(total(error**2), beta1), "=", -2 * total(x * error)),
@@ -195,7 +203,7 @@ MATRICES = {
     "trace": (trace(eye(n) - H), "=", n - k),
     "leverages": (total(entry(H, i, i)), "=", k),
     "row of the hat matrix": (total(entry(H, i, j) ** 2, j), "=", entry(H, i, i)),
-    "rows": (total(Build(at("X", i, g), g, unused, (k, ONE)) * y), "=", X.T * Y),
+    "rows": (total(row * y), "=", X.T * Y),
     "cyclic": (trace(A * B * S), "=", trace(A.T * S * B.T)),
     "inverse of a product": ((A * B.T) ** -1, "=", (B**-1).T * A**-1),
     "ridge": (ridge * X.T * X, "=", eye(k) - sigma * ridge),
@@ -205,6 +213,16 @@ MATRICES = {
     "whitening": ((V**-HALF * X).T * (V**-HALF * X), "=", precision),
     "determinant": (det(sigma**2 * V), "=", sigma ** (2 * n) * det(V)),
     "determinant of a product": (det(A * B**-1), "=", det(A.T) / det(B)),
+    "determinant lemma": (det(V + d * d.T), "=", det(V) * (1 + d.T * V**-1 * d)),
+    "determinant by blocks": (det(joint), "=", det(V) * det(S - X.T * V**-1 * X)),
+    "inverse by blocks": (lower * joint**-1 * lower.T, "=", (S - X.T * V**-1 * X) ** -1),
+    "sandwich": (total(residual**2 * row * row.T), "=", X.T * Build(delta(i, j) * residual**2, i, j, (n, n)) * X),
+    "leaving one out": (
+        (X.T * X - row * row.T) ** -1 * (X.T * Y - row * y),
+        "=",
+        plane.b - C * row * residual / (1 - entry(H, i, i)),
+    ),
+    "one cross product": (entry(X.T * X, 1, 1), "=", total(at("X", i, 1) ** 2)),
     "generalised inverse": (deficient.P * D, "=", D),
     "its transpose": (D * deficient.G.T * D.T, "=", deficient.P),
     "its trace": (trace(deficient.G * D.T * D), "=", rank(D)),
@@ -245,6 +263,8 @@ MOMENTS = {
     "generalised": (var(gls), "=", sigma**2 * precision**-1),
     "Gauss–Markov": (var((C * X.T + competitor) * Y), "=", sigma**2 * (C + competitor * competitor.T)),
     "square of a root": (mean(sqrt(weak.s2) ** 2), "=", sigma**2),
+    "generating function": (mean(exp(d.T * general)), "=", exp(d.T * X * beta + sigma**2 * d.T * V * d / 2)),
+    "a constant in an exponent": (mean(exp(a * U + b)), "=", exp(b) * mean(exp(a * U))),
     "any law": (var(a * U + T), "=", a**2 * var(U) + var(T) + 2 * a * cov(U, T)),
     "bias and variance": (mean((U - a) ** 2), "=", var(U) + (mean(U) - a) ** 2),
     "any vector": (var(A * R + beta), "=", A * var(R) * A.T),
@@ -254,6 +274,8 @@ MOMENTS = {
 INEQUALITIES = {
     "sum of squares": (line.sse, ">=", ZERO),
     "Cauchy–Schwarz": (line.sxy**2, "<=", line.sxx * line.syy),
+    "with weights": (total(w * x * y) ** 2, "<=", total(w * x**2) * total(w * y**2)),
+    "r is at least −1": (line.r, ">=", -ONE),
     "R² is at most 1": (line.ssr / line.syy, "<=", ONE),
     "least squares": (total(error**2), ">=", line.sse),
     "in matrices": (loss, ">=", plane.sse),

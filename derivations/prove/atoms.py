@@ -101,6 +101,14 @@ class Exp(Atom):
 
 
 @dataclass(eq=False)
+class Power(Atom):
+    """A power of what may well be zero, as δᵢⱼ may, and so has no logarithm."""
+
+    base: Ratio
+    exponent: Ratio
+
+
+@dataclass(eq=False)
 class Call(Atom):
     """A function of which only congruence is known."""
 

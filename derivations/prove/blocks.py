@@ -67,6 +67,16 @@ def taken_apart(matrix: Matrix) -> Value:
     return words.plus(*(words.times(scale, identity, *map(spelled, word)) for word, scale in matrix.terms))
 
 
+def partition(matrix: Matrix) -> list[Value]:
+    """Slices that cover the columns, as the matrix's own words suggest."""
+    size = matrix.shape[1]
+    for word, _ in matrix.terms:
+        if word and isinstance(last := words.flipped(word)[0], Slice):
+            widths = [last.offset, last.width, size - last.offset - last.width]
+            return embeddings([width for width in widths if width])
+    return []
+
+
 def _span(letter: Letter) -> tuple[Ratio, Ratio] | None:
     """The offset and the width of the columns of the identity that the letter is."""
     match letter:

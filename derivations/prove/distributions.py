@@ -10,11 +10,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from derivations.prove import entries, goals, moments, powers, signs, words
-from derivations.prove.atoms import RANDOM_DOMAINS, Exp, Value, fresh, is_random
-from derivations.prove.ratio import ONE, TWO, ZERO, Ratio, lone, number, part, split, total
+from derivations.prove.atoms import Exp, Value, fresh, is_random
+from derivations.prove.ratio import ONE, TWO, ZERO, Ratio, lone, number, part, total
 from derivations.prove.terms import ArrayName, Term
 from derivations.prove.work import OutOfReach
-from derivations.tree import Domain
 
 
 @dataclass(frozen=True)
@@ -27,8 +26,7 @@ class ChiSquared:
 
 
 def _noise(*terms: Term) -> frozenset[ArrayName]:
-    arrays = frozenset(array for term in terms for array in term.arrays if array[1] in RANDOM_DOMAINS)
-    if any(domain is not Domain.NORMAL for _, domain in arrays):
+    if (arrays := moments.normal_noise(*terms)) is None:
         raise OutOfReach("the noise is not normal")
     return arrays
 
@@ -37,8 +35,14 @@ def _gradient_product(left: Ratio, right: Ratio) -> Ratio:
     return moments.gradient_product(left, right, _noise(left, right))
 
 
+def _degrees(ratio: Ratio) -> frozenset[int]:
+    if (degrees := moments.degrees(ratio, _noise(ratio))) is None:
+        raise OutOfReach("not a polynomial in the noise")
+    return degrees
+
+
 def _degree(ratio: Ratio) -> int:
-    return max(moments.degrees(ratio, _noise(ratio)), default=0)
+    return max(_degrees(ratio), default=0)
 
 
 def _chi_squared(goal: goals.Goal, form: Ratio) -> ChiSquared:
@@ -47,8 +51,8 @@ def _chi_squared(goal: goals.Goal, form: Ratio) -> ChiSquared:
     scale = goal.settled(_gradient_product(form, form) / (number(4) * form))
     if is_random(scale) or not signs.is_generic(scale):
         raise OutOfReach("the matrix of the form is no multiple of a projection")
-    at_zero = total(weight for weight, monomial in split(form, is_random) if monomial == ONE)
-    if 0 in moments.degrees(form - at_zero, _noise(form)):
+    at_zero = moments.fixed_part(form)
+    if 0 in _degrees(form - at_zero):
         raise OutOfReach("the constant term is hidden")
     return ChiSquared(scale, (moments.mean(form) - at_zero) / scale, at_zero / scale)
 

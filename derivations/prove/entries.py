@@ -202,15 +202,21 @@ def _ends(index: Index, monomial: Ratio) -> tuple[list[Word], Ratio] | None:
     """The factors that are entry `index` of some row, as words that end in that unit vector; and the other factors."""
     if index.lower != ONE:
         return None
-    end, found, rest = _unit_at(index), [], []
+    end, rest = _unit_at(index), []
+    links: list[tuple[Word, Ratio]] = []
     for factor, times in factors_of(monomial):
         word = _as_form(factor.atom) if times > 0 else None
         if word is not None and word[-1] is not end:
             word = words.flipped(word)
         if word and word[-1] is end and index not in free_in(*word[_is_loop(word, index) : -1]):
-            found += [word] * times
+            links += [(word, factor)] * times
         else:
             rest.append(factor**times)
+    # A product has two ends. Of more, those that lead to no other index count as plain factors, as eᵢ in Σeᵢ²xᵢxᵢ′.
+    if len(links) > 2:
+        rest += [factor for _, factor in links if factor.free <= index.free]
+        links = [(word, factor) for word, factor in links if not factor.free <= index.free]
+    found = [word for word, _ in links]
     # Another index would be hidden inside a letter, out of the reach of its own sum.
     return None if _has_bound_index(*rest, besides=index.free) else (found, product(rest))
 
@@ -254,7 +260,7 @@ def letter_entry(letter: Letter, row: Ratio, column: Ratio) -> Ratio | None:
 
 
 def plain_entry(word: Word) -> Ratio | None:
-    """A 1×1 product of three letters as a scalar formula, where it reads a single entry or a fixed line of an array."""
+    """A short 1×1 product as a scalar formula, where it reads a single entry or a fixed line of an array."""
     match word:
         case Transposed(Unit(row)), letter, Unit(column):
             return letter_entry(letter, row, column)
@@ -263,6 +269,23 @@ def plain_entry(word: Word) -> Ratio | None:
         case Transposed(Column(index, body)), letter, Unit(column) if not isinstance(column.atom, Index):
             if (value := letter_entry(letter, lone(index), column)) is not None and index not in free_in(*word):
                 return sums.summed(index, body * value)
+        case Transposed(Unit(row)), left, right, Unit(column) if row.integer and column.integer:
+            index = fresh(ONE, right.shape[0], free_in(*word))
+            first, second = letter_entry(left, row, lone(index)), letter_entry(right, lone(index), column)
+            if first is not None and second is not None:
+                return sums.summed(index, first * second)
+    return None
+
+
+def cancelled(word: Word) -> Ratio | None:
+    """a′f, where fᵢ has aᵢ for a denominator: as when group sizes weight the group means."""
+    for *row, column in (word, words.flipped(word)):
+        if isinstance(column, Column) and any(isinstance(atom, Form) for atom in column.body.denominator.atoms):
+            index = fresh(ONE, column.shape[0], free_in(*word))
+            weight = entry(words.spelled(*row), ONE, lone(index))
+            body = substitution.substitute(column.body, {column.index: lone(index)})
+            if weight.atom in body.denominator.atoms and weight.atom not in (weight * body).numerator.atoms:
+                return sums.summed(index, weight * body)
     return None
 
 

@@ -7,10 +7,10 @@ from functools import cached_property
 from itertools import pairwise
 
 from derivations.prove import forms, moments, powers, signs, substitution, sums, words
-from derivations.prove.atoms import Matrix, Sign, Value, fresh
-from derivations.prove.ratio import ONE, TWO, Ratio, lone
+from derivations.prove.atoms import Matrix, Sign, Sum, Value, fresh, is_random
+from derivations.prove.ratio import ONE, TWO, Ratio, lone, total
 from derivations.prove.terms import ArrayName, Atom, free_in
-from derivations.prove.work import OutOfReach, spend
+from derivations.prove.work import spend
 from derivations.shapes import is_scalar, same_size, shape_of
 from derivations.tree import Add, Apply, Domain, Expr, Mul, Num, Op, Pow, Random, Reduce, bound_by
 
@@ -61,22 +61,23 @@ class Facts:
             if signs.is_generic(ratio):
                 sign = _apply_all(signs.signum(ratio), relations)
                 if sign.atoms and all(isinstance(atom, Sign) for atom in sign.atoms):
-                    relations.append((sign.atoms[-1], powers.merge_powers(sign * lone(sign.atoms[-1]))))
+                    solved = max(sign.atoms, key=is_random)
+                    relations.append((solved, powers.merge_powers(sign * lone(solved))))
         return relations
 
     def _is_sum_of_squares(self, polynomial: Ratio, depth: int) -> bool:
         arrays = sorted((array for array in polynomial.arrays if array[1] in _CONTINUOUS), key=str)
-        return any(self._is_squared_gradient(polynomial, array, depth) for array in arrays) or any(
-            self._completes_square(polynomial, atom, depth) for atom in polynomial.atoms if polynomial.degree(atom) == 2
+        squared = (atom for atom in polynomial.atoms if polynomial.degree(atom) == 2)
+        return (
+            _is_lagrange_sum(polynomial)
+            or any(self._is_squared_gradient(polynomial, array, depth) for array in arrays)
+            or any(self._completes_square(polynomial, atom, depth) for atom in squared)
         )
 
     def _is_squared_gradient(self, polynomial: Ratio, array: ArrayName, depth: int) -> bool:
         """If |∇f|² = c·f with c > 0, then f ≥ 0. This covers y′Py for a projection P, and so Cauchy–Schwarz."""
         arrays = frozenset([array])
-        try:
-            if max(moments.degrees(polynomial, arrays)) != 2:
-                return False
-        except OutOfReach:
+        if max(moments.degrees(polynomial, arrays) or {0}) != 2:
             return False
         scale = moments.gradient_product(polynomial, polynomial, arrays) / polynomial
         return signs.is_generic(scale) and array not in scale.arrays and self.is_nonnegative(scale, depth)
@@ -90,6 +91,23 @@ class Facts:
             and self.is_nonnegative(curvature, depth)
             and self.is_nonnegative(polynomial - slope**2 / (TWO * curvature), depth)
         )
+
+
+def _is_lagrange_sum(polynomial: Ratio) -> bool:
+    """Σf·Σg − Σh·Σk is half the sum, over all i and j, of fᵢgⱼ + fⱼgᵢ − hᵢkⱼ − hⱼkᵢ: weighted Cauchy–Schwarz."""
+    atoms = [atom for atom in polynomial.atoms if isinstance(atom, Sum) and len(atom.indices) == 1]
+    ranges = {(atom.indices[0].lower, atom.indices[0].upper) for atom in atoms}
+    if len(ranges) != 1 or len(atoms) != len(polynomial.atoms) or {*map(sum, polynomial.top.monoms())} != {2}:
+        return False
+    ((lower, upper),) = ranges
+    i = fresh(lower, upper, polynomial.free)
+    j = fresh(lower, upper, polynomial.free | {i})
+
+    def terms_at(index: Atom) -> dict[Atom, Ratio]:
+        return {atom: substitution.substitute(atom.body, {atom.indices[0]: lone(index)}) for atom in atoms}
+
+    first, second = terms_at(i), terms_at(j)
+    return signs.is_nonnegative(total(polynomial.slope(atom).replace(first) * second[atom] for atom in atoms))
 
 
 def _signs_in(ratio: Ratio) -> list[Sign]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from derivations.names import plain
 from derivations.prove import blocks, entries, outline, powers, signs, substitution, sums, words
-from derivations.prove.atoms import Delta, Index, Matrix, Slice, Sum, Value, fresh
+from derivations.prove.atoms import Delta, Index, Matrix, Sum, Value, fresh
 from derivations.prove.facts import Facts
 from derivations.prove.ratio import ONE, ZERO, Ratio, lone, split, total
 from derivations.prove.terms import Atom
@@ -83,18 +83,8 @@ class Goal(Facts):
         if (apart := blocks.taken_apart(matrix)) is not matrix:
             return self.is_zero(apart)
         for side in (matrix, words.transpose(matrix)):
-            if isinstance(side, Matrix) and (places := _partition(side)):
+            if isinstance(side, Matrix) and (places := blocks.partition(side)):
                 return all(self.is_zero(words.times(side, place)) for place in places)
         row = fresh(ONE, matrix.shape[0], matrix.free)
         column = fresh(ONE, matrix.shape[1], matrix.free | {row})
         return self.is_zero(entries.entry(matrix, lone(row), lone(column)))
-
-
-def _partition(matrix: Matrix) -> list[Value]:
-    """Slices that cover the columns, as the matrix's own words suggest."""
-    size = matrix.shape[1]
-    for word, _ in matrix.terms:
-        if word and isinstance(last := words.flipped(word)[0], Slice):
-            widths = [last.offset, last.width, size - last.offset - last.width]
-            return blocks.embeddings([width for width in widths if width])
-    return []

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from derivations.prove import entries, facts, forms, goals, signs, words
-from derivations.prove.atoms import Matrix, Value
+from derivations.prove.atoms import Exp, Matrix, Sign, Value
 from derivations.prove.ratio import ONE, Ratio
 from derivations.shapes import is_scalar
 from derivations.tree import Add, Apply, Blocks, Domain, Expr, Mul, Op
@@ -23,6 +23,8 @@ def at_most(goal: goals.Goal, small: Expr, large: Expr) -> str | None:
         if isinstance(gap, Matrix):
             return "the difference is positive semidefinite"
         return "the difference is made of squares and of other factors that cannot be negative"
+    if isinstance(gap, Ratio) and _compares_by_squares(goal, forms.scalar_form(small), forms.scalar_form(large)):
+        return "the squares of the two sides compare in that way"
     return None
 
 
@@ -48,6 +50,14 @@ def _exceeds_by_terms(goal: goals.Goal, small: Expr, large: Expr) -> bool:
     dropped = [*squares, words.plus(*squares)] if len(squares) > 1 else squares
     rests = [words.minus(gap, square) for square in dropped]
     return not all(rests) or (len(terms) > 1 and any(_is_nonnegative(goal, rest) for rest in rests))
+
+
+def _compares_by_squares(goal: goals.Goal, small: Ratio, large: Ratio) -> bool:
+    """a ≤ b where |a| ≤ b, or where |b| ≤ −a."""
+    return any(isinstance(atom, Exp | Sign) for atom in (*small.atoms, *large.atoms)) and any(
+        goal.is_nonnegative(outer) and goal.is_nonnegative(outer**2 - inner**2)
+        for outer, inner in ((large, small), (-small, large))
+    )
 
 
 def _rank_at_most(goal: goals.Goal, small: Expr, large: Expr) -> bool:

@@ -88,6 +88,10 @@ def determinant(value: Value) -> Ratio:
         return lone(Det(value))
     if inverses.diagonal_entry(value, lone(fresh(ONE, size, value.free))) is not None:
         return sums.product_over(ONE, size, value.free, lambda i: entries.entry(value, i, i))
+    if (parts := inverses.schur(value)) is not None:
+        return determinant(parts[0]) * determinant(parts[1])
+    if (update := inverses.narrow_update(value)) is not None:
+        return determinant(update[0]) * determinant(inverses.capacitance(*update))
     scale = value.terms[-1][1]
     if scale != ONE and signs.is_generic(scale):
         return powers.power(scale, size) * determinant(words.times(scale**-1, value))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import permutations
 from typing import TypeGuard
 
 from derivations.prove import blocks, entries, invariants, powers, signs, sums, words
@@ -67,7 +68,7 @@ def _map_diagonal(matrix: Matrix, exponent: Fraction) -> Value | None:
 def inverse(value: Value) -> Value:
     if isinstance(value, Ratio) or not value:
         return (ZERO if isinstance(value, Matrix) else value) ** -1
-    for rule in (_invert_entries, _invert_diagonal, _invert_product, _woodbury):
+    for rule in (_invert_entries, _invert_diagonal, _invert_product, _invert_by_blocks, _woodbury):
         if (result := rule(value)) is not None:
             return result
     scale = value.terms[-1][1]
@@ -128,20 +129,48 @@ def _invert_product(matrix: Matrix) -> Value | None:
     return None
 
 
-def _woodbury(matrix: Matrix) -> Value | None:
-    """(B + UV)⁻¹ = B⁻¹ − B⁻¹U(I + VB⁻¹U)⁻¹VB⁻¹ where UV is narrower; push-through and Sherman–Morrison follow."""
-    if len(matrix.terms) != 2:
-        return None
-    for (base, base_scale), (update, scale) in (matrix.terms, matrix.terms[::-1]):
-        cut = bottleneck(update) if not any(map(is_vector, update)) else _outer_cut(update)
-        size = matrix.shape[0]
+def narrow_update(matrix: Matrix) -> tuple[Value, Value, Value] | None:
+    """The matrix as B + UV, where B has an inverse and UV passes through fewer dimensions."""
+    size = matrix.shape[0]
+    for (base, base_scale), (update, scale) in permutations(matrix.terms) if len(matrix.terms) == 2 else ():
+        cut = _outer_cut(update) if any(map(is_vector, update)) else bottleneck(update)
         if cut is not None and signs.is_generic(base_scale) and invariants.word_rank(base, size) == size:
-            plain = words.times(base_scale**-1, inverse(words.spelled_or_identity(base, size)))
-            left = words.times(scale, plain, words.spelled(*update[:cut]))
-            right = words.spelled(*update[cut:])
-            core = inverse(words.plus(entries.identity(update[cut].shape[0]), words.times(right, left)))
-            return words.minus(plain, words.times(left, core, right, plain))
+            plain = words.times(base_scale, words.spelled_or_identity(base, size))
+            return plain, words.times(scale, words.spelled(*update[:cut])), words.spelled(*update[cut:])
     return None
+
+
+def capacitance(base: Value, left: Value, right: Value) -> Value:
+    """I + VB⁻¹U."""
+    return words.plus(entries.identity(words.shape_of(right)[0]), words.times(right, inverse(base), left))
+
+
+def _woodbury(matrix: Matrix) -> Value | None:
+    """(B + UV)⁻¹ = B⁻¹ − B⁻¹U(I + VB⁻¹U)⁻¹VB⁻¹. Push-through and Sherman–Morrison are cases of it."""
+    if (update := narrow_update(matrix)) is None:
+        return None
+    plain, left, right = inverse(update[0]), update[1], update[2]
+    return words.minus(plain, words.times(words.times(plain, left), inverse(capacitance(*update)), right, plain))
+
+
+def schur(matrix: Matrix) -> tuple[Value, Value, list[Value]] | None:
+    """Of a matrix [A B; C D] whose A has an inverse: A, D − CA⁻¹B, and the slices that pick the two parts."""
+    if len(places := blocks.partition(matrix)) != 2:
+        return None
+    a, b, c, d = (words.times(words.transpose(row), matrix, column) for row in places for column in places)
+    if invariants.rank(a) != words.shape_of(a)[0]:
+        return None
+    return a, words.minus(d, words.times(words.times(c, inverse(a)), b)), places
+
+
+def _invert_by_blocks(matrix: Matrix) -> Value | None:
+    """M⁻¹ = P + (I − PM)·Q·(I − MP), where P and Q are the inverses of A and of its complement, in their places."""
+    if (parts := schur(matrix)) is None:
+        return None
+    p, q = (words.times(at, inverse(part), words.transpose(at)) for part, at in zip(parts[:2], parts[2], strict=True))
+    identity = entries.identity(matrix.shape[0])
+    left, right = words.minus(identity, words.times(p, matrix)), words.minus(identity, words.times(matrix, p))
+    return words.plus(p, words.times(left, q, right))
 
 
 def _outer_cut(word: Word) -> int:

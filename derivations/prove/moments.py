@@ -6,9 +6,22 @@ from collections.abc import Callable, Set
 from itertools import groupby
 
 from derivations.prove import entries, powers, sums, words
-from derivations.prove.atoms import Entry, Form, Index, Moment, Sum, Trace, Value, Word, fresh, is_random
-from derivations.prove.ratio import ONE, ZERO, Ratio, factors_of, lone, number, product, split, total
-from derivations.prove.terms import ArrayName, Atom, Term, free_in
+from derivations.prove.atoms import (
+    RANDOM_DOMAINS,
+    Entry,
+    Exp,
+    Form,
+    Index,
+    Moment,
+    Sum,
+    Trace,
+    Value,
+    Word,
+    fresh,
+    is_random,
+)
+from derivations.prove.ratio import ONE, TWO, ZERO, Ratio, factors_of, lone, number, product, split, total
+from derivations.prove.terms import ArrayName, Atom, Term, arrays_in, free_in
 from derivations.prove.work import OutOfReach, remembered
 from derivations.tree import Domain
 
@@ -75,12 +88,36 @@ def _mean_of_monomial(monomial: Ratio) -> Ratio:
     for factor, times in factors_of(monomial):
         if times > 0 and (opened := spread(factor.atom, is_random, monomial.free)):
             return sums.summed_over_all(opened[0], mean(monomial / factor * opened[1]))
+        if isinstance(factor.atom, Exp):
+            exponent = number(times) * factor.atom.argument
+            if (result := _mean_with_exponential(exponent, monomial / factor**times)) is not None:
+                return result
         if times > 0 and isinstance(factor.atom, Entry) and _is_draw(factor.atom):
             draws += [factor.atom] * times
     if product(map(lone, draws)) != monomial:
         return number(monomial.lead) * lone(Moment(monomial / number(monomial.lead)))
     draws.sort(key=_source)
     return product(_joint_moment(tuple(group)) for _, group in groupby(draws, key=_source))
+
+
+def fixed_part(ratio: Ratio) -> Ratio:
+    """The terms in which nothing is random."""
+    return total(scale for scale, monomial in split(ratio, is_random) if monomial == ONE)
+
+
+def normal_noise(*terms: Term) -> frozenset[ArrayName] | None:
+    """The random arrays within, if all are standard normal."""
+    arrays = frozenset(array for array in arrays_in(*terms) if array[1] in RANDOM_DOMAINS)
+    return arrays if all(domain is Domain.NORMAL for _, domain in arrays) else None
+
+
+def _mean_with_exponential(exponent: Ratio, rest: Ratio) -> Ratio | None:
+    """A constant leaves the exponent, and E exp(a′z) = exp(a′a/2)."""
+    if fixed := fixed_part(exponent):
+        return powers.exponential(fixed) * mean(powers.exponential(exponent - fixed) * rest)
+    if rest == ONE and (noise := normal_noise(exponent)) and degrees(exponent, noise) == {1}:
+        return powers.exponential(gradient_product(exponent, exponent, noise) / TWO)
+    return None
 
 
 def _is_draw(entry: Entry) -> bool:
@@ -138,8 +175,8 @@ def _atom_gradient_product(first: Atom, second: Atom, arrays: frozenset[ArrayNam
 
 
 @remembered
-def degrees(ratio: Ratio, arrays: frozenset[ArrayName]) -> frozenset[int]:
-    """Those of the terms of a polynomial in the entries of the arrays."""
+def degrees(ratio: Ratio, arrays: frozenset[ArrayName]) -> frozenset[int] | None:
+    """Those of the terms, if it is a polynomial in the entries of the arrays."""
 
     def varies(term: Term) -> bool:
         return not arrays.isdisjoint(term.arrays)
@@ -149,9 +186,9 @@ def degrees(ratio: Ratio, arrays: frozenset[ArrayName]) -> frozenset[int]:
         reached = {0}
         for factor, times in factors_of(monomial):
             opened = spread(factor.atom, varies, frozenset())
-            if times < 0 or not (opened or isinstance(factor.atom, Entry)):
-                raise OutOfReach("not a polynomial in the array")
-            own = degrees(opened[1], arrays) if opened else {1}
+            own = degrees(opened[1], arrays) if opened else {1} if isinstance(factor.atom, Entry) else None
+            if times < 0 or own is None:
+                return None
             for _ in range(times):
                 reached = {a + b for a in reached for b in own}
         found |= reached

@@ -7,7 +7,7 @@ from math import floor
 from flint import fmpz
 
 from derivations.prove import signs
-from derivations.prove.atoms import Delta, Exp, Log, Sign, SignPower
+from derivations.prove.atoms import Delta, Exp, Log, Power, Sign, SignPower
 from derivations.prove.ratio import ONE, Ratio, factors_of, lone, number, part, product, split, total
 from derivations.prove.terms import Atom
 from derivations.prove.work import OutOfReach, remembered
@@ -58,6 +58,8 @@ def power(base: Ratio, exponent: Ratio) -> Ratio:
     base = merge_powers(base)
     if not base and exponent.value is not None and exponent.value > 0:
         return base
+    if not signs.is_generic(base):
+        return lone(Power(base, exponent))
     return exponential(exponent * logarithm(base)) * sign_power(signs.signum(base), exponent)
 
 
@@ -72,7 +74,11 @@ def sign_power(sign: Ratio, exponent: Ratio) -> Ratio:
         return ONE
     whole = floor(exponent.offset)
     rest = exponent - number(whole)
-    return sign ** (whole % 2) * (lone(SignPower(sign, rest)) if rest else ONE)
+    bases = [sign]
+    if signs.is_whole(rest):
+        rest = total(monomial for weight, monomial in split(rest, lambda _: True) if weight.lead % 2)
+        bases = [number(sign.lead), *(factor for factor, _ in factors_of(sign))]
+    return sign ** (whole % 2) * product(lone(SignPower(base, rest)) for base in bases if rest and base != ONE)
 
 
 def _merges(atom: Atom | None) -> bool:

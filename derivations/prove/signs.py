@@ -17,6 +17,7 @@ from derivations.prove.atoms import (
     Log,
     Matrix,
     Moment,
+    Power,
     Rank,
     Sign,
     SignPower,
@@ -31,7 +32,8 @@ from derivations.prove.work import remembered
 from derivations.tree import Domain, Op
 
 SIGNS = (Sign, SignPower, SignProduct)
-_POSITIVE_DOMAINS = (Domain.POSITIVE, Domain.UNIT, Domain.SAMPLE_SIZE, Domain.COUNT)
+_WHOLE_DOMAINS = (Domain.SAMPLE_SIZE, Domain.COUNT)
+_POSITIVE_DOMAINS = (Domain.POSITIVE, Domain.UNIT, *_WHOLE_DOMAINS)
 
 
 @remembered
@@ -102,8 +104,12 @@ def is_below(small: Ratio, large: Ratio) -> bool:
     return at_most(small + ONE, large)
 
 
-def is_whole_atom(atom: Atom) -> bool:
-    return isinstance(atom, Index) or (isinstance(atom, Entry) and atom.domain in (Domain.SAMPLE_SIZE, Domain.COUNT))
+def is_whole(ratio: Ratio) -> bool:
+    return (
+        ratio.bottom.is_one()
+        and all(weight.q == 1 for weight in ratio.top.coeffs())
+        and all(isinstance(x, Index) or (isinstance(x, Entry) and x.domain in _WHOLE_DOMAINS) for x in ratio.atoms)
+    )
 
 
 def is_generic(ratio: Ratio) -> bool:
@@ -123,7 +129,7 @@ def _is_piecewise(atom: Atom) -> bool:
     match atom:
         case Sum(body=inner) | Log(inner):
             return any(map(_is_piecewise, inner.atoms))
-    return isinstance(atom, (Delta, *SIGNS))
+    return isinstance(atom, (Delta, Power, *SIGNS))
 
 
 def is_semidefinite(matrix: Matrix) -> bool:

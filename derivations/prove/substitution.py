@@ -24,6 +24,7 @@ from derivations.prove.atoms import (
     Log,
     Matrix,
     Moment,
+    Power,
     Rank,
     Sign,
     SignPower,
@@ -85,6 +86,8 @@ def _in_atom(atom: Atom, values: Values) -> Ratio:
             return powers.logarithm(put(argument))
         case Exp(argument):
             return powers.exponential(put(argument))
+        case Power(base, exponent):
+            return powers.power(put(base), put(exponent))
         case Call(op, arguments):
             return functions.call(op, tuple(map(put, arguments)))
         case Moment(argument):

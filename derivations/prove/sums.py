@@ -8,7 +8,7 @@ from fractions import Fraction
 from flint import fmpq_poly
 
 from derivations.prove import entries, powers, signs, substitution
-from derivations.prove.atoms import Delta, Entry, Index, SignProduct, Sum, fresh
+from derivations.prove.atoms import Delta, Entry, Exp, Index, SignPower, SignProduct, Sum, fresh
 from derivations.prove.ratio import ONE, ZERO, Ratio, factors_of, lone, number, part, product, split, total
 from derivations.prove.terms import Atom, free_in
 from derivations.prove.work import OutOfReach, remembered
@@ -80,7 +80,7 @@ def summed_over_all(indices: Sequence[Index], body: Ratio) -> Ratio:
 
 @remembered
 def _sum_monomial(index: Index, monomial: Ratio) -> Ratio:
-    for rule in (sum_of_powers, sift, entries.contract, shift_range):
+    for rule in (sum_of_powers, geometric_sum, sift, entries.contract, shift_range):
         if (result := rule(index, monomial)) is not None:
             return result
     inner, body = flatten(index, monomial)
@@ -110,6 +110,23 @@ def sum_of_powers(index: Index, monomial: Ratio) -> Ratio | None:
     )
 
 
+def geometric_sum(index: Index, monomial: Ratio) -> Ratio | None:
+    if not all(isinstance(atom, Exp | SignPower) for atom in monomial.atoms) or not _is_proper(index):
+        return None
+    if any(index in inner.free and inner is not index for atom in monomial.atoms for inner in _exponent(atom).atoms):
+        return None
+    first, following, after = (
+        substitution.substitute(monomial, {index: place})
+        for place in (index.lower, lone(index) + ONE, index.upper + ONE)
+    )
+    growth = powers.merge_powers(following / monomial) - ONE
+    return (after - first) / growth if index not in growth.free and signs.is_generic(growth) else None
+
+
+def _exponent(atom: Atom) -> Ratio:
+    return atom.exponent if isinstance(atom, SignPower) else atom.argument if isinstance(atom, Exp) else ONE
+
+
 def singled_out(index: Index, monomial: Ratio) -> Iterator[tuple[Ratio, Ratio]]:
     """Each k, within the range, such that the monomial is δ(index, k)·f; and that f."""
     for factor, times in factors_of(monomial):
@@ -118,16 +135,8 @@ def singled_out(index: Index, monomial: Ratio) -> Iterator[tuple[Ratio, Ratio]]:
             if (slope := gap.slope(index)).integer in (1, -1):
                 position = lone(index) - gap * slope
                 within = signs.at_most(index.lower, position) and signs.at_most(position, index.upper)
-                if index not in position.free and within and _is_whole(position):
+                if index not in position.free and within and signs.is_whole(position):
                     yield position, monomial / factor**times
-
-
-def _is_whole(position: Ratio) -> bool:
-    return (
-        position.bottom.is_one()
-        and all(weight.q == 1 for weight in position.top.coeffs())
-        and all(map(signs.is_whole_atom, position.atoms))
-    )
 
 
 def sift(index: Index, monomial: Ratio) -> Ratio | None:

@@ -214,8 +214,9 @@ def _pull_out_form(word: Word) -> Rewrite:
 
 
 def _form(word: Word) -> Ratio:
-    if (entry := entries.plain_entry(word)) is not None:
-        return entry
+    for rule in (entries.plain_entry, entries.cancelled):
+        if (result := rule(word)) is not None:
+            return result
     mirror = flipped(word)
     if word_order(mirror) < word_order(word) and not (_rewrite_pair(mirror) or _rewrite_around_inverse(mirror)):
         return lone(Form(mirror))
