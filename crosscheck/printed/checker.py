@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -28,7 +29,7 @@ class PrintedNumbers:
     """
 
     def __init__(self, document: Document, data: Mapping[str, Path]) -> None:
-        self._document = document
+        document = self._document = replace(document, text=re.sub(r"\r(?!\n)", "\n", document.text))
         self._session = Session(document.text, DataFiles(document, data))
         self._pairing = Pairing(document, self._session)
         self._results = Results(document.text, self._pairing.results, self._session.models)

@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from crosscheck.printed.consistency import Relation, Trust
 from crosscheck.printed.distributions import LARGE_DF, NORMAL, chi2_above, f_above, t_quantile, t_two_sided
@@ -136,7 +136,8 @@ def _slopes(printout: Printout) -> Iterator[Relation]:
 
 def _anova(printout: Printout) -> Iterator[Relation]:
     terms = printout.terms(Q.SS, Q.MS)
-    effects = [term for term in terms if term not in (RESIDUALS, TOTAL)]
+    # Rows below the residuals, such as lack of fit, are parts of them or belong to another stratum.
+    effects = [term for term in takewhile(RESIDUALS.__ne__, terms) if term != TOTAL]
 
     def mean_square(term: str) -> tuple[tuple[Key, ...], Compute]:
         if Key(Q.MS, term) in printout.figures:
@@ -146,8 +147,8 @@ def _anova(printout: Printout) -> Iterator[Relation]:
     for term in terms:
         law = "mean square = sum of squares / degrees of freedom"
         yield Relation(Key(Q.MS, term), (Key(Q.SS, term), Key(Q.DF, term)), lambda ss, df: ss / df, law)
-    # With random effects or lack of fit, a row may be tested against one that is not the residuals.
-    plain = len(effects) == 1 or not printout.by_hand
+    # With random effects, a row may be tested against one that is not the residuals.
+    plain = len(effects) == 1 or (printout.usual_p and not printout.by_hand)
     below_keys, below = mean_square(RESIDUALS)
     for term in effects:
         above_keys, above = mean_square(term)

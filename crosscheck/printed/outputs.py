@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from crosscheck.printed.figures import Figure, parse_figure
 from crosscheck.printed.printout import Columns, Printout, read_columns
-from crosscheck.printed.quantities import QUARTILES, STATSMODELS, Key, Q
-from crosscheck.printed.vocabulary import LABEL_COLUMN, column_quantity
+from crosscheck.printed.quantities import QUARTILES, RESIDUALS, STATSMODELS, TOTAL, Key, Q
+from crosscheck.printed.vocabulary import LABEL_COLUMN, column_quantity, row_term
 from crosscheck.source import Span
 
 _LONGEST_LINE = 400
@@ -18,7 +18,7 @@ _PREFIX = re.compile(r"[ \t]*(?:##|#>|#(?= ))?")
 _NUMBER = r"(?:< ?)?-?\d+(?:\.\d*)?(?:e[-+]? {0,3}\d{1,3})?"
 _CELL = re.compile(rf"(?<!\S)(?:{_NUMBER}|NA|NaN|nan|-?[Ii]nf)(?!\S)|\S+")
 _MISSING = re.compile(r"NA|NaN|nan|-?[Ii]nf")
-_HEADER_WORD = re.compile(r"(?i)estimate|coef|std|sum[ _]?sq|mean[ _]?sq|r\.squared|lwr|lower|conf\.|5 ?%")
+_HEADER_WORD = re.compile(r"(?i)estimate|coef|std|\bss\b|sum[ _]?sq|mean[ _]?sq|r\.squared|lwr|lower|conf\.|5 ?%")
 _STARS = re.compile(r"\*{1,3}|\.")
 _NEW_MODEL = re.compile(r"Call:|.*Regression Results\s*$")
 _ADJUSTED_P = re.compile(r"djusted p|value adjustment|one-(?:sided|tailed)")
@@ -212,7 +212,7 @@ class _OutputReader:
         while cells and len(figures) < width and (_MISSING.fullmatch(cells[-1][0]) or line.figure(cells[-1])):
             figures.insert(0, line.figure(cells.pop()))
         label = re.sub(r"^\d+ +(?=\S)", "", line.text[: cells[-1].end()]) if cells else ""
-        if len(figures) == width or (figures and columns.is_anova and label.lower().startswith(("resid", "total"))):
+        if len(figures) == width or (figures and columns.is_anova and row_term(label) in (RESIDUALS, TOTAL)):
             columns.add_row(self.printouts[-1], label, figures)
         else:
             self._columns = None

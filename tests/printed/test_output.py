@@ -293,3 +293,23 @@ def test_degrees_of_freedom_in_code_with_no_data_and_no_output():
 )
 def test_code_past_the_limits_costs_nothing_else(code):
     assert set(verdicts(f"```r\n{code}\n```\n\n" + page(DATA, "summary(m)"))) == {"confirmed"}
+
+
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_line_ends_change_nothing(line_end):
+    text = page(DATA + "  # in cm", *REFITTED).replace("9.062", "9.602")
+    assert [c.message for c in claims_of(text.replace("\n", line_end))] == [c.message for c in claims_of(text)]
+
+
+@pytest.mark.parametrize(
+    ("name", "layout"),
+    [
+        ("a.md", "```\n{}```\n"),
+        ("a.md", "```r\n{}```\n"),
+        ("a.tex", "\\begin{{verbatim}}\n{}\\end{{verbatim}}\n"),
+        ("a.txt", "{}"),
+    ],
+)
+def test_a_transcript_of_the_console(name, layout):
+    text = layout.format(f"> {DATA}\n> m <- lm(y ~ x,\n+ data = d)\n> summary(m)\n{OUTPUTS['summary(m)']}")
+    assert verdicts(text, name=name) == ["confirmed"] * 21

@@ -60,17 +60,63 @@ def test_thousands_separators():
 @pytest.mark.parametrize(
     "rows",
     [
-        pytest.param(("Term|Estimate|SE|t|p", "a|2.0|1.0|2.00|0.028", "b|1.0|1.0|1.00|0.163", "c|9.0|1.0|9.0|0.000"), id="one-sided"),
+        pytest.param(
+            ("Term|Estimate|SE|t|p", "a|2.0|1.0|2.00|0.028", "b|1.0|1.0|1.00|0.163", "c|9.0|1.0|9.0|0.000"),
+            id="one-sided",
+        ),
         pytest.param(("Term|Estimate|SE|z|p", "a|2.00|1.00|2.00|0.137", "b|9.00|1.00|9.00|<0.001"), id="adjusted p"),
         pytest.param(("Term|Estimate|SE|z", "a|2.718|0.500|2.00", "b|1.649|0.250|2.00"), id="odds ratios"),
         pytest.param(("Term|Estimate|SE|t", "a|-2.00|1.00|2.00", "b|3.00|1.00|3.00"), id="absolute t"),
         pytest.param(("Term|Estimate|SE|t", "slope|1.20|0.10|2.00"), id="another null"),
-        pytest.param(("Source|df|SS|MS|F|p", "A|2|60|30|3.00|0.125", "B|3|90|30|3.00|0.117", "A:B|6|60|10|5.00|0.002", "Error|24|48|2||"), id="random effects"),
-        pytest.param(("Source|df|SS|MS|F", "A|1|10|10|5", "B|1|20|20|10", "Error|10|20|2|", "Total|12|57||"), id="type III"),
-        pytest.param(("Source|df|SS|MS|F", "Regression|2|30|15|7.5", "x1|1|10|10|5", "x2|1|20|20|10", "Error|10|20|2|", "Total|12|50||"), id="nested rows"),
-        pytest.param(("Source|df|SS|MS|F", "Model|1|30|30|15", "Error|10|20|2|", "Total|12|950||"), id="uncorrected total"),
-        pytest.param(("Source|df|SS|MS|F", "Model|1|30|30|15", "Error|10|20|2|", "Lack of fit|3|12|4|3.5", "Pure error|7|8|1.143|", "Total|11|50||"), id="lack of fit"),
+        pytest.param(
+            (
+                "Source|df|SS|MS|F|p",
+                "A|2|60|30|3.00|0.125",
+                "B|3|90|30|3.00|0.117",
+                "A:B|6|60|10|5.00|0.002",
+                "Error|24|48|2||",
+            ),
+            id="random effects",
+        ),
+        pytest.param(
+            ("Source|df|SS|MS|F", "A|1|10|10|5", "B|1|20|20|10", "Error|10|20|2|", "Total|12|57||"), id="type III"
+        ),
+        pytest.param(
+            (
+                "Source|df|SS|MS|F",
+                "Regression|2|30|15|7.5",
+                "x1|1|10|10|5",
+                "x2|1|20|20|10",
+                "Error|10|20|2|",
+                "Total|12|50||",
+            ),
+            id="nested rows",
+        ),
+        pytest.param(
+            ("Source|df|SS|MS|F", "Model|1|30|30|15", "Error|10|20|2|", "Total|12|950||"), id="uncorrected total"
+        ),
+        pytest.param(
+            (
+                "Source|df|SS|MS|F",
+                "Model|1|30|30|15",
+                "Error|10|20|2|",
+                "Lack of fit|3|12|4|3.5",
+                "Pure error|7|8|1.143|",
+                "Total|11|50||",
+            ),
+            id="lack of fit",
+        ),
     ],
-)  # fmt: skip
+)
 def test_other_conventions_raise_no_alarm(rows):
     assert alarms(table(*rows)) == []
+
+
+def test_a_table_printed_by_another_program():
+    rows = (
+        "Source          DF     SS     MS      F      P",
+        "Regression       1  30.00  30.00  15.00  0.003",
+        "Residual Error  10  20.00   2.00",
+        "  Lack of Fit    3  12.00   4.00   3.50  0.078",
+    )
+    assert verdicts("```text\n" + "\n".join(rows) + "\n```\n") == ["confirmed"] * 11

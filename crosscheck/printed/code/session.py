@@ -45,8 +45,8 @@ from crosscheck.read.document import Code
 from crosscheck.source import Span
 
 _UNCHANGED = frozenset(
-    "( summary print display invisible as.numeric as.vector unname array asarray Series to_numpy tolist copy"  # noqa: SIM905
-    " as.data.frame as_tibble".split()
+    {"(", "summary", "print", "display", "invisible", "unname", "copy"}
+    | {"as.numeric", "as.vector", "as.data.frame", "as_tibble", "array", "asarray", "Series", "to_numpy", "tolist"}
 )
 _FRAMES = frozenset({"data.frame", "tibble", "data_frame", "DataFrame", "dict"})
 _READERS = frozenset(

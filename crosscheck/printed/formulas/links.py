@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from crosscheck.claims import Claim, Rule, Verdict
 from crosscheck.latex import syntax
@@ -166,7 +167,7 @@ class ChainNumbers:
                 limits = [facts.get(Key(end, key.term)) for end in (Q.LOWER, Q.UPPER)]
                 if key.quantity != Q.SE or not all(limits):
                     continue
-                pair = self._values(link.right, rounded, lambda run, se=se: se if _is_symbol(run) else None)  # type: ignore[misc]
+                pair = self._values(link.right, rounded, partial(_for_any_symbol, se))
                 if len(pair) == 2 and all(
                     b and a.meets(b) and a.width < se.low for a, b in zip(pair, limits, strict=True)
                 ):
@@ -247,6 +248,10 @@ class ChainNumbers:
 
 def _is_symbol(run: Sequence[Node]) -> bool:
     return len(run) == 1 and isinstance(run[0], Name)
+
+
+def _for_any_symbol(value: Interval, run: Sequence[Node]) -> Interval | None:
+    return value if _is_symbol(run) else None
 
 
 def _is_opaque(side: Node) -> bool:

@@ -59,7 +59,7 @@ def eliminated(grid: Grid) -> tuple[Interval, Grid]:
     rows = [row + [Interval.of(float(i == j)) for j in range(size)] for i, row in enumerate(grid)]
     determinant = Interval.of(1)
     for k in range(size):
-        best = max(range(k, size), key=lambda i, k=k: abs(rows[i][k]).low)  # type: ignore[misc]
+        best = max((abs(rows[i][k]).low, i) for i in range(k, size))[1]
         rows[k], rows[best] = rows[best], rows[k]
         pivot = rows[k][k]
         determinant *= pivot if best == k else -pivot
