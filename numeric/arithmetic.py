@@ -36,9 +36,10 @@ class Arithmetic:
 
     def array(self, values: Any) -> Array:
         try:
-            return np.asarray(values, dtype=float)
+            array = np.asarray(values)
+            return array.astype(float, casting="same_kind" if array.dtype.kind == "c" else "unsafe", copy=False)
         except (TypeError, ValueError, OverflowError) as error:
-            raise DataError(f"expected a rectangular array of numbers: {error}") from None
+            raise DataError(f"expected a rectangular array of numbers, all real: {error}") from None
 
     def divide(self, top: Number, bottom: Number) -> Number:
         """Division that gives infinity or NaN at zero, as a perfect fit needs."""

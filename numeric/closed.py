@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
-from numeric.arithmetic import Arithmetic, Array, Number, Precision, arithmetic_for
+from numeric.arithmetic import EXACT, FLOAT, Arithmetic, Array, Number, Precision, arithmetic_for
 from numeric.display import summary
 from numeric.errors import DataError
 from numeric.inference import Estimates, Prediction
 from numeric.linear import checked_weights
 from numeric.solve.problem import require_finite
+
+# Where the residuals are this many times smaller than y's spread, floats would leave them under 12 digits.
+_MOST_CANCELLATION = 2000
 
 
 def simple(x: Any, y: Any, *, weights: Any = None, intercept: bool = True, precision: Precision = None) -> Line:
@@ -29,7 +33,18 @@ def simple(x: Any, y: Any, *, weights: Any = None, intercept: bool = True, preci
         raise DataError("x does not vary, so the slope cannot be estimated")
     if np.count_nonzero(weights) < 2 + intercept:
         raise DataError("too few rows have a positive weight")
-    return Line(x, y, weights, intercept, arithmetic)
+    line = Line(x, y, weights, intercept, arithmetic)
+    if arithmetic is FLOAT and not line.syy <= _MOST_CANCELLATION**2 * line.rss:
+        return _rounded(Line(EXACT.array(x), EXACT.array(y), EXACT.array(weights), intercept, EXACT))
+    return line
+
+
+def _rounded(line: Line) -> Line:
+    for name, value in vars(line).items():
+        if isinstance(value, Fraction) or (isinstance(value, np.ndarray) and value.dtype == object):
+            setattr(line, name, FLOAT.array(value)[()])
+    line.arithmetic = FLOAT
+    return line
 
 
 class Line(Estimates):
@@ -45,6 +60,8 @@ class Line(Estimates):
         self.x_mean = weights @ x * self._mean_variance
         self.y_mean = weights @ y * self._mean_variance
         dx, dy = x - self.x_mean, y - self.y_mean
+        # What the rounded means leave over, which is nothing in exact arithmetic.
+        dx, dy = dx - weights @ dx * self._mean_variance, dy - weights @ dy * self._mean_variance
         self.sxx, self.sxy, self.syy = weights @ (dx * dx), weights @ (dx * dy), weights @ (dy * dy)
         self.slope = self.sxy / self.sxx
         self.intercept = self.y_mean - self.slope * self.x_mean

@@ -19,6 +19,7 @@ from numeric.solve.problem import Problem, require_finite
 _LEVERAGE_SLACK = 10
 # In units of the arithmetic's resolution, how far an estimable function may lie from the rows of X.
 _ESTIMABLE_SLACK = 10**5
+_quietly = np.errstate(invalid="ignore")
 
 
 class Fit(Estimates):
@@ -146,10 +147,12 @@ class Fit(Estimates):
         return np.asarray(self.arithmetic.sqrt(self._sigma2_loo))
 
     @property
+    @_quietly
     def cooks_distance(self) -> Array:
         scale = self._complement**2 * per_problem(self.rank * self.sigma2)
         return np.asarray(self.arithmetic.divide(self._squared_residuals * self.leverage, scale))
 
+    @_quietly
     def robust(self, kind: Literal["HC0", "HC1", "HC2", "HC3"] = "HC3") -> Estimates:
         """The coefficients with a heteroscedasticity-consistent covariance."""
         variances = self._squared_residuals * self._weights
@@ -168,6 +171,7 @@ class Fit(Estimates):
         cov = (influence * variances[..., None]).mT @ influence
         return Estimates(*self._blanked(self.coef, cov), self.df_test, self.arithmetic)
 
+    @_quietly
     def predict(self, new: Any, level: float = 0.95, weights: Any = 1) -> Prediction:
         """The response at new rows of X, whose errors have these weights. It is NaN where it is not estimable."""
         rows, weights = self._rows(new), self.arithmetic.array(weights)
@@ -226,6 +230,7 @@ class Fit(Estimates):
     def _squared_lengths(self, coordinates: Array) -> Array:
         return np.asarray(np.einsum("...j,...j->...", self._solution.scaled(coordinates), coordinates))
 
+    @_quietly
     def _scaled_residuals(self, sigma2: Array) -> Array:
         scale = self.arithmetic.sqrt(sigma2 * self._complement)
         return np.asarray(self.arithmetic.divide(self.weighted_residuals, scale), dtype=scale.dtype)
@@ -252,6 +257,7 @@ class Fit(Estimates):
         return np.where(complement > _LEVERAGE_SLACK * self.arithmetic.resolution, complement, np.nan)
 
     @property
+    @_quietly
     def _sigma2_loo(self) -> Array:
         df = per_problem(self.df_resid) - 1
         own_share = self._squared_residuals / self._complement

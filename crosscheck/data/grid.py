@@ -98,14 +98,17 @@ class Delimited:
 
 
 def _delimiter(text: str) -> str:
-    from clevercsv import Detector
-
     if declared := re.match(r'"?sep=(.)', text):
         return declared[1]
     lines = [line[:_SNIFFED_CHARACTERS] for line in text[:100_000].splitlines() if line.strip()][:_SNIFFED_LINES]
-    sample = "\n".join(lines)
-    dialect = Detector().detect(sample, delimiters=[",", ";", "\t", "|", " "]) if sample else None
-    return str((dialect and dialect.delimiter) or "\t")
+    # A delimiter is in most rows; a title or a single column has others.
+    common = [mark for mark in ",;\t| " if 2 * sum(mark in line for line in lines) > len(lines)]
+    if len(common) < 2:
+        return common[0] if common else ","
+    from clevercsv import Detector
+
+    dialect = Detector().detect("\n".join(lines), delimiters=common)
+    return str((dialect and dialect.delimiter) or common[0])
 
 
 @dataclass(frozen=True)
@@ -134,7 +137,11 @@ def _read_sheet(data: bytes, path: Path, name: str | None) -> Sheet:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         if name is not None and name not in workbook.sheet_names:
             raise InputError(f"{path}: {unknown('sheet', name, workbook.sheet_names)}")
-        sheets = [workbook.get_sheet_by_name(each) for each in workbook.sheet_names if name in (None, each)]
+        sheets = [
+            workbook.get_sheet_by_name(each, load_merged_cells=False)
+            for each in workbook.sheet_names
+            if name in (None, each)
+        ]
     except CalamineError as error:
         raise InputError(f"{path} is not a workbook that can be read: {error}") from None
     tables = [sheet for sheet in sheets if sheet.height > 1 and sheet.width > 1] or sheets[:1]

@@ -1,10 +1,26 @@
-"""Labels that were typed in more than one way."""
+"""Columns with words in them: whether they are labels, and which labels are the same."""
 
 from __future__ import annotations
 
 import re
 import unicodedata
 from collections import Counter, defaultdict
+
+# Labels such as 1, 2, 3+ or 5 mg, 10 mg are a factor; more numbers than this are measurements.
+_MOST_NUMERIC_LABELS = 4
+_SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]|#{3,}")
+_WITH_UNIT = re.compile(r"-?\d[\d.,]*\s?([^\W\d_]+|°.?)")
+
+
+def slip_among_numbers(words: list[str], numbers: list[str]) -> str | None:
+    """The word that keeps a column of measurements from being read, given the column's distinct cells."""
+    if error := next(filter(_SPREADSHEET_ERROR.fullmatch, words), None):
+        return error
+    units = {found and found[1] for found in map(_WITH_UNIT.fullmatch, words)}
+    if len(words) > _MOST_NUMERIC_LABELS and len(units) == 1 and None not in units:
+        return words[0]
+    measured = len(numbers) > _MOST_NUMERIC_LABELS or not all(map(str.isdigit, numbers))
+    return words[0] if measured and len(numbers) > len(words) else None
 
 
 def usual_spellings(labels: list[str]) -> dict[str, str]:

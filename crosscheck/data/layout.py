@@ -26,27 +26,40 @@ class Layout(NamedTuple):
 
 
 def find_layout(head: list[Row]) -> Layout:
-    """The header is the last row of names before the numbers start. Without one, columns are V1, V2, ... as in R."""
-    head = [row for row in head if not is_comment(row)] or head
-    widths = Counter(len(row.cells) for row in head)
+    """Without a header, the columns are V1, V2, ... as in R."""
+    rows = _without_preamble([row for row in head if not is_comment(row)] or head)
+    widths = Counter(len(row.cells) for row in rows)
     width = max(widths, key=lambda size: (widths[size], size))
-    numeric = [any(map(marks_of, row.cells)) and len(row.cells) >= width for row in head]
-    start = next((i for i in range(len(head)) if numeric[i] and sum(numeric[i : i + 4]) >= len(head[i : i + 3])), None)
-    above = head[: start or 0] if start is not None else head
-    fullest = max((_filled(row) for row in above), default=0)
-    if start is None:
-        header = next(row for row in head if _filled(row) >= min(fullest, width))
-    elif fullest >= _filled(head[start]) / 2 and fullest >= min(2, _filled(head[start]) - 1):
-        header = max(above, key=lambda row: (min(_names_in(row), width), row.line))
-    elif _is_header_with_numbers(head[start:]):
-        header = head[start]
-    else:
-        return Layout([f"V{number}" for number in range(1, width + 1)], head[start].line)
-    below = [row for row in head if row.line > header.line and not all(map(_is_unit, row.cells))]
+    start = next((i for i, row in enumerate(rows) if _has_numbers(row) and len(row.cells) >= width), len(rows))
+    header = _header(rows[:start], rows[start:], width)
+    if header is None:
+        return Layout([f"V{number}" for number in range(1, width + 1)], rows[start].line)
+    below = [row for row in rows if row.line > header.line and not all(map(_is_unit, row.cells))]
     names = [unicodedata.normalize("NFC", " ".join(cell.split())) for cell in header.cells]
     if below and _has_row_names(names, below):
         names.insert(0, "")
     return Layout(names, below[0].line if below else head[-1].line + 1, header.cells)
+
+
+def _without_preamble(rows: list[Row]) -> list[Row]:
+    """Entries such as `Year, 2024` may stand above a header that is wider than they are, or after an empty row."""
+    for i, (entry, row, following) in enumerate(zip(rows, rows[1:], rows[2:], strict=False), 1):
+        if _filled(entry) > 2 or marks_of(entry.cells[0]):
+            break
+        set_apart = row.line > entry.line + 1 or _filled(row) > 2
+        if set_apart and _names_in(row) > 1 and not _has_numbers(row) and _has_numbers(following):
+            return rows if _filled(row) < _filled(following) - 1 or row.cells == rows[0].cells else rows[i:]
+    return rows
+
+
+def _header(words: list[Row], numbers: list[Row], width: int) -> Row | None:
+    """The fullest row of names above the first numbers, and of those the last; in a table of labels, the first."""
+    fullest = max(map(_filled, words), default=0)
+    if not numbers:
+        return next(row for row in words if _filled(row) >= min(fullest, width))
+    if 2 * fullest >= _filled(numbers[0]) and fullest >= min(2, _filled(numbers[0]) - 1):
+        return max(words, key=lambda row: (min(_names_in(row), width), row.line))
+    return numbers[0] if _is_header_with_numbers(numbers) else None
 
 
 def is_comment(row: Row) -> bool:
@@ -65,6 +78,10 @@ def _filled(row: Row) -> int:
     return sum(bool(cell.strip()) for cell in row.cells)
 
 
+def _has_numbers(row: Row) -> bool:
+    return any(map(marks_of, row.cells))
+
+
 def _names_in(row: Row) -> int:
     return sum(not (is_missing(cell) or _is_unit(cell)) for cell in row.cells)
 
@@ -74,7 +91,7 @@ def _is_unit(cell: str) -> bool:
 
 
 def _is_header_with_numbers(rows: list[Row]) -> bool:
-    """Such as `country,2020,2021`: a row of data would have a number in every column, or be like the rest."""
+    """Such as `country,2020,2021`, or the same with the corner left empty."""
     first, *rest = rows
     return bool(rest) and (
         not first.cells[0].strip() or any(not (is_missing(cell) or marks_of(cell)) for cell in first.cells)

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crosscheck.data.grid import Grid, Row, read_grid
-from crosscheck.data.labels import usual_spellings
+from crosscheck.data.labels import slip_among_numbers, usual_spellings
 from crosscheck.data.layout import Layout, find_layout, is_comment, is_footer
 from crosscheck.data.numerals import MARKS, is_missing, marks_of, numeral
 from crosscheck.plain import counted
@@ -26,8 +26,6 @@ Column: TypeAlias = NDArray[Any]
 _HEAD_ROWS = 200
 _BATCH_ROWS = 20_000
 _MOST_FOOTER_ROWS = 10
-# Labels such as 1, 2, 3+ are a factor; among more numbers than this, a word is a slip.
-_MOST_NUMERIC_LABELS = 4
 _NOT_PLAIN = {mark: re.compile(rf"[^-+0-9eE \n{mark}]") for mark in MARKS}
 _TEXT = np.dtypes.StringDType()
 
@@ -150,7 +148,8 @@ class Table(Mapping[str, Column]):
         marks = {cell: marks_of(cell) for cell in dict.fromkeys(cells) if not is_missing(cell)}
         words = [cell for cell in marks if not marks[cell]]
         if words:
-            self._require_labels(position, cells, words, len(marks) - len(words))
+            if slip := slip_among_numbers(words, [cell for cell in marks if marks[cell]]):
+                raise self._fault(position, cells, slip, "is not a number; correct it, or leave the cell empty")
             return self._labels(position, cells)
         mark = self._mark(position, cells, marks)
         convert, missing = (Decimal, None) if self.exact else (float, np.nan)
@@ -163,11 +162,6 @@ class Table(Mapping[str, Column]):
             usual[label] = spelling
             self.notes.append(f"in column '{self.layout.names[position]}', '{label}' is read as '{spelling}'")
         return np.array([usual.get(cell, cell) for cell in cells], dtype=object)
-
-    def _require_labels(self, position: int, cells: list[str], words: list[str], numbers: int) -> None:
-        measured = numbers > _MOST_NUMERIC_LABELS or any(re.fullmatch(r"-?\d*[.,]\d+", cell) for cell in set(cells))
-        if numbers > len(words) and measured:
-            raise self._fault(position, cells, words[0], "is not a number; correct it, or leave the cell empty")
 
     def _mark(self, position: int, cells: list[str], marks: dict[str, str]) -> str:
         """The column's decimal mark: as its own cells show, or else the rest of the file."""

@@ -1,0 +1,172 @@
+import io
+import zipfile
+from decimal import Decimal
+
+import numpy as np
+import pytest
+
+from crosscheck.data import read_table
+from crosscheck.source import InputError
+
+CLEAN = "site,x,y\nRío,1.5,-2\nLago,2.25,1234.5\nRío,3,0.5\n"
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, **options):
+        path = tmp_path / "data.csv"
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return read_table(path, **options)
+
+    return read
+
+
+def lists(table):
+    return {name: column.tolist() for name, column in table.items()}
+
+
+def workbook(**sheets):
+    """The least xlsx file that holds these rows."""
+    main = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
+    relation = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+
+    def cell(place, value):
+        inline = f' t="inlineStr"><is><t>{value}</t></is>' if isinstance(value, str) else f"><v>{value}</v>"
+        return "" if value is None else f'<c r="{place}"{inline}</c>'
+
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        listed = "".join(f'<sheet name="{name}" sheetId="{i}" r:id="{name}"/>' for i, name in enumerate(sheets, 1))
+        links = "".join(
+            f'<Relationship Id="{name}" Type="{relation}/worksheet" Target="{name}.xml"/>' for name in sheets
+        )
+        archive.writestr(
+            "xl/workbook.xml", f'<workbook xmlns="{main}" xmlns:r="{relation}"><sheets>{listed}</sheets></workbook>'
+        )
+        archive.writestr("xl/_rels/workbook.xml.rels", f"<Relationships>{links}</Relationships>")
+        root = f'<Relationship Id="r" Type="{relation}/officeDocument" Target="xl/workbook.xml"/>'
+        archive.writestr("_rels/.rels", f"<Relationships>{root}</Relationships>")
+        for name, rows in sheets.items():
+            cells = [
+                "".join(cell(f"{c}{i}", v) for c, v in zip("ABCDE", row, strict=False)) for i, row in enumerate(rows, 1)
+            ]
+            body = "".join(f'<row r="{i}">{row}</row>' for i, row in enumerate(cells, 1))
+            archive.writestr(f"xl/{name}.xml", f'<worksheet xmlns="{main}"><sheetData>{body}</sheetData></worksheet>')
+    return file.getvalue()
+
+
+ROWS = [["site", "x", "y"], ["Río", 1.5, -2], ["Lago", 2.25, 1234.5], ["Río", 3, 0.5]]
+SAME_TABLE = {
+    "clean": CLEAN,
+    "byte-order mark": "\ufeff" + CLEAN,
+    "UTF-16 with tabs": CLEAN.replace(",", "\t").encode("utf-16"),
+    "Windows": CLEAN.replace("\n", "\r\n").encode("cp1252"),
+    "old Mac": CLEAN.replace("\n", "\r"),
+    "semicolons": CLEAN.replace(",", ";"),
+    "decimal commas": CLEAN.replace(",", ";").replace(".", ","),
+    "declared separator": "sep=|\n" + CLEAN.replace(",", "|"),
+    "grouped digits": "site;x;y\nRío;1,5;−2\nLago;2,25;1.234,5\nRío;3;0,5\n",
+    "quoted decimal commas": 'site,x,y\nRío,"1,5",-2\nLago,"2,25","1 234,5"\nRío,3,"0,5"\n',
+    "accounts": 'site,x,y\nRío,$1.50,(2)\nLago,$2.25,"1,234.5"\nRío,$3,50%\n',
+    "spaces": "  site  x     y\n Río   1.5   -2 \n Lago  2.25  1234.5\n Río   3     0.5\n",
+    "padding": CLEAN.replace(",", " , "),
+    "title": "Field notes, 2024\n\n" + CLEAN,
+    "padded title": "Field notes,,\nYear,2024,\n,,\n" + CLEAN,
+    "comments": "# from the logger\n" + CLEAN + "# end\n",
+    "empty rows": CLEAN.replace("\n", "\n,,\n\n"),
+    "empty columns": "".join(f",{line},,\n" for line in CLEAN.splitlines()),
+    "units": CLEAN.replace("y\n", "y\n,(m),[kg]\n"),
+    "total and source": CLEAN + "Total,6.75,1233\nSource: our survey\n",
+    "header repeated": CLEAN.replace("Lago", "site,x,y\nLago"),
+    "write.csv": '"","site","x","y"\n"1","Río",1.5,-2\n"2","Lago",2.25,1234.5\n"3","Río",3,0.5\n',
+    "write.table": '"site" "x" "y"\n"1" "Río" 1.5 -2\n"2" "Lago" 2.25 1234.5\n"3" "Río" 3 0.5\n',
+    "stray case": CLEAN.replace("Río,3", "RÍO,3"),
+    "workbook": workbook(data=ROWS),
+    "workbook with a cover": workbook(cover=[["Read me"]], data=[["Title"], [], *([None, *row] for row in ROWS)]),
+}
+
+
+@pytest.mark.parametrize("form", SAME_TABLE)
+def test_a_table_reads_the_same_however_it_is_saved(read, form):
+    assert lists(read(SAME_TABLE[form])) == {
+        "site": ["Río", "Lago", "Río"],
+        "x": [1.5, 2.25, 3],
+        "y": [-2, 1234.5, 0.5],
+    }
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("x;y\n1,5;2,5\n3,5;4,5\n", {"x": [1.5, 3.5], "y": [2.5, 4.5]}),
+        ("x y\n1,5 2,5\n3,5 4,5\n", {"x": [1.5, 3.5], "y": [2.5, 4.5]}),
+        ("x;y\n1.500;2,5\n3.250;4\n", {"x": [1500, 3250], "y": [2.5, 4]}),
+        ("x,y\n1.500,2\n3.250,4\n", {"x": [1.5, 3.25], "y": [2, 4]}),
+        ("Plot 7\nx,y\n1,2\n3,4\n", {"x": [1, 3], "y": [2, 4]}),
+        ("Year,2024\n\nx,y\n1,2\n3,4\n", {"x": [1, 3], "y": [2, 4]}),
+        ("body mass\n1.5\n2\n", {"body mass": [1.5, 2]}),
+        ("1,2\n3,4\n", {"V1": [1, 3], "V2": [2, 4]}),
+        ("land,2020,2021\na,1.5,2\nb,3,4\n", {"land": ["a", "b"], "2020": [1.5, 3], "2021": [2, 4]}),
+        ("g,y\n1,1\n2,2\n3+,3\n", {"g": ["1", "2", "3+"], "y": [1, 2, 3]}),
+        ("g,y\nAA,1\nAa,2\naa,3\n", {"g": ["AA", "Aa", "aa"], "y": [1, 2, 3]}),
+        ("g,y\nnone,1\nNA,2\nsome,3\n", {"g": ["none", None, "some"], "y": [1, 2, 3]}),
+        ("g,h\na,b\nc,d\n", {"g": ["a", "c"], "h": ["b", "d"]}),
+    ],
+)
+def test_awkward_tables(read, content, expected):
+    assert lists(read(content)) == expected
+
+
+def test_missing_numbers(read):
+    np.testing.assert_array_equal(read("x,y\n1,1\n,2\nNA,3\nn/a,4\n5,5\n")["x"], [1, np.nan, np.nan, np.nan, 5])
+
+
+def test_exact_numbers_keep_every_digit(read):
+    table = read("x;y\n0,12345678901234567890123;1\n;2\n", exact=True)
+    assert table["x"].tolist() == [Decimal("0.12345678901234567890123"), None]
+
+
+@pytest.mark.parametrize("ending", ["", "Total,1\n", "7,\n"])
+def test_a_long_table_reads_as_a_short_one(read, ending):
+    table = read("Title\nx,y\n" + "".join(f"{i},{i / 4}\n" for i in range(45_000)) + ending)
+    assert table["x"].tolist() == [*range(45_000), *[7] * (ending == "7,\n")]
+    assert table["y"][44_999] == 44_999 / 4
+
+
+def test_what_is_left_out_is_noted(read):
+    table = read(SAME_TABLE["total and source"])
+    assert len(table["x"]) == 3
+    assert [note[:6] for note in table.notes] == ["line 5", "line 6"]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "is empty"),
+        ("x,y\n", "no rows of data"),
+        (bytes(range(256)) * 4, "save the table as CSV"),
+        (b"PK\x03\x04 broken", "not a workbook that can be read"),
+        (workbook(one=ROWS, two=ROWS), r"several sheets with data \(one, two\)"),
+        ("x,x\n1,2\n3,4\n", "several columns named 'x'"),
+        ("x,y\n1,2\n3,4\n5,6,7\n8,9\n", "line 4: this row has 3 cells"),
+        ('x,y\n1,2\n"3,4\n5,6\n', "line 3: a quotation mark is left open"),
+        ("x,y\n1.5,2\n2.5,4\n3.O,6\n", "line 4: '3.O' in column 'x' is not a number"),
+        ("x,y\n1,2\n1,4\n#DIV/0!,6\n", "'#DIV/0!' in column 'x' is not a number"),
+        ("x,y\n1.5 kg,2\n2.5 kg,4\n3.25 kg,6\n4 kg,1\n5 kg,1\n", "'1.5 kg' in column 'x' is not a number"),
+        ("x;y\n1,5;2\n2.5;4\n", "line 3: '2.5' in column 'x' does not have ','"),
+        ("x;y\n1.234;2\n2.500;4\n", "'1.234' in column 'x' may be 1.234 or 1234"),
+        ("x\ty\n1,234\t2\n2,500\t4\n", "may be 1234 or 1.234"),
+    ],
+)
+def test_a_doubtful_table_is_refused_with_the_cause(read, content, message):
+    with pytest.raises(InputError, match=message):
+        read(content)["x"]
+
+
+def test_options_settle_a_doubt(read):
+    assert read("x;y\n1.234;2\n2.500;4\n", decimal=",")["x"].tolist() == [1234, 2500]
+    assert read(workbook(one=ROWS, two=[["z", "w"], [7, 8]]), sheet="two")["z"].tolist() == [7]
+
+
+def test_a_bad_column_costs_only_those_who_use_it(read):
+    assert read("x,y\n1.5,2\n2.5,4\n3.O,6\n")["y"].tolist() == [2, 4, 6]
