@@ -52,21 +52,6 @@ def placed_parts(joined: Joined) -> list[tuple[Matrix, Value]]:
     return list(zip(joined.parts, embeddings([part.shape[1] for part in joined.parts]), strict=True))
 
 
-def taken_apart(matrix: Matrix) -> Value:
-    """The same matrix, with blocks that stand side by side outside any inverse put in their places."""
-
-    def spelled(letter: Letter) -> Value:
-        match letter:
-            case Transposed(Joined() as joined):
-                return words.transpose(spelled(joined))
-            case Joined(parts):
-                return assemble([parts], letter.shape[:1], [part.shape[1] for part in parts])
-        return words.spelled(letter)
-
-    identity = entries.identity(matrix.shape[0])
-    return words.plus(*(words.times(scale, identity, *map(spelled, word)) for word, scale in matrix.terms))
-
-
 def partition(matrix: Matrix) -> list[Value]:
     """Slices that cover the columns, as the matrix's own words suggest."""
     size = matrix.shape[1]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import count
 
@@ -43,9 +43,7 @@ _DIFFERENTIABLE = (Domain.REAL, Domain.POSITIVE, Domain.UNIT)
 @remembered
 def prepared(expr: Expr) -> Expr:
     """The same value without `Derivative`, and without `Random` under a mean or a covariance."""
-    children = tuple(map(prepared, expr.children))
-    node = expr if children == expr.children else expr.rebuild(children)
-    match node:
+    match node := _mapped(prepared, expr):
         case Apply(Op.MEAN | Op.COV):
             return in_noise(node)
         case Derivative():
@@ -55,9 +53,20 @@ def prepared(expr: Expr) -> Expr:
 
 @remembered
 def in_noise(expr: Expr) -> Expr:
-    if isinstance(expr, Random):
-        return in_noise(expr.expansion)
-    children = tuple(map(in_noise, expr.children))
+    return in_noise(expr.expansion) if isinstance(expr, Random) else _mapped(in_noise, expr)
+
+
+@remembered
+def taken_apart(expr: Expr) -> Expr:
+    """[A B] as the transpose of A′ over B′. Its normal form is then no longer one letter, and is inverted by blocks."""
+    match node := _mapped(taken_apart, expr):
+        case Blocks((parts,)) if len(parts) > 1 and ZERO not in parts:
+            return Blocks(tuple((part.T,) for part in parts)).T
+    return node
+
+
+def _mapped(function: Callable[[Expr], Expr], expr: Expr) -> Expr:
+    children = tuple(map(function, expr.children))
     return expr if children == expr.children else expr.rebuild(children)
 
 

@@ -80,8 +80,6 @@ class Goal(Facts):
     def _is_zero_matrix(self, matrix: Matrix) -> bool:
         if all(self.is_zero(scale) for _, scale in matrix.terms):
             return True
-        if (apart := blocks.taken_apart(matrix)) is not matrix:
-            return self.is_zero(apart)
         for side in (matrix, words.transpose(matrix)):
             if isinstance(side, Matrix) and (places := blocks.partition(side)):
                 return all(self.is_zero(words.times(side, place)) for place in places)

@@ -115,7 +115,7 @@ def _mean_with_exponential(exponent: Ratio, rest: Ratio) -> Ratio | None:
     """A constant leaves the exponent, and E exp(a′z) = exp(a′a/2)."""
     if fixed := fixed_part(exponent):
         return powers.exponential(fixed) * mean(powers.exponential(exponent - fixed) * rest)
-    if rest == ONE and (noise := normal_noise(exponent)) and degrees(exponent, noise) == {1}:
+    if rest == ONE and (noise := normal_noise(exponent)) and degrees(exponent, noise) == frozenset([1]):
         return powers.exponential(gradient_product(exponent, exponent, noise) / TWO)
     return None
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -49,16 +50,23 @@ class Prover:
     def _attempt(
         self, sides: tuple[Expr, ...], method: Callable[[goals.Goal], str | None], noise: bool = False
     ) -> Proof | None:
-        with self._work.on_goal():
-            try:
-                for side in sides:
-                    shape_of(side)
-                prepared = map(calculus.prepared, sides)
-                goal = goals.Goal(*(map(calculus.in_noise, prepared) if noise else prepared))
-                found = method(goal)
-                return Proof(found, (*outline.conditions(*sides), *goal.conditions)) if found else None
-            except (OutOfReach, ShapeError, RecursionError):
-                return None
+        with self._work.on_goal(), suppress(OutOfReach, ShapeError, RecursionError):
+            for side in sides:
+                shape_of(side)
+            for goal in _goals(sides, noise):
+                if found := method(goal):
+                    return Proof(found, (*outline.conditions(*sides), *goal.conditions))
+        return None
+
+
+def _goals(sides: tuple[Expr, ...], noise: bool) -> Iterator[goals.Goal]:
+    """The claim with each design such as [1 Z] whole, and then, if it has any, in its parts."""
+    whole = tuple(map(calculus.prepared, sides))
+    if noise:
+        whole = tuple(map(calculus.in_noise, whole))
+    yield goals.Goal(*whole)
+    if (apart := tuple(map(calculus.taken_apart, whole))) != whole:
+        yield goals.Goal(*apart)
 
 
 def _relation(goal: goals.Goal, relation: str, left: Expr, right: Expr) -> str | None:

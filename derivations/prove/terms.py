@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from enum import Enum
-from fractions import Fraction
 from typing import Any
 from zlib import crc32
 
@@ -25,8 +24,6 @@ def digest_of(part: object) -> int:
         return part.digest
     if isinstance(part, tuple):
         return hash(tuple(map(digest_of, part)))
-    if isinstance(part, int | Fraction):
-        return hash(part)
     return crc32(str(part.value if isinstance(part, Enum) else part).encode())
 
 
