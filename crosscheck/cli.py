@@ -9,7 +9,7 @@ from importlib import import_module
 
 import click
 
-from crosscheck.plain import inert
+from crosscheck.plain import inert, unknown
 from crosscheck.source import InputError
 
 # Listed here so that `--help` imports no subcommand.
@@ -33,6 +33,14 @@ class Commands(click.Group):
             return None
         command: click.Command = getattr(import_module(f"crosscheck.commands.{cmd_name}"), cmd_name)
         return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in COMMANDS and not ctx.resilient_parsing:
+            advice = f"to check it, run `crosscheck check {args[0]}`" if os.path.exists(args[0]) else ""
+            ctx.fail(inert(advice or unknown("command", args[0], COMMANDS)))
+        return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):

@@ -11,7 +11,7 @@ from crosscheck.plain import inert
 from crosscheck.source import Span
 
 MAX_ROWS = 4
-MIN_CONTEXT = 12  # columns kept on each side of a span that has to be wrapped
+MIN_CONTEXT = 12  # columns beside a span; with fewer, the span is wrapped
 ELLIPSIS = "..."
 _LINE_END = re.compile("[\r\n]")
 _TRIMMED_LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
@@ -58,7 +58,7 @@ def _rows(text: str, piece: Span, width: int) -> Iterator[Row]:
     after = _glyphs(_LINE_END.split(text[piece.end : piece.end + 2 * width])[0].rstrip())
     marked = _glyphs(piece.of(text))
     room = width - columns("".join(marked))
-    if room >= 2 * MIN_CONTEXT:
+    if room >= MIN_CONTEXT:
         left = _crop_left(before, max(room * 2 // 3, room - columns("".join(after))))
         yield Row(piece.start, left, "".join(marked), _crop_right(after, room - columns(left)))
         return

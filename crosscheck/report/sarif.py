@@ -82,8 +82,8 @@ def _fix(fix: Fix, document: Document) -> Json:
 
 
 def _message(text: str) -> Json:
-    """`[words](target)` would be a link. Braces are placeholders only in a message that has arguments."""
-    return {"text": text.replace("](", "] (")}
+    """`[words](target)` would be a link. Single braces would be placeholders."""
+    return {"text": text.replace("](", "] (").replace("{", "{{").replace("}", "}}")}
 
 
 def _location(document: Document, span: Span) -> Json:

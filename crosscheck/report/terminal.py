@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import shutil
 import sys
-import time
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import TypeVar
@@ -16,7 +15,6 @@ from crosscheck.plain import commandless, inert
 from crosscheck.report.options import Options
 
 _Item = TypeVar("_Item")
-QUIET_SECONDS = 0.5  # a run shorter than this shows no progress
 _ERASE_LINE = "\r\x1b[K"
 
 
@@ -44,13 +42,16 @@ def with_progress(items: Iterable[_Item], total: int, what: str = "files checked
     if not _is_capable(sys.stderr.isatty()):
         yield from items
         return
-    start = time.monotonic()
+
+    def draw_bar(done: int) -> None:
+        _draw(f"[{'#' * (24 * done // max(total, 1)):-<24}] {done} of {total} {what}")
+
     try:
+        draw_bar(0)
         for done, item in enumerate(items, 1):
             _draw("")
             yield item
-            if time.monotonic() - start > QUIET_SECONDS:
-                _draw(f"[{'#' * (24 * done // total):-<24}] {done} of {total} {what}")
+            draw_bar(done)
     finally:
         _draw("")
 

@@ -24,12 +24,18 @@ def test_every_format_has_the_same_status_and_can_go_to_a_file(write, format):
     assert Path("report").read_text(encoding="utf-8") == shown.stdout
 
 
+@pytest.mark.parametrize(("word", "advice"), [("chek", "did you mean `check`?"), ("a.md", "`crosscheck check a.md`")])
+def test_a_wrong_command_gets_advice(write, word, advice):
+    write("a.md", RIGHT)
+    assert advice in run(word).stderr
+
+
 def test_standard_input():
     assert verdicts("-", input=WRONG) == ["refuted"]
 
 
 def test_an_unreadable_file_does_not_stop_the_others(write):
-    done = run("check", "missing.md", write("b.md", b"\x00\x01\xff\x00" * 99), write("c.md", WRONG), "--format", "json")
+    done = run("check", "missing.md", write("b.md", bytes(range(256))), write("c.md", WRONG), "--format", "json")
     missing, binary, checked = json.loads(done.stdout)["files"]
     assert done.exit_code == 2
     assert "error: missing.md does not exist" in done.stderr

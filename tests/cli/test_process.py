@@ -25,7 +25,7 @@ PADDING = "Some words.\n" * 300
 @pytest.fixture
 def book(write):
     for number in range(40):
-        write(f"book/{number:02}.md", PADDING + (WRONG, RIGHT, OTHER_WRONG)[number % 3] * 8)
+        write(f"book/{number:02}.md", PADDING + (WRONG, RIGHT, RIGHT, OTHER_WRONG)[number % 4])
 
 
 @pytest.mark.parametrize("arguments", [["--help"], ["check", "--help"], ["demo", "--help"], ["explain"]])
@@ -35,6 +35,15 @@ def test_help_imports_nothing_heavy(arguments):
     assert done.returncode == 0
     assert "click" in imported
     assert not imported & {"sympy", "numpy", "scipy", "flint", "rich"}
+
+
+def test_every_format_comes_back_from_a_worker(write):
+    cell = {"cell_type": "markdown", "source": PADDING * 3 + WRONG}
+    write("a.ipynb", json.dumps({"cells": [cell], "nbformat": 4}))
+    for name in ("b.html", "c.tex"):
+        write(name, cell["source"])
+    outcomes = run_jobs([Job(name, Settings(), fix=True) for name in ("a.ipynb", "b.html", "c.tex")], 2)
+    assert [outcome.mended.fixes for outcome in outcomes] == [1, 1, 1]
 
 
 def test_the_same_bytes_whatever_the_workers_the_hash_seed_or_the_locale(book, write):
@@ -57,9 +66,9 @@ def test_a_closed_pipe_ends_quietly(book):
 
 
 def test_ctrl_c_ends_quietly_and_leaves_no_worker(book):
-    # Nothing reads the report, so the process cannot finish before the signal.
-    process = spawn("check", "book", "-j2", "-v", "--format", "json", start_new_session=True)
-    process.stdout.read(2000)
+    os.mkfifo("never-written.md")  # so that the run cannot finish before the signal
+    process = spawn("check", "book", "never-written.md", "-j2", start_new_session=True)
+    process.stdout.readline()
     os.killpg(process.pid, signal.SIGINT)
     assert (process.communicate(timeout=60)[1], process.returncode) == (b"", 130)
     with pytest.raises(ProcessLookupError):
@@ -95,7 +104,6 @@ def test_colour_on_a_terminal(write, environment, coloured):
 @pytest.mark.parametrize("is_terminal", [True, False])
 def test_progress_shows_only_on_a_terminal(capsys, monkeypatch, is_terminal):
     monkeypatch.setenv("TERM", "xterm")
-    monkeypatch.setattr(terminal, "QUIET_SECONDS", -1)
     monkeypatch.setattr(sys.stderr, "isatty", lambda: is_terminal)
     assert list(terminal.with_progress("ab", 2)) == ["a", "b"]
     assert ("1 of 2 files" in capsys.readouterr().err) == is_terminal
