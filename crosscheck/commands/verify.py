@@ -20,14 +20,23 @@ def verify(names: tuple[str, ...], examples: int, seed: int, form: str) -> None:
 
     It takes the whole catalogue, or the derivations named. The status is 1 if anything fails.
     """
+    from tempfile import TemporaryDirectory
+
+    from hypothesis.configuration import set_hypothesis_home_dir
+
     from crosscheck.derive import selection
     from crosscheck.verify.report import as_json, as_text
     from crosscheck.verify.run import Verification
 
     verification = Verification(selection.select(names) if names else selection.whole_catalogue(), examples, seed)
     tasks = verification.tasks()
-    for _ in with_progress((task() for task in tasks), len(tasks), "parts verified"):
-        pass
+    with TemporaryDirectory() as folder:
+        set_hypothesis_home_dir(folder)  # or it leaves a .hypothesis folder wherever the command is run
+        try:
+            for _ in with_progress((task() for task in tasks), len(tasks), "parts verified"):
+                pass
+        finally:
+            set_hypothesis_home_dir(None)
     if form == "json":
         show([as_json(verification)])
     else:

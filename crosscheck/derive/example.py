@@ -30,7 +30,7 @@ _USUAL_ALPHA = Decimal("0.05")
 
 _CAPTION = Text(
     "From {rows} rows of {file}{dropped}: {legend}. Values are worked out in full, and shown to {digits} digits.",
-    "Con {rows} filas de {file}{dropped}: {legend}. Los valores se calculan sin redondear, y se muestran con {digits} cifras.",
+    "Con {rows} filas de {file}{dropped}: {legend}. Se calcula sin redondear, y se muestran {digits} cifras.",
 )
 _DROPPED = Text(" (leaving out {} with a missing value)", " (se omiten {} con algún valor ausente)")
 _NUMBER, _COLUMN = Text("{} is {}", "{} es {}"), Text("{} is the column {}", "{} es la columna {}")

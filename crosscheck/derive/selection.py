@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import runpy
 import sys
 import traceback
@@ -55,6 +56,11 @@ def _load(path: Path) -> list[Derivation]:
     return found
 
 
+def _is_command(name: str, objective: str) -> bool:
+    """A shell eats the backslash of an unquoted `\\beta`."""
+    return bool((word := re.match(r"[A-Za-z]{2,}", name)) and "\\" + word[0] in objective)
+
+
 def from_objective(objective: str, over: str) -> Derivation:
     from crosscheck.notation import read_expression
     from derivations.minimize import NotQuadraticError, minimize
@@ -62,6 +68,7 @@ def from_objective(objective: str, over: str) -> Derivation:
     names = [name.strip() for name in over.split(",")]
     if not all(names) or len(set(names)) < len(names):
         raise InputError("--over takes the unknowns, each once, between commas: --over a,b")
+    names = [rf"\{name}" if _is_command(name, objective) else name for name in names]
     try:
         return minimize(*read_expression(objective, names))
     except ShapeError as error:

@@ -82,7 +82,7 @@ def as_text(verification: Verification, options: Options) -> Iterator[str]:
     if verification.misprints:
         yield "\n" + styled("Misprints", bold=True)
     for derivation, misprint, refutation in verification.misprints:
-        yield f"\n  {one_line(misprint.place.title)}, {one_line(misprint.place.section)} (see {one_line(derivation.name)})"
+        yield "\n  " + one_line(f"{misprint.place.title}, {misprint.place.section} (see {derivation.name})")
         yield paragraph(misprint.note[:1].upper() + misprint.note[1:] + ".")
         yield paragraph(f"Refuted: {refutation}.") if refutation else styled("    NOT REFUTED", fg="red")
 

@@ -3,25 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
-from flint import arb, fmpq
+from flint import fmpq
 
 import numeric
-from crosscheck.derive.values import instance_of, name_of
+from crosscheck.derive.values import instance_of
 from crosscheck.testing import Problem
 from crosscheck.testing.tolerance import relative_error
 from crosscheck.verify.quantities import LEVEL, QUANTITIES, Fitted, Kind
 from derivations.evaluate import Instance, matrices
-from derivations.evaluate.numbers import Scalar, precise
-from derivations.tree import Expr, Symbol
+from derivations.evaluate.numbers import Scalar
+from derivations.tree import Expr
 from numeric.arithmetic import FLOAT, Array
 
-_IRRATIONAL_ERROR = 1e-20  # roots, logarithms and quantiles have no exact value on any route
+_IRRATIONAL_ERROR = 1e-13  # from rationals, a root, a logarithm or a quantile still comes as a float
 GIVEN = frozenset(["n", "p", "x", "y", "w", "X", "V", "x0", "a", "d", "alpha"])
 
 
@@ -32,7 +32,7 @@ class Check(NamedTuple):
 
 class Route(NamedTuple):
     form: str  # "closed" or "matrix"
-    precision: str  # "exact" or "float"
+    precision: Literal["exact", "float"]
 
     def __str__(self) -> str:
         return f"the {self.form} form " + ("on rationals" if self.precision == "exact" else "in floats")
@@ -53,20 +53,25 @@ class Disagreement:
 class Trial:
     kind: Kind
     problem: Problem
-    symbols: Collection[Symbol]
+    checks: Collection[Check]
+    _fits: dict[Route, Fitted] = field(default_factory=dict)
 
-    @cached_property
-    def fits(self) -> dict[Route, Fitted]:
-        X, y, weights = self.problem.X, self.problem.y, self.problem.weights
-        spread = {"covariance": self._covariance} if self.kind is Kind.CORRELATED else {"weights": weights}
-        fits = {}
-        for precision in ("exact", "float"):
-            fit = numeric.ols(X, y, precision=precision, **spread)
-            fits[Route("matrix", precision)] = Fitted(fit, X[0], [1, self._new_x])
-            if self.kind in (Kind.LINE, Kind.WEIGHTED):
-                line = numeric.simple(X[:, 1], y, weights=weights, precision=precision)
-                fits[Route("closed", precision)] = Fitted(line, X[0, 1], self._new_x)
-        return fits
+    @property
+    def routes(self) -> list[Route]:
+        forms = ("matrix", "closed") if self.kind in (Kind.LINE, Kind.WEIGHTED) else ("matrix",)
+        return [Route(form, "exact") for form in forms] + [Route(form, "float") for form in forms]
+
+    def _fitted(self, route: Route) -> Fitted:
+        if route not in self._fits:
+            X, y, weights = self.problem.X, self.problem.y, self.problem.weights
+            if route.form == "closed":
+                line = numeric.simple(X[:, 1], y, weights=weights, precision=route.precision)
+                self._fits[route] = Fitted(line, X[0, 1], self._new_x)
+            else:
+                spread: Any = {"covariance": self._covariance} if self.kind is Kind.CORRELATED else {"weights": weights}
+                fit = numeric.ols(X, y, precision=route.precision, **spread)
+                self._fits[route] = Fitted(fit, X[0], [1, self._new_x])
+        return self._fits[route]
 
     @cached_property
     def _new_x(self) -> float:
@@ -89,7 +94,7 @@ class Trial:
         values |= {"x0": self._new_x, "alpha": 1 - LEVEL}
         if self.problem.weights is not None:
             values |= {"w": self.problem.weights, "V": self._covariance}
-        return instance_of([symbol for symbol in self.symbols if name_of(symbol) in values], values)
+        return instance_of({symbol for check in self.checks for symbol in check.formula.symbols}, values)
 
     @cached_property
     def _float_error(self) -> float:
@@ -99,12 +104,15 @@ class Trial:
     def disagreement(self, check: Check) -> Disagreement | None:
         quantity = QUANTITIES[check.quantity]
         truth = list(matrices.entries(self._instance.value(check.formula)))
-        scale = np.ravel(FLOAT.array(quantity.scale(self.fits[Route("matrix", "exact")])))
-        sizes = np.abs([float(entry) for entry in truth]) + scale
-        for route, fitted in self.fits.items():
-            found = np.ravel(quantity.read(fitted)).tolist()
-            error = _IRRATIONAL_ERROR if route.precision == "exact" else self._float_error
-            if len(found) != len(truth) or not all(map(_agree, found, truth, error * sizes)):
+        for route in self.routes:
+            try:
+                found = np.ravel(quantity.read(self._fitted(route))).tolist()
+                scale = np.ravel(FLOAT.array(quantity.scale(self._fitted(self.routes[0]))))
+            except Exception as error:  # a route that crashes has a bug like any other
+                return Disagreement(route, repr(error), _shown(truth), self.problem)
+            precision = _IRRATIONAL_ERROR if route.precision == "exact" else self._float_error
+            allowed = precision * (np.abs([float(entry) for entry in truth]) + scale)
+            if len(found) != len(truth) or not all(map(_agree, found, truth, allowed)):
                 return Disagreement(route, _shown(found), _shown(truth), self.problem)
         return None
 
@@ -112,11 +120,7 @@ class Trial:
 def _agree(found: Any, truth: Scalar, allowed: float) -> bool:
     if isinstance(found, Fraction | int) and isinstance(truth, fmpq):
         return bool(truth == fmpq(*found.as_integer_ratio()))
-    if not np.isfinite(float(found)):
-        return False
-    with precise():
-        number = fmpq(*found.as_integer_ratio()) if isinstance(found, Fraction | int) else arb(found)
-        return abs(float(number - truth)) <= allowed
+    return bool(abs(float(found) - float(truth)) <= allowed)
 
 
 def _shown(values: list[Any]) -> str:

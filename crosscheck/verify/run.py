@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -13,7 +13,7 @@ from crosscheck.derive.output import Derived, prove_each
 from crosscheck.derive.values import name_of
 from crosscheck.plain import unknown
 from crosscheck.source import InputError
-from crosscheck.testing.search import smallest
+from crosscheck.testing.search import smallest_failure
 from crosscheck.verify.quantities import QUANTITIES, Kind
 from crosscheck.verify.routes import GIVEN, Check, Disagreement, Route, Trial
 from derivations.evaluate import Sampler
@@ -85,22 +85,19 @@ class Verification:
             for check, agreement in self.agreements.items()
             if kind in QUANTITIES[check.quantity].kinds and agreement.disagreement is None
         ]:
-            failures = partial(self._failures, kind, checks)
-            problem = smallest(_problems(kind), lambda problem: any(failures(problem)), self.examples, self.seed)
+            problem = smallest_failure(_problems(kind), partial(self._fails, kind, checks), self.examples, self.seed)
             if problem is None:
                 return
-            for check, disagreement in failures(problem):
-                self.agreements[check].disagreement = disagreement
+            trial = Trial(kind, problem, checks)
+            for check in checks:
+                self.agreements[check].disagreement = trial.disagreement(check)
 
-    def _failures(
-        self, kind: Kind, checks: list[Check], problem: testing.Problem
-    ) -> Iterator[tuple[Check, Disagreement]]:
-        trial = Trial(kind, problem, {symbol for check in checks for symbol in check.formula.symbols})
+    def _fails(self, kind: Kind, checks: list[Check], problem: testing.Problem) -> bool:
+        trial = Trial(kind, problem, checks)
         for check in checks:
             self.agreements[check].examples += 1
-            self.agreements[check].routes.update(trial.fits)
-            if disagreement := trial.disagreement(check):
-                yield check, disagreement
+            self.agreements[check].routes.update(trial.routes)
+        return any(map(trial.disagreement, checks))
 
     def _refute_misprints(self) -> None:
         sampler = Sampler()

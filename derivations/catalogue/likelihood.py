@@ -142,7 +142,7 @@ def variance_bias(d: Derivation) -> None:
     d.computes(ml_variance=variance_hat, variance=s**2)
 
     d.misprint(
-        Eq(s**2, SSE / n - 2),
+        Eq(SSE / (n - 2), SSE / n - 2),
         reading("La tabla de análisis de varianza"),
         "the brackets around n − 2 are missing",
     )

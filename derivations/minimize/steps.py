@@ -8,7 +8,9 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations_with_replacement, count
 
-from derivations.evaluate import Sampler, Status
+from flint import fmpq
+
+from derivations.evaluate import Instance, Sampler, Status
 from derivations.latex import CALL, printed_name, to_latex
 from derivations.minimize.monomials import Expander, Monomial, collect, total, transpose
 from derivations.minimize.quadratic import NotQuadraticError, degree, gradient, leading_part
@@ -156,7 +158,7 @@ class _Problem:
             values = _eliminate(self.matrix, self.right, self.estimates)
             rows = list(values.items())
         elif len(self.unknowns) <= 2:
-            values = dict(zip(self.estimates, cramer(self.matrix, self.right), strict=True))
+            values = dict(zip(self.estimates, map(_folded, cramer(self.matrix, self.right)), strict=True))
             rows = list(values.items())
         else:
             matrix, right = _blocks(self.matrix), _blocks([[entry] for entry in self.right])
@@ -202,6 +204,17 @@ class _Problem:
         name = next(name for name in candidates if name not in self._taken)
         self._taken.add(name)
         return name
+
+
+def _folded(expr: Expr) -> Expr:
+    """With the arithmetic on plain numbers done."""
+
+    def fold(node: Expr) -> Expr:
+        if not node.symbols and isinstance(value := Instance().value(node), fmpq):
+            return lift(Fraction(int(value.p), int(value.q)))
+        return mul(*node.factors) if isinstance(node, Mul) else node
+
+    return rewrite(expr, fold)
 
 
 def _eliminate(matrix: list[list[Expr]], right: list[Expr], names: list[Symbol]) -> dict[Symbol, Expr]:

@@ -8,9 +8,9 @@ from typing import Any
 
 import sympy
 
-from derivations.latex import CALL, to_latex
+from derivations.latex import CALL
 from derivations.shapes import block_sizes, is_scalar
-from derivations.symbolic.functions import opaque
+from derivations.symbolic.functions import INDEXED, PRODUCT, SUM, opaque
 from derivations.symbolic.translator import OPERATIONS
 from derivations.tree import (
     ZERO,
@@ -58,9 +58,10 @@ def to_sympy(expr: Expr) -> Any:
         case Apply(op, args):
             return _applied(op, args)
         case Reduce(body, bound, lower, upper, product):
-            return (sympy.Product if product else sympy.Sum)(
-                to_sympy(body), tuple(map(to_sympy, (bound, lower, upper)))
-            )
+            limits = tuple(map(to_sympy, (bound, lower, upper)))
+            if not is_scalar(body):
+                return opaque(PRODUCT if product else SUM, to_sympy(body), *limits)
+            return (sympy.Product if product else sympy.Sum)(to_sympy(body), limits)
         case Build(body, row, column, shape):
             places = sympy.Dummy("row"), sympy.Dummy("column")
             entry = to_sympy(body).xreplace({to_sympy(row): places[0] + 1, to_sympy(column): places[1] + 1})
@@ -74,9 +75,10 @@ def to_sympy(expr: Expr) -> Any:
 
 
 def _symbol(symbol: Symbol) -> Any:
-    if not is_scalar(symbol):
-        return sympy.MatrixSymbol(to_latex(symbol) if symbol.indices else symbol.name, *map(to_sympy, symbol.shape))
     indices, assumptions = tuple(map(to_sympy, symbol.indices)), _ASSUMPTIONS.get(symbol.domain, {"real": True})
+    if not is_scalar(symbol):
+        matrix = sympy.MatrixSymbol(symbol.name, *map(to_sympy, symbol.shape))
+        return opaque(INDEXED, matrix, *indices) if indices else matrix
     if symbol.name.endswith(CALL):
         return sympy.Function(symbol.name.removesuffix(CALL), commutative=True)(*indices)
     return (

@@ -9,11 +9,11 @@ from sympy.core.symbol import Str
 
 from derivations.tree import Op
 
-GROUP = "group"
+GROUP, INDEXED, SUM, PRODUCT = "group", "indexed", "sum", "product"  # SymPy has the last three for scalars only
 
 
 class Scalar(sympy.Function):  # type: ignore[misc]
-    """`Scalar(name, *operands)`: a function that SymPy leaves alone. Its name is GROUP or the value of an `Op`."""
+    """`Scalar(name, *operands)`: a function that SymPy leaves alone. Its name is one of those, or an `Op`'s."""
 
     is_commutative = True
 

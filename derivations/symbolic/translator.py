@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
@@ -115,6 +115,8 @@ class Translator:
                     self.limits.setdefault(bound.name, upper)
                     indices.append(bound)
                     sizes.append(upper)
+            elif isinstance(node, functions.Matrix) and node.args[0].name in (functions.SUM, functions.PRODUCT):
+                indices.append(node.args[2])
             elif isinstance(node, sympy.Idx):
                 indices.append(node)
                 if node.upper is not None:
@@ -154,8 +156,7 @@ class Translator:
             case AppliedUndef():
                 return Symbol(latex_name(expr.name) + CALL, indices=self._trees(expr.args))
             case functions.Scalar() | functions.Matrix():
-                name, operands = expr.args[0].name, self._trees(expr.args[1:])
-                return Mul(operands) if name == functions.GROUP else apply(Op(name), *operands)
+                return _opaque(expr.args[0].name, self._trees(expr.args[1:]))
             case sympy.Trace() if expr.arg.shape == (1, 1):
                 return self._tree(expr.arg)
             case _ if type(expr) in OPERATIONS:
@@ -237,6 +238,17 @@ class Translator:
                 self.domains.update({name: kind for name, kind in inner.domains.items() if "#" not in name})
                 return Build(body, index("r#", shape[0]), index("c#", shape[1]), shape)
         raise UnsupportedError(f"a derivation cannot hold {expr} (a {type(expr).__name__})")
+
+
+def _opaque(name: str, operands: tuple[Expr, ...]) -> Expr:
+    match name, operands:
+        case functions.GROUP, _:
+            return Mul(operands)
+        case functions.INDEXED, (Symbol() as matrix, *indices):
+            return replace(matrix, indices=tuple(indices))
+        case ((functions.SUM | functions.PRODUCT), (body, Symbol() as bound, lower, upper)):
+            return Reduce(body, bound, lower, upper, product=name == functions.PRODUCT)
+    return apply(Op(name), *operands)
 
 
 def _size_domain(name: str) -> Domain:

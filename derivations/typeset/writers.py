@@ -19,7 +19,6 @@ _PREAMBLE = r"""\documentclass[11pt,a4paper,fleqn]{article}
 \usepackage{amsmath,amssymb}
 \setlength{\parindent}{0pt}
 \setlength{\emergencystretch}{3em}
-\allowdisplaybreaks
 \raggedbottom
 """
 
@@ -35,10 +34,11 @@ def latex_document(sections: Sequence[Section], language: str = "en") -> str:
 
 def latex_fragment(sections: Sequence[Section]) -> str:
     """It needs amsmath, and nothing else."""
-    return "\n".join(
+    body = "\n".join(
         "\n".join([rf"\section{{{_prose(section.title, latex_text)}}}", *map(_latex_block, section.blocks), ""])
         for section in sections
     )
+    return f"\\begingroup\\allowdisplaybreaks\n{body}\\endgroup\n"
 
 
 def markdown(sections: Sequence[Section]) -> str:

@@ -22,6 +22,7 @@ from derivations.tree import (
     Random,
     Symbol,
     add,
+    lift,
     mul,
     rewrite,
     substitute,
@@ -49,6 +50,7 @@ def keys_in(exprs: Sequence[Expr]) -> set[Key]:
 class Meanings:
     bound: dict[Key, tuple[Symbol, Expr]] = field(default_factory=dict)
     responses: set[Key] = field(default_factory=set)  # bound to their expansions in noise
+    _closed: dict[Expr, Expr] = field(default_factory=dict)
 
     def copy(self) -> Meanings:
         return Meanings(dict(self.bound), set(self.responses))
@@ -65,6 +67,7 @@ class Meanings:
                 raise DerivationError(f"{to_latex(name)} depends on the index {loose.name}, and does not show it")
         common_shape("equate", (name, body))
         self.bound[key_of(name)] = name, body
+        self._closed.clear()
 
     def bind_model(self, model: Model) -> None:
         error = model.error
@@ -76,7 +79,9 @@ class Meanings:
         self.bind(error, model.response - model.mean)
 
     def close(self, expr: Expr) -> Expr:
-        return rewrite(expr, self._spell_out)
+        if expr not in self._closed:
+            self._closed[expr] = self._spell_out(expr)
+        return self._closed[expr]
 
     def _spell_out(self, node: Expr) -> Expr:
         match node:
@@ -91,8 +96,8 @@ class Meanings:
             case Derivative(variable=variable) if key_of(variable) in self.bound:
                 raise DerivationError(f"cannot differentiate with respect to {to_latex(variable)}, which has a value")
             case Mul((bracketed,)):
-                return bracketed
-        return node
+                return self.close(bracketed)
+        return node.rebuild(tuple(map(self.close, node.children)))
 
     def _reach(self, body: Expr) -> set[Key]:
         found: set[Key] = set()
@@ -114,6 +119,12 @@ def on_data(closed: Expr) -> Expr:
     def plain(node: Expr) -> Expr:
         if isinstance(node, Symbol) and node.domain in (Domain.SYMMETRIC, Domain.DEFINITE, Domain.DEFICIENT):
             return replace(node, domain=Domain.REAL)
+        if (
+            isinstance(node, Pow)
+            and isinstance(node.base, Pow)
+            and (node.base.exponent, node.exponent) == (HALF, lift(2))
+        ):
+            return node.base.base  # so that s² stays rational
         return node
 
     return rewrite(observed(closed), plain)
@@ -157,5 +168,7 @@ def determinant(matrix: Sequence[Sequence[Expr]]) -> Expr:
         return matrix[0][0]
     minors = [[[*row[:column], *row[column + 1 :]] for row in matrix[1:]] for column in range(len(matrix))]
     terms = [(entry, determinant(minor)) for entry, minor in zip(matrix[0], minors, strict=True)]
-    products = [ZERO if ZERO in pair else pair[0] ** 2 if pair[0] is pair[1] else mul(*pair) for pair in terms]
+    products = [
+        ZERO if ZERO in pair else pair[0] ** 2 if pair[0] is pair[1] is not ONE else mul(*pair) for pair in terms
+    ]
     return add(*(-product if k % 2 else product for k, product in enumerate(products)))
