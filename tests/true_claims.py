@@ -288,6 +288,7 @@ INEQUALITIES = {
     "prediction": (spread, ">=", ONE),
     "rank of a product": (rank(D * S), "<=", rank(D)),
     "rank of a block": (rank(Blocks(((D, Y),))), ">=", rank(D)),
+    "definite": (X.T * V * X, ">", ZERO),
     "strict": (sigma**2 * (n - k) / n, ">", ZERO),
     "leverage": (entry(H, i, i), "<=", ONE),
     "weighted": (trace(precision**-1) + trace(competitor * V * competitor.T), ">=", trace(precision**-1)),

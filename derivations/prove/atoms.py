@@ -14,6 +14,8 @@ from derivations.tree import Domain, Op
 RANDOM_DOMAINS = (Domain.NOISE, Domain.NORMAL, Domain.RANDOM)
 SYMMETRIC_DOMAINS = (Domain.SYMMETRIC, Domain.DEFINITE)
 
+Shape = tuple[Ratio, Ratio]
+
 
 @dataclass(eq=False)
 class Index(Atom):
@@ -156,7 +158,7 @@ def is_random(term: Term) -> bool:
 class Letter(Node):
     """A matrix that is not a sum or a product of others."""
 
-    shape: tuple[Ratio, Ratio]
+    shape: Shape
 
 
 Word = tuple[Letter, ...]
@@ -231,7 +233,7 @@ class Array(Letter):
     name: str
     domain: Domain
     indices: tuple[Ratio, ...]
-    shape: tuple[Ratio, Ratio]
+    shape: Shape
     power: Fraction
 
     def settle(self) -> None:
@@ -268,7 +270,7 @@ class GeneralInverse(Letter):
 class Matrix(Node):
     """A linear combination of irreducible words, in `word_order`. The empty word is the identity."""
 
-    shape: tuple[Ratio, Ratio]
+    shape: Shape
     terms: tuple[tuple[Word, Ratio], ...]
 
     def __bool__(self) -> bool:

@@ -21,6 +21,7 @@ from derivations.prove.atoms import (
     Letter,
     Matrix,
     Moment,
+    Shape,
     Transposed,
     Unit,
     Value,
@@ -31,8 +32,6 @@ from derivations.prove.ratio import ONE, Ratio, factors_of, lone, number, part, 
 from derivations.prove.terms import Atom, free_in
 from derivations.prove.work import OutOfReach, remembered
 from derivations.tree import Domain
-
-Shape = tuple[Ratio, Ratio]
 
 
 def symbol_entry(name: str, domain: Domain, indices: tuple[Ratio, ...]) -> Ratio:

@@ -115,10 +115,6 @@ def _in_sum(indices: tuple[Index, ...], body: Ratio, values: Values, taken: froz
     )
 
 
-def substitute_value(value: Value, values: Values) -> Value:
-    return substitute(value, values) if isinstance(value, Ratio) else _in_matrix(value, values)
-
-
 def _in_matrix(matrix: Matrix, values: Values) -> Value:
     if matrix.free.isdisjoint(values):
         return matrix

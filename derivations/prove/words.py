@@ -16,6 +16,7 @@ from derivations.prove.atoms import (
     Inverse,
     Letter,
     Matrix,
+    Shape,
     Transposed,
     Value,
     Word,
@@ -26,7 +27,6 @@ from derivations.prove.work import OutOfReach, remembered, spend
 
 MAX_WORD_LENGTH = 60
 
-Shape = tuple[Ratio, Ratio]
 Terms = tuple[tuple[Word, Ratio], ...]
 
 

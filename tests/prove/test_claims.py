@@ -71,6 +71,8 @@ FALSE_CLAIMS = {
     "an indefinite form": (Y.T * (eye(n) - 2 * H) * Y, ">=", ZERO),
     "a square of a matrix": (A * A, ">=", ZERO),
     "a product of definite matrices": (V * H, ">=", ZERO),
+    "a Gram matrix of any rank": (D.T * D, ">", ZERO),
+    "a projection": (H, ">", ZERO),
     "a logarithm": (log(sigma), ">=", ZERO),
     "a size": (k - 1, ">", ZERO),
     "a product with a zero": (product(i - 1), ">", ZERO),
