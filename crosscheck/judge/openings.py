@@ -207,7 +207,7 @@ class Opening:
         is_anew = bool(earlier) and (self.mood.defines or not scope.encloses(earlier[-1].place))
         if trial.fails and not is_anew and link.relation == "=" and key.accents != ("tilde",):
             is_strict = roles_for(head.mention, trial.best.reading.top) == ["adjusted_r2"] or self._is_derived()
-            is_certain = trial.is_certain and (is_strict or bool(trial.best.error and self._is_misshapen(link.right)))
+            is_certain = (trial.is_certain and is_strict) or bool(trial.best.error and self._is_misshapen(link.right))
             kinds = list(Kind) if is_certain else [*_OF_A_FORMULA, *([Kind.ACCENT] if self.chain.lead else [])]
             repairs = find_repairs(self.bench, trial, [1], kinds, self._beside())
             if is_certain or (repairs and repairs[0].is_evidence and not self._is_variant(repairs, bool(earlier))):
@@ -220,7 +220,7 @@ class Opening:
         return claim
 
     def _is_misshapen(self, side: Node) -> bool:
-        return isinstance(self.bench.trial(Conforms((side,)), self.chain).best.error, ShapeError)
+        return self.bench.trial(Conforms((side,)), self.chain).is_certain
 
     def _is_variant(self, repairs: Sequence[Repair], was_defined: bool) -> bool:
         """A second formula for the author's own symbol, with another index, is likelier a second definition."""
@@ -310,7 +310,7 @@ class Opening:
         is_bound = sum(len(list(names(side))) for side in sides) < 3 and not trial.best.reading.moments
         if trial.held and trial.holds and not is_rule and not (is_bound and trial.held.reading.doubts):
             claim = self._held(trial, k)
-            if link.relation == "!=" and (self.mood.assumes or trial.held.reading.doubts or "0" in map(spelling, sides)):
+            if link.relation == "!=" and (trial.held.reading.doubts or "0" in map(spelling, sides)):
                 return assumed(span, "a condition")
             return claim if claim.verdict is Verdict.PROVED or not (is_bound or self.mood.assumes) else assumed(span, "a condition")
         if is_rule or is_bound or link.relation == "!=" or self.mood.assumes or self.mood.conditional:

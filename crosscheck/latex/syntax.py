@@ -185,12 +185,14 @@ def nodes(root: Node) -> Iterator[Node]:
 
 
 def names(root: Node) -> Iterator[Name]:
-    """The names that stand on the line or in exponents, and not those in subscripts or limits."""
+    """The names that stand on the line or in exponents, and not those in subscripts, limits or transposes."""
     stack = [root]
     while stack:
         node = stack.pop()
         if isinstance(node, Name):
             yield node
+        elif isinstance(node, Scripted) and spelling(node.script) in ("T", "t", "\\top"):
+            stack.append(node.base)
         elif not isinstance(node, BigOperator):
             stack.extend(reversed(node.children))
 

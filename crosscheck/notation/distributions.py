@@ -20,13 +20,13 @@ from crosscheck.latex.syntax import (
     spelling,
     unbracketed,
 )
-from crosscheck.notation.forms import split_scale
+from crosscheck.notation.forms import ones, split_scale
 from crosscheck.notation.mentions import Key
 from crosscheck.notation.reading import IN_INTERVAL, Frame, Standing, Unknown
 from crosscheck.notation.setting import setting_of
 from derivations.laws import Law
-from derivations.shapes import ShapeError, same_size, shape_of
-from derivations.tree import ONE, Domain, Expr, Op, Symbol, apply, mul
+from derivations.shapes import ShapeError, common_shape, is_scalar, same_size, shape_of
+from derivations.tree import ONE, ZERO, Domain, Expr, Op, Symbol, apply, mul
 
 ALPHA = Symbol("\\alpha", Domain.UNIT)
 _FAMILIES = {"N": "normal", "Normal": "normal", "MVN": "normal", "NID": "normal", "z": "normal", "Z": "normal"}
@@ -94,6 +94,10 @@ def read_law(written: WrittenLaw, statistic: Expr, at: Frame) -> Law:
     if length is not ONE and split_scale(variance)[1] is ONE and shape_of(variance)[0] is ONE:
         at.reading.doubt("a vector is given a variance that is a number")
         variance = variance * apply(Op.IDENTITY, length)
+    common_shape("compare", (statistic, mean) if length is not ONE and not is_scalar(mean) else (mean,))
+    common_shape("compare", (statistic * statistic.T, variance))
+    if length is not ONE and is_scalar(mean) and mean is not ZERO:
+        mean = mean * ones(length)
     options = ["its variance", "its standard deviation"]
     if length is ONE and at.reading.choose("a normal law's second parameter", options, {options[1]: Standing.HEDGE}) == options[1]:
         variance = variance**2

@@ -196,7 +196,7 @@ def raised(value: Expr, node: Scripted, at: Frame) -> Expr:
     """`value` under the superscript of `node`."""
     script = node.script
     if is_transpose_mark(script):
-        is_counted = isinstance(script, Name) and not script.upright and script.base in (*at.indices, *at.reading.survey.sizes)
+        is_counted = script in at.reading.survey.powers and not at.reading.survey.has_matrices(at.reading.chain)
         if not (is_scalar(value) and is_counted):
             if is_mark(script, "'") and is_scalar(value) and not at.reading.survey.has_matrices(at.reading.chain):
                 raise Unknown("a prime on a number may be a derivative or another symbol")

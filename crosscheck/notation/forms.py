@@ -83,6 +83,8 @@ def split_scale(matrix: Expr) -> tuple[Expr, Expr]:
 def entry(matrix: Expr, *place: Expr) -> Expr:
     """An entry of a matrix, or of a vector by one index."""
     rows, columns = shape_of(matrix)
+    if rows is columns is ONE:
+        return matrix
     row, column = place if len(place) == 2 else (ONE, place[0]) if rows is ONE else (place[0], ONE)
     match matrix:
         case Symbol(name, domain, indices) if domain not in (Domain.SYMMETRIC, Domain.DEFINITE, Domain.DEFICIENT):
@@ -98,7 +100,7 @@ def entry(matrix: Expr, *place: Expr) -> Expr:
         case Blocks(lines) if isinstance(row, Num) and isinstance(column, Num) and all(map(is_scalar, matrix.children)):
             if 1 <= row.value <= len(lines) and 1 <= column.value <= len(lines[0]):
                 return lines[int(row.value) - 1][int(column.value) - 1]
-    return matrix if is_scalar(matrix) else apply(Op.ENTRY, matrix, row, column)
+    return apply(Op.ENTRY, matrix, row, column)
 
 
 def fresh_index(letter: str, *beside: Expr) -> Symbol:

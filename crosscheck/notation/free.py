@@ -36,7 +36,7 @@ def free_symbol(mention: Mention, place: tuple[Expr, ...], at: Frame, resolve: R
     if not (is_described or domain is Domain.UNIT) or domain is Domain.RANDOM:
         doubt = f"the text does not say what {key.latex} is"
         reading.doubt(doubt, f"let {key.latex} = ...")
-        if facts.shape or (shape != SCALAR and shape[1] is ONE and mention.name.bold and not is_unknown_size(shape[0])):
+        if facts.shape or (shape != SCALAR and (mention.name.bold or not facts.traits.isdisjoint(("matrix", "vector")))):
             reading.shaped.add(doubt)
     if domain is Domain.RANDOM:
         return _random(key, place, shape, at)

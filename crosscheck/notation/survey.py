@@ -86,6 +86,7 @@ class Survey:
         self.ranges: dict[str, Timeline[Range]] = defaultdict(Timeline)
         self.sizes: Counter[str] = Counter()  # letters that end a range or give a dimension
         self.paired: set[str] = set()
+        self.powers: set[Node] = set()  # each superscript t or T whose letter also counts something in its formula
         self._mentions: dict[Node, Mention | None] = {}
         for chain in chains:
             self._note_ranges(chain)
@@ -142,6 +143,10 @@ class Survey:
         for found in filter(None, ranges):
             self.ranges[found.letter].add(chain.formula.span.start, found)
             self.sizes.update(name.base for name in names(found.upper) if name.base not in self.ranges)
+        marks = [node.script for node in inside if isinstance(node, Scripted) and is_transpose_mark(node.script)]
+        if marks:
+            others = {node.base for node in inside if isinstance(node, Name) and node not in marks}
+            self.powers.update(mark for mark in marks if isinstance(mark, Name) and mark.base in others and not mark.upright)
         subscripts = [node.sub for node in inside if isinstance(node, Name) and node.sub]
         for shape in filter(None, map(written_shape, [*subscripts, *([] if chain.links else chain.sides)])):
             letters = [name.base for size in shape for name in names(size)]
@@ -178,8 +183,7 @@ class Survey:
         if not isinstance(base, Name) or base.bold:
             return True
         if isinstance(script, Name):
-            counted = script.base in self.ranges or script.base in self.sizes
-            return script.upright or not counted or Key(base.base).is_capital
+            return script not in self.powers or Key(base.base).is_capital
         return base.base not in (*LETTERS["counts"], "n", "f", "g", "h", "F", "\\ell") or base.base in "rdP"
 
     def has_matrices(self, chain: Chain) -> bool:

@@ -151,7 +151,7 @@ def _choose(mention: Mention, place: Place, at: Frame) -> Expr | None:
     topic = topic_of(mention)
     is_far = sound and not sound.fixed and not scope.encloses(sound.place)
     is_assumed = any(key == each.key for premise in scope.premises[-4:] for each in reading.survey.mentions(premise.sides[0]))
-    if (is_far or is_assumed or not definitions) and is_loose(key, at):
+    if (is_far or is_assumed or not definitions) and is_loose(key, at) and not any(map(str.isdigit, mention.spelt_slots[1:])):
         options = options | {ANY_VALUE: lambda: in_model(mention, known, at, resolve) or free_symbol(mention, known, at, resolve)}
         if key.base in "abc" and not definitions:
             options = {ANY_VALUE: options[ANY_VALUE]} | options
