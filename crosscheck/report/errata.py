@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from crosscheck.claims import Verdict
+from crosscheck.claims import Evidence, Verdict
 from crosscheck.read.document import Document
 from crosscheck.report.passages import Passage, as_corrected, as_printed
-from crosscheck.report.wording import facts
+from crosscheck.report.wording import assignments
 from crosscheck.results import FLAGGED, CheckedFile, Finding
 from crosscheck.rules import RULES
 
@@ -29,7 +29,9 @@ class Phrases:
     or_else: str
     why: str
     example: str
-    labels: dict[str, str] | None = None  # for evidence, which the judge labels in English
+    given: str
+    sides: str
+    labels: dict[str, str] = field(default_factory=dict)  # for evidence, which the judge labels in English
 
 
 PHRASES = {
@@ -48,6 +50,8 @@ PHRASES = {
         or_else="Or",
         why="Why",
         example="For example",
+        given="with {data}, {sides}",
+        sides="one side is {left} and the other {right}",
     ),
     "es": Phrases(
         title="Fe de erratas",
@@ -64,17 +68,18 @@ PHRASES = {
         or_else="O bien",
         why="Motivo",
         example="Por ejemplo",
+        given="con {data}, {sides}",
+        sides="un miembro vale {left} y el otro {right}",
         labels={
-            "left side": "primer miembro",
-            "right side": "segundo miembro",
-            "printed": "valor impreso",
-            "computed": "valor calculado",
-            "claimed": "se afirma",
-            "true": "en realidad",
-            "true coverage": "cobertura real",
+            "true law": "Distribución verdadera",
+            "coverage": "Cobertura real",
+            "first shape": "Primer término",
+            "second shape": "Segundo término",
+            "computed": "Valor calculado",
         },
     ),
 }
+MAX_EXAMPLE = 150  # characters
 _WORD = re.compile(r"\b[a-z]{2,}\b")
 
 
@@ -88,7 +93,8 @@ class Erratum:
 
 def parts(file: CheckedFile, lang: str, text: Callable[[str], str]) -> Iterator[tuple[str, list[Erratum]]]:
     """The refuted claims, with no heading, and then the suspect ones."""
-    flagged = file.new(FLAGGED)
+    # The same slip twice in a line is one erratum.
+    flagged = {(each.place.cell, each.place.line, each.text, each.message): each for each in file.new(FLAGGED)}.values()
     for heading, verdict in (("", Verdict.REFUTED), (PHRASES[lang].suspect, Verdict.SUSPECT)):
         if errata := [_erratum(claim, file.document, lang, text) for claim in flagged if claim.verdict is verdict]:
             yield heading, errata
@@ -107,24 +113,33 @@ def _erratum(claim: Finding, document: Document, lang: str, text: Callable[[str]
     forms = [(phrases.reads, as_printed(document, claim, text))]
     for index, fix in enumerate(claim.fixes):
         forms.append((phrases.or_else if index else phrases.should_read, as_corrected(document, claim, fix, text)))
-    why = RULES[claim.rule].why[lang] if phrases.labels else _sentence(claim.message)
-    notes = [(phrases.why, why), (phrases.example, _example(claim, phrases))]
+    notes = [(phrases.why, _why(claim, lang)), (phrases.example, _example(claim.evidence, phrases))]
+    section = f"§{claim.section}" if claim.section[:1].isdigit() else claim.section
     cell = "" if claim.place.cell is None else f"{phrases.cell} {claim.place.cell}, "
-    return Erratum(
-        claim.section, f"{cell}{phrases.line} {claim.place.line}", forms, [each for each in notes if each[1]]
-    )
+    return Erratum(section, f"{cell}{phrases.line} {claim.place.line}", forms, [each for each in notes if each[1]])
 
 
-def _example(claim: Finding, phrases: Phrases) -> str:
-    """In another language than English, only if all of it can be said in that language."""
-    given = dict(facts(claim.evidence)).get("data", "")
-    values = list(claim.evidence.values)
-    if labels := phrases.labels:
-        if any(label not in labels or _WORD.search(value) for label, value in values) or _WORD.search(given):
-            return ""
-        values = [(labels[label], value) for label, value in values]
-    said = [given, *(f"{label}: {value}" for label, value in values)]
-    return "; ".join(filter(None, said)) + "." if values else ""
+def _why(claim: Finding, lang: str) -> str:
+    """The judge's own message is English; other languages get the rule's, and the evidence that has no words."""
+    if lang == "en":
+        return _sentence(claim.message)
+    labels = PHRASES[lang].labels
+    values = [(label, value) for label, value in claim.evidence.values if label in labels and not _WORD.search(value)]
+    return " ".join([RULES[claim.rule].why[lang], *(f"{labels[label]}: {value}." for label, value in values)])
+
+
+def _example(evidence: Evidence, phrases: Phrases) -> str:
+    """A counterexample, if it is short enough to check by hand."""
+    values = dict(evidence.values)
+    if not values.keys() >= {"left side", "right side"}:
+        return ""
+    data = assignments(evidence)
+    left, right = values["left side"], values["right side"]
+    said = " ".join([*data, left, right])
+    if len(said) > MAX_EXAMPLE or _WORD.search(said):
+        return ""
+    sides = phrases.sides.format(left=f"`{left}`", right=f"`{right}`")
+    return _sentence(phrases.given.format(data=", ".join(f"`{each}`" for each in data), sides=sides) if data else sides)
 
 
 def _sentence(message: str) -> str:

@@ -94,7 +94,7 @@ def _word(found: re.Match[str]) -> str:
     word = found[1] or found[0]
     if not (found[1] or _BEYOND_TEXT_FONTS.search(word)):
         return latex_text(word)
-    latex = re.sub(r"(?<!\\)%", r"\\%", word)
+    latex = word if "\\" in word else re.sub(r"_([A-Za-z]+)", r"_{\1}", word).replace("%", r"\%")
     try:
         rows = typeset(tokenize(latex, Span(0, len(latex)), {}), latex_text)
     except LatexError:

@@ -41,7 +41,7 @@ def _erratum(number: int, erratum: Erratum) -> str:
 def _passage(passage: Passage) -> str:
     if isinstance(passage, Verbatim):
         return "    " + one_line(str(passage))
-    return "\n\n".join(f"$$\n{{}} {row}\n$$" if row.atoms[0].is_operator else f"$$\n{row}\n$$" for row in passage)
+    return "\n\n".join(f"$$\n{row}\n$$" for row in passage)
 
 
 def _prose(words: str) -> str:

@@ -14,6 +14,7 @@ from crosscheck.report.vocabulary import OPENERS
 
 _CONVERTER = LatexToMathML(fancy_error=False)
 _MARKED = 'style="color:#FF0000;"'
+_COMBINING_ARROW = ">\u20d7<"  # it has no width, so browsers set it off centre
 _PIECE_LENGTH = 30  # characters of LaTeX after which a row may also break between factors
 
 
@@ -36,7 +37,7 @@ def row_html(row: Row) -> str:
         ]
     except LatexError:
         return f"<pre>{text(str(row))}</pre>"
-    content = "".join(pieces).replace(_MARKED, 'class="changed"')
+    content = "".join(pieces).replace(_MARKED, 'class="changed"').replace(_COMBINING_ARROW, ' class="arrow">→<')
     return f'<div class="math{" continues" * row.continues}">{content}</div>'
 
 

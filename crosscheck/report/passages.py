@@ -12,7 +12,7 @@ from crosscheck.claims import Claim, Fix
 from crosscheck.edits import edited, moved
 from crosscheck.latex.tokens import LatexError
 from crosscheck.read.document import Document, Formula
-from crosscheck.report.typeset import Row, typeset
+from crosscheck.report.typeset import Atom, Row, typeset
 from crosscheck.source import Edit, Span
 
 MAX_VERBATIM = 400
@@ -39,7 +39,7 @@ def formulas_at(document: Document, span: Span) -> list[Formula]:
 
 
 def as_printed(document: Document, claim: Claim, text: Callable[[str], str]) -> Passage:
-    marks = [edit.span for fix in claim.fixes for edit in fix.edits] or ([claim.fault] if claim.fault else [])
+    marks = [edit.span for fix in claim.fixes for edit in fix.edits] or [claim.fault or claim.span]
     return _passage(document, claim, (), marks, text)
 
 
@@ -56,7 +56,8 @@ def _passage(
         with suppress(LatexError):
             rows = [row for each in formulas for row in typeset(document.tokens(each, edits), text, marks)]
             if rows := [row for row in rows if any(_is_in(place, row) for place in places)]:
-                return rows
+                opening = (Atom(r"\cdots", claim.span),) if rows[0].continues else ()
+                return [Row(opening + rows[0].atoms), *rows[1:]]
     return verbatim(document, claim.span, edits, marks)
 
 

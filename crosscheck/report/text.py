@@ -141,7 +141,7 @@ class _Page:
         self.lines.append(f"{self.bar} {' ' * columns(row.before)}{underline}")
 
     def _evidence(self, claim: Finding) -> None:
-        notes = facts(claim.evidence, equals=f"{_NO_BREAK}={_NO_BREAK}")
+        notes = facts(claim.evidence, space=_NO_BREAK)
         if notes:
             self.lines.append(self.bar)
         for name, value in notes:

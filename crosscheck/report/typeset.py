@@ -42,7 +42,10 @@ class Atom:
 
     def __str__(self) -> str:
         scripts = "".join(f"{sign}{{{script}}}" for sign, script in (("_", self.sub), ("^", self.sup)) if script)
-        latex = f"{self.size}{self.base}{scripts}"
+        # Chromium does not enlarge a bracket that itself carries a script.
+        latex = (
+            f"{{{self.size}{self.base} {{}}}}{scripts}" if self.size and scripts else f"{self.size}{self.base}{scripts}"
+        )
         if not self.marked:
             return latex
         kind = r"\mathrel" if self.is_relation else r"\mathbin" if self.is_operator else ""

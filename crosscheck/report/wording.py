@@ -8,9 +8,14 @@ from crosscheck.read.document import Document
 from crosscheck.results import Finding
 
 
-def facts(evidence: Evidence, equals: str = " = ") -> list[tuple[str, str]]:
+def assignments(evidence: Evidence, space: str = " ") -> list[str]:
+    """The counterexample. A value that is rounded brings its own sign."""
+    return [space.join((name, value) if value[:1] == "≈" else (name, "=", value)) for name, value in evidence.data]
+
+
+def facts(evidence: Evidence, space: str = " ") -> list[tuple[str, str]]:
     """The counterexample, what it gives, and the reading used, each with its label."""
-    data = ", ".join(f"{name}{equals}{value}" for name, value in evidence.data)
+    data = ", ".join(assignments(evidence, space))
     labelled = [("data", data), *evidence.values, ("reading", "; ".join(evidence.reading))]
     return [(label, words) for label, words in labelled if words]
 

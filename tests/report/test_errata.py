@@ -19,8 +19,8 @@ FILE = checked(
 def test_an_erratum_has_its_section_its_row_and_the_correction_with_macros_expanded():
     sheet = report("markdown", FILE)
     assert "### 1. Mínimos cuadrados (line 3)" in sheet
-    assert "**Reads:**\n\n$$\n{} = a - {\\color{red} Z}\n$$" in sheet
-    assert "**Should read:**\n\n$$\n{} = a - {\\color{red} \\hat{\\beta}}\n$$" in sheet
+    assert "**Reads:**\n\n$$\n\\cdots = a - {\\color{red} Z}\n$$" in sheet
+    assert "**Should read:**\n\n$$\n\\cdots = a - {\\color{red} \\hat{\\beta}}\n$$" in sheet
     assert "**Why:** The two sides differ." in sheet
     assert sheet.index("second look") < sheet.index("### 2.")
 
@@ -28,7 +28,7 @@ def test_an_erratum_has_its_section_its_row_and_the_correction_with_macros_expan
 def test_the_spanish_sheet_has_no_english():
     sheet = report("markdown", FILE, lang="es")
     assert "**Motivo:** Los dos miembros no son iguales." in sheet
-    assert "β̂₁ = 2; primer miembro: 1; segundo miembro: 3." in sheet
+    assert "Con `β̂₁ = 2`, un miembro vale `1` y el otro `3`." in sheet
     assert not {"the", "side:", "line"} & set(sheet.lower().split())
 
 

@@ -66,4 +66,4 @@ def test_whatever_a_formula_holds_it_becomes_mathml():
 
 def test_a_formula_too_deep_to_typeset_is_shown_as_its_source():
     text = "$$Z = " + r"\hat" * 200 + " x$$"
-    assert r"<pre>Z</pre>" in report("html", checked(text, claim_at(text, "Z")))
+    assert "<pre>Z</pre>" in report("html", checked(text, claim_at(text, "Z")))
