@@ -42,7 +42,7 @@ def shapiro(values: Any) -> ShapiroWilk:
 def _scores(n: int) -> Array:
     """The unit vector with which the ordered sample is correlated."""
     normal: Array = special().ndtri((np.arange(1, n + 1) - 0.375) / (n + 0.25))
-    scores = normal / np.linalg.norm(normal)
+    scores: Array = normal / np.linalg.norm(normal)
     if n == 3:
         return scores
     corrections = _OUTER_CORRECTIONS[: 2 if n > 5 else 1]

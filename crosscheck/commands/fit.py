@@ -51,5 +51,7 @@ def fit(
         click.echo((as_json if form == "json" else as_text)(model, anova))
     except numeric.DataError as error:
         raise InputError(f"{data}: {error}") from None
+    except OverflowError:
+        raise InputError(f"{data}: a result is too large to be shown as a float; change the data's units") from None
     for note in table.notes:
         click.echo(f"note: {inert(note)}", err=True)

@@ -6,7 +6,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple, Protocol
@@ -31,13 +31,13 @@ class Row(NamedTuple):
 
 class Grid(Protocol):
     @property
-    def marks(self) -> str:
-        """The decimal marks that can be taken at face value in a number such as 1.234."""
+    def mark(self) -> str:
+        """The decimal mark that this kind of file has, unless its numbers show otherwise."""
 
     def rows(self) -> Iterator[Row]:
         """Those that are not empty."""
 
-    def plain_numbers(self, first_line: int) -> NDArray[np.float64] | None:
+    def plain_numbers(self, first_line: int, mark: str) -> NDArray[np.float64] | None:
         """The rows from that line on, if they are nothing but numbers and there is a fast way to read them."""
 
 
@@ -69,7 +69,7 @@ class Delimited:
     delimiter: str
 
     @property
-    def marks(self) -> str:
+    def mark(self) -> str:
         return "," if self.delimiter == ";" else "."
 
     def lines(self) -> Iterator[str]:
@@ -87,11 +87,12 @@ class Delimited:
         except csv.Error as error:
             raise InputError(f"{self.path}, line {line}: {error}; is a quotation mark left open?") from None
 
-    def plain_numbers(self, first_line: int) -> NDArray[np.float64] | None:
-        if "." not in self.marks:
+    def plain_numbers(self, first_line: int, mark: str) -> NDArray[np.float64] | None:
+        if mark == self.delimiter:
             return None
+        with_points = self if mark == "." else replace(self, utf8=self.utf8.translate(bytes.maketrans(b",.", b".,")))
         try:
-            lines = islice(self.lines(), first_line - 1, None)
+            lines = islice(with_points.lines(), first_line - 1, None)
             return np.loadtxt(lines, delimiter=self.delimiter, quotechar='"', comments=None, ndmin=2)
         except ValueError:
             return None
@@ -114,7 +115,7 @@ def _delimiter(text: str) -> str:
 @dataclass(frozen=True)
 class Sheet:
     cells: list[list[object]]
-    marks: str = "."
+    mark: str = "."
 
     def rows(self) -> Iterator[Row]:
         for line, values in enumerate(self.cells, 1):
@@ -122,7 +123,7 @@ class Sheet:
             if "".join(cells).strip():
                 yield Row(line, cells)
 
-    def plain_numbers(self, first_line: int) -> None:
+    def plain_numbers(self, first_line: int, mark: str) -> None:
         return None
 
 

@@ -24,7 +24,7 @@ from crosscheck.source import InputError
 Column: TypeAlias = NDArray[Any]
 
 _HEAD_ROWS = 200
-_BATCH_ROWS = 20_000
+_BATCH_ROWS = 200
 _MOST_FOOTER_ROWS = 10
 _NOT_PLAIN = {mark: re.compile(rf"[^-+0-9eE \n{mark}]") for mark in MARKS}
 _TEXT = np.dtypes.StringDType()
@@ -45,7 +45,7 @@ def read_table(path: Path | str, *, exact: bool = False, decimal: str | None = N
     if not body:
         raise InputError(f"{path} has no rows of data under its header")
     table = Table(path, grid, layout, body, exact, decimal)
-    if len(head) == _HEAD_ROWS and not exact and decimal != ",":
+    if len(head) == _HEAD_ROWS and not exact:
         table.read_plain_numbers()
     return table
 
@@ -92,7 +92,7 @@ class Table(Mapping[str, Column]):
                 names[alike[0]] = name
 
     def read_plain_numbers(self) -> None:
-        numbers = self.grid.plain_numbers(self.layout.first_line) if "," not in self._evident_marks else None
+        numbers = self.grid.plain_numbers(self.layout.first_line, self._usual_mark or self.grid.mark)
         if numbers is not None and numbers.shape[1] == len(self.layout.names):
             self._columns = dict(enumerate(numbers.T))
 
@@ -143,7 +143,7 @@ class Table(Mapping[str, Column]):
 
     def _read(self, position: int) -> Column:
         cells: list[str] = np.strings.strip(self._body[1][:, position]).tolist()
-        if not self.exact and (numbers := _plain(cells, self._usual_mark or self.grid.marks)) is not None:
+        if not self.exact and (numbers := _plain(cells, self._usual_mark or self.grid.mark)) is not None:
             return numbers
         marks = {cell: marks_of(cell) for cell in dict.fromkeys(cells) if not is_missing(cell)}
         words = [cell for cell in marks if not marks[cell]]
@@ -170,12 +170,12 @@ class Table(Mapping[str, Column]):
         for cell in telling:
             if marks[cell] != mark:
                 raise self._fault(position, cells, cell, f"does not have '{mark}' as its decimal mark, as the rest do")
-        doubtful = [cell for cell in marks if mark is None and set(cell) & set(MARKS) - set(self.grid.marks)]
+        doubtful = [cell for cell in marks if mark is None and set(cell) & set(MARKS) - {self.grid.mark}]
         if doubtful:
             readings = " or ".join(f"{float(str(numeral(doubtful[0], mark))):g}" for mark in MARKS)
             advice = "give the decimal mark with --decimal . or --decimal ,"
             raise self._fault(position, cells, doubtful[0], f"may be {readings}; {advice}")
-        return mark or self.grid.marks
+        return mark or self.grid.mark
 
     def _fault(self, position: int, cells: list[str], cell: str, what: str) -> InputError:
         line, name = self._body[0][cells.index(cell)], self.layout.names[position]

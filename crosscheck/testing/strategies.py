@@ -46,7 +46,7 @@ def plain_problems(
 
 
 @st.composite
-def weighted_problems(draw: st.DrawFn, **sizes: int) -> Problem:
+def weighted_problems(draw: st.DrawFn, /, **sizes: int) -> Problem:
     """Plain problems with positive weights. Like those below, it takes the sizes that `plain_problems` takes."""
     problem = draw(plain_problems(**sizes))
     weights = [draw(st.integers(1, 20)) for _ in problem.y]
@@ -54,7 +54,7 @@ def weighted_problems(draw: st.DrawFn, **sizes: int) -> Problem:
 
 
 @st.composite
-def ill_conditioned_problems(draw: st.DrawFn, **sizes: int) -> Problem:
+def ill_conditioned_problems(draw: st.DrawFn, /, **sizes: int) -> Problem:
     """The last column is the one before it, but for a part in 10 to 10⁹."""
     problem = draw(plain_problems(**sizes))
     X = problem.X.copy()
@@ -63,7 +63,7 @@ def ill_conditioned_problems(draw: st.DrawFn, **sizes: int) -> Problem:
 
 
 @st.composite
-def large_offset_problems(draw: st.DrawFn, **sizes: int) -> Problem:
+def large_offset_problems(draw: st.DrawFn, /, **sizes: int) -> Problem:
     """Like years or timestamps, a predictor, the response or both lie 10 to 10⁹ from zero."""
     problem = draw(plain_problems(**sizes))
     offset = 10 ** draw(st.integers(1, 9))
@@ -74,7 +74,7 @@ def large_offset_problems(draw: st.DrawFn, **sizes: int) -> Problem:
 
 
 @st.composite
-def rank_deficient_problems(draw: st.DrawFn, **sizes: int) -> Problem:
+def rank_deficient_problems(draw: st.DrawFn, /, **sizes: int) -> Problem:
     """Whole numbers, with one more column that is exactly a combination of the others."""
     problem = draw(plain_problems(**sizes).filter(lambda plain: plain.exact.df_resid > 1))
     X = problem.X.copy()

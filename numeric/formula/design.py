@@ -16,7 +16,7 @@ from numeric.formula.syntax import Node, names_in, show
 from numeric.formula.terms import Formula, Term
 from numeric.formula.variables import Value, Variables
 
-MOST_COLUMNS = 2000
+MOST_COLUMNS = 1000
 MOST_CELLS = 250_000_000
 
 

@@ -9,7 +9,7 @@ from typing import TypeAlias
 from numeric.errors import DataError
 from numeric.formula.syntax import Call, Chain, Name, Node, Numeral, names_in, parse, show
 
-MOST_TERMS = 2000
+MOST_TERMS = 1000
 
 Term: TypeAlias = frozenset[Node]
 """The variables that interact in it."""

@@ -89,9 +89,9 @@ class Variables:
                 return column if isinstance(column, Factor) or column.dtype == bool else self._read(node, column)
             case Numeral(text):
                 return self._read(node, np.array(float(text)))
-            case Chain(left, (("==" | "!=" as sign, Quoted(text)),)):
+            case Chain(left, (("==" | "!=" as relation, Quoted(text)),)):
                 factor = self._factor(left)
-                return np.isin(factor.codes, Factor([text], factor.levels).codes, invert=sign == "!=")
+                return np.isin(factor.codes, Factor([text], factor.levels).codes, invert=relation == "!=")
             case Chain(first, rest):
                 value = self._operand(first)
                 for sign, right in rest:

@@ -53,7 +53,7 @@ def _attempt(problem: Problem) -> tuple[Solution, Array]:
         overlaps = times(basis.mT, times(columns, times(of_y.mT, columns).mT))
         of_y -= times(of_x, overlaps[..., :-1, :])
         rss = rss * overlaps[..., -1, 0][()]
-    accurate = (x_loss < limit) & (y_loss < limit**2)
+    accurate = (x_loss < limit / 2) & (y_loss < limit**2)
 
     effects = times(gram[..., -1:, :], of_x)
     ss_regression = times(effects, effects.mT)[..., 0, 0][()]
@@ -96,7 +96,7 @@ def _losses(problem: Problem, centre: Array, squares: Array, basis: Array) -> tu
     parts = basis * basis
     losses = _product_for(parts)(squares[..., None, :], parts)
     y_loss = losses[..., 0, -1][()]
-    x_loss = np.add.reduce(losses, axis=(-2, -1)) - y_loss - (squares.shape[-1] - 2)
+    x_loss = np.maximum.reduce(losses[..., 0, :-1], axis=-1, initial=1.0)
     if problem.rounding is not None:
         total_weight = len(problem.y) if problem.weights is None else problem.weights.sum()
         y_loss = y_loss + total_weight * centre[:, 0] ** 2 @ parts[:, -1]

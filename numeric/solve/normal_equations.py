@@ -7,6 +7,8 @@ import numpy as np
 from numeric.arithmetic import Array, Number
 from numeric.solve.problem import Problem, Solution
 
+_MOST_COLUMNS = 100
+
 
 def orthogonalize(gram: Array, resolutions: list[Number]) -> tuple[Array, Array]:
     """Gram–Schmidt in the inner product `gram`: a unit upper triangular U and the diagonal of U′·gram·U.
@@ -54,5 +56,6 @@ def solve_gram(gram: Array, problem: Problem, x_resolution: Number, y_resolution
 
 
 def solve_directly(problem: Problem) -> Solution:
+    problem.require_at_most(_MOST_COLUMNS, "a fit in fractions or many digits")
     gram = problem.arithmetic.gram(problem.decorrelate(problem.augmented()), problem.weights)
     return solve_gram(gram, problem, problem.arithmetic.resolution, problem.arithmetic.resolution)

@@ -31,6 +31,10 @@ class Problem(NamedTuple):
     def augmented(self) -> Array:
         return np.column_stack([self.X, self.y])
 
+    def require_at_most(self, columns: int, route: str) -> None:
+        if self.X.shape[-1] > columns:
+            raise DataError(f"{route} is limited to {columns:,} columns, and X has {self.X.shape[-1]:,}")
+
     def member(self, index: tuple[int, ...]) -> Problem:
         weights = None if self.weights is None else self.weights[index]
         return self._replace(X=self.X[index], y=self.y[index], weights=weights)

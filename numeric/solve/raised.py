@@ -16,10 +16,12 @@ from numeric.solve.problem import Problem, Solution
 
 # Beyond it or its reciprocal, a variance might not fit in a float.
 _LARGEST_SQUARE = 1e154
+_MOST_COLUMNS = 1000
 _PAIR_RESOLUTION = Decimal("1e-30")
 
 
 def solve_raised(problem: Problem) -> Solution:
+    problem.require_at_most(_MOST_COLUMNS, "this fit needs more precision than floats have, which")
     high = problem.augmented()
     data = Pair(high, np.broadcast_to(0.0, high.shape) if problem.rounding is None else problem.rounding())
     with localcontext(Context(prec=100)):

@@ -64,7 +64,7 @@ def test_bad_input_is_named(fit, content, arguments, message):
 
 def test_names_stay_text_in_the_terminal_and_the_plot(fit, tmp_path):
     picture = tmp_path / "fit.svg"
-    result = fit(LINE.replace("x", "$\\nosuch$<script>\x1b[2J"), "y ~ . - w", "--plot", picture)
+    result = fit(LINE.replace("x", "$\\nosuch$<script>\x1b[2J") + "4,4,1\n" * 50, "y ~ . - w", "--plot", picture)
     assert result.exit_code == 0
     assert "$\\nosuch$<script>\\x1b[2J" in result.stdout
     drawn = picture.read_text(encoding="utf-8")

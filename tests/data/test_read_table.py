@@ -133,6 +133,11 @@ def test_a_long_table_reads_as_a_short_one(read, ending):
     assert table["y"][44_999] == 44_999 / 4
 
 
+def test_a_long_table_with_decimal_commas(read):
+    assert read("x;y\n" + "1,5;2\n" * 300)["x"].tolist() == [1.5] * 300
+    assert read("x;y\n" + "1,5;2\n" * 300 + "1.500;2\n")["x"][-1] == 1500
+
+
 def test_what_is_left_out_is_noted(read):
     table = read(SAME_TABLE["total and source"])
     assert len(table["x"]) == 3

@@ -187,6 +187,8 @@ def test_degenerate_fits_give_infinity_or_nan(precision):
         ({"covariance": np.ones((5, 5))}, "not positive definite"),
         ({"covariance": np.ones((5, 5)), "precision": "exact"}, "not positive definite"),
         ({"covariance": np.tri(5)}, "not symmetric"),
+        ({"X": np.ones((5, 101)), "precision": "exact"}, "limited to 100 columns"),
+        ({"X": np.ones((5, 1001))}, "limited to 1,000 columns"),
         ({"precision": "double"}, "precision must be"),
     ],
 )
