@@ -58,7 +58,9 @@ def derive(
     derivations = selection.whole_catalogue() if everything or (listing and not names) else []
     derivations += [derivation for derivation in selection.select(names) if derivation not in derivations]
     if minimize is not None and over is not None:
-        derivations.append(selection.from_objective(minimize, over))
+        from crosscheck.derive.objective import from_objective
+
+        derivations.append(from_objective(minimize, over))
     if listing:
         width = max(len(derivation.name) for derivation in derivations)
         for derivation in derivations:

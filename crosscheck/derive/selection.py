@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import runpy
 import sys
 import traceback
@@ -12,7 +11,6 @@ from pathlib import Path
 
 from crosscheck.plain import unknown
 from crosscheck.source import InputError
-from derivations.shapes import ShapeError
 from derivations.writing.derivation import Derivation, derivations_in
 
 
@@ -54,24 +52,3 @@ def _load(path: Path) -> list[Derivation]:
     if not (found := derivations_in(namespace)):
         raise InputError(f"{path} defines no derivation; write one under `@derivation(title)`")
     return found
-
-
-def _is_command(name: str, objective: str) -> bool:
-    """A shell eats the backslash of an unquoted `\\beta`."""
-    return bool((word := re.match(r"[A-Za-z]{2,}", name)) and "\\" + word[0] in objective)
-
-
-def from_objective(objective: str, over: str) -> Derivation:
-    from crosscheck.notation import read_expression
-    from derivations.minimize import NotQuadraticError, minimize
-
-    names = [name.strip() for name in over.split(",")]
-    if not all(names) or len(set(names)) < len(names):
-        raise InputError("--over takes the unknowns, each once, between commas: --over a,b")
-    names = [rf"\{name}" if _is_command(name, objective) else name for name in names]
-    try:
-        return minimize(*read_expression(objective, names))
-    except ShapeError as error:
-        raise InputError(f"the shapes in the objective do not conform: {error}") from None
-    except NotQuadraticError as error:
-        raise InputError(str(error)) from None

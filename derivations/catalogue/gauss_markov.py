@@ -34,8 +34,8 @@ ESTIMABLE.suppose(
     (lam.T * H, lam.T),
     by={lam: X.T * a},
     text=Text(
-        r"Suppose that $\lambda^{\top} \beta$ is estimable, that is,",
-        r"Supongamos que $\lambda^{\top} \beta$ es estimable, es decir,",
+        r"The function $\lambda^{\top} \beta$ is to be estimable, so suppose that",
+        r"La función $\lambda^{\top} \beta$ ha de ser estimable, así que supongamos que",
     ),
 )
 

@@ -173,13 +173,11 @@ def mean_response_interval(d: Derivation) -> None:
 @derivation(Text("An interval for a prediction", "Un intervalo de predicción"), NORMAL_FIT, as_written=True)
 def prediction_interval(d: Derivation) -> None:
     spread = 1 + 1 / n + (x0 - xbar) ** 2 / Sxx
-    d.say(
-        Text(
-            "A new response $y_0$ is observed at a fixed value $x_0$, independently of the sample.",
-            "Se observa una nueva respuesta $y_0$ en un valor fijo $x_0$, independiente de la muestra.",
-        )
+    words = Text(
+        "A new response $y_0$ follows the same model at a fixed value $x_0$, independently of the sample.",
+        "Una nueva respuesta $y_0$ sigue el mismo modelo en un valor fijo $x_0$, y es independiente de la muestra.",
     )
-    d.model(y0, beta0 + beta1 * x0, epsilon0, sigma**2, normal=True)
+    d.model(y0, beta0 + beta1 * x0, epsilon0, sigma**2, normal=True, text=words)
     d.define(yhat0, b0 + b1 * x0)
     d.start(Var(y0 - yhat0))
     d.equals(Var(y0) + Var(yhat0), INDEPENDENCE)

@@ -1,5 +1,6 @@
 """The derivation of the minimiser of any quadratic objective. It proposes steps; the prover decides on them."""
 
-from derivations.minimize.steps import NotQuadraticError, minimize
+from derivations.minimize.quadratic import NotQuadraticError
+from derivations.minimize.steps import minimize
 
 __all__ = ["NotQuadraticError", "minimize"]

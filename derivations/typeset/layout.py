@@ -145,7 +145,7 @@ class _Layout:
     def _premise(self, item: Item) -> Iterator[Block]:
         claims = premise_claims(item)
         match item:
-            case Paragraph(text):
+            case Paragraph(text) | Model(text=Text() as text):
                 yield Prose(self.say(text))
             case NullHypothesis():
                 yield Prose(self.say(phrases.UNDER_NULL).format(self._whole(claims[0])))

@@ -77,7 +77,7 @@ def align(chain: Sequence[Unbroken]) -> Aligned:
     longest = max(formula_width(" ".join([row.sign, *row.right])) for row in chain)
     alone = head > _WIDEST_HEAD and head + longest > FORMULA_ROOM
     room = FORMULA_ROOM - _INDENT - (0 if alone else head)
-    rows = []
+    rows: list[Row] = []
     for row in chain:
         lines = _continued([f"{row.sign} {row.right[0]}", *row.right[1:]], room)
         if alone and row.left:

@@ -51,9 +51,12 @@ class Premises:
         """Say what SymPy's assumptions cannot, such as "any rank" or "unit", before the symbol's first use."""
         self._translator.declare(symbol.name, Domain(domain))
 
-    def model(self, response: Any, mean: Any, error: Any, variance: Any, *, normal: bool = False) -> None:
+    def model(
+        self, response: Any, mean: Any, error: Any, variance: Any, *, normal: bool = False, text: Words = ""
+    ) -> None:
         """response = mean + error, where the error has mean 0 and is independent of any other model's."""
-        model = Model(self._name(response), self._tree(mean), self._name(error), self._tree(variance), normal)
+        parts = self._name(response), self._tree(mean), self._name(error), self._tree(variance)
+        model = Model(*parts, normal, as_text(text) if text else None)
         self._meanings.bind_model(model)
         self._items.append(model)
 

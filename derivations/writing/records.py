@@ -124,6 +124,7 @@ class Model:
     error: Symbol
     variance: Expr
     normal: bool
+    text: Text | None = None  # where words say it better than formulas
 
 
 @dataclass(frozen=True)

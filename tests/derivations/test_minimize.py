@@ -15,6 +15,7 @@ OBJECTIVES = [
     (r"(y - X\beta)^T (y - X\beta) + \lambda \beta^T \beta", r"\beta", r"(X^{\top} X + \lambda I_p)^{-1} X^{\top} y"),
     (r"\|y - X\beta\|^2", r"\beta", r"\hat{\beta} = (X^{\top} X)^{-1} X^{\top} y"),
     (r"(y - Xb)' W (y - Xb)", "b", r"(X^{\top} W X)^{-1} X^{\top} W y"),
+    (r"\|y - Xb\|^2 + k b^T b", "b", r"(X^{\top} X + k I_p)^{-1} X^{\top} y"),
     (r"a^2 - a b + b^2 - 3 a", "a,b", r"\hat{a} = 2"),
 ]
 
@@ -42,8 +43,11 @@ def test_an_assumption_that_convexity_needs_is_stated(run):
 
 def test_a_penalty_takes_its_value_from_let(run, tmp_path):
     (tmp_path / "d.csv").write_text("x,y\n1,2\n2,3\n3,7\n")
-    options = ["--data", tmp_path / "d.csv", "--let", "lambda=6"]
-    assert r"\frac{29}{14 + 6} = 1.45" in run("derive", "--minimize", OBJECTIVES[3][0], "--over", "b", *options).stdout
+    options = ["--data", tmp_path / "d.csv", "--let", "k=6"]
+    assert (
+        r"\frac{29}{14 + 6} = 1.45"
+        in run("derive", "--minimize", r"\sum_i (y_i - b x_i)^2 + k b^2", "--over", "b", *options).stdout
+    )
 
 
 @pytest.mark.parametrize(
