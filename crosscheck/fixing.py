@@ -69,7 +69,7 @@ class _Search:
             places = [moved(span, edits) for span in places]
             held = {moved(span, edits) for span in held.difference(claim.span for claim in claims)}
             mended = {moved(span, edits) for span in mended.union(claim.span for claim in claims)}
-            broken = [each for span in sorted(held) for each in _successors(span, state.result) if _is_refuted(each)]
+            broken = _refuted_at(held, state.result)
             failed = [span for span in mended if not _is_mended(_successors(span, state.result))]
             if not (failed or broken):
                 return state
@@ -91,6 +91,15 @@ def _is_refuted(claim: Finding) -> bool:
 
 def _is_mended(claims: Sequence[Finding]) -> bool:
     return bool(claims) and not any(claim.verdict in (Verdict.REFUTED, Verdict.UNDECIDED) for claim in claims)
+
+
+def _refuted_at(spans: set[Span], file: CheckedFile) -> list[Finding]:
+    refuted = filter(_is_refuted, file.claims)
+    return [
+        claim
+        for claim in refuted
+        if any(claim in _successors(span, file) for span in spans if span.overlaps(claim.span))
+    ]
 
 
 def _successors(span: Span, file: CheckedFile) -> list[Finding]:

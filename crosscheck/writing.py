@@ -24,7 +24,7 @@ def write_atomically(path: Path, chunks: Iterable[bytes], *, expected: bytes | N
 
 
 def _replace(target: Path, chunks: Iterable[bytes], expected: bytes | None) -> None:
-    if target.exists() and not (os.access(target, os.W_OK) and target.stat().st_mode & 0o222):
+    if target.exists() and not os.access(target, os.W_OK):  # replacing it would need only the folder's permission
         raise OSError("it is read-only")
     draft = target.with_name(f".crosscheck-{os.urandom(8).hex()}")
     try:

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import count
 
 from crosscheck.claims import Evidence, Verdict
 from crosscheck.read.document import Document
 from crosscheck.report.passages import Passage, as_corrected, as_printed
 from crosscheck.report.wording import assignments
-from crosscheck.results import FLAGGED, CheckedFile, Finding
+from crosscheck.results import FLAGGED, CheckedFile, FailedFile, FileResult, Finding
 from crosscheck.rules import RULES
 
 
@@ -85,22 +86,43 @@ _WORD = re.compile(r"\b[a-z]{2,}\b")
 
 @dataclass(frozen=True)
 class Erratum:
+    number: int
     section: str
     line: str
     forms: list[tuple[str, Passage]]  # as it reads and as it should read, each with its label
     notes: list[tuple[str, str]]
 
 
-def parts(file: CheckedFile, lang: str, text: Callable[[str], str]) -> Iterator[tuple[str, list[Erratum]]]:
-    """The refuted claims, with no heading, and then the suspect ones."""
-    # The same slip twice in a line is one erratum.
-    flagged = {(each.place.cell, each.place.line, each.text, each.message): each for each in file.new(FLAGGED)}.values()
-    for heading, verdict in (("", Verdict.REFUTED), (PHRASES[lang].suspect, Verdict.SUSPECT)):
-        if errata := [_erratum(claim, file.document, lang, text) for claim in flagged if claim.verdict is verdict]:
-            yield heading, errata
+@dataclass(frozen=True)
+class Part:
+    """What the sheet says of one file."""
+
+    path: str
+    scope: str
+    refuted: list[Erratum] = field(default_factory=list)
+    suspect: list[Erratum] = field(default_factory=list)
 
 
-def scope(file: CheckedFile, lang: str) -> str:
+def parts(files: Iterable[FileResult], lang: str, text: Callable[[str], str]) -> Iterator[Part]:
+    numbers = count(1)
+    for file in files:
+        if isinstance(file, FailedFile):
+            yield Part(file.path, PHRASES[lang].unchecked)
+            continue
+        refuted, suspect = (
+            [_erratum(next(numbers), claim, file.document, lang, text) for claim in _distinct(file, verdict)]
+            for verdict in (Verdict.REFUTED, Verdict.SUSPECT)
+        )
+        yield Part(file.path, _scope(file, lang), refuted, suspect)
+
+
+def _distinct(file: CheckedFile, verdict: Verdict) -> Iterable[Finding]:
+    """The same slip twice in a line is one erratum."""
+    claims = file.new(frozenset({verdict}))
+    return {(claim.place.cell, claim.place.line, claim.text, claim.message): claim for claim in claims}.values()
+
+
+def _scope(file: CheckedFile, lang: str) -> str:
     """Says how much the sheet leaves open, so that a short one is not taken for a clean bill."""
     phrases = PHRASES[lang]
     undecided = sum(claim.verdict is Verdict.UNDECIDED for claim in file.claims)
@@ -108,7 +130,7 @@ def scope(file: CheckedFile, lang: str) -> str:
     return counts if file.new(FLAGGED) else f"{phrases.none} {counts}"
 
 
-def _erratum(claim: Finding, document: Document, lang: str, text: Callable[[str], str]) -> Erratum:
+def _erratum(number: int, claim: Finding, document: Document, lang: str, text: Callable[[str], str]) -> Erratum:
     phrases = PHRASES[lang]
     forms = [(phrases.reads, as_printed(document, claim, text))]
     for index, fix in enumerate(claim.fixes):
@@ -116,7 +138,9 @@ def _erratum(claim: Finding, document: Document, lang: str, text: Callable[[str]
     notes = [(phrases.why, _why(claim, lang)), (phrases.example, _example(claim.evidence, phrases))]
     section = f"§{claim.section}" if claim.section[:1].isdigit() else claim.section
     cell = "" if claim.place.cell is None else f"{phrases.cell} {claim.place.cell}, "
-    return Erratum(section, f"{cell}{phrases.line} {claim.place.line}", forms, [each for each in notes if each[1]])
+    return Erratum(
+        number, section, f"{cell}{phrases.line} {claim.place.line}", forms, [each for each in notes if each[1]]
+    )
 
 
 def _why(claim: Finding, lang: str) -> str:

@@ -5,16 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import count
 
 from crosscheck.latex.lexer import tokenize
 from crosscheck.latex.tokens import LatexError
-from crosscheck.report.errata import PHRASES, Erratum, parts, scope
+from crosscheck.report.errata import PHRASES, Erratum, parts
 from crosscheck.report.options import Options
 from crosscheck.report.output import SIGNATURE
 from crosscheck.report.passages import Passage, Verbatim
 from crosscheck.report.typeset import MARK, MAX_COLUMNS, Row, joined, typeset
-from crosscheck.results import FailedFile, FileResult
+from crosscheck.results import FileResult
 from crosscheck.source import Span
 from derivations.typeset.escape import latex_text
 
@@ -42,26 +41,21 @@ _BEYOND_TEXT_FONTS = re.compile("[^\x00-\xff–—‘’“”]")
 
 
 def render(files: Iterable[FileResult], options: Options) -> Iterator[str]:
-    phrases, numbers = PHRASES[options.lang], count(1)
+    phrases = PHRASES[options.lang]
     yield f"{_PREAMBLE}{_DEFINITIONS}{{\\LARGE\\bfseries {phrases.title}\\par}}\\medskip\n{phrases.preface}\n"
-    for file in files:
-        yield f"\n\\section*{{{_breakable(file.path)}}}\n"
-        if isinstance(file, FailedFile):
-            yield f"{phrases.unchecked}\n"
-            continue
-        yield f"{scope(file, options.lang)}\n"
-        for heading, errata in parts(file, options.lang, latex_text):
-            for index, erratum in enumerate(errata):
-                yield _erratum(next(numbers), erratum, "" if index else heading)
+    for part in parts(files, options.lang, latex_text):
+        yield f"\n\\section*{{{_breakable(part.path)}}}\n{part.scope}\n"
+        yield from map(_erratum, part.refuted)
+        yield from (_erratum(each, "" if index else phrases.suspect) for index, each in enumerate(part.suspect))
     yield "\n\\end{document}\n"
 
 
-def _erratum(number: int, erratum: Erratum, heading: str) -> str:
+def _erratum(erratum: Erratum, heading: str = "") -> str:
     fields = [(label, _passage(passage)) for label, passage in erratum.forms]
     fields += [(label, _prose(words)) for label, words in erratum.notes]
     items = "".join(f"\\field{{{label}}} {content}\n" for label, content in fields)
     above = f"\\subsection*{{{heading}}}" if heading else "\\medskip"
-    title = f"{{{number}}}{{{_prose(erratum.section)}}}{{{erratum.line}}}"
+    title = f"{{{erratum.number}}}{{{_prose(erratum.section)}}}{{{erratum.line}}}"
     return f"\n\\filbreak{above}\n\\begin{{erratum}}{title}\n{items}\\end{{erratum}}\n"
 
 

@@ -4,35 +4,30 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import count
 
 from crosscheck.plain import one_line
-from crosscheck.report.errata import PHRASES, Erratum, parts, scope
+from crosscheck.report.errata import PHRASES, Erratum, parts
 from crosscheck.report.options import Options
 from crosscheck.report.output import SIGNATURE
 from crosscheck.report.passages import Passage, Verbatim
-from crosscheck.results import FailedFile, FileResult
+from crosscheck.results import FileResult
 from derivations.typeset.escape import formula_text, markdown_text
 
 
 def render(files: Iterable[FileResult], options: Options) -> Iterator[str]:
-    phrases, numbers = PHRASES[options.lang], count(1)
+    phrases = PHRASES[options.lang]
     yield f"<!-- {SIGNATURE} -->\n\n# {phrases.title}\n\n{phrases.preface}\n"
-    for file in files:
-        yield f"\n## {markdown_text(file.path)}\n\n"
-        if isinstance(file, FailedFile):
-            yield f"{phrases.unchecked}\n"
-            continue
-        yield f"{scope(file, options.lang)}\n"
-        for heading, errata in parts(file, options.lang, formula_text):
-            if heading:
-                yield f"\n## {markdown_text(file.path)}: {heading.lower()}\n"
-            yield from (_erratum(next(numbers), erratum) for erratum in errata)
+    for part in parts(files, options.lang, formula_text):
+        yield f"\n## {markdown_text(part.path)}\n\n{part.scope}\n"
+        yield from map(_erratum, part.refuted)
+        if part.suspect:
+            yield f"\n## {markdown_text(part.path)}: {phrases.suspect.lower()}\n"
+        yield from map(_erratum, part.suspect)
 
 
-def _erratum(number: int, erratum: Erratum) -> str:
+def _erratum(erratum: Erratum) -> str:
     place = f"{markdown_text(erratum.section)} ({erratum.line})" if erratum.section else erratum.line.capitalize()
-    blocks = [f"### {number}. {place}"]
+    blocks = [f"### {erratum.number}. {place}"]
     blocks += [f"**{label}:**\n\n{_passage(passage)}" for label, passage in erratum.forms]
     blocks += [f"**{label}:** {_prose(words)}" for label, words in erratum.notes]
     return "".join(f"\n{block}\n" for block in blocks)

@@ -1,5 +1,5 @@
 import json
-import shutil
+import os
 import subprocess
 from pathlib import Path
 
@@ -53,8 +53,9 @@ def test_a_link_and_permissions_are_kept(write):
     assert list(Path("real").iterdir()) == [target]
 
 
-def test_a_read_only_file_is_left_alone(write):
-    write("a.md", WRONG).chmod(0o444)
+def test_a_read_only_file_is_left_alone(write, monkeypatch):
+    write("a.md", WRONG)
+    monkeypatch.setattr(os, "access", lambda _, mode: mode != os.W_OK)  # no permission stops root
     done = run("check", "a.md", "--fix")
     assert (done.exit_code, Path("a.md").read_text()) == (2, WRONG)
     assert "read-only" in done.stderr
@@ -114,9 +115,10 @@ def test_a_span_follows_its_text(pieces, data):
     assert moved(followed.span, edits).of(edited(text, edits)) == followed.replacement
 
 
-def test_fixing_the_labelled_texts(shared):
+def test_fixing_the_labelled_texts(shared, write):
     for folder in ("source", "traps"):
-        shutil.copytree(shared / "corpus" / folder, folder)
+        for path in (shared / "corpus" / folder).iterdir():
+            write(f"{folder}/{path.name}", path.read_bytes())
 
     def check(*options):
         files = json.loads(run("check", "source", "traps", "--format", "json", *options).stdout)["files"]
