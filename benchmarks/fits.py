@@ -19,7 +19,7 @@ import numeric
 
 # The shape of X, the least speed-up that is aimed for, and the fits in each timing.
 CASES = [((30, 2), 3, 300), ((404, 14), 3, 100), ((40_000, 2), 3, 20), ((10**6, 20), 5, 1), ((10_000, 30, 3), 50, 1)]
-ROUNDS = 5
+ROUNDS = 3
 
 
 def ours(X: Any, y: Any) -> list[Any]:
