@@ -6,7 +6,6 @@ import math
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.polynomial.polynomial import polyval
 
 from numeric.arithmetic import FLOAT, Array, special
 from numeric.errors import DataError
@@ -39,6 +38,10 @@ def shapiro(values: Any) -> ShapiroWilk:
     return ShapiroWilk(1 - shortfall, _p_value(shortfall, len(sample)))
 
 
+def _series(x: float, coefficients: tuple[float, ...]) -> float:
+    return sum(coefficient * x**power for power, coefficient in enumerate(coefficients))
+
+
 def _scores(n: int) -> Array:
     """The unit vector with which the ordered sample is correlated."""
     normal: Array = special().ndtri((np.arange(1, n + 1) - 0.375) / (n + 0.25))
@@ -47,7 +50,7 @@ def _scores(n: int) -> Array:
         return scores
     corrections = _OUTER_CORRECTIONS[: 2 if n > 5 else 1]
     for i, correction in enumerate(corrections):
-        scores[-1 - i] += polyval(n**-0.5, correction)
+        scores[-1 - i] += _series(n**-0.5, correction)
         scores[i] = -scores[-1 - i]
     outer, inner = scores[: len(corrections)], scores[len(corrections) : -len(corrections)]
     inner *= math.sqrt((1 - 2 * outer @ outer) / (inner @ inner))
@@ -61,11 +64,11 @@ def _p_value(shortfall: float, n: int) -> float:
     if not shortfall:
         return 1.0
     if n <= 11:
-        transformed = -math.log(polyval(n, (-2.273, 0.459)) - math.log(shortfall))
-        mean = polyval(n, (0.544, -0.39978, 0.025054, -6.714e-4))
-        log_sd = polyval(n, (1.3822, -0.77857, 0.062767, -0.0020322))
+        transformed = -math.log(_series(n, (-2.273, 0.459)) - math.log(shortfall))
+        mean = _series(n, (0.544, -0.39978, 0.025054, -6.714e-4))
+        log_sd = _series(n, (1.3822, -0.77857, 0.062767, -0.0020322))
     else:
         transformed = math.log(shortfall)
-        mean = polyval(math.log(n), (-1.5861, -0.31082, -0.083751, 0.0038915))
-        log_sd = polyval(math.log(n), (-0.4803, -0.082676, 0.0030302))
+        mean = _series(math.log(n), (-1.5861, -0.31082, -0.083751, 0.0038915))
+        log_sd = _series(math.log(n), (-0.4803, -0.082676, 0.0030302))
     return float(special().ndtr((mean - transformed) / math.exp(log_sd)))

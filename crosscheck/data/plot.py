@@ -123,7 +123,7 @@ def _curve(model: Model, weights: Array) -> tuple[str, Array, Prediction] | None
     """The one numeric predictor, a grid over its range, and the predictions there."""
     specification = model.specification
     formula = specification.formula
-    names = {name for node in (*formula.variables, *formula.offsets) for name in names_in(node)}
+    names = {name for node in frozenset(formula.offsets).union(*formula.terms) for name in names_in(node)}
     if len(names) != 1 or specification.design.levels:
         return None
     (name,) = names
