@@ -8,6 +8,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+import click
+
 from crosscheck.baseline import Baseline
 from crosscheck.claims import Rule
 from crosscheck.fixing import Mended
@@ -129,8 +131,8 @@ class Run:
         elif sys.stdout.isatty():
             show(inert(each.decode(errors="replace"), keep_lines=True) for each in patches)
         else:
-            sys.stdout.buffer.writelines(patches)
-            sys.stdout.buffer.flush()
+            for each in patches:
+                click.echo(each, nl=False)
 
     def _write_report(self, results: Iterator[FileResult]) -> None:
         if self.request.output:

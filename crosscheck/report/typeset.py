@@ -77,11 +77,12 @@ def typeset(tokens: Sequence[Token], text: Callable[[str], str], marks: Sequence
 
 def joined(atoms: Sequence[Atom]) -> str:
     """The spaces also keep `<b>` and `[a](b)` from being markup where the LaTeX stands in Markdown."""
-    latex = ""
+    latex = previous = ""
     for atom in atoms:
         piece = r"\;" if atom.base in (_ROW_END, _COLUMN_END) else str(atom)
-        in_number = latex[-1:] in "0123456789." and piece[0] in "0123456789."
-        latex += piece if in_number else f" {piece}"
+        in_a_run = all(each.isalnum() or each == "." for each in (previous, piece[0]))
+        latex += piece if in_a_run else f" {piece}"
+        previous = piece
     return latex.strip()
 
 
@@ -146,9 +147,10 @@ class _Reader:
 
     def _script(self, atoms: list[Atom]) -> None:
         sign = self.stream.take()
-        script = str(self._atom(r"\prime", sign)) if sign.text == "'" else self._argument(small=True)
         bare = not atoms or atoms[-1].base in (_ROW_END, _COLUMN_END)
         base = Atom("{}", sign.span) if bare else atoms.pop()
+        inner = self._inside(base.marked)
+        script = str(inner._atom(r"\prime", sign)) if sign.text == "'" else inner._argument(small=True)
         if base.sub if sign.text == "_" else base.sup.replace(r"\prime", "").strip():
             atoms.append(base)
             base = Atom("{}", sign.span)
@@ -186,8 +188,11 @@ class _Reader:
             return []
         if name == r"\begin":
             return self._environment(token)
-        inner = replace(self, marks=()) if self._is_marked(token) else self  # it is coloured as a whole
-        return [self._atom(inner._latex(name), token)]
+        return [self._atom(self._inside(self._is_marked(token))._latex(name), token)]
+
+    def _inside(self, marked: bool) -> _Reader:
+        """What is coloured as a whole has no marks in it."""
+        return replace(self, marks=()) if marked else self
 
     def _is_marked(self, token: Token) -> bool:
         return any(mark.contains(token.span) for mark in self.marks)
@@ -221,9 +226,9 @@ class _Reader:
         was_bold, self.bold = self.bold, self.bold or name == r"\boldsymbol"
         inside = self._argument()
         self.bold = was_bold
-        if inside.replace(" ", "").isalpha():
-            inside = inside.replace(" ", "")
-        elif name == r"\operatorname":
+        if inside.isalpha():
+            return f"{name}{{{inside}}}"
+        if name == r"\operatorname":
             name = r"\mathrm"
         elif name in (r"\mathbb", r"\mathbf") and not was_bold and r"\boldsymbol" not in inside:
             name = r"\boldsymbol"  # those fonts have no Greek, and \mathbb has no digits
