@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 from importlib import import_module
 from itertools import islice
+from threading import Thread
 
 from crosscheck.jobs import Job, Outcome
 from crosscheck.results import FailedFile
@@ -45,13 +46,25 @@ def _alone(job: Job) -> Outcome:
     return [*_until_a_worker_dies([job], 1), Outcome(failure)][0]
 
 
+def _depend_on_parent() -> None:
+    """A worker leaves Ctrl-C to its parent, and ends with it however that is killed."""
+    from multiprocessing import parent_process
+
+    def follow() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=follow, daemon=True).start()
+
+
 def _until_a_worker_dies(jobs: Sequence[Job], workers: int) -> Iterator[Outcome]:
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
     from multiprocessing import active_children
 
     others = set(active_children())
-    # Ctrl-C reaches the whole process group: the workers leave it to this process, which ends them.
-    pool = ProcessPoolExecutor(workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
+    pool = ProcessPoolExecutor(workers, initializer=_depend_on_parent)
     try:
         submitted = (pool.submit(job.run) for job in jobs)
         waiting = deque(islice(submitted, BACKLOG * workers))

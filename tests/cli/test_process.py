@@ -75,6 +75,14 @@ def test_ctrl_c_ends_quietly_and_leaves_no_worker(book):
         os.killpg(process.pid, 0)
 
 
+def test_workers_end_with_a_parent_that_is_killed(book):
+    os.mkfifo("never-written.md")
+    process = spawn("check", "book", "never-written.md", "-j2")
+    process.stdout.readline()
+    process.kill()
+    assert process.communicate(timeout=60)[1] == b""  # a worker that lived on would hold the pipe open
+
+
 class FatalJob(Job):
     def run(self):
         os._exit(1)
