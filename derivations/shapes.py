@@ -122,7 +122,7 @@ def block_sizes(blocks: Blocks) -> tuple[list[Expr], list[Expr]]:
 
 
 def _is_zero(expr: Expr) -> bool:
-    return expr is ZERO or (isinstance(expr, Mul) and any(map(_is_zero, expr.factors)))
+    return expr is ZERO or (isinstance(expr, Mul) and ZERO in expr.factors)
 
 
 def _square(action: str, expr: Expr) -> Shape:

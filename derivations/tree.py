@@ -33,7 +33,7 @@ class Domain(Enum):
     REAL = "real"  # a matrix is generic: of full rank, and not symmetric
     POSITIVE = "positive"
     UNIT = "unit"  # strictly between 0 and 1
-    SAMPLE_SIZE = "sample size"  # a whole number, above every COUNT by at least 2; may have indices, as nᵢ does
+    SAMPLE_SIZE = "sample size"  # a whole number, above every COUNT by at least 2; or, with indices, at least 2
     COUNT = "count"  # a whole number from 1: regressors, groups
     INDEX = "index"  # bound by Reduce or Build; where free, any whole number from 1 to its `limit`
     SYMMETRIC = "symmetric"

@@ -27,7 +27,7 @@ class Context:
         scope, reading = self.scope, attempt.reading
         if attempt.departure[1] in (Standing.HEDGE, Standing.INHERITED):
             return
-        scope.sizes.update({name: size for name, size in reading.sizes.items() if "@" not in name})
+        reading.keep_sizes()
         for topic, choice in reading.choices.items():
             is_local = "#" in topic or topic.startswith(ASSUMING) or topic in ("the parameters", "the design")
             if not is_local and choice.taken != "any value":

@@ -160,7 +160,7 @@ class Opening:
         body = body or link.right
         trial = self.bench.trial(Conforms((body,)), self.chain)
         if trial.held:
-            self.scope.sizes.update({name: size for name, size in trial.held.reading.sizes.items() if "@" not in name})
+            trial.held.reading.keep_sizes()
         if isinstance(trial.best.error, ShapeError) and trial.is_certain:
             return self.context.verdicts.refuted(trial, link.right.span, find_repairs(self.bench, trial, [0], [Kind.TRANSPOSE]))
         return assumed(link.right.span, what)
@@ -299,7 +299,7 @@ class Opening:
     def _condition(self, k: int, trial: Trial) -> Claim:
         link = self.chain.links[k]
         if trial.best.values:
-            self.scope.sizes.update({name: size for name, size in trial.best.reading.sizes.items() if "@" not in name})
+            trial.best.reading.keep_sizes()
             self.scope.premises.append(premise_of((link.left, link.right), self.scope))
         return assumed(link.right.span, "an equation to solve" if self.context.solving else "an assumption")
 

@@ -23,6 +23,7 @@ FREE_ESTIMATES = "free estimates"  # read estimates as any numbers at all, to se
 SOLVING = "solving"  # the claim is an equation for the parameters; its value is a Standing
 IN_INTERVAL = "in an interval"  # a law's name with no probability is its critical value
 _UNKNOWN_SIZE = "d#"
+_SHAPES = "shapes#0"
 _DEEPEST_DEFINITION = 24
 _MOST_INFERENCES = 30
 
@@ -125,14 +126,20 @@ class Reading:
     def size(self, owner: str, may_change: bool = False) -> Expr:
         """A dimension that the text does not give; it is inferred from where it has to conform."""
         size: Expr = Symbol(_UNKNOWN_SIZE + owner, Domain.COUNT)
-        earlier = self.scope.sizes
-        if may_change and _UNKNOWN_SIZE + owner in earlier and self.guess("shapes#0", ["as before", "new"]) == "new":
-            earlier = {}
-        while known := {
-            symbol: value for symbol in size.symbols if (value := self.sizes.get(symbol.name) or earlier.get(symbol.name))
-        }:
-            size = substitute(size, known)
+        if may_change and _UNKNOWN_SIZE + owner in self.scope.sizes:
+            self.guess(_SHAPES, ["as before", "new"])
+        known = self.all_sizes()
+        while found := {symbol: known[symbol.name] for symbol in size.symbols if symbol.name in known}:
+            size = substitute(size, found)
         return size
+
+    def all_sizes(self) -> dict[str, Expr]:
+        """Each is bound to what was itself unbound at the time, so that they hold no cycle."""
+        return self.sizes if self.asked.get(_SHAPES) == "new" else self.scope.sizes | self.sizes
+
+    def keep_sizes(self) -> None:
+        """Later claims start from the shapes that this one needed."""
+        self.scope.sizes = {name: size for name, size in self.all_sizes().items() if "@" not in name}
 
     def conforming(self, read: Callable[[Frame], T]) -> T:
         """Read, and read again whenever a mismatch shows what an unknown dimension must be."""
