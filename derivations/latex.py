@@ -93,7 +93,7 @@ def printed_name(symbol: Symbol) -> str:
 @dataclass(frozen=True)
 class Printer:
     names: Mapping[str, str]
-    small: bool = False  # inside a subscript or a superscript, where fractions lie flat
+    small: bool = False  # inside a script or a matrix, where fractions lie flat
 
     def terms(self, expr: Expr) -> list[str]:
         """The signed terms of a sum: a long row may break between any two."""
@@ -140,7 +140,7 @@ class Printer:
                 strips = [self._entries(block) for block in row if isinstance(block, Build)]
                 return _matrix([[entry for (entry,) in line] for line in zip(*strips, strict=False)])
             case Blocks(rows):
-                return _matrix([[self.text(entry) for entry in row] for row in rows])
+                return _matrix([[replace(self, small=True).text(entry) for entry in row] for row in rows])
             case Derivative():
                 return self._derivative(expr)
         raise TypeError(f"not a node of the tree: {expr!r}")

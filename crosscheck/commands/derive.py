@@ -75,7 +75,7 @@ def derive(
         derived = [replace(each, example=example.blocks(each.derivation, lang)) for each in derived]
         if not any(each.example for each in derived):
             raise InputError("\n".join(example.notes()))
-        for note in example.notes():
+        for note in (*example.table.notes, *example.notes()):
             say(f"note: {note}")
     # A document is UTF-8 whatever the terminal's encoding, since it mostly goes to a file.
     click.echo(output.render(derived, "latex" if fragment else form, lang, fragment=fragment).encode(), nl=False)

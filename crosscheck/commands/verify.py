@@ -26,9 +26,12 @@ def verify(names: tuple[str, ...], examples: int, seed: int, form: str) -> None:
 
     from crosscheck.derive import selection
     from crosscheck.verify.report import as_json, as_text
-    from crosscheck.verify.run import Verification
+    from crosscheck.verify.run import UNDERIVED_CHECKS, Verification
 
-    verification = Verification(selection.select(names) if names else selection.whole_catalogue(), examples, seed)
+    if names:
+        verification = Verification(selection.select(names), examples, seed)
+    else:
+        verification = Verification(selection.whole_catalogue(), examples, seed, UNDERIVED_CHECKS)
     tasks = verification.tasks()
     with TemporaryDirectory() as folder:
         set_hypothesis_home_dir(folder)  # or it leaves a .hypothesis folder wherever the command is run

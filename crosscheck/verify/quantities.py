@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
-from typing import Any
+from operator import attrgetter
+from typing import Any, cast
 
 import numeric
+from crosscheck.testing.tolerance import SCALES
 from numeric.inference import Prediction
 
 LEVEL = 0.875  # of intervals: a float that is exact, so that every route means the same by it
@@ -48,6 +50,10 @@ class Quantity:
     scale: Callable[[Fitted], Any] = lambda _: 0  # what an error in floats is measured against, besides the value
 
 
+def _underived(name: str) -> Quantity:
+    return Quantity((Kind.LINE, Kind.WEIGHTED), attrgetter(name), lambda m: SCALES[name](cast(numeric.Fit, m.fit)))
+
+
 _LINE, _WEIGHTED = (Kind.LINE,), (Kind.WEIGHTED,)
 _FULL_RANK = (Kind.LINE, Kind.MULTIPLE)
 _ANY_RANK = (*_FULL_RANK, Kind.DEFICIENT)
@@ -81,6 +87,7 @@ QUANTITIES = {
     "weighted_intercept": Quantity(_WEIGHTED, lambda m: m.coef[0], lambda m: m.se[0]),
     "weighted_slope": Quantity(_WEIGHTED, lambda m: m.coef[1], lambda m: m.se[1]),
     "coefficients": Quantity(_FULL_RANK, lambda m: m.coef, lambda m: m.se),
+    "full_rank_sse": Quantity(_FULL_RANK, lambda m: m.rss),
     "coefficient_covariance": Quantity(_FULL_RANK, lambda m: m.cov, lambda m: m.se[:, None] * m.se),
     "generalised_coefficients": Quantity((Kind.WEIGHTED, Kind.CORRELATED), lambda m: m.coef, lambda m: m.se),
     "fitted": Quantity(_ANY_RANK, lambda m: m.fitted, lambda m: m.sigma),
@@ -89,3 +96,6 @@ QUANTITIES = {
     "model_sse": Quantity(_ANY_RANK, lambda m: m.rss),
     "model_variance": Quantity(_ANY_RANK, lambda m: m.sigma2),
 }
+
+# No derivation gives these, so the closed form is held against the matrix form alone.
+UNDERIVED = {name: _underived(name) for name in ("se", "p", "f_p", "adj_r2", "residuals", "leverage", "aic", "bic")}

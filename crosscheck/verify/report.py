@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import click
@@ -12,10 +12,12 @@ import click
 from crosscheck.derive.output import Derived
 from crosscheck.plain import counted, one_line
 from crosscheck.report.options import Options
+from crosscheck.verify.routes import Check
 from crosscheck.verify.run import Agreement, Verification, checks_of
 from derivations.typeset.rows import unbroken
 
-_HEADER = ("derivation", "steps proved", "symbolic =", "rationals", "floats", "examples")
+_HEADER = ("derivation", "steps proved", "routes", "rationals", "floats", "examples")
+_UNDERIVED = "(p, AIC, leverage...)"
 
 
 def as_json(verification: Verification) -> str:
@@ -25,6 +27,7 @@ def as_json(verification: Verification) -> str:
         "seed": verification.seed,
         "examples": verification.examples,
         "results": [_result(verification, derived) for derived in verification.derived],
+        "underived": _quantities(verification, verification.underived),
         "misprints": [
             {
                 "derivation": derivation.name,
@@ -49,21 +52,26 @@ def _result(verification: Verification, derived: Derived) -> dict[str, Any]:
         "steps": len(derived.proved),
         "proved": all(derived.proved.values()),
         "failures": list(derived.failures()),
-        "quantities": [
-            {
-                "name": name,
-                "routes": ["symbolic", *sorted({route.form for route in agreement.routes})],
-                "examples": agreement.examples,
-                "agrees": agreement.disagreement is None,
-                "disagreement": agreement.disagreement and str(agreement.disagreement),
-            }
-            for name, agreement in _agreements(verification, derived).items()
-        ],
+        "quantities": _quantities(verification, checks_of(derived.derivation)),
     }
 
 
-def _agreements(verification: Verification, derived: Derived) -> dict[str, Agreement]:
-    return {check.quantity: verification.agreements[check] for check in checks_of(derived.derivation)}
+def _quantities(verification: Verification, checks: Sequence[Check]) -> list[dict[str, Any]]:
+    return [
+        {
+            "name": check.name,
+            "routes": ["symbolic"] * (check.formula is not None) + _forms([agreement]),
+            "examples": agreement.examples,
+            "agrees": agreement.disagreement is None,
+            "disagreement": agreement.disagreement and str(agreement.disagreement),
+        }
+        for check in checks
+        for agreement in [verification.agreements[check]]
+    ]
+
+
+def _forms(agreements: Sequence[Agreement]) -> list[str]:
+    return sorted({route.form for agreement in agreements for route in agreement.routes})
 
 
 def as_text(verification: Verification, options: Options) -> Iterator[str]:
@@ -73,7 +81,12 @@ def as_text(verification: Verification, options: Options) -> Iterator[str]:
     def paragraph(text: str, indent: str = "    ") -> str:
         return textwrap.fill(one_line(text), options.width, initial_indent=indent, subsequent_indent="    ")
 
-    rows = [_row(verification, derived) for derived in verification.derived]
+    entries = [(each.derivation.name, each.proved, checks_of(each.derivation)) for each in verification.derived]
+    if verification.underived:
+        entries.append((_UNDERIVED, {}, list(verification.underived)))
+    rows = [
+        _row(name, [*proved.values()], [verification.agreements[c] for c in checks]) for name, proved, checks in entries
+    ]
     widths = [max(map(len, column)) for column in zip(_HEADER, *rows, strict=True)]
     for row in (_HEADER, *rows):
         line = "  ".join(map(str.ljust, row, widths)).rstrip()
@@ -86,29 +99,25 @@ def as_text(verification: Verification, options: Options) -> Iterator[str]:
         yield paragraph(misprint.note[:1].upper() + misprint.note[1:] + ".")
         yield paragraph(f"Refuted: {refutation}.") if refutation else styled("    NOT REFUTED", fg="red")
 
-    for derived in verification.derived:
-        differences = [
-            f"{name} of {derived.derivation.name}: {agreement.disagreement}"
-            for name, agreement in _agreements(verification, derived).items()
-            if agreement.disagreement
-        ]
-        for failure in (*derived.failures(), *differences):
-            yield "\n" + styled(paragraph(f"error: {failure}", ""), fg="red")
+    failures = [failure for derived in verification.derived for failure in derived.failures()]
+    for name, _, checks in entries:
+        differing = ((check, verification.agreements[check].disagreement) for check in checks)
+        failures += [f"{check.name} of {name}: {disagreement}" for check, disagreement in differing if disagreement]
+    for failure in failures:
+        yield "\n" + styled(paragraph(f"error: {failure}", ""), fg="red")
     yield "\n" + styled(_summary(verification), bold=True)
 
 
-def _row(verification: Verification, derived: Derived) -> tuple[str, ...]:
-    proved = f"{sum(derived.proved.values())} of {len(derived.proved)}" + " FAILED" * (not all(derived.proved.values()))
-    name, agreements = one_line(derived.derivation.name), _agreements(verification, derived).values()
+def _row(name: str, steps: Sequence[bool], agreements: Sequence[Agreement]) -> tuple[str, ...]:
+    proved = f"{sum(steps)} of {len(steps)}" + " FAILED" * (not all(steps)) if steps else "-"
     if not agreements:
-        return name, proved, "-", "-", "-", "-"
-    forms = sorted({route.form for agreement in agreements for route in agreement.routes})
+        return one_line(name), proved, "-", "-", "-", "-"
     failed = {agreement.disagreement.route.precision for agreement in agreements if agreement.disagreement}
     return (
-        name,
+        one_line(name),
         proved,
-        " = ".join(forms),
-        "FAILED" if "exact" in failed else "-" if failed else "equal",
+        " = ".join(["symbolic"] * (name != _UNDERIVED) + _forms(agreements)),
+        "FAILED" if "exact" in failed else "equal",
         "FAILED" if "float" in failed else "-" if failed else "within bound",
         str(min(agreement.examples for agreement in agreements)),
     )

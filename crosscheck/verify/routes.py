@@ -15,23 +15,27 @@ import numeric
 from crosscheck.derive.values import instance_of
 from crosscheck.testing import Problem
 from crosscheck.testing.tolerance import relative_error
-from crosscheck.verify.quantities import LEVEL, QUANTITIES, Fitted, Kind
-from derivations.evaluate import Instance, matrices
+from crosscheck.verify.quantities import LEVEL, QUANTITIES, UNDERIVED, Fitted, Kind, Quantity
+from derivations.evaluate import Instance, Unevaluable, matrices
 from derivations.evaluate.numbers import Scalar
 from derivations.tree import Expr
 from numeric.arithmetic import FLOAT, Array
 
 _IRRATIONAL_ERROR = 1e-13  # from rationals, a root, a logarithm or a quantile still comes as a float
-GIVEN = frozenset(["n", "p", "x", "y", "w", "X", "V", "x0", "a", "d", "alpha"])
+GIVEN = frozenset(["n", "p", "x", "y", "w", "X", "V", "x0", "d", "alpha"])
 
 
 class Check(NamedTuple):
-    quantity: str
-    formula: Expr
+    name: str
+    formula: Expr | None  # without one, the matrix form on rationals stands in for it
+
+    @property
+    def quantity(self) -> Quantity:
+        return (UNDERIVED if self.formula is None else QUANTITIES)[self.name]
 
 
 class Route(NamedTuple):
-    form: str  # "closed" or "matrix"
+    form: str  # "symbolic", "closed" or "matrix"
     precision: Literal["exact", "float"]
 
     def __str__(self) -> str:
@@ -42,11 +46,11 @@ class Route(NamedTuple):
 class Disagreement:
     route: Route
     found: str
-    symbolic: str
+    expected: str
     problem: Problem
 
     def __str__(self) -> str:
-        return f"{self.route} gives {self.found} and the derivation {self.symbolic}, on {self.problem!r}"
+        return f"{self.route} gives {self.found} in place of {self.expected}, on {self.problem!r}"
 
 
 @dataclass
@@ -89,12 +93,12 @@ class Trial:
     @cached_property
     def _instance(self) -> Instance:
         X, (n, p) = self.problem.X, self.problem.X.shape
-        first = [1] + [0] * (n - 1)  # λ′ = a′X, or d′X, is then the first row
-        values: dict[str, Any] = {"n": n, "p": p, "X": X, "x": X[:, 1], "y": self.problem.y, "a": first, "d": first}
+        first = [1] + [0] * (n - 1)  # λ′ = d′X is then the first row
+        values: dict[str, Any] = {"n": n, "p": p, "X": X, "x": X[:, 1], "y": self.problem.y, "d": first}
         values |= {"x0": self._new_x, "alpha": 1 - LEVEL}
         if self.problem.weights is not None:
             values |= {"w": self.problem.weights, "V": self._covariance}
-        return instance_of({symbol for check in self.checks for symbol in check.formula.symbols}, values)
+        return instance_of({s for check in self.checks if check.formula for s in check.formula.symbols}, values)
 
     @cached_property
     def _float_error(self) -> float:
@@ -102,14 +106,21 @@ class Trial:
         return error * float(np.linalg.cond(self._covariance)) if self.kind is Kind.CORRELATED else error
 
     def disagreement(self, check: Check) -> Disagreement | None:
-        quantity = QUANTITIES[check.quantity]
-        truth = list(matrices.entries(self._instance.value(check.formula)))
+        quantity, truth = check.quantity, []
+        if check.formula is not None:
+            try:
+                truth = list(matrices.entries(self._instance.value(check.formula)))
+            except Unevaluable as error:
+                return Disagreement(Route("symbolic", "exact"), f"no value ({error.reason})", "a number", self.problem)
         for route in self.routes:
             try:
                 found = np.ravel(quantity.read(self._fitted(route))).tolist()
                 scale = np.ravel(FLOAT.array(quantity.scale(self._fitted(self.routes[0]))))
             except Exception as error:  # a route that crashes has a bug like any other
                 return Disagreement(route, repr(error), _shown(truth), self.problem)
+            truth = truth or [
+                fmpq(*entry.as_integer_ratio()) if isinstance(entry, Fraction) else entry for entry in found
+            ]
             precision = _IRRATIONAL_ERROR if route.precision == "exact" else self._float_error
             allowed = precision * (np.abs([float(entry) for entry in truth]) + scale)
             if len(found) != len(truth) or not all(map(_agree, found, truth, allowed)):

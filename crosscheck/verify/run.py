@@ -14,7 +14,7 @@ from crosscheck.derive.values import name_of
 from crosscheck.plain import unknown
 from crosscheck.source import InputError
 from crosscheck.testing.search import smallest_failure
-from crosscheck.verify.quantities import QUANTITIES, Kind
+from crosscheck.verify.quantities import QUANTITIES, UNDERIVED, Kind
 from crosscheck.verify.routes import GIVEN, Check, Disagreement, Route, Trial
 from derivations.evaluate import Sampler
 from derivations.writing.derivation import Derivation
@@ -23,6 +23,8 @@ from derivations.writing.records import Misprint
 from derivations.writing.verdicts import Refutation, refute
 
 _MOST_ROWS = 12
+_WITH_WEIGHTS = {Kind.WEIGHTED, Kind.CORRELATED}
+UNDERIVED_CHECKS = [Check(name, None) for name in UNDERIVED]
 
 
 def _problems(kind: Kind) -> st.SearchStrategy[testing.Problem]:
@@ -54,12 +56,14 @@ class Verification:
     derivations: Sequence[Derivation]
     examples: int
     seed: int
+    underived: Sequence[Check] = ()
     derived: list[Derived] = field(default_factory=list)
     agreements: dict[Check, Agreement] = field(default_factory=dict)
     misprints: list[tuple[Derivation, Misprint, Refutation | None]] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self.agreements = {check: Agreement() for each in self.derivations for check in checks_of(each)}
+        checks = [check for derivation in self.derivations for check in checks_of(derivation)]
+        self.agreements = {check: Agreement() for check in (*checks, *self.underived)}
 
     @property
     def passed(self) -> bool:
@@ -83,7 +87,7 @@ class Verification:
         while checks := [
             check
             for check, agreement in self.agreements.items()
-            if kind in QUANTITIES[check.quantity].kinds and agreement.disagreement is None
+            if kind in check.quantity.kinds and agreement.disagreement is None
         ]:
             problem = smallest_failure(_problems(kind), partial(self._fails, kind, checks), self.examples, self.seed)
             if problem is None:
@@ -105,10 +109,11 @@ class Verification:
 
 
 def checks_of(derivation: Derivation) -> list[Check]:
-    checks = [Check(name, on_data(formula)) for name, formula in derivation.quantities.items()]
-    for name, formula in checks:
+    formulas = {name: on_data(formula) for name, formula in derivation.quantities.items()}
+    for name, formula in formulas.items():
         if name not in QUANTITIES:
             raise InputError(f"{derivation.name}: {unknown('quantity', name, QUANTITIES)}")
-        if strangers := sorted(set(map(name_of, formula.symbols)) - GIVEN):
+        given = GIVEN if set(QUANTITIES[name].kinds) <= _WITH_WEIGHTS else GIVEN - {"w", "V"}
+        if strangers := sorted(set(map(name_of, formula.symbols)) - given):
             raise InputError(f"{derivation.name}: {name} depends on {strangers[0]}, which is not among the data")
-    return checks
+    return [Check(name, formula) for name, formula in formulas.items()]

@@ -13,5 +13,5 @@ from derivations.catalogue import (
 )
 from derivations.writing.derivation import derivations_in
 
-_CHAPTERS = (least_squares, likelihood, variation, inference, matrix_line, weighted, families, multiple, gauss_markov)
+_CHAPTERS = (least_squares, likelihood, variation, inference, matrix_line, families, weighted, multiple, gauss_markov)
 CATALOGUE = {found.name: found for chapter in _CHAPTERS for found in derivations_in(vars(chapter))}

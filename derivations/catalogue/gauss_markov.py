@@ -20,28 +20,30 @@ from derivations.catalogue.common import (
 )
 from derivations.catalogue.linear_model import ANY_RANK, G, H, X, b, beta, r, residual, y
 from derivations.symbolic.functions import Cov, E, Var, scalar
-from derivations.writing.derivation import Derivation, Premises, derivation
+from derivations.writing.derivation import Derivation, derivation
 from derivations.writing.records import Text
 
-lam, weights, a = MatrixSymbol(r"\lambda", p, 1), MatrixSymbol("d", n, 1), MatrixSymbol("a", n, 1)
+lam, weights = MatrixSymbol(r"\lambda", p, 1), MatrixSymbol("d", n, 1)
 MSR, MSE = symbols("MSR MSE")
 ESTIMABILITY = Text("estimability", "estimabilidad")
 NO_TRANSPOSE = "the transpose of X is missing"
 HATS = "an expectation is not random: it holds β, not its estimate"
 
-ESTIMABLE = Premises(ANY_RANK)
-ESTIMABLE.suppose(
-    (lam.T * H, lam.T),
-    by={lam: X.T * a},
-    text=Text(
-        r"The function $\lambda^{\top} \beta$ is to be estimable, so suppose that",
-        r"La función $\lambda^{\top} \beta$ ha de ser estimable, así que supongamos que",
-    ),
-)
+
+def _take_estimable(d: Derivation) -> None:
+    d.say(
+        Text(
+            "A linear function of the parameters is estimable if its coefficients combine the rows of $X$.",
+            "Una función lineal de los parámetros es estimable si sus coeficientes combinan las filas de $X$.",
+        )
+    )
+    d.define(lam, X.T * weights)
+    d.state((lam.T * H, lam.T), Text("the condition of estimability", "la condición de estimabilidad"))
 
 
-@derivation(Text("Gauss–Markov: no bias", "Gauss–Markov: insesgamiento"), ESTIMABLE)
+@derivation(Text("Gauss–Markov: no bias", "Gauss–Markov: insesgamiento"), ANY_RANK)
 def gauss_markov_unbiased(d: Derivation) -> None:
+    _take_estimable(d)
     d.start(E(lam.T * b))
     d.equals(lam.T * G * X.T * E(y), LINEARITY)
     d.equals(lam.T * G * X.T * X * beta, MODEL)
@@ -51,8 +53,9 @@ def gauss_markov_unbiased(d: Derivation) -> None:
     d.misprint((E(lam.T * b), lam.T * G * X.T * X * b), notes("3.2.2.1"), HATS)
 
 
-@derivation(Text("Gauss–Markov: the variance", "Gauss–Markov: la varianza"), ESTIMABLE)
+@derivation(Text("Gauss–Markov: the variance", "Gauss–Markov: la varianza"), ANY_RANK)
 def gauss_markov_variance(d: Derivation) -> None:
+    _take_estimable(d)
     d.start(Var(lam.T * b))
     d.equals(
         lam.T * G * X.T * Var(y) * X * G.T * lam,
@@ -67,14 +70,14 @@ def gauss_markov_variance(d: Derivation) -> None:
 @derivation(Text("Gauss–Markov: the least variance", "Gauss–Markov: la mínima varianza"), ANY_RANK)
 def gauss_markov_minimal(d: Derivation) -> None:
     ours, rival = lam.T * b, weights.T * y
-    d.suppose(
-        (weights.T * X, lam.T),
-        by={lam: X.T * weights},
-        text=Text(
-            r"Suppose that $d^{\top} y$ is another unbiased estimator of $\lambda^{\top} \beta$, that is,",
-            r"Supongamos que $d^{\top} y$ es otro estimador insesgado de $\lambda^{\top} \beta$, es decir,",
-        ),
+    d.say(
+        Text(
+            r"A rival $d^{\top} y$ is unbiased for $\lambda^{\top} \beta$ for just one $\lambda$.",
+            r"Un rival $d^{\top} y$ es insesgado para $\lambda^{\top} \beta$ con un único $\lambda$.",
+        )
     )
+    d.define(lam, X.T * weights)
+    d.state((E(rival), lam.T * beta), MODEL)
     d.start(Cov(ours, rival))
     d.equals(sigma**2 * lam.T * G * X.T * weights, MODEL)
     d.equals(sigma**2 * lam.T * G * lam, Text("the rival is unbiased", "el rival es insesgado"))

@@ -31,7 +31,7 @@ from derivations.symbolic.functions import E, Var, group, rank, scalar
 from derivations.writing.derivation import Derivation, Premises, derivation
 from derivations.writing.records import Text
 
-S, L = Function("S", commutative=True), Function("L", commutative=True)
+S, S_V, L = (Function(name, commutative=True) for name in ("S", "S_V", "L"))
 V, Sigma = MatrixSymbol("V", n, n), MatrixSymbol(r"\Sigma", n, n)
 
 SCALAR = Text("a scalar is its own transpose", "un escalar es su propia traspuesta")
@@ -65,6 +65,7 @@ def gradient(d: Derivation) -> None:
     d.equals(y.T * y - y.T * X * beta - beta.T * X.T * y + beta.T * X.T * X * beta, EXPAND)
     d.equals(y.T * y - 2 * beta.T * X.T * y + beta.T * X.T * X * beta, SCALAR)
     d.state((Derivative(S(beta), beta), 2 * X.T * X * beta - 2 * X.T * y), GRADIENTS)
+    d.computes(full_rank_sse=S((X.T * X) ** -1 * X.T * y))
 
     d.misprint((S(beta), y.T * error - fit.T * group(y + X * beta)), notes("3.2"), "the last factor has a plus sign")
     d.misprint(
@@ -168,8 +169,8 @@ CORRELATED.model(y, X * beta, epsilon, sigma**2 * V)
 @derivation(Text("Generalised least squares", "Mínimos cuadrados generalizados"), CORRELATED)
 def generalised_least_squares(d: Derivation) -> None:
     inverse = (X.T * V**-1 * X) ** -1
-    d.define(S(beta), error.T * V**-1 * error)
-    d.state((Derivative(S(beta), beta), -2 * X.T * V**-1 * error), GRADIENTS)
+    d.define(S_V(beta), error.T * V**-1 * error)
+    d.state((Derivative(S_V(beta), beta), -2 * X.T * V**-1 * error), GRADIENTS)
 
     d.suppose((X.T * V**-1 * residual, 0), by={b: inverse * X.T * V**-1 * y}, text=GRADIENT_VANISHES)
     d.state((X.T * V**-1 * X * b, X.T * V**-1 * y), EXPAND)

@@ -21,7 +21,7 @@ from derivations.writing.records import Text
 w, v = IndexedBase("w", positive=True), IndexedBase("w#unscaled", positive=True)
 j = Idx("j", (1, n))
 xbar_w, ybar_w = symbols(r"\bar{x}_w \bar{y}_w")
-S = Function("S")(beta0, beta1)
+S = Function("S_w")(beta0, beta1)
 
 with evaluate(False):
     Sw, Swx, Swy = Sum(w[i], i), Sum(w[i] * x[i], i), Sum(w[i] * y[i], i)

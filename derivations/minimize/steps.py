@@ -35,17 +35,19 @@ from derivations.tree import (
     substitute,
     walk,
 )
+from derivations.typeset.rows import FORMULA_ROOM
+from derivations.typeset.width import formula_width
 from derivations.writing.derivation import Derivation
 from derivations.writing.meanings import cramer, observed
 from derivations.writing.records import Text
 
-MOST_UNKNOWNS = 8
+MOST_UNKNOWNS = 5  # the samples on which steps are tried have too few rows to fix more
 _TITLE = Text("The minimum of a quadratic objective", "El mínimo de un objetivo cuadrático")
 _DERIVATIVES = Text("Differentiate in each unknown:", "Se deriva respecto de cada incógnita:")
 _CHAIN_RULE, _EXPAND = Text("chain rule", "regla de la cadena"), Text("expand", "se desarrolla")
 _NORMAL_EQUATIONS = Text(
-    "Suppose that the estimates make every derivative vanish. These are the normal equations:",
-    "Supongamos que los estimadores anulan todas las derivadas. Estas son las ecuaciones normales:",
+    "Suppose that the estimates make every derivative vanish, which gives the normal equations",
+    "Supongamos que los estimadores anulan todas las derivadas, lo que da las ecuaciones normales",
 )
 _SOLUTION = Text("Where they have only one solution, it is", "Cuando tienen una sola solución, esta es")
 _SOLVE = Text("solve the equations", "se resuelven las ecuaciones")
@@ -64,9 +66,8 @@ def minimize(objective: Expr, unknowns: Sequence[Symbol]) -> Derivation:
     _require_quadratic(objective, unknowns)
     # β₀ is an entry of an array to the reader of formulas, and a name of its own here.
     renamed = {unknown: Symbol(to_latex(unknown), shape=unknown.shape) for unknown in unknowns}
-    problem = _Problem(
-        _with_positive_weights(substitute(objective, renamed), list(renamed.values())), list(renamed.values())
-    )
+    plain = list(renamed.values())
+    problem = _Problem(_with_positive_weights(substitute(objective, renamed), plain), plain)
     problem.require_minimum()
     return problem.derive()
 
@@ -131,7 +132,9 @@ class _Problem:
     def require_minimum(self) -> None:
         sampler = Sampler()
         if sampler.compare(leading_part(self.objective, self.unknowns), ">=", ZERO).status is Status.DIFFER:
-            raise NotQuadraticError("the objective has no minimum: in some direction it falls without end")
+            raise NotQuadraticError(
+                "the objective has no minimum: for some values of its other symbols, it falls without end"
+            )
         if sampler.is_zero(apply(Op.DET, _blocks(self.matrix))):
             raise NotQuadraticError("the objective has many minimisers: its normal equations do not fix every unknown")
 
@@ -153,25 +156,33 @@ class _Problem:
         sides = zip(self.matrix, self.right, strict=True)
         equations = [(add(*map(_times, row, self.estimates)), right) for row, right in sides]
         names: dict[Symbol, Expr] = {}
-        rows: list[tuple[Expr, Expr]]
-        if not all(map(is_scalar, self.unknowns)):
-            values = _eliminate(self.matrix, self.right, self.estimates)
-            rows = list(values.items())
-        elif len(self.unknowns) <= 2:
-            values = dict(zip(self.estimates, map(_folded, cramer(self.matrix, self.right)), strict=True))
-            rows = list(values.items())
-        else:
+        values = self._explicit_solution()
+        rows: list[tuple[Expr, Expr]] = list(values.items())
+        if not values:
             matrix, right = _blocks(self.matrix), _blocks([[entry] for entry in self.right])
             solution = matrix**-1 * right
             values = {name: apply(Op.ENTRY, solution, lift(k), ONE) for k, name in enumerate(self.estimates, 1)}
             A, c = Symbol(self._fresh("AMB"), shape=shape_of(matrix)), Symbol(self._fresh("cgr"), shape=shape_of(right))
-            names, rows = {A: matrix, c: right}, [(_blocks([[name] for name in self.estimates]), A**-1 * c)]
+            if not _fits(matrix):
+                letter, columns = self._fresh("amh"), [_blocks([[entry] for entry in row]) for row in self.matrix]
+                names = {Symbol(f"{letter}_{k}", shape=c.shape): column for k, column in enumerate(columns, 1)}
+                matrix = Blocks((tuple(names),))  # the matrix is symmetric, so its rows serve as its columns
+            names |= {A: matrix, c: right}
+            rows = [(_blocks([[name] for name in self.estimates]), A**-1 * c)]
         d.suppose(*equations, by=values, text=_NORMAL_EQUATIONS)
         for name, body in names.items():
             d.define(name, body)
         d.say(_SOLUTION)
         for row in rows:
             d.state(row, _SOLVE)
+
+    def _explicit_solution(self) -> dict[Symbol, Expr]:
+        """A formula for each unknown; none where Cramer's rule would be too long to read."""
+        if not all(map(is_scalar, self.unknowns)):
+            return _eliminate(self.matrix, self.right, self.estimates)
+        values = list(map(_folded, cramer(self.matrix, self.right))) if len(self.unknowns) <= 2 else []
+        is_readable = len(values) == 1 or all(map(_fits, values))
+        return dict(zip(self.estimates, values, strict=False)) if is_readable else {}
 
     def _second_order(self, d: Derivation, function: Symbol) -> None:
         letter = self._fresh("uvhd")
@@ -204,6 +215,10 @@ class _Problem:
         name = next(name for name in candidates if name not in self._taken)
         self._taken.add(name)
         return name
+
+
+def _fits(expr: Expr) -> bool:
+    return formula_width(to_latex(expr)) < FORMULA_ROOM - 2
 
 
 def _folded(expr: Expr) -> Expr:

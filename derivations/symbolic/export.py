@@ -7,6 +7,7 @@ from operator import add
 from typing import Any
 
 import sympy
+from sympy.matrices.expressions.matexpr import MatrixElement
 
 from derivations.latex import CALL
 from derivations.shapes import block_sizes, is_scalar
@@ -64,7 +65,7 @@ def to_sympy(expr: Expr) -> Any:
             return (sympy.Product if product else sympy.Sum)(to_sympy(body), limits)
         case Build(body, row, column, shape):
             places = sympy.Dummy("row"), sympy.Dummy("column")
-            entry = to_sympy(body).xreplace({to_sympy(row): places[0] + 1, to_sympy(column): places[1] + 1})
+            entry = to_sympy(body).subs({to_sympy(row): places[0] + 1, to_sympy(column): places[1] + 1})
             return _collapse(sympy.FunctionMatrix(*map(to_sympy, shape), sympy.Lambda(places, entry)))
         case Blocks():
             return _collapse(_blocks(expr))
@@ -101,7 +102,7 @@ def _applied(op: Op, args: tuple[Expr, ...]) -> Any:
     if op in (Op.TRANSPOSE, Op.TRACE, Op.DET, Op.ENTRY) and is_scalar(args[0]):
         return operands[0]
     if op is Op.ENTRY:
-        return operands[0][operands[1] - 1, operands[2] - 1]
+        return MatrixElement(operands[0], operands[1] - 1, operands[2] - 1)
     return _collapse(_CLASSES[op](*operands)) if op in _CLASSES else opaque(op.value, *operands)
 
 

@@ -31,7 +31,7 @@ def test_a_quadratic_objective_is_minimised_and_proved(run, objective, over, exp
 
 
 def test_long_rows_are_broken(run, compile_latex):
-    objective, over, _ = OBJECTIVES[6]
+    objective, over = r"\sum_i w_i (y_i - a - b x_i - c z_i - d u_i - f v_i)^2", "a,b,c,d,f"
     assert "Overfull" not in compile_latex(
         run("derive", "--minimize", objective, "--over", over, "--format", "latex").stdout
     )
@@ -60,6 +60,7 @@ def test_a_penalty_takes_its_value_from_let(run, tmp_path):
         (r"a b", "a,b", "has no minimum"),
         (r"-\sum_i w_i (y_i - a)^2", "a", "has no minimum"),
         (r"\sum_i (y_i - a - b)^2", "a,b", "many minimisers"),
+        (r"a^2 + b^2 + c^2 + d^2 + f^2 + g^2", "a,b,c,d,f,g", "as one vector"),
         (r"a^2", "b", "`b`"),
         (r"a^2", "a,a", "each once"),
         (r"\sum_i (y_i - a", "a", "cannot read"),

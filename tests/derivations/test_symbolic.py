@@ -1,13 +1,17 @@
 import subprocess
 import sys
+from unittest import mock
 
 import pytest
 import sympy
+from hypothesis import assume, given, settings
 from sympy import IndexedBase, MatrixSymbol, Sum, symbols
+from trees import any_trees
 
-from derivations import CATALOGUE, Var, from_sympy, group, to_latex
+from derivations import CATALOGUE, Var, from_sympy, group, to_latex, to_sympy
 from derivations.evaluate import Sampler, Status
 from derivations.symbolic import Translator, UnsupportedError
+from derivations.tree import Symbol, walk
 from derivations.writing.records import Relation
 
 n, p, i, a, b = symbols("n p i a b")
@@ -73,3 +77,15 @@ def test_each_step_is_a_sympy_expression_that_is_still_true(derivation):
 def test_importing_the_package_and_its_printer_loads_no_sympy():
     code = "import sys, derivations, derivations.latex; derivations.to_latex; sys.exit('sympy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+@settings(max_examples=60)
+@given(any_trees(2))
+def test_a_tree_keeps_its_value_through_sympy(tree):
+    sampler = Sampler()
+    assume(sampler.compare(tree, "=", tree).status is Status.AGREE)
+    domains = {node.name: node.domain for node in walk([tree]) if isinstance(node, Symbol)}
+    limits = {node.name: to_sympy(node.limit) for node in walk([tree]) if isinstance(node, Symbol)}
+    with mock.patch("derivations.symbolic.translator.latex_name", str):  # these names would be respelt
+        back = Translator(domains, limits).translate(to_sympy(tree))
+    assert sampler.compare(back, "=", tree).status is not Status.DIFFER

@@ -6,6 +6,7 @@ import pytest
 
 import numeric
 from crosscheck.verify.quantities import QUANTITIES
+from crosscheck.verify.run import UNDERIVED_CHECKS, Verification
 from derivations import CATALOGUE
 
 
@@ -78,3 +79,12 @@ def test_a_misprint_that_is_true_fails(run, monkeypatch):
     derivation = CATALOGUE["gradient"]
     monkeypatch.setattr(derivation, "misprints", [replace(derivation.misprints[0], closed=derivation.steps[0].closed)])
     assert "NOT REFUTED" in failure(run, "gradient")
+
+
+def test_a_bug_in_a_result_that_no_derivation_gives_fails(monkeypatch):
+    monkeypatch.setattr(numeric.Line, "aic", property(lambda line: 2 * (len(line.coef) - line.log_lik)))
+    verification = Verification([], 3, 0, UNDERIVED_CHECKS)
+    for task in verification.tasks():
+        task()
+    assert [check.name for check, seen in verification.agreements.items() if seen.disagreement] == ["aic"]
+    assert not verification.passed
