@@ -119,7 +119,8 @@ def _properties(present: list[Symbol], reading: Reading) -> Iterator[Assumption]
             declared = reading.scope.facts_of(Key(symbol.name)).traits
             for name in _PROPERTIES:
                 is_said = name in declared or reading.scope.said_nearby(name)
-                is_usual = name == "symmetric" and symbol.domain is Domain.REAL
+                is_habit = reading.survey.transposed[Key(symbol.name)] > 1 and not reading.scope.said(name, 0, len(reading.scope.document.text))
+                is_usual = name == "symmetric" and symbol.domain is Domain.REAL and not is_habit
                 if (is_said or is_usual) and (construction := with_property(symbol, name)):
                     standing = Standing.ALLOWED if is_said else Standing.HEDGE
                     yield Assumption(f"{symbol.name} is {name}", standing, lambda _, made=construction: made)

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from crosscheck.judge.search import ASSUMING, Attempt, Bench, Trial
 from crosscheck.claims import Claim
-from crosscheck.source import Span
 from crosscheck.judge.repairs import find_repairs
+from crosscheck.judge.search import ASSUMING, Attempt, Bench, Trial
 from crosscheck.judge.slips import Kind
 from crosscheck.judge.verdicts import Verdicts
 from crosscheck.latex.chains import Chain
 from crosscheck.notation.reading import Standing
 from crosscheck.notation.scope import Premise, Scope
 from crosscheck.notation.setting import CENTRING
+from crosscheck.source import Span
 
 
 class Context:
@@ -56,6 +56,8 @@ class Context:
         reading = trial.best.reading
         if is_certain or trial.is_certain:
             return list(Kind)
+        if trial.best.error:
+            return [Kind.TRANSPOSE, Kind.ORDER]
         if reading.opaque:
             return [Kind.SIGN, Kind.TRANSPOSE, Kind.POWER, Kind.FACTOR]
         return list(Kind)[: Kind.SIBLING]

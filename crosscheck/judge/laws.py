@@ -34,7 +34,7 @@ def law_claim(context: Context, chain: Chain, k: int) -> Claim:
         is_derived = is_primitive(variable, at) and not is_error(variable, scope) and bool(scope.models)
         if is_derived and trial.held and trial.holds:
             return verdicts.holding(trial.held, span)
-        repairs = find_repairs(bench, trial, [1], [Kind.SIGN, Kind.POWER, Kind.ACCENT]) if is_derived and trial.fails else []
+        repairs = find_repairs(bench, trial, [1], [Kind.SIGN]) if is_derived and trial.fails else []
         if repairs:
             return verdicts.refuted(trial, span, repairs)
         if model := model_in(chain, k, scope):

@@ -16,11 +16,12 @@ from crosscheck.judge.suspects import settle_by_position
 from crosscheck.judge.verdicts import assumed
 from crosscheck.latex.chains import Chain
 from crosscheck.latex.commands import ARROW
-from crosscheck.latex.syntax import BigOperator, Listing, Node, is_mark, names, nodes, spelling
-from crosscheck.notation.calculus import derivative_in
+from crosscheck.latex.derivatives import has_derivative
+from crosscheck.latex.syntax import BigOperator, Group, Listing, Node, is_mark, names, nodes, spelling
 from crosscheck.notation.calls import has_usual_meaning
 from crosscheck.notation.conventions import ESTIMATE, roles_for
 from crosscheck.notation.distributions import written_quantile
+from crosscheck.notation.glossary import FUNCTIONS
 from crosscheck.notation.mentions import Key, Mention
 from crosscheck.notation.prose import Mood, mood_of
 from crosscheck.notation.reading import FREE_ESTIMATES, SOLVING, Standing, Unknown
@@ -52,8 +53,7 @@ class Opening:
         last = context.last_equation
         gap = self.scope.document.prose[last[0].span.end : chain.span.start] if last else ""
         self.follows = last if last and (chain.lead or (chain.formula.display and len(gap.strip()) < _SAME_DERIVATION)) else None
-        has_derivative = any(derivative_in(node) for side in chain.sides for node in nodes(side))
-        self.is_stationary = has_derivative and any(spelling(side) == "0" for side in chain.sides)
+        self.is_stationary = has_derivative(chain) and any(spelling(side) == "0" for side in chain.sides)
         context.solving = self.is_stationary or bool(chain.links and self.follows and context.solving) or (context.solving and not chain.links)
 
     @cached_property
@@ -70,7 +70,11 @@ class Opening:
         if is_hypothesis(chain):
             return assumed(span, "a hypothesis")
         if link.relation == "∈" or stated_range(chain) or any(is_mark(side, "...") for side in chain.sides) and len(spelling(link.right)) < 16:  # noqa: RUF021
+            if k == 0 and any(is_mark(side, "...") for side in chain.sides[1:-1]):
+                scope.premises.append(premise_of(chain.sides, scope))
             return assumed(span, "a range of values")
+        if isinstance(link.right, Group) and link.right.bracket == "\\{" and isinstance(link.right.body, Listing):
+            return assumed(span, "a set")
         if link.relation != "~" and (model := model_in(chain, k, scope)):
             trial = self.bench.trial(Relation((link.left, link.right)), chain) if scope.models or k else None
             is_fit = trial and trial.holds and k == 0 and model.terms and not any(key.is_greek for key in model.coefficient_keys)
@@ -111,7 +115,7 @@ class Opening:
             if head is None or self._has_meaning(head) or is_number(body) or isinstance(body, Listing):
                 continue
             key = head.mention.key
-            if any(mention.key == key and mention.spelt_slots == head.mention.spelt_slots for mention in survey.mentions(body)):
+            if any(each.key == key and (not head.mention.slots or each.spelt_slots == head.mention.spelt_slots) for each in survey.mentions(body)):
                 continue
             is_used = key in self.scope.seen or any(m.key == key for side in self.chain.sides[:k] for m in survey.mentions(side))
             if (own is link.right or k) and is_used and link.relation == "=" and not moment_stated(link, self.scope):
@@ -135,10 +139,11 @@ class Opening:
             return self.context.verdicts.refuted(trial, link.right.span, repairs, later[0].body.span)
         return None
 
-    def _define(self, k: int, head: Head, body: Node, faulty: bool = False) -> Claim:
+    def _define(self, k: int, head: Head, body: Node) -> Claim:
         announced = self.mood.defines or self.chain.links[k].relation != "="
         claim = self._well_formed(k, f"the definition of {plain(head.mention.key.latex)}", body)
-        self._record(k, Definition(head, body, body.span.start, announced, faulty or claim.verdict is Verdict.REFUTED))
+        vague = any(len(name.base) > 1 and name.base[0] != "\\" and (inner := head_of(name, self.scope.survey)) and name.base not in FUNCTIONS and not self._has_meaning(inner) for name in names(body))
+        self._record(k, Definition(head, body, body.span.start, announced, claim.verdict is Verdict.REFUTED, vague))
         return claim
 
     def _record(self, k: int, definition: Definition) -> None:
@@ -204,7 +209,7 @@ class Opening:
         if is_number(link.right) and not self._is_derived():
             return self._condition(0, trial)
         earlier = [each for each in scope.definitions.get(key, []) if not each.faulty]
-        is_anew = bool(earlier) and (self.mood.defines or not scope.encloses(earlier[-1].place))
+        is_anew = bool(earlier) and (self.mood.defines or earlier[-1].vague or not scope.encloses(earlier[-1].place))
         if trial.fails and not is_anew and link.relation == "=" and key.accents != ("tilde",):
             is_strict = roles_for(head.mention, trial.best.reading.top) == ["adjusted_r2"] or self._is_derived()
             is_certain = (trial.is_certain and is_strict) or bool(trial.best.error and self._is_misshapen(link.right))
@@ -224,7 +229,7 @@ class Opening:
 
     def _is_variant(self, repairs: Sequence[Repair], was_defined: bool) -> bool:
         """A second formula for the author's own symbol, with another index, is likelier a second definition."""
-        return was_defined and repairs[0].slip.kind in (Kind.SIBLING, Kind.DEGREES, Kind.FACTOR) and not self.chain.lead and len(self.chain.links) == 1
+        return was_defined and repairs[0].slip.kind in (Kind.SIBLING, Kind.DEGREES, Kind.FACTOR) and not self.chain.lead
 
     def _is_derived(self) -> bool:
         return self.chain.lead == ARROW and self.follows is not None and self.follows[2]

@@ -15,8 +15,8 @@ from crosscheck.judge.slips import Kind, Slip, Slips, swapped
 from crosscheck.latex.chains import Link, formula_chains
 from crosscheck.latex.syntax import Node, spelling
 from crosscheck.latex.tokens import LatexError
-from crosscheck.read.document import Document
 from crosscheck.notation.reading import FREE_ESTIMATES
+from crosscheck.read.document import Document
 from crosscheck.source import Edit, Span
 from derivations.evaluate import Status
 from derivations.shapes import ShapeError

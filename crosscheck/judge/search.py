@@ -17,11 +17,16 @@ from crosscheck.notation.reading import Reading, Standing, Unknown
 from crosscheck.notation.scope import Scope
 from derivations.evaluate import Sampler, Status
 from derivations.shapes import ShapeError
+from derivations.tree import SCALAR
+from crosscheck.notation.free import IDENTITY_OF_SHAPE
+from crosscheck.notation.distributions import LAW_OF_DIMENSION
 
 ASSUMING = "assuming"
 _MOST_READINGS = 32
 _RANKS = {Standing.ALLOWED: 0, Standing.GUESS: 0, Standing.SLIP: 1, Standing.INHERITED: 2, Standing.HEDGE: 3}
 _NOT_THE_AUTHORS = ("use as an entry", "join", "take as a covariance", "raise to the power of", "take log of", "take abs of")
+# Other mismatches are often notation: X² as a statistic's name, a vector's law given to one of its entries.
+_SURELY_WRONG = ("multiply", "add", "compare", "take exp of", IDENTITY_OF_SHAPE, LAW_OF_DIMENSION)
 _TOO_DEEP = "it is nested too deeply"
 
 
@@ -89,7 +94,9 @@ class Trial:
         """Whether it fails under every reading, and every symbol's meaning is pinned down."""
         is_open = any(attempt.outcome and attempt.status is Status.UNKNOWN for attempt in self.attempts if attempt.is_plain and not attempt.constructions)
         doubts = self.best.reading.doubts.keys() - (self.best.reading.shaped if self.best.error else ())
-        return self.fails and self.complete and not is_open and not doubts
+        error = self.best.error
+        is_notation = isinstance(error, ShapeError) and (error.action not in _SURELY_WRONG or SCALAR in error.shapes or self.best.reading.opaque)
+        return self.fails and self.complete and not (is_open or doubts or is_notation)
 
 
 class Bench:

@@ -30,7 +30,6 @@ from crosscheck.notation.glossary import FUNCTIONS, LETTERS, roles_of
 from crosscheck.notation.survey import Survey
 from crosscheck.source import Edit, Span
 
-
 _INDEX = re.compile(r"(?<=[xy])_\{\w\}")  # of data, so that a slip repeated along a row of entries is one slip
 
 
@@ -232,7 +231,8 @@ class Slips:
             elif len(name.base) == 1 or name.base[0] == "\\":
                 stem = Span(name.span.start, self.text.rfind("_", name.span.start, name.sub.span.start + 1) if name.sub else name.span.end)
                 for accent in ("hat", "bar") if stem.end > stem.start else ():
-                    yield name, replace(name, accents=(accent,)), [Edit(stem, f"\\{accent}{{{stem.of(self.text)}}}")]
+                    if (name.base, accent) in self.survey.accented:
+                        yield name, replace(name, accents=(accent,)), [Edit(stem, f"\\{accent}{{{stem.of(self.text)}}}")]
 
     def _order(self) -> Iterator[_Change]:
         for node in nodes(self.side):
@@ -255,7 +255,7 @@ class Slips:
             extras.append((Scripted(self.side.span, Name(self.side.span, "\\sigma"), _number(2, self.side)), "\\sigma^2 "))
         for node in nodes(self.side):
             parent = self.parents.get(node)
-            if (isinstance(parent, Signed) or self._is_term(node)) and not isinstance(node, Terms | Signed) and self._on_the_line(node):
+            if (isinstance(parent, Signed) or self._is_term(node)) and not isinstance(node, Terms | Signed) and self._on_the_line(node) and self._may_lack_a_factor(node):
                 for extra, latex in extras if not isinstance(factors(node)[0], Number) else ():
                     joints = ("", *node.joints) if isinstance(node, Product) else ("",)
                     yield node, Product(node.span, (extra, *factors(node)), joints), [_insert(node.span.start, latex)]
@@ -264,6 +264,13 @@ class Slips:
                     yield self._rewritten(node, _number(value, node), str(value))
             if isinstance(node, Product):
                 yield from self._without(node, lambda item: re.fullmatch(rf"\d|{size}|\\frac\{{1\}}\{{[\d{size}]\}}", spelling(item)))
+
+    def _may_lack_a_factor(self, term: Node) -> bool:
+        """Nobody loses the 2 of `2y_i` from a deviation, or a factor from before the fraction that should hold it."""
+        holder = self.parents.get(term)
+        holder = self.parents.get(holder) if isinstance(holder, Signed) else holder
+        is_deviation = isinstance(holder, Terms) and holder is not self.side and isinstance(term, Name)
+        return not is_deviation and not spelling(factors(term)[0]).startswith("\\frac{1}")
 
     def _on_the_line(self, node: Node) -> bool:
         while parent := self.parents.get(node):
@@ -315,7 +322,7 @@ class Slips:
                 size = Name(node.span, self.survey.commonest(LETTERS["samples"]))
                 longer = (*node.items, Signed(node.span, Quotient(node.span, _number(1, node), size), "+", node.span))
                 yield node, replace(node, items=longer), [_insert(node.span.end, f"+\\frac{{1}}{{{size.base}}}")]
-            if isinstance(node, Name) and node in self.on_the_line and node.accents:
+            if isinstance(node, Name) and node in self.on_the_line and node.accents == ("hat",):
                 yield self._rewritten(node, Group(node.span, node, "|"), f"|{self.source(node)}|")
         if not isinstance(self.side, Terms | Signed):
             rest_of_one = Terms(self.side.span, (_number(1, self.side), Signed(self.side.span, self.side, "-", self.side.span)))

@@ -199,6 +199,9 @@ class _Parser:
             raise LatexError(f"it is nested more than {MAX_NESTING} deep", self.where)
         piece = self.take()
         kind, span = piece.kind, piece.span
+        if kind == WORD and piece.text == "\\Delta" and self.peek() == WORD and not piece.bold:
+            changed = self.take()
+            return Name(span.to(changed.span), f"\\Delta {changed.text}", bold=changed.bold)
         if kind == WORD:
             return Name(span, piece.text, bold=piece.bold, upright=piece.upright)
         if kind == NUMBER:

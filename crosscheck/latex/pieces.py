@@ -118,6 +118,9 @@ class _Scanner:
 
     def stretched(self, pieces: list[Piece], start: int) -> list[Piece]:
         """A lone piece takes in its wrapper, so that an edit of its span leaves the braces balanced."""
+        is_inverted = self.peek() == "^" and [self.peek(1), self.peek(2)] == ["{", "-"]
+        if is_inverted and sum(piece.kind == WORD for piece in pieces) > 1 and pieces[-1].kind not in (")", "]"):
+            return [Piece(ERROR, self.since(start), "only braces, which print nothing, show what is inverted")]
         return [pieces[0]._replace(span=self.since(start))] if len(pieces) == 1 else pieces
 
     def numeral(self, whole: bool) -> Piece:

@@ -1,46 +1,17 @@
-"""Derivatives, in Leibniz's notation or with a nabla."""
+"""What a derivative varies, what it holds fixed, and where it is taken."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from crosscheck.latex.syntax import Name, Node, Product, Quotient, Scripted, factors, spelling, unbracketed
+from crosscheck.latex.derivatives import Written
+from crosscheck.latex.syntax import spelling
 from crosscheck.notation.forms import transpose
 from crosscheck.notation.reading import Argument, Frame, Unknown
 from crosscheck.notation.scope import head_of
 from derivations.shapes import is_scalar, shape_of
 from derivations.tree import HALF, Derivative, Domain, Expr, Pow, Symbol
-
-_SIGNS = ("\\partial", "d", "\\delta")
-
-
-@dataclass(frozen=True)
-class Written:
-    variables: tuple[Node, ...]
-    operand: Node | None  # None where the operator acts on what follows it
-
-
-def derivative_in(node: Node) -> Written | None:
-    if isinstance(node, Name) and node.base in ("\\nabla", "\\partial") and node.sub:
-        return Written((node.sub,), None)
-    if not isinstance(node, Quotient):
-        return None
-    (sign, *above), below = factors(node.top), factors(node.bottom)
-    order = 2 if isinstance(sign, Scripted) and spelling(sign.script) == "2" else 1
-    letter = spelling(sign.base if isinstance(sign, Scripted) and order == 2 else sign)
-    if letter in ("df", "dl"):
-        letter, above = "d", [Name(sign.span, letter[1]), *above]
-    if letter not in _SIGNS or len(below) % 2 or any(spelling(each) != letter for each in below[::2]):
-        return None
-    variables = [unbracketed(each) for each in below[1::2]]
-    if order == 2 and len(variables) == 1 and isinstance(squared := below[1], Scripted):
-        variables = [unbracketed(squared.base)] * 2
-    if len(variables) != order:
-        return None
-    joints = node.top.joints[1:] if isinstance(node.top, Product) and len(above) < len(node.top.items) else ("",) * len(above)
-    operand = Product(node.top.span, tuple(above), joints[: len(above) - 1]) if above[1:] else next(iter(above), None)
-    return Written(tuple(variables), operand)
 
 
 def read_derivative(written: Written, at: Frame, read_operand: Callable[[Frame], Expr]) -> Expr:

@@ -13,7 +13,7 @@ from crosscheck.notation.reading import Argument, Frame, Standing, Unknown
 from crosscheck.notation.scope import Definition, Head, head_of
 from crosscheck.notation.setting import SIGMA, setting_of
 from crosscheck.notation.sums import unbound_letters
-from crosscheck.notation.symbols import defined_option, usable
+from crosscheck.notation.symbols import announced_later, defined_option, usable
 from derivations.shapes import is_scalar
 from derivations.tree import HALF, ONE, Domain, Expr, Op, Pow, Reduce, Symbol, apply, index, lift
 
@@ -28,7 +28,7 @@ def is_call(node: Node, bracket: Group, at: Frame) -> bool:
     if mention is None or bracket.bracket == "\\{":
         return False
     key = mention.key
-    if isinstance(bracket.body, Listing) and not (key in survey.multiplied or mention.name.bold):
+    if isinstance(bracket.body, Listing) and (key.base in "NLFD" or not (key in survey.multiplied or mention.name.bold)):
         return True
     if usable(mention, at, calls=True):
         return True
@@ -50,7 +50,7 @@ def read_call(node: Node, bracket: Group, at: Frame) -> Expr:
     arguments = listed(bracket.body)
     if mention.key == Key("N") and len(arguments) == 3:
         return normal_density(*map(at.read, arguments))
-    definitions = [each for each in usable(mention, at, calls=True) if _takes(each, bracket, at)]
+    definitions = [each for each in usable(mention, at, calls=True) or announced_later(mention, at, calls=True) if _takes(each, bracket, at)]
     options: dict[str, Definition | str] = {defined_option(each, reading.scope): each for each in definitions}
     standings = {defined_option(each, reading.scope): Standing.INHERITED for each in definitions if each.faulty}
     if not any(each.announced for each in definitions):

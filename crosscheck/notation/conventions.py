@@ -39,6 +39,8 @@ def conventional(mention: Mention, place: tuple[Expr, ...], at: Frame, resolve: 
         return options
     for role in () if place else roles_for(mention, at):
         options |= _named(role, key, fit, setting)
+        if role == "residual_ss" and not any(each.key.accents for each in setting.mentions) and any(setting.owns(each.key) for each in setting.mentions):
+            options["the sum of squared errors"] = lambda: fit().at(setting.coefficients).quantity("residual_ss", "", bool)
     return options or _estimates(mention, place, at, setting) or _of_the_fit(mention, place, at, fit, setting)
 
 
@@ -146,7 +148,7 @@ def _of_the_fit(
         return {"the residual": lambda: fit().residual(observation_of(place, at, setting))}
     if key == Key("h") and place:
         return {"an entry of the hat matrix": lambda: entry(setting.least_squares.hat_matrix, place[0], place[-1])}
-    if key.accents or place or key.base not in "HPMG" or not reading.survey.has_matrices(reading.chain):
+    if key.accents or place or key.base not in "HPMG" or key.base in reading.survey.sizes or not reading.survey.has_matrices(reading.chain):
         return {}
     least_squares = lambda: setting.least_squares  # noqa: E731
     if key.base == "G":
@@ -233,7 +235,7 @@ def _group_variance(mention: Mention, place: tuple[Expr, ...], at: Frame, resolv
         sample = model.response
         if len(sample.slots) == 2 and mention.spelt_slots[0] in sample.spelt_slots:
             first = sample.spelt_slots[0] == mention.spelt_slots[0]
-            found = at.reading.survey.range_of(sample.spelt_slots[first], sample.node.span.end + 40)
+            found = at.reading.survey.range_of(sample.spelt_slots[first], sample.node.span.start)
             if found:
                 return {"the sample's standard deviation": partial(_deviation, sample, place[0], first, found.upper, at, resolve)}
     return {}

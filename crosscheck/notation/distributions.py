@@ -28,6 +28,7 @@ from derivations.laws import Law
 from derivations.shapes import ShapeError, common_shape, is_scalar, same_size, shape_of
 from derivations.tree import ONE, ZERO, Domain, Expr, Op, Symbol, apply, mul
 
+LAW_OF_DIMENSION = "match the dimensions of the law and the vector,"
 ALPHA = Symbol("\\alpha", Domain.UNIT)
 _FAMILIES = {"N": "normal", "Normal": "normal", "MVN": "normal", "NID": "normal", "z": "normal", "Z": "normal"}
 _FAMILIES |= {"t": "t", "T": "t", "\\chi": "chi2", "F": "F"}
@@ -89,7 +90,7 @@ def read_law(written: WrittenLaw, statistic: Expr, at: Frame) -> Law:
         return Law(written.family, tuple(values), mul(*map(at.read, written.scale)), 1 + written.squared)
     length = shape_of(statistic)[0]
     if written.dimension and not same_size(stated := at.read(written.dimension), length):
-        raise ShapeError("give a law of this dimension to a vector of another:", (stated, ONE), (length, ONE))
+        raise ShapeError(LAW_OF_DIMENSION, (stated, ONE), (length, ONE))
     mean, variance = values
     if length is not ONE and split_scale(variance)[1] is ONE and shape_of(variance)[0] is ONE:
         at.reading.doubt("a vector is given a variance that is a number")

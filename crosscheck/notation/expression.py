@@ -137,6 +137,7 @@ def _group(node: Group, at: Frame) -> Expr:
     if isinstance(body, Listing):
         if set(body.joints) == {"|"}:
             return Blocks((tuple(map(at.read, body.items)),))
+        at.reading.doubt("a list in brackets may be a vector, a pair of limits or a function's arguments")
         row = read_matrix((body.items,), at)
         is_row = at.reading.guess(f"the list#{node.span.start}", ["a row", "a column"]) == "a row"
         return row if is_row else transpose(row)

@@ -14,6 +14,7 @@ from derivations.shapes import ShapeError, same_size, shape_of
 from derivations.tree import ONE, SCALAR, ZERO, Domain, Expr, Op, Random, Shape, Symbol, add, apply
 
 SIGNS = "free numbers"
+IDENTITY_OF_SHAPE = "have an identity matrix of shape"
 _NUMBER, _VECTOR, _MATRIX, _ROW = "a number", "a vector", "a matrix", "a row vector"
 _DEPENDENCE = ("dependent in any way", "independent", "independent and identically distributed")
 
@@ -33,6 +34,7 @@ def free_symbol(mention: Mention, place: tuple[Expr, ...], at: Frame, resolve: R
     shape = _shape(mention, place, facts, at)
     domain = _domain(mention, shape, facts, at)
     is_described = facts.shape or key.base == SIGMA.name or (place and key.base in ("x", "y") and shape == SCALAR)
+    is_described = is_described or key in reading.scope.parameters
     if not (is_described or domain is Domain.UNIT) or domain is Domain.RANDOM:
         doubt = f"the text does not say what {key.latex} is"
         reading.doubt(doubt, f"let {key.latex} = ...")
@@ -60,7 +62,7 @@ def _constant(mention: Mention, place: tuple[Expr, ...], at: Frame) -> Expr | No
     if key.base == "I":
         identity = apply(Op.IDENTITY, rows)
         if not same_size(rows, columns):
-            raise ShapeError("have an identity matrix of shape", (rows, columns))
+            raise ShapeError(IDENTITY_OF_SHAPE, (rows, columns))
         return identity
     if key.base == "J" and not reading.survey.has_matrices(reading.chain):
         return None

@@ -31,6 +31,8 @@ def function_role(node: Node, bracket: Group | None, at: Frame) -> str | None:
         return role
     if not bracket or (isinstance(node, Scripted) and spelling(node.script) != "2"):
         return None
+    if role == "variance" and isinstance(bracket.body, Listing) and bracket.body.joints[0] != "|":
+        return None
     if role == "covariance":
         return role if len(listed(bracket.body)) > 1 else None
     if role == "probability":

@@ -100,7 +100,7 @@ def mention_of(node: Node, letters: Container[str], paired: Container[str]) -> M
         name, tag = node.base, "^" + spelling(node.script)
     if not isinstance(name, Name):
         return None
-    if name.sub is None or (shape := written_shape(name.sub)):
+    if name.sub is None or (shape := written_shape(name.sub) if name.base[:2] not in ("SS", "MS") else None):
         return Mention(node, name, Key(name.base, name.accents, tag), shape=shape if name.sub else None)
     slots = _slots(name.sub, name.base in paired)
     if slots and all(_is_index(slot, letters) for slot in slots):

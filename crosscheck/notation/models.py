@@ -79,7 +79,7 @@ class Model:
 def model_equation(left: Node, right: Node, survey: Survey, noisy: frozenset[Key]) -> Model | None:
     """The model that `left = right` states, if it is one. `noisy` are the symbols that the text gives a law."""
     response = survey.mention(left)
-    if response is None or response.key.accents or not isinstance(right, Terms):
+    if response is None or response.key.accents or response.spelt_slots == ("0",) or not isinstance(right, Terms):
         return None
     *parts, last = right.items
     error = survey.mention(unsigned(last))
@@ -89,6 +89,8 @@ def model_equation(left: Node, right: Node, survey: Survey, noisy: frozenset[Key
     if not is_error or error.spelt_slots != response.spelt_slots or response.key.base in LETTERS["errors"]:
         return None
     if any(mention.key.accents or mention.key == response.key for mention in survey.mentions(right)):
+        return None
+    if all(mention.key.is_capital for mention in (response, *survey.mentions(right))):
         return None
     mean = Terms(parts[0].span.to(parts[-1].span), tuple(parts)) if len(parts) > 1 else parts[0]
     return model_with_mean(response, mean, error.key, survey)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
+from crosscheck.latex.derivatives import derivative_in
 from crosscheck.latex.syntax import (
     Accent,
     BigOperator,
@@ -16,7 +17,7 @@ from crosscheck.latex.syntax import (
     is_mark,
     spelling,
 )
-from crosscheck.notation.calculus import derivative_in, read_derivative
+from crosscheck.notation.calculus import read_derivative
 from crosscheck.notation.calls import is_call, read_call
 from crosscheck.notation.distributions import quantile_at
 from crosscheck.notation.forms import inverse, is_vector

@@ -23,6 +23,7 @@ FREE_ESTIMATES = "free estimates"  # read estimates as any numbers at all, to se
 SOLVING = "solving"  # the claim is an equation for the parameters; its value is a Standing
 IN_INTERVAL = "in an interval"  # a law's name with no probability is its critical value
 _UNKNOWN_SIZE = "d#"
+ANY_VALUE = "any value"
 _SHAPES = "shapes#0"
 _DEEPEST_DEFINITION = 24
 _MOST_INFERENCES = 30
@@ -90,7 +91,7 @@ class Reading:
         if not is_open and scope.locked.get(topic) in options:
             options = [scope.locked[topic]]
         elif not is_open and (settled := scope.settled.get(topic)) in options:
-            standings = {option: Standing.SLIP for option in options if option != settled} | standings
+            standings = {option: Standing.SLIP for option in options if ANY_VALUE not in (option, settled) and option != settled} | standings
         first = scope.locked.get(topic) or scope.preferred.get(topic)
         ordered = tuple(sorted(options, key=lambda option: option != first or option in standings))
         taken = self.asked[topic] if self.asked.get(topic) in ordered else ordered[0]

@@ -121,7 +121,7 @@ def _line_of_design(mention: Mention, number: Expr, at: Frame, setting: Setting)
     if isinstance(slot, Name) and slot.base in ("j", "k", "p") or (isinstance(slot, Number) and slot.value):  # noqa: RUF021
         reading.doubt(f"the text does not say what part of the design {mention.key.latex} with one index is")
         options = ["a column of the design", *options]
-    choice = reading.choose(f"{mention.key.latex} with one index", options, about=mention.key)
+    choice = reading.choose(f"{mention.key.latex}_{{{'j' if len(options) > 2 else 'i'}}}", options, about=mention.key)
     if choice == "a column of the design":
         column = number + 1 if setting.model.form is Form.DOTS and setting.intercept else number
         return Build(entry(design, i, column), i, j, (setting.n, ONE))

@@ -38,6 +38,7 @@ class Definition:
     place: int
     announced: bool = False  # the text says that it is defining; earlier meanings are gone
     faulty: bool = False  # refuted: what holds only by it inherits the error
+    vague: bool = False  # in terms of symbols that had no meaning yet, as a theorem before its proof is
     fixed: bool = False  # from the user's settings
 
 
@@ -83,7 +84,8 @@ def head_of(node: Node, survey: Survey) -> Head | None:
         function, arguments = survey.mention(node.items[0]), listed(call.body)
         heads = [head_of(argument, survey) for argument in arguments]
         is_call = isinstance(call.body, Listing) or all(head and head.arguments is None for head in heads)
-        if function and function.key.base not in glossary.FUNCTIONS and is_call and call.bracket in ("(", "["):
+        is_deviance = function and function.key.base in "DV" and len(arguments) > 1 and "|" not in spelling(call)
+        if function and (is_deviance or function.key.base not in glossary.FUNCTIONS) and is_call and call.bracket in ("(", "["):
             return Head(function, arguments=arguments)
     return None
 
@@ -104,6 +106,7 @@ class Scope:
         self.settled: dict[str, str] = {}  # the option that an earlier claim could not do without
         self.locked: dict[str, str] = {}  # the option that the text spelt out
         self.sizes: dict[str, Expr] = {}  # dimensions inferred from claims that held
+        self.parameters: set[Key] = set()  # of the models stated so far
         self.seen: set[Key] = set()  # in earlier claims
         self.noisy: frozenset[Key] = frozenset()  # the symbols that the text gives a law
         keys = {mention.key for chain in chains for side in chain.sides for mention in self.survey.mentions(side)}
@@ -150,7 +153,7 @@ class Scope:
     def facts_of(self, key: Key) -> Facts:
         """The latest declarations; those that follow count only within the section."""
         merged = Facts()
-        for facts in self.facts[key].around(self.place, 6) if key in self.facts else ():
+        for facts in self.facts[key].around(self.place, 6, self.section_bounds(self.place)[1]) if key in self.facts else ():
             merged.shape = merged.shape or facts.shape
             merged.role = facts.role if facts.fixed and not merged.fixed else merged.role or facts.role
             merged.fixed |= facts.fixed
@@ -170,6 +173,8 @@ class Scope:
                 self.locked.clear()
                 self.settled.clear()
             self.models.append((self.place, model))
+            if model.response.slots:
+                self.parameters |= {mention.key for mention in self.survey.mentions(model.mean) if mention.key.is_greek}
 
     def mentions_in(self, chain: Chain) -> list[Mention]:
         if chain not in self._mentions:

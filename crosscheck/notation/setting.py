@@ -91,7 +91,11 @@ class Setting:
     def _same(self, key: Key, own: Key) -> bool:
         """Authors write Y for y, unless they have given it a meaning of its own."""
         swapped = key._replace(base=key.base.swapcase())
-        return key == own or (swapped == own and key not in self.scope.definitions and key not in self.scope.spreads)
+        if key == own or swapped != own:
+            return key == own
+        shape = self.scope.facts_of(key).shape
+        is_matrix = own == self.model.response.key and shape is not None and spelling(shape[1]) != "1"
+        return not (is_matrix or key in self.scope.definitions or key in self.scope.spreads)
 
     @cached_property
     def view(self) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -55,10 +56,10 @@ class Timeline(Generic[T]):
         self._places.insert(cut, place)
         self.values.insert(cut, value)
 
-    def around(self, place: int, most: int = 40) -> list[T]:
-        """The latest up to `place` first, going back; then those that follow."""
+    def around(self, place: int, most: int = 40, end: float = math.inf) -> list[T]:
+        """The latest up to `place` first, going back; then those that follow, up to `end`."""
         cut = bisect_right(self._places, place)
-        return self.values[max(cut - most, 0) : cut][::-1] + self.values[cut : cut + most]
+        return self.values[max(cut - most, 0) : cut][::-1] + self.values[cut : min(cut + most, bisect_right(self._places, end))]
 
     def after(self, place: int, most: int) -> list[T]:
         cut = bisect_right(self._places, place)
@@ -86,6 +87,7 @@ class Survey:
         self.ranges: dict[str, Timeline[Range]] = defaultdict(Timeline)
         self.sizes: Counter[str] = Counter()  # letters that end a range or give a dimension
         self.paired: set[str] = set()
+        self._last_start = 0
         self.powers: set[Node] = set()  # each superscript t or T whose letter also counts something in its formula
         self._mentions: dict[Node, Mention | None] = {}
         for chain in chains:
@@ -95,12 +97,13 @@ class Survey:
         every = [node for chain in chains for side in chain.sides for node in nodes(side)]
         self.paired = {m.key.base for node in every if (m := self.mention(node)) and len(m.slots) > 1}
         self._mentions.clear()
+        self.accented = {(node.base, accent) for node in every if isinstance(node, Name) for accent in node.accents}
         self.subtracted = {name.base for node in every if _is_degrees_of_freedom(node) for name in names(node)}
 
         self.uses: dict[Key, Timeline[tuple[Mention, Mapping[str, Range]]]] = defaultdict(Timeline)
         self.bold: set[Key] = set()
-        self.transposed: set[Key] = set()
-        self.transposed_parts: set[Key] = set()  # transposed with an index, as the row x_i is
+        self.transposed: Counter[Key] = Counter()
+        self.transposed_parts: Counter[Key] = Counter()  # transposed with an index, as the row x_i is
         self.multiplied: set[Key] = set()  # a capital among matrices, or the last factor after one
         self.in_matrices: dict[Chain, bool] = {}
         self.standing: Counter[str] = Counter()  # how often a name stands with no bracket after it
@@ -141,8 +144,11 @@ class Survey:
         inside = [node for side in chain.sides for node in nodes(side)]
         ranges = [stated_range(chain), *(operator_range(node) for node in inside if isinstance(node, BigOperator))]
         for found in filter(None, ranges):
-            self.ranges[found.letter].add(chain.formula.span.start, found)
+            # `i = 1, ..., n` follows what it is about.
+            is_stated = found is ranges[0]
+            self.ranges[found.letter].add(self._last_start if is_stated else found.lower.span.start, found)
             self.sizes.update(name.base for name in names(found.upper) if name.base not in self.ranges)
+        self._last_start = self._last_start if ranges[0] else chain.span.start
         marks = [node.script for node in inside if isinstance(node, Scripted) and is_transpose_mark(node.script)]
         if marks:
             others = {node.base for node in inside if isinstance(node, Name) and node not in marks}
@@ -171,7 +177,7 @@ class Survey:
                 self.bold.add(mention.key)
             return
         if self.is_transposition(node) and (base := self.mention(node.children[0])):
-            (self.transposed_parts if base.slots else self.transposed).add(base.key)
+            (self.transposed_parts if base.slots else self.transposed)[base.key] += 1
         for child in node.children:
             self._note_uses(child, summed, place)
 

@@ -5,21 +5,22 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 
+from crosscheck.latex.derivatives import has_derivative
 from crosscheck.latex.syntax import Name, Node, is_mark, spelling
 from crosscheck.notation.conventions import ESTIMATE, Options, conventional, is_loose
 from crosscheck.notation.forms import column_of, entry, is_vector
 from crosscheck.notation.free import free_symbol
+from crosscheck.notation.glossary import LETTERS
 from crosscheck.notation.means import Place, dotted
 from crosscheck.notation.mentions import Key, Mention
 from crosscheck.notation.models import Form
-from crosscheck.notation.reading import FREE_ESTIMATES, Frame, Standing, Unknown
+from crosscheck.notation.reading import ANY_VALUE, FREE_ESTIMATES, SOLVING, Frame, Standing, Unknown
 from crosscheck.notation.roles import coefficient_position, in_model
 from crosscheck.notation.scope import Definition, Head, Scope
 from crosscheck.notation.setting import SIGMA, setting_of
 from derivations.shapes import ShapeError, is_scalar
 from derivations.tree import HALF, Expr, Pow
 
-ANY_VALUE = "any value"
 _LOOKAHEAD = 1500  # characters within which "where ..." may define a symbol after its use
 
 
@@ -64,7 +65,7 @@ def _place(mention: Mention, at: Frame) -> Place:
         limit = setting.columns - int(setting.intercept) if is_run else setting.columns
         shift = 0 if is_run else setting.first_coefficient - 1
     elif len(mention.slots) == 1 and setting.model.form is not Form.OTHER:
-        is_data = setting.is_response(key.bare) or key.bare == setting.model.error
+        is_data = setting.is_response(key.bare) or key.bare == setting.model.error or key.base in LETTERS["errors"][:3]
         limit = setting.n if is_data or (setting.regressor_named(key) and not setting.model.is_general) else None
 
     def value(slot: Node) -> Expr | None:
@@ -110,7 +111,8 @@ def is_primitive(mention: Mention, at: Frame) -> bool:
     scope, key = at.reading.scope, mention.key
     in_any_model = any(key in (model.response.key, model.error, *model.coefficient_keys) for model in scope.recent_models())
     is_given = "definite" in scope.facts_of(key).traits and key not in scope.definitions and scope.is_covariance(key)
-    return (in_any_model and bool(scope.models)) or setting_of(at.reading).owns(key) or is_given or key in (Key("I"), Key(SIGMA.name))
+    is_usual = scope.is_about_regression and key in (Key("y"), Key("Y"), Key("\\beta")) and not scope.facts_of(key).shape
+    return (in_any_model and bool(scope.models)) or (is_usual and not scope.models) or setting_of(at.reading).owns(key) or is_given or key in (Key("I"), Key(SIGMA.name))
 
 
 def topic_of(mention: Mention) -> str:
@@ -132,7 +134,7 @@ def _choose(mention: Mention, place: Place, at: Frame) -> Expr | None:
     usual: Options = conventional(mention, known, at, resolve) if len(known) == len(place) else {}
     if FREE_ESTIMATES in reading.asked and ESTIMATE in usual:
         return usual[ESTIMATE]()
-    definitions = usable(mention, at, calls=False) or ([] if usual else _announced_later(mention, at))
+    definitions = usable(mention, at, calls=False) or ([] if usual else announced_later(mention, at, calls=False))
     if not definitions and not usual:
         return None
 
@@ -151,10 +153,11 @@ def _choose(mention: Mention, place: Place, at: Frame) -> Expr | None:
     topic = topic_of(mention)
     is_far = sound and not sound.fixed and not scope.encloses(sound.place)
     is_assumed = any(key == each.key for premise in scope.premises[-4:] for each in reading.survey.mentions(premise.sides[0]))
-    if (is_far or is_assumed or not definitions) and is_loose(key, at) and not any(map(str.isdigit, mention.spelt_slots[1:])):
+    if (is_far or is_assumed or not definitions) and is_loose(key, at) and not (usual and any(map(str.isdigit, mention.spelt_slots)) and key.base in "rs"):
         options = options | {ANY_VALUE: lambda: in_model(mention, known, at, resolve) or free_symbol(mention, known, at, resolve)}
         if key.base in "abc" and not definitions:
-            options = {ANY_VALUE: options[ANY_VALUE]} | options
+            is_varied = has_derivative(reading.chain) and reading.asked.get(SOLVING) != Standing.ALLOWED.value
+            options = {ANY_VALUE: options[ANY_VALUE]} | ({} if is_varied else options)
         if topic not in scope.locked and topic not in scope.settled and (is_far or not definitions):
             reading.doubt(f"the text does not define {key.latex}", f"let {key.latex} = ...")
     value = options[reading.choose(topic, list(options), standings, about=key)]()
@@ -172,16 +175,16 @@ def usable(mention: Mention, at: Frame, calls: bool) -> list[Definition]:
     return (exact if exact and any(map(str.isdigit, mention.spelt_slots)) else fitting)[:3]
 
 
-def _announced_later(mention: Mention, at: Frame) -> list[Definition]:
+def announced_later(mention: Mention, at: Frame, calls: bool) -> list[Definition]:
     scope = at.reading.scope
-    if mention.key not in scope.upcoming or mention.key == at.reading.unlocked and not at.reading.asked.get("ahead"):  # noqa: RUF021
+    if mention.key not in scope.upcoming or mention.key == at.reading.unlocked:
         return []
     if setting_of(at.reading).owns(mention.key) or mention.key in scope.spreads:
         return []
     end = min(scope.section_bounds(scope.place)[1], at.reading.chain.span.end + _LOOKAHEAD)
     later = scope.upcoming[mention.key].after(at.reading.chain.span.end - 1, 3)
     found = [each for each in later if each.announced and each.place < end and each not in at.expanding]
-    return [each for each in found if _fits(each, mention, at, calls=False)][:1]
+    return [each for each in found if _fits(each, mention, at, calls)][:1]
 
 
 def _fits(definition: Definition, mention: Mention, at: Frame, calls: bool) -> bool:
