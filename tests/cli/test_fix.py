@@ -125,11 +125,12 @@ def test_fixing_the_labelled_texts(shared, write):
         return [claim for file in files for claim in file["claims"]]
 
     before, after = check(), check("--fix")
-    refuted = [claim for claim in before if claim["verdict"] == "refuted"]
-    assert sum(bool(claim["fix"] or claim.get("possible_fixes")) for claim in refuted) >= 0.8 * len(refuted)
     for old, new in zip(before, after, strict=True):
         if old["verdict"] in ("proved", "confirmed"):
             assert new["verdict"] != "refuted", new
         if old["verdict"] == "refuted" and old["text"] != new["text"] and old["fix"]:
             assert new["verdict"] in ("proved", "confirmed"), new
     assert run("check", "source", "traps", "--diff").stdout == ""
+    refuted = [claim for claim in before if claim["verdict"] == "refuted"]
+    unmended = [claim["line"] for claim in refuted if not (claim["fix"] or claim.get("possible_fixes"))]
+    assert len(unmended) <= 0.2 * len(refuted), f"of {len(refuted)}, no fix at lines {unmended}"
