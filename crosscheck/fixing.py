@@ -1,6 +1,6 @@
 """Applies the unambiguous fixes of a document, in memory, until no more can be applied.
 
-A fix is kept only if its row is no longer refuted or undecided and no row that held is refuted. A row that
+A fix is kept only if its row then holds, and no row that held is refuted. A row that
 followed from a wrong one breaks when that one is mended; it must then be mended too, or both stay as they were.
 """
 
@@ -10,7 +10,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from crosscheck.claims import Verdict
+from crosscheck.claims import Rule, Verdict
 from crosscheck.edits import moved
 from crosscheck.results import CheckedFile, Finding
 from crosscheck.source import Edit, Span
@@ -59,7 +59,8 @@ class _Search:
         """The state after these fixes and any that they make necessary, or else the claims whose fixes are to blame."""
         refuted = {claim.span for claim in state.result.claims if _is_refuted(claim)}
         held = {claim.span for claim in state.result.claims if claim.verdict.holds} - refuted
-        claims, places, mended = group, [claim.span for claim in group], set[Span]()
+        claims, places = group, [claim.span for claim in group]
+        mended: list[tuple[Span, Rule]] = []
         for _ in range(MAX_ROUNDS):
             edits = list({edit for claim in claims for edit in claim.fixes[0].edits})
             data = state.result.document.edited_bytes(edits)
@@ -68,9 +69,11 @@ class _Search:
             state = Mended(self.recheck(data), state.fixes + len(claims))
             places = [moved(span, edits) for span in places]
             held = {moved(span, edits) for span in held.difference(claim.span for claim in claims)}
-            mended = {moved(span, edits) for span in mended.union(claim.span for claim in claims)}
+            mended = [
+                (moved(span, edits), rule) for span, rule in [*mended, *((each.span, each.rule) for each in claims)]
+            ]
             broken = _refuted_at(held, state.result)
-            failed = [span for span in mended if not _is_mended(_successors(span, state.result))]
+            failed = [span for span, rule in mended if not _is_mended(rule, _successors(span, state.result))]
             if not (failed or broken):
                 return state
             claims = _compatible(claim for claim in broken if claim.fix)
@@ -89,8 +92,12 @@ def _is_refuted(claim: Finding) -> bool:
     return claim.verdict is Verdict.REFUTED
 
 
-def _is_mended(claims: Sequence[Finding]) -> bool:
-    return bool(claims) and not any(claim.verdict in (Verdict.REFUTED, Verdict.UNDECIDED) for claim in claims)
+def _is_mended(broken: Rule, claims: Sequence[Finding]) -> bool:
+    """A definition whose shapes did not conform can do no better than to be assumed."""
+    may_be_assumed = broken is Rule.SHAPE
+    return bool(claims) and all(
+        claim.verdict.holds or (may_be_assumed and claim.verdict is Verdict.ASSUMED) for claim in claims
+    )
 
 
 def _refuted_at(spans: set[Span], file: CheckedFile) -> list[Finding]:

@@ -106,6 +106,12 @@ def test_which_fixes_are_kept(judgements, expected):
     assert mended("a b c", judgements) == expected
 
 
+@pytest.mark.parametrize("verdict", [Verdict.ASSUMED, Verdict.SUSPECT, Verdict.UNDECIDED])
+def test_a_fix_that_only_silences_its_row_is_dropped(verdict):
+    silenced = checked("x", claim_at("x", "x", verdict=verdict))
+    assert mend(checked("a", claim_at("a", "a", "x")), lambda _: silenced).fixes == 0
+
+
 @given(st.lists(st.tuples(st.text("ab", min_size=1), st.text("xy")), min_size=1), st.data())
 def test_a_span_follows_its_text(pieces, data):
     text = " ".join(old for old, _ in pieces)
@@ -129,7 +135,9 @@ def test_fixing_the_labelled_texts(shared, write):
         if old["verdict"] in ("proved", "confirmed"):
             assert new["verdict"] != "refuted", new
         if old["verdict"] == "refuted" and old["text"] != new["text"] and old["fix"]:
-            assert new["verdict"] in ("proved", "confirmed"), new
+            assert new["verdict"] in ("proved", "confirmed") or (old["rule"], new["verdict"]) == ("shape", "assumed"), (
+                new
+            )
     assert run("check", "source", "traps", "--diff").stdout == ""
     refuted = [claim for claim in before if claim["verdict"] == "refuted"]
     unmended = [claim["line"] for claim in refuted if not (claim["fix"] or claim.get("possible_fixes"))]
