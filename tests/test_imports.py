@@ -1,0 +1,61 @@
+"""What each package may import, and what the command line imports before it has work to do."""
+
+import ast
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from crosscheck.cli import COMMANDS
+
+ROOT = Path(__file__).parents[1]
+HEAVY = {"sympy", "numpy", "scipy", "flint", "matplotlib", "hypothesis"}
+FILES_AND_TERMINAL = {
+    *("os", "sys", "io", "pathlib", "shutil", "tempfile", "glob", "fileinput", "subprocess", "runpy", "logging"),
+    *("click", "open", "print", "input", "breakpoint"),
+}
+
+
+def names_used(source):
+    """The packages that code imports, at any depth, and the bare names that it calls."""
+    for node in ast.walk(ast.parse(source)):
+        match node:
+            case ast.Import(names=modules):
+                yield from (module.name.partition(".")[0] for module in modules)
+            case ast.ImportFrom(module=module, level=0):
+                yield module.partition(".")[0]
+            case ast.Call(func=ast.Name(id=name)):
+                yield name
+
+
+def imported_by(*arguments):
+    done = subprocess.run([sys.executable, "-X", "importtime", "-m", "crosscheck", *arguments], capture_output=True)
+    assert done.returncode == 0
+    imported = {line.split()[-1] for line in done.stderr.decode().splitlines()}
+    assert "click" in imported
+    return imported
+
+
+@pytest.mark.parametrize(
+    ("package", "forbidden"),
+    [("derivations", {"crosscheck", "numeric", *FILES_AND_TERMINAL}), ("numeric", {"crosscheck", "derivations"})],
+)
+def test_the_import_rule(package, forbidden):
+    uses = {(file, name) for file in (ROOT / package).rglob("*.py") for name in names_used(file.read_bytes())}
+    assert uses
+    assert not [f"{file} uses {name}" for file, name in uses if name in forbidden]
+
+
+def test_the_rule_sees_inside_functions():
+    source = "def f():\n import os.path\n from numeric.fit import Fit\n print()"
+    assert set(names_used(source)) == {"os", "numeric", "print"}
+
+
+@pytest.mark.parametrize("command", ["--help", "explain", *(f"{name} --help" for name in COMMANDS)])
+def test_help_imports_nothing_heavy(command):
+    assert not imported_by(*command.split()) & HEAVY
+
+
+def test_checking_imports_no_computer_algebra():
+    assert not imported_by("demo") & {"sympy", "scipy.stats", "matplotlib", "hypothesis"}
