@@ -12,8 +12,9 @@ import click
 
 from crosscheck.jobs import Job, Outcome
 from crosscheck.parallel import run_jobs
+from crosscheck.printed.code.files import files_named
 from crosscheck.report.terminal import say
-from crosscheck.results import CheckedFile
+from crosscheck.results import CheckedFile, FileResult
 from crosscheck.run import Request, Run
 from crosscheck.source import InputError
 
@@ -62,21 +63,23 @@ class Watcher:
 
     def _outcomes(self, jobs: list[Job], stale: list[Job]) -> Iterator[Outcome]:
         # Taken before the check, so that a save during it starts another round.
-        before = {job.name: {path: _stamp(path) for path in _inputs(job)} for job in stale}
+        before = {job.name: _stamps([Path(job.name), *job.settings.data.values()]) for job in stale}
         fresh = run_jobs(stale, self.workers)
         self._known = {job.name: self._known[job.name] for job in jobs if job.name not in before}
         for job in jobs:
             if job.name in before:
                 outcome = next(fresh)
-                included = outcome.result.document.dependencies if isinstance(outcome.result, CheckedFile) else ()
-                self._known[job.name] = job, {path: _stamp(path) for path in included} | before[job.name], outcome
+                self._known[job.name] = job, _stamps(_read_for(outcome.result)) | before[job.name], outcome
             yield self._known[job.name][2]
 
 
-def _inputs(job: Job) -> list[Path]:
-    """The document, and the tables that it may read."""
-    document = Path(job.name)
-    return [document, *job.settings.data.values(), *document.parent.glob("*.csv"), *document.parent.glob("data/*.csv")]
+def _read_for(result: FileResult) -> list[Path]:
+    """A document's macro files, and the tables that its code may read."""
+    return [*result.document.dependencies, *files_named(result.document)] if isinstance(result, CheckedFile) else []
+
+
+def _stamps(paths: list[Path]) -> Stamps:
+    return {path: _stamp(path) for path in paths}
 
 
 def _stamp(path: Path) -> tuple[int, int] | None:

@@ -144,3 +144,13 @@ def test_watch_follows_macro_files_and_new_documents(write, capsys):
     assert round() == ["proved"]
     write("b.md", OTHER_WRONG)
     assert round() == ["proved", "refuted"]
+
+
+def test_watch_follows_the_data_that_the_code_reads(write, capsys):
+    write("a.md", '```r\nd <- read.csv("raw/2024/d.tsv")\nmean(d$y)\n```\n\n```\n## [1] 2.25\n```\n')
+    watcher = Watcher(Request(paths=("a.md",)), 1)
+    watcher.round()
+    assert "confirmed" not in capsys.readouterr().out
+    write("raw/2024/d.tsv", "x\ty\n1\t2\n2\t2.5\n")
+    watcher.round()
+    assert "1 confirmed" in capsys.readouterr().out
