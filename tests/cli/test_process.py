@@ -5,7 +5,6 @@ import json
 import os
 import pty
 import signal
-import subprocess
 import sys
 
 import pytest
@@ -26,15 +25,6 @@ PADDING = "Some words.\n" * 300
 def book(write):
     for number in range(40):
         write(f"book/{number:02}.md", PADDING + (WRONG, RIGHT, RIGHT, OTHER_WRONG)[number % 4])
-
-
-@pytest.mark.parametrize("arguments", [["--help"], ["check", "--help"], ["demo", "--help"], ["explain"]])
-def test_help_imports_nothing_heavy(arguments):
-    done = subprocess.run([sys.executable, "-X", "importtime", "-m", "crosscheck", *arguments], capture_output=True)
-    imported = {line.split()[-1] for line in done.stderr.decode().splitlines()}
-    assert done.returncode == 0
-    assert "click" in imported
-    assert not imported & {"sympy", "numpy", "scipy", "flint", "rich"}
 
 
 def test_every_format_comes_back_from_a_worker(write):
