@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 
@@ -21,11 +22,12 @@ from derivations.tree import ONE, ZERO, Domain, Expr, Symbol, walk
 
 _PROPERTIES = ("symmetric", "idempotent", "orthogonal", "diagonal")
 _MOST_PREMISES = 8
+_SECTIONS_REMEMBERED = 2
 _NULL_REACH = 700  # characters within which a mention of the null hypothesis puts a claim under it
 _CENTRING_REACH = 6000
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Assumption:
     text: str
     standing: Standing
@@ -36,7 +38,16 @@ class Assumptions:
     def __init__(self, sampler: Sampler) -> None:
         self.sampler = sampler
         self._made: dict[tuple[object, ...], Construction | None] = {}
-        self.given: Premise | None = None  # the equation that the present one is derived from
+        self._given: Premise | None = None
+
+    @contextmanager
+    def given(self, premise: Premise | None) -> Iterator[None]:
+        """Meanwhile, offer the equation that the claim may be derived from."""
+        self._given = premise
+        try:
+            yield
+        finally:
+            self._given = None
 
     def meeting(self, left: Expr, right: Expr, earlier: tuple[Construction, ...] = ()) -> Construction | None:
         key = (left, right, *earlier)
@@ -56,18 +67,22 @@ class Assumptions:
             yield null
 
     def _premises(self, goal: Goal, reading: Reading) -> Iterator[tuple[Premise, Standing]]:
+        """In the order in which they were stated. One from a section that has closed is only a hedge."""
         scope = reading.scope
-        for premise in [each for each in scope.premises[:-_MOST_PREMISES] if each.lasting] + scope.premises[-_MOST_PREMISES:]:
-            is_open = premise.lasting or scope.encloses(premise.place)
-            if premise is not self.given and (is_open or scope.section(scope.place) - scope.section(premise.place) < 4):
-                yield premise, Standing.ALLOWED if is_open else Standing.HEDGE
+        here = scope.section(scope.place)
+        stated = [*(each for each in scope.premises[:-_MOST_PREMISES] if each.lasting), *scope.premises[-_MOST_PREMISES:]]
+        for premise in stated:
+            if premise.lasting or scope.encloses(premise.place):
+                yield premise, Standing.ALLOWED
+            elif here - scope.section(premise.place) <= _SECTIONS_REMEMBERED:
+                yield premise, Standing.HEDGE
         is_under_null = _speaks_of_null(reading, _NULL_REACH) or any(link.note for link in reading.chain.links)
-        for premise in scope.hypotheses.around(scope.place, 3):
-            is_near = abs(scope.section(scope.place) - scope.section(premise.place)) < 4
-            if is_near and (goal.needs_null or premise.place < scope.place):
-                yield premise, Standing.ALLOWED if is_under_null or goal.needs_null else Standing.HEDGE
-        if self.given:
-            yield self.given, Standing.INHERITED if self.given.faulty else Standing.ALLOWED
+        for premise in scope.hypotheses.around(scope.place, 2):
+            if abs(here - scope.section(premise.place)) <= _SECTIONS_REMEMBERED:
+                if goal.needs_null or premise.place < scope.place:
+                    yield premise, Standing.ALLOWED if is_under_null or goal.needs_null else Standing.HEDGE
+        if self._given and all(self._given.sides != premise.sides for premise in stated):
+            yield self._given, Standing.INHERITED if self._given.faulty else Standing.ALLOWED
 
     def _stated(
         self, premise: Premise, named: set[str], reading: Reading

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from crosscheck.claims import Claim
+from crosscheck.claims import Claim, Verdict
+from crosscheck.judge.case import Case
 from crosscheck.judge.context import Context
 from crosscheck.judge.intervals import interval_claim
 from crosscheck.judge.steps import Steps
@@ -12,7 +13,7 @@ from crosscheck.latex.chains import read_chains
 from crosscheck.notation.directives import apply_directive, apply_settings
 from crosscheck.notation.meanings import standard_role
 from crosscheck.notation.scope import Scope
-from crosscheck.notation.statements import look_ahead, state_sample
+from crosscheck.notation.statements import look_ahead, state_sample, state_value
 from crosscheck.notation.words import words_of
 from crosscheck.printed import PrintedNumbers
 from crosscheck.read.document import Document
@@ -36,13 +37,16 @@ def judge_document(document: Document, settings: Settings) -> list[Claim]:
         if any(exercise.contains(chain.span) for exercise in document.exercises):
             claims += [assumed(link.right.span, "part of an exercise") for link in chain.links]
             continue
-        printed = numbers.judge(chain, lambda node, chain=chain: standard_role(node, context.bench.reading(chain, {}).top))
+        case = Case(context, chain)
+        printed = numbers.judge(chain, lambda node, case=case: standard_role(node, case.frame))
         if chain.links:
-            claims += Steps(context, chain, printed).judge()
-        elif claim := interval_claim(context, chain, chain.sides[0]):
+            claims += Steps(case).judge(printed)
+            if 0 in printed and printed[0].verdict is Verdict.ASSUMED:
+                state_value(chain.links[0], scope)
+        elif claim := interval_claim(case, chain.sides[0]):
             claims.append(claim)
         elif source := next((source for row, source in rows.items() if row.contains(chain.span)), None):
-            claims += filter(None, [cell_claim(context, chain, source)])
+            claims += filter(None, [cell_claim(case, source)])
         elif previous:
             state_sample(previous, chain, scope)
     return sorted([*claims, *numbers.claims()], key=lambda claim: claim.span)

@@ -5,17 +5,18 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import ClassVar, Protocol, Self
 
+from crosscheck.latex.commands import EQUALS
 from crosscheck.latex.syntax import Group, Node, Related, factors, listed, spelling, terms
 from crosscheck.notation.distributions import read_law, written_law
 from crosscheck.notation.expression import PLUS_OR_MINUS, has_both_signs
-from crosscheck.notation.forms import is_op, root, split_scale
+from crosscheck.notation.forms import root, split_scale
 from crosscheck.notation.glossary import FUNCTIONS
 from crosscheck.notation.reading import Frame, Standing, Unknown
 from crosscheck.notation.setting import SIGMA, setting_of
 from derivations.evaluate import Comparison, Sampler, Status, is_random
 from derivations.laws import Event, Law, check_law, coverage, same_probability
 from derivations.shapes import common_shape, is_scalar
-from derivations.tree import ONE, Domain, Expr, Num, Op, Symbol, add, apply, walk
+from derivations.tree import ONE, Apply, Domain, Expr, Num, Op, Symbol, add, apply, walk
 
 Values = tuple[Expr, ...]
 _QUANTILES = (Op.QUANTILE_NORMAL, Op.QUANTILE_T, Op.QUANTILE_CHI2, Op.QUANTILE_F)
@@ -148,6 +149,8 @@ class Probability(Goal):
 
     def read(self, at: Frame) -> Values:
         ordered = sorted(self.sides, key=lambda side: event_of(side) is None)
+        if not event_of(ordered[0]):
+            raise Unknown("this probability is not of an interval")
         parts = [_bounds(event, at) if (event := event_of(side)) else (at.read(side),) for side in ordered]
         return (*parts[0], *parts[1])
 
@@ -162,7 +165,6 @@ class Interval(Probability):
     """`centre \\pm margin`, or a pair of limits. It is for what its centre estimates, or for a new response there."""
 
     predicts: bool | None = None  # None where the words do not say
-    level: Expr | None = None  # where the words give one
     needs_null: ClassVar[bool] = False
 
     def read(self, at: Frame) -> Values:
@@ -171,28 +173,32 @@ class Interval(Probability):
             lower, upper = map(at.read, limits)
         else:
             lower, upper = replace(at, values={PLUS_OR_MINUS: -ONE}).read(side), at.read(side)
-        if not is_scalar(lower) or not is_random(lower) or not reading.levels:
+        levels = [quantile.args[0] for quantile in quantiles_in((lower, upper))]
+        if not is_scalar(lower) or not is_random(lower) or not levels:
             raise Unknown("the interval is not one of estimates and quantiles")
-        if len(set(reading.levels)) > 1:
-            tails = sorted(set(reading.levels), key=reading.levels.index)
-            return lower, split_scale(setting_of(reading).variance)[0], upper, self.level or tails[0] - tails[1]
+        if quantiles_in((lower,))[0].op is Op.QUANTILE_CHI2:
+            return lower, split_scale(setting_of(reading).variance)[0], upper, apply(Op.ABS, levels[0] - levels[-1])
         target = apply(Op.MEAN, _centre(listed(side.body)[0] if isinstance(side, Group) else side, at))
         options = ["what its centre estimates", "a new response"][:: -1 if self.predicts else 1]
         hedge = {} if self.predicts is None else {options[1]: Standing.HEDGE}
         if reading.choose("the interval is for", options, hedge) == "a new response":
             variance = setting_of(reading).variance
             target += root(variance if is_scalar(variance) else SIGMA**2) * Symbol("z#new", Domain.NORMAL)
-        return lower, target, upper, self.level or 2 * reading.levels[0] - 1
+        return lower, target, upper, apply(Op.ABS, 2 * levels[0] - 1)
 
 
 def _centre(side: Node, at: Frame) -> Expr:
     """The terms of a limit that hold no quantile."""
     values = map(at.read, terms(side))
-    return add(*(value for value in values if not any(is_op(node, op) for node in walk([value]) for op in _QUANTILES)))
+    return add(*(value for value in values if not quantiles_in((value,))))
+
+
+def quantiles_in(values: Values) -> list[Apply]:
+    return [node for node in walk(values) if isinstance(node, Apply) and node.op in _QUANTILES]
 
 
 def goal_between(left: Node, relation: str, right: Node) -> Goal:
-    is_equation = relation in ("=", ":=", "=:")
+    is_equation = relation in EQUALS
     if is_equation and (event_of(left) or event_of(right)):
         return Probability((left, right))
     return Relation((left, right), "=" if is_equation else relation)

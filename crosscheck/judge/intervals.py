@@ -1,44 +1,43 @@
-"""Confidence and prediction intervals, held against the level that their quantiles or the words claim."""
+"""Confidence and prediction intervals, held against the level that their quantiles claim."""
 
 from __future__ import annotations
 
 from crosscheck.claims import Claim
-from crosscheck.judge.context import Context
-from crosscheck.judge.goals import Interval
-from crosscheck.judge.repairs import find_repairs
-from crosscheck.latex.chains import Chain
+from crosscheck.judge.case import Case
+from crosscheck.judge.goals import Interval, quantiles_in
+from crosscheck.judge.slips import Kind
 from crosscheck.latex.syntax import Group, Node, Product, Signed, listed, nodes, terms, unbracketed
 from crosscheck.notation.distributions import written_quantile
-from crosscheck.notation.glossary import cue
-from crosscheck.notation.prose import mood_of
+from crosscheck.notation.glossary import says
 from crosscheck.notation.reading import IN_INTERVAL
-from derivations.tree import Apply, Op, walk
+from derivations.tree import Op
+
+_SLIPS = (Kind.DEGREES, Kind.SIGN, Kind.POWER, Kind.ACCENT)
 
 
-def interval_claim(context: Context, chain: Chain, side: Node) -> Claim | None:
+def interval_claim(case: Case, side: Node) -> Claim | None:
     """The verdict on a side that is an interval with a quantile in it."""
     is_pair = isinstance(side, Group) and len(listed(side.body)) == 2
     side = side if is_pair else unbracketed(side)
-    is_margin = len(terms(side)) > 1 and isinstance(last := terms(side)[-1], Signed) and last.sign == "\\pm"
-    if not (is_pair or is_margin) or not _has_quantile(side, is_margin):
+    last = terms(side)[-1]
+    is_margin = last is not side and isinstance(last, Signed) and last.sign == "\\pm"
+    if not (is_pair or is_margin) or not has_quantile(side, is_margin):
         return None
-    words = mood_of(chain, context.scope).words
-    predicts = [found.end() for found in cue("prediction").finditer(words)]
-    means = [found.end() for found in cue("mean").finditer(words)]
-    goal = Interval((side,), predicts=None if bool(predicts) == bool(means) else bool(predicts))
-    trial = context.bench.trial(goal, chain, {IN_INTERVAL: ""})
+    predicts, estimates = says("prediction", case.mood.words), says("mean", case.mood.words)
+    trial = case.trial(Interval((side,), predicts=None if predicts == estimates else predicts), {IN_INTERVAL: ""})
     if trial.held:
-        return context.verdicts.holding(trial.held, side.span)
-    is_normal = any(isinstance(node, Apply) and node.op is Op.QUANTILE_NORMAL for node in walk(trial.best.values))
-    if not trial.fails or is_normal:
-        return context.verdicts.undecided(trial, side.span)
-    repairs = find_repairs(context.bench, trial, [0], context.kinds_for(trial, False))
-    is_wrong = trial.is_certain or (repairs and repairs[0].is_evidence)
-    return context.verdicts.refuted(trial, side.span, repairs) if is_wrong else context.verdicts.undecided(trial, side.span)
+        return case.verdicts.holding(trial.held, side.span)
+    # A normal quantile with an estimated variance is the usual large-sample interval.
+    is_exact = all(quantile.op is not Op.QUANTILE_NORMAL for quantile in quantiles_in(trial.best.values))
+    if trial.fails and is_exact:
+        repairs = case.repairs(trial, [0], [*_SLIPS, *[Kind.OMISSION] * trial.is_certain])
+        if trial.is_certain or repairs:
+            return case.verdicts.refuted(trial, side.span, repairs)
+    return case.verdicts.undecided(trial, side.span)
 
 
-def _has_quantile(side: Node, is_margin: bool) -> bool:
-    products = [node.items for node in nodes(side) if isinstance(node, Product)]
-    pairs = [pair for items in products for pair in zip(items, [*items[1:], None], strict=True)]
-    lone = [(node, None) for node in nodes(side)]
-    return any(written_quantile(node, following, is_margin) for node, following in (*pairs, *lone))
+def has_quantile(side: Node, is_critical: bool) -> bool:
+    """`is_critical`: a law's name with no probability, such as `t^*`, counts too."""
+    runs = [node.items if isinstance(node, Product) else (node,) for node in nodes(side)]
+    pairs = (pair for items in runs for pair in zip(items, [*items[1:], None], strict=True))
+    return any(written_quantile(node, following, is_critical) for node, following in pairs)

@@ -3,66 +3,80 @@
 from __future__ import annotations
 
 from crosscheck.claims import Claim
-from crosscheck.judge.context import Context
+from crosscheck.judge.case import Case
 from crosscheck.judge.goals import HasLaw
-from crosscheck.judge.repairs import find_repairs
 from crosscheck.judge.search import Trial
 from crosscheck.judge.slips import Kind
 from crosscheck.judge.verdicts import assumed
-from crosscheck.latex.chains import Chain
-from crosscheck.latex.syntax import Listing
+from crosscheck.latex.syntax import Listing, Node
 from crosscheck.notation.glossary import says
-from crosscheck.notation.prose import mood_of
+from crosscheck.notation.mentions import Mention
 from crosscheck.notation.statements import is_error, model_in, state_law, subject_of
 from crosscheck.notation.symbols import is_primitive
 from derivations.laws import LawComparison
-from derivations.shapes import ShapeError
+
+_APPROXIMATE = ("a", "cdot", ".", "approx", "mathrma")  # what is written over the sign
 
 
-def law_claim(context: Context, chain: Chain, k: int) -> Claim:
-    scope, bench, verdicts, link = context.scope, context.bench, context.verdicts, chain.links[k]
-    span, mood = link.right.span, mood_of(chain, scope)
-    statistic = link.left.items[0] if isinstance(link.left, Listing) and link.left.joints[0] == "|" else link.left
-    trial = bench.trial(HasLaw((statistic, link.right)), chain)
-    variable = subject_of(chain.sides[0] if all(each.relation == "=" for each in chain.links[:k]) else link.left, scope)
-    at = bench.reading(chain, {}).top
-    is_given = variable is not None and not variable.key.accents and variable.key not in scope.definitions
-    is_given = is_given and variable is not None and (not trial.best.reading.named.get(variable.key.latex) or is_error(variable, scope))
-    if isinstance(trial.best.error, ShapeError) and trial.is_certain:
-        return verdicts.refuted(trial, span, find_repairs(bench, trial, [1, 0], list(Kind)))
-    if variable and is_given:
-        is_derived = is_primitive(variable, at) and not is_error(variable, scope) and bool(scope.models)
-        if is_derived and trial.held and trial.holds:
-            return verdicts.holding(trial.held, span)
-        repairs = find_repairs(bench, trial, [1], [Kind.SIGN]) if is_derived and trial.fails else []
-        if repairs:
-            return verdicts.refuted(trial, span, repairs)
-        if model := model_in(chain, k, scope):
-            scope.adopt(model)
-        state_law(variable, link.right, scope)
-        return assumed(span, "an assumed law")
+def law_claim(case: Case, k: int, subject: Node) -> Claim:
+    """`subject` is the last sound side before the law."""
+    link, scope = case.chain.links[k], case.scope
+    statistic = subject.items[0] if isinstance(subject, Listing) and subject.joints[0] == "|" else subject
+    trial = case.trial(HasLaw((statistic, link.right), "~"))
+    if trial.best.error and trial.is_certain:
+        return case.verdicts.refuted(trial, link.right.span, case.repairs(trial, [1, 0], list(Kind)))
+    variable = subject_of(case.chain.sides[0], scope)
+    if variable and not variable.key.accents and variable.key not in scope.definitions:
+        if is_error(variable, scope) or variable.key.latex not in trial.best.reading.named:
+            return _given(case, k, variable, trial)
     if trial.held:
-        context.keep(trial.held)
-        return verdicts.holding(trial.held, span, link.left.span)
-    if says("approximate", f"{mood.words} {mood.following} {link.note}") or link.note in ("a", "cdot", ".", "approx"):
-        return assumed(span, "an approximate law")
-    if not trial.fails or _is_large_sample(trial):
-        return verdicts.undecided(trial, span)
-    is_certain = trial.is_certain and not (mood.assumes and not chain.formula.display)
-    repairs = find_repairs(bench, trial, [1, 0], list(Kind) if is_certain else list(Kind)[: Kind.FACTOR])
-    return verdicts.refuted(_central(trial), span, repairs, link.left.span) if is_certain or repairs else verdicts.undecided(trial, span)
+        return case.held(trial, link.right.span, link.left.span)
+    if says("approximate", f"{case.mood.words} {case.mood.following} {link.note}") or link.note in _APPROXIMATE:
+        return assumed(link.right.span, "an approximate law")
+    if trial.fails and not _is_large_sample(trial) and (claim := _refutation(case, k, trial)):
+        return claim
+    return case.verdicts.undecided(trial, link.right.span)
+
+
+def _given(case: Case, k: int, variable: Mention, trial: Trial) -> Claim:
+    """The law of data or of errors. That of a model's response may also follow from the model."""
+    link, scope = case.chain.links[k], case.scope
+    if scope.models and is_primitive(variable, case.frame) and not is_error(variable, scope):
+        if trial.held and trial.holds:
+            return case.verdicts.holding(trial.held, link.right.span)
+        if trial.fails and (repairs := case.repairs(trial, [1], [Kind.SIGN])):
+            return case.verdicts.refuted(trial, link.right.span, repairs)
+    if model := model_in(case.chain, k, scope):
+        scope.adopt(model)
+    state_law(variable, link.right, scope)
+    return assumed(link.right.span, "an assumed law")
+
+
+def _refutation(case: Case, k: int, trial: Trial) -> Claim | None:
+    link = case.chain.links[k]
+    is_certain = trial.is_certain and not (case.mood.assumes and not case.chain.formula.display)
+    compared = [(each, each.outcome) for each in trial.attempts if isinstance(each.outcome, LawComparison) and each.fails]
+    attempt, found = next((pair for pair in compared if pair[1].central), (trial.best, None))
+    trial = Trial([attempt])
+    of_law, of_statistic = [Kind.DEGREES, Kind.POWER, Kind.SIGN], [Kind.SIGN, Kind.DEGREES, Kind.POWER, Kind.ACCENT]
+    if found is None or found.law.family == "normal":
+        of_law += [Kind.TRANSPOSE, Kind.ACCENT, Kind.FACTOR]
+    elif found.only_degrees_differ:
+        of_law, of_statistic = [Kind.DEGREES, Kind.SYMBOL], []
+    elif is_certain and "scale" in found.differences:
+        of_law = [Kind.SCALE, *of_law]
+    # A statistic that an earlier link has confirmed is not the place of the slip.
+    repairs = case.repairs(trial, [1], of_law) or case.repairs(trial, [0], of_statistic * (k == 0 or k - 1 in case.defined))
+    if is_certain or (repairs and repairs[0].is_evidence):
+        return case.verdicts.refuted(trial, link.right.span, repairs, link.left.span)
+    return None
 
 
 def _is_large_sample(trial: Trial) -> bool:
-    """A normal or χ² law for a statistic that is exactly t or F is the usual limit, said or not."""
-    for attempt in trial.attempts:
-        found = attempt.outcome
-        if isinstance(found, LawComparison) and found.true_law and found.law.family in ("normal", "chi2"):
-            return found.true_law.family in ("t", "F")
-    return False
-
-
-def _central(trial: Trial) -> Trial:
-    """The same trial, reported under a reading in which the true law is central, if it has one."""
-    central = [each for each in trial.attempts if isinstance(each.outcome, LawComparison) and each.fails and each.outcome.central]
-    return Trial(central[:1]) if central else trial
+    """A normal or χ² law for a statistic that is exactly t or F is the usual limit, whether or not the text says so."""
+    found = trial.best.outcome
+    if not isinstance(found, LawComparison) or found.law.family not in ("normal", "chi2"):
+        return False
+    return found.true_law is None and "family" in found.differences and found.law.family == "normal" or (  # noqa: RUF021
+        found.true_law is not None and found.true_law.family in ("t", "F")
+    )

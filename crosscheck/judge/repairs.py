@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -12,20 +11,19 @@ from crosscheck.edits import edited
 from crosscheck.judge.goals import Goal
 from crosscheck.judge.search import Attempt, Bench, Trial
 from crosscheck.judge.slips import Kind, Slip, Slips, swapped
-from crosscheck.latex.chains import Link, formula_chains
+from crosscheck.latex.chains import formula_chains
 from crosscheck.latex.syntax import Node, spelling
 from crosscheck.latex.tokens import LatexError
 from crosscheck.notation.reading import FREE_ESTIMATES
-from crosscheck.read.document import Document
 from crosscheck.source import Edit, Span
 from derivations.evaluate import Status
 from derivations.shapes import ShapeError
 
-_MOST_TRIED = 700  # slips and readings, for one claim
-_MOST_READINGS = 4
+_MOST_TRIED = 400  # slips and readings, for one claim
+_MOST_READINGS = 3
+_MEND_SHAPES = (Kind.TRANSPOSE, Kind.ORDER, Kind.SIBLING, Kind.SYMBOL)
 _MOST_FIXES = 4
 _LONGEST_QUOTED = 60
-_TURNED = str.maketrans("lg<>≤≥", "gl><≥≤")
 
 
 @dataclass(frozen=True)
@@ -51,7 +49,7 @@ def find_repairs(
     in_matrices = scope.survey.has_matrices(chain) or isinstance(best.error, ShapeError)
     slips = {k: Slips(goal.sides[k], (*goal.sides, *beside), scope.document.text, scope.survey, in_matrices) for k in editable}
     budget = _MOST_TRIED
-    for kind in kinds:
+    for kind in (kind for kind in kinds if not best.error or kind in _MEND_SHAPES):
         for k in editable:
             found: dict[object, Repair] = {}
             for slip in islice(slips[k].of_kind(kind), max(budget, 0)):
@@ -70,23 +68,23 @@ def _likeliest(bench: Bench, repairs: list[Repair]) -> list[Repair]:
 
     def is_identity(attempt: Attempt) -> bool:
         asked = {**attempt.reading.asked, FREE_ESTIMATES: ""}
-        return bench.attempt(attempt.goal, bench.reading(attempt.reading.chain, asked)).status is Status.AGREE
+        return bench.attempt(attempt.goal, bench.reading(attempt.reading.chain, asked), attempt.assumed).status is Status.AGREE
 
     return (repairs[1:] and [repair for repair in repairs if is_identity(repair.attempt)]) or repairs
 
 
 def _distinct(trial: Trial) -> list[Attempt]:
     plain = [attempt for attempt in trial.attempts if attempt.is_plain and attempt.fails] or [trial.best]
-    plain.sort(key=lambda attempt: (attempt is not trial.best, not attempt.constructions))
-    return list({attempt.values or id(attempt): attempt for attempt in reversed(plain)}.values())[::-1][:_MOST_READINGS]
+    best = trial.best
+    plain.sort(key=lambda attempt: (attempt is not best, -len(attempt.assumed)))
+    plain = [attempt for attempt in plain if attempt is best or attempt.values or best.error]
+    return list({attempt.values or attempt.reason: attempt for attempt in reversed(plain)}.values())[::-1][:_MOST_READINGS]
 
 
 def _holds(bench: Bench, goal: Goal, before: Attempt) -> Attempt | None:
     reading = before.reading
-    if reading.sizes or before.error:
-        reading = bench.reading(reading.chain, reading.asked, reading.unlocked)
     with reading.aside():
-        attempt = bench.attempt(goal, reading)
+        attempt = bench.attempt(goal, reading, before.assumed)
     return attempt if attempt.status is Status.AGREE else None
 
 
@@ -118,10 +116,3 @@ def _fix(bench: Bench, repair: Repair) -> Fix:
         before, after = (f"{each[:_LONGEST_QUOTED]}…" for each in (before, after))
     places = f", in {len(slip.swaps)} places" * (len(slip.swaps) > 1)
     return Fix(f"write `{after}` for `{before}`{places}", tuple(sorted(slip.edits, key=lambda edit: edit.span)))
-
-
-def reversing(document: Document, link: Link) -> tuple[Fix, ...]:
-    """The fix that turns an inequality round."""
-    written = link.sign.of(document.text)
-    turned = re.sub(r"(?<=\\)[lg](?=[et])|[<>≤≥]", lambda found: found[0].translate(_TURNED), written)
-    return (Fix(f"write `{turned}` for `{written}`", (Edit(link.sign, turned),)),) if turned != written else ()

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import heapq
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from crosscheck.judge.assumptions import Assumptions
+from crosscheck.judge.assumptions import Assumption, Assumptions
 from crosscheck.judge.goals import Goal, Outcome, Values
 from crosscheck.latex.chains import Chain
+from crosscheck.notation.distributions import LAW_OF_DIMENSION
 from crosscheck.notation.expression import interpret
+from crosscheck.notation.free import IDENTITY_OF_SHAPE
 from crosscheck.notation.mentions import Key
 from crosscheck.notation.premises import Construction
 from crosscheck.notation.reading import Reading, Standing, Unknown
@@ -18,28 +20,26 @@ from crosscheck.notation.scope import Scope
 from derivations.evaluate import Sampler, Status
 from derivations.shapes import ShapeError
 from derivations.tree import SCALAR
-from crosscheck.notation.free import IDENTITY_OF_SHAPE
-from crosscheck.notation.distributions import LAW_OF_DIMENSION
 
-ASSUMING = "assuming"
-_MOST_READINGS = 32
-_RANKS = {Standing.ALLOWED: 0, Standing.GUESS: 0, Standing.SLIP: 1, Standing.INHERITED: 2, Standing.HEDGE: 3}
-_NOT_THE_AUTHORS = ("use as an entry", "join", "take as a covariance", "raise to the power of", "take log of", "take abs of")
+_MOST_READINGS = 20
+_MOST_ASSUMED = 3
+_STRAYING = {Standing.ALLOWED: 0, Standing.GUESS: 0, Standing.SLIP: 1, Standing.INHERITED: 2, Standing.HEDGE: 3}
+# Mismatches that come of how we read, and not of what the author wrote.
+_NOT_THE_AUTHORS = ("use as an entry", "join", "take as a covariance", "raise to the power of", "take log of")
 # Other mismatches are often notation: X² as a statistic's name, a vector's law given to one of its entries.
 _SURELY_WRONG = ("multiply", "add", "compare", "take exp of", IDENTITY_OF_SHAPE, LAW_OF_DIMENSION)
-_TOO_DEEP = "it is nested too deeply"
 
 
 @dataclass
 class Attempt:
-    """A claim under one reading."""
+    """A claim under one reading and some assumptions."""
 
     goal: Goal
     reading: Reading
     values: Values = ()
     outcome: Outcome | None = None
     error: Unknown | ShapeError | None = None
-    constructions: tuple[Construction, ...] = ()
+    assumed: Mapping[Assumption, Construction] = field(default_factory=dict)
 
     @property
     def status(self) -> Status:
@@ -54,25 +54,31 @@ class Attempt:
         return self.outcome.reason if self.outcome else str(self.error)
 
     @cached_property
-    def departure(self) -> tuple[str, Standing]:
-        """The choice that strays furthest from what the text says."""
-        taken = [(topic, choice.standing(choice.taken)) for topic, choice in self.reading.choices.items()]
-        return max(taken, key=lambda pair: _RANKS[pair[1]], default=("", Standing.ALLOWED))
+    def standing(self) -> Standing:
+        """That of whatever strays furthest from what the text says."""
+        taken = [choice.standing(choice.taken) for choice in self.reading.choices.values()]
+        worst = max((*taken, *(each.standing for each in self.assumed)), key=_STRAYING.__getitem__, default=None)
+        return worst if worst and _STRAYING[worst] else Standing.ALLOWED
 
     @property
     def is_plain(self) -> bool:
-        return not _RANKS[self.departure[1]]
+        return self.standing is Standing.ALLOWED
 
 
 @dataclass
 class Trial:
     attempts: list[Attempt] = field(default_factory=list)
     held: Attempt | None = None
-    complete: bool = True  # False where there were more readings than the budget allows
+    complete: bool = True  # False where likely readings were left untried
 
     @property
     def holds(self) -> bool:
         return self.held is not None and self.held.is_plain
+
+    @property
+    def is_hedged(self) -> bool:
+        """Whether it holds only under something that the text does not say."""
+        return self.held is not None and self.held.standing is Standing.HEDGE
 
     @property
     def best(self) -> Attempt:
@@ -81,22 +87,20 @@ class Trial:
         return next((attempt for attempt in plain if attempt.status is Status.DIFFER), plain[0])
 
     @property
-    def is_hedged(self) -> bool:
-        """Whether it holds only under something that the text does not say."""
-        return self.held is not None and self.held.departure[1] is Standing.HEDGE
-
-    @property
     def fails(self) -> bool:
-        return self.held is None and self.best.fails
+        return self.held is None and self.best.fails and self.best.is_plain
 
     @property
     def is_certain(self) -> bool:
         """Whether it fails under every reading, and every symbol's meaning is pinned down."""
-        is_open = any(attempt.outcome and attempt.status is Status.UNKNOWN for attempt in self.attempts if attempt.is_plain and not attempt.constructions)
-        doubts = self.best.reading.doubts.keys() - (self.best.reading.shaped if self.best.error else ())
-        error = self.best.error
-        is_notation = isinstance(error, ShapeError) and (error.action not in _SURELY_WRONG or SCALAR in error.shapes or self.best.reading.opaque)
-        return self.fails and self.complete and not (is_open or doubts or is_notation)
+        if not self.fails or not self.complete:
+            return False
+        error, reading = self.best.error, self.best.reading
+        if isinstance(error, ShapeError):
+            is_notation = error.action not in _SURELY_WRONG or SCALAR in error.shapes or reading.opaque
+            return not is_notation and reading.doubts.keys() <= reading.shaped
+        unassuming = (attempt for attempt in self.attempts if attempt.is_plain and not attempt.assumed)
+        return not reading.doubts and not any(each.outcome and each.status is Status.UNKNOWN for each in unassuming)
 
 
 class Bench:
@@ -106,70 +110,95 @@ class Bench:
         self.scope, self.sampler = scope, Sampler()
         self.assumptions = Assumptions(self.sampler)
 
-    def reading(self, chain: Chain, asked: Mapping[str, str], unlocked: Key | None = None) -> Reading:
-        reading = Reading(self.scope, chain, asked, interpret)
-        reading.unlocked = unlocked
-        return reading
+    def reading(self, chain: Chain, asked: Mapping[str, str] | None = None, unlocked: Key | None = None) -> Reading:
+        return Reading(self.scope, chain, asked or {}, interpret, unlocked)
 
-    def attempt(self, goal: Goal, reading: Reading) -> Attempt:
-        attempt = Attempt(goal, reading)
+    def attempt(self, goal: Goal, reading: Reading, assumed: Mapping[Assumption, Construction] | None = None) -> Attempt:
+        attempt = Attempt(goal, reading, assumed=assumed or {})
         try:
             attempt.values = reading.conforming(goal.read)
-            if any(topic.startswith(ASSUMING) for topic in reading.asked):
-                self._assume(attempt)
+            for construction in attempt.assumed.values():
+                attempt.values = tuple(map(construction, attempt.values))
             attempt.outcome = goal.test(attempt.values, self.sampler)
-        except (Unknown, ShapeError) as error:
-            is_ours = isinstance(error, ShapeError) and error.action in _NOT_THE_AUTHORS
+        except ShapeError as error:
+            is_ours = error.action in _NOT_THE_AUTHORS or bool(attempt.values)
             attempt.error = Unknown(f"its shapes are unclear: {error}") if is_ours else error.with_traceback(None)
+        except Unknown as error:
+            attempt.error = error.with_traceback(None)
         except RecursionError:
-            attempt.error = Unknown(_TOO_DEEP)
+            attempt.error = Unknown("it is nested too deeply")
         return attempt
 
-    def _assume(self, attempt: Attempt) -> None:
-        """Offer each assumption as a choice, and meet those that the reading takes."""
-        for assumption in list(self.assumptions.on_offer(attempt.goal, attempt.values, attempt.reading)):
-            topic = f"{ASSUMING} {assumption.text}"
-            if attempt.reading.choose(topic, ["no", "yes"], {"yes": assumption.standing}) == "yes":
-                construction = assumption.make(attempt.constructions)
-                if construction is None:
-                    attempt.reading.doubt(f"the assumption {assumption.text} could not be modelled")
-                else:
-                    attempt.constructions += (construction,)
-                    attempt.values = tuple(map(construction, attempt.values))
-
-    def trial(self, goal: Goal, chain: Chain, asked: Mapping[str, str] | None = None, unlocked: Key | None = None) -> Trial:
+    def trial(
+        self, goal: Goal, chain: Chain, asked: Mapping[str, str] | None = None, unlocked: Key | None = None
+    ) -> Trial:
         trial, start = Trial(), dict(asked or {})
-        queue: list[tuple[float, int, int, dict[str, str]]] = [(0, 0, 0, start)]
+        queue: list[tuple[float, int, dict[str, str]]] = [(0, 0, start)]
         queued = {frozenset(start.items())}
-        tried: set[Values] = set()
-        while queue and len(trial.attempts) < _MOST_READINGS:
-            cost, depth, _, request = heapq.heappop(queue)
-            attempt = self.attempt(goal, self.reading(chain, request, unlocked))
-            trial.attempts.append(attempt)
-            if attempt.status is Status.AGREE:
-                trial.held = attempt if attempt.is_plain else trial.held or attempt
-                if attempt.is_plain:
-                    return trial
+        seen: set[object] = set()
+        for _ in range(_MOST_READINGS):
+            if not queue:
+                break
+            cost, _, request = heapq.heappop(queue)
+            plain = self.attempt(goal, self.reading(chain, request, unlocked))
+            if (result := plain.values or plain.reason) in seen and plain.status is not Status.AGREE:
                 continue
-            if attempt.values in tried:
-                continue
-            if attempt.values:
-                tried.add(attempt.values)
-                if not attempt.constructions:
-                    self._offer(attempt)
-            for topic, choice in attempt.reading.choices.items():
-                for option in choice.options[1:] if topic not in request else ():
-                    standing, further = choice.standing(option), {**request, topic: option}
-                    is_needed = standing is not Standing.GUESS or attempt.status is not Status.DIFFER
-                    if is_needed and frozenset(further.items()) not in queued:
-                        queued.add(frozenset(further.items()))
-                        heapq.heappush(queue, (cost + 1 + _RANKS[standing] / 4, depth + 1, len(queued), further))
-        trial.complete = not any(depth < 3 for _, depth, _, _ in queue)
+            seen.add(result)
+            for attempt in (plain, *self._assuming(plain)):
+                trial.attempts.append(attempt)
+                if attempt.status is Status.AGREE:
+                    if attempt.is_plain:
+                        return replace(trial, held=attempt)
+                    trial.held = min(trial.held or attempt, attempt, key=lambda each: _STRAYING[each.standing])
+            for topic, option, standing in _alternatives(plain):
+                further = {**request, topic: option}
+                if frozenset(further.items()) not in queued:
+                    queued.add(frozenset(further.items()))
+                    heapq.heappush(queue, (cost + 1 + _STRAYING[standing] / 4, len(queued), further))
+        trial.complete = not queue or queue[0][0] > 2
         return trial
 
-    def _offer(self, attempt: Attempt) -> None:
-        if not any(topic.startswith(ASSUMING) for topic in attempt.reading.asked):
-            try:
-                self._assume(attempt)
-            except (Unknown, ShapeError):
+    def _assuming(self, plain: Attempt) -> Iterator[Attempt]:
+        """What holds under some assumptions holds under them all, so they are tried together: first the text's own."""
+        if plain.outcome is None or plain.status is Status.AGREE:
+            return
+        offered = list(self.assumptions.on_offer(plain.goal, plain.values, plain.reading))
+        allowed = [each for each in offered if each.standing is Standing.ALLOWED]
+        groups = [allowed] * bool(allowed) + [[*allowed, each] for each in offered if each not in allowed] * plain.is_plain
+        for group in groups:
+            attempt = self._under(plain, group)
+            if attempt.status is Status.AGREE:
+                attempt = self._with_fewest(plain, attempt)
+            if attempt.assumed and len(attempt.assumed) <= _MOST_ASSUMED or attempt.status is not Status.AGREE:  # noqa: RUF021
+                yield attempt
+            if attempt.status is Status.AGREE:
                 return
+            # Assumptions that contradict each other, or that together leave nothing to compute, are tried alone.
+            left_out = [each for each in group if each not in attempt.assumed or attempt.status is Status.UNKNOWN]
+            for each in left_out if group is allowed else ():
+                alone = self._under(plain, [each])
+                if not alone.assumed:
+                    plain.reading.doubt(f"the assumption {each.text} could not be modelled")
+                yield alone
+
+    def _under(self, plain: Attempt, group: Sequence[Assumption]) -> Attempt:
+        made: dict[Assumption, Construction] = {}
+        for assumption in group:
+            if construction := assumption.make(tuple(made.values())):
+                made[assumption] = construction
+        return self.attempt(plain.goal, plain.reading, made)
+
+    def _with_fewest(self, plain: Attempt, held: Attempt) -> Attempt:
+        for assumption in list(held.assumed):
+            if len(held.assumed) > 1:
+                fewer = self._under(plain, [each for each in held.assumed if each is not assumption])
+                held = fewer if fewer.status is Status.AGREE else held
+        return held
+
+
+def _alternatives(attempt: Attempt) -> Iterator[tuple[str, str, Standing]]:
+    """The options that the attempt's reading passed over."""
+    for topic, choice in attempt.reading.choices.items():
+        for option in choice.options[1:] if topic not in attempt.reading.asked and attempt.status is not Status.AGREE else ():
+            if choice.standing(option) is not Standing.GUESS or attempt.status is not Status.DIFFER:
+                yield topic, option, choice.standing(option)

@@ -26,6 +26,7 @@ from crosscheck.latex.syntax import (
     spelling,
     unsigned,
 )
+from crosscheck.notation.distributions import written_law
 from crosscheck.notation.glossary import FUNCTIONS, LETTERS, roles_of
 from crosscheck.notation.survey import Survey
 from crosscheck.source import Edit, Span
@@ -45,6 +46,7 @@ class Kind(IntEnum):
     FACTOR = 7
     SIBLING = 8  # a symbol for one of its own family: SSE for SSR, x_1 for x_2
     SYMBOL = 9
+    SCALE = 11  # of a χ² law
     OMISSION = 10  # too loose to show that a claim is wrong, but it may mend one that is
 
 
@@ -310,6 +312,16 @@ class Slips:
     def _as(self, name: Name, other: Name) -> Iterator[_Change]:
         if spelling(other) != spelling(name):
             yield self._rewritten(name, replace(other, span=name.span), self.source(other))
+
+    def _scale(self) -> Iterator[_Change]:
+        law = written_law(self.side)
+        if law and law.family == "chi2" and law.parameters:
+            span, degrees = self.side.span, law.parameters[0]
+            variance = Scripted(span, Name(span, "\\sigma"), _number(2, self.side))
+            scales = {"\\sigma^2 ": variance, f"\\frac{{\\sigma^2}}{{{self.source(degrees)}}} ": Quotient(span, variance, degrees)}
+            for latex, scale in scales.items():
+                parts = (scale, *factors(self.side))
+                yield self.side, Product(span, parts, ("",) * (len(parts) - 1)), [_insert(span.start, latex)]
 
     def _omission(self) -> Iterator[_Change]:
         for node in nodes(self.side):

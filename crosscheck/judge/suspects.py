@@ -11,45 +11,50 @@ from crosscheck.judge.goals import Relation
 from crosscheck.judge.repairs import find_repairs, fixes_of
 from crosscheck.judge.search import Attempt, Trial
 from crosscheck.judge.slips import Kind
-from crosscheck.latex.syntax import Node, Quotient, terms
+from crosscheck.latex.chains import Chain
+from crosscheck.latex.syntax import Node, Quotient, spelling, terms
 from crosscheck.notation.conventions import ESTIMATE
 from crosscheck.notation.reading import FREE_ESTIMATES
 from derivations.evaluate import Status
-from derivations.tree import Num
+from derivations.tree import Derivative, Num
 
 _LOST_FACTORS = tuple(Fraction(top, bottom) for top, bottom in ((-1, 2), (1, 2), (-2, 1), (2, 1)))
+_BECAUSE = "the step holds only because the term is zero at the least squares solution"
 
 
 def hidden_slip(context: Context, held: Attempt, claim: Claim) -> Claim | None:
     """The step is true only at the estimates, and one edit would make it an identity."""
-    bench, reading = context.bench, held.reading
-    if not isinstance(held.goal, Relation) or all(choice.taken != ESTIMATE for choice in reading.choices.values()):
+    bench, reading, sides = context.bench, held.reading, held.goal.sides
+    uses_estimates = any(choice.taken == ESTIMATE for choice in reading.choices.values())
+    if not uses_estimates or not isinstance(held.goal, Relation) or held.goal.relation != "=" or reading.moments:
+        return None
+    if "0" in map(spelling, sides) or reading.survey.mention(sides[0]):
         return None
     asked = {topic: choice.taken for topic, choice in reading.choices.items()} | {**reading.asked, FREE_ESTIMATES: ""}
-    free = bench.attempt(held.goal, bench.reading(reading.chain, asked))
-    if free.status is not Status.DIFFER or len(terms(held.goal.sides[1])) < 2:
+    free = bench.attempt(held.goal, bench.reading(reading.chain, asked), held.assumed)
+    if free.status is not Status.DIFFER:
         return None
     suspect = replace(claim, verdict=Verdict.SUSPECT, rule=Rule.VANISHING_TERM)
     if repairs := find_repairs(bench, Trial([free]), [1], [Kind.SIGN]):
-        message = "a sign is wrong, and the step holds only because the term is zero at the least squares solution"
+        message = f"a sign is wrong, and {_BECAUSE}"
         return replace(suspect, message=message, fixes=fixes_of(bench, repairs), fault=repairs[0].slip.span)
     left, right = free.values[:2]
-    for term in terms(held.goal.sides[1]):
+    for term in terms(sides[1]):
         value = free.reading.top.read(term)
         for factor in _LOST_FACTORS:
             if bench.sampler.compare(left, "=", right + Num(factor - 1) * value).status is Status.AGREE:
-                message = f"a factor {factor} is lost, and the step holds only because the term is zero at the least squares solution"
-                return replace(suspect, message=message, fault=term.span)
+                return replace(suspect, message=f"a factor {factor} is lost, and {_BECAUSE}", fault=term.span)
+    if isinstance(left, Derivative) and bench.sampler.is_zero(held.values[0]):
+        return replace(suspect, message="this is not the derivative, though both are zero at the least squares solution")
     return None
 
 
-def settle_by_position(context: Context, held: Attempt, before: Node, side: Node) -> None:
+def settle_by_position(context: Context, chain: Chain, before: Node, side: Node) -> None:
     """A symbol that replaces the numerator of a fraction means that numerator, whatever scale cancels."""
-    if not (isinstance(before, Quotient) and isinstance(side, Quotient) and context.scope.survey.mention(side.top)):
+    if not isinstance(before, Quotient) or not isinstance(side, Quotient):
         return
-    trial = context.bench.trial(Relation((before.top, side.top)), held.reading.chain)
-    if trial.held and trial.holds:
-        own = context.scope.survey.mention(side.top)
-        for topic, choice in trial.held.reading.choices.items():
-            if own and choice.about == own.key:
+    own = context.scope.survey.mention(side.top)
+    if own and own.key.base in ("S", "s") and (held := context.bench.trial(Relation((before.top, side.top)), chain).held):
+        for topic, choice in held.reading.choices.items():
+            if choice.about == own.key and held.is_plain:
                 context.scope.preferred[topic] = context.scope.settled[topic] = choice.taken

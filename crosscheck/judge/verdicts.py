@@ -9,7 +9,7 @@ from dataclasses import replace
 from crosscheck.claims import Claim, Curve, Evidence, Rule, Verdict
 from crosscheck.judge.goals import HasLaw, Probability, Relation
 from crosscheck.judge.repairs import Repair, fixes_of
-from crosscheck.judge.search import ASSUMING, Attempt, Bench, Trial
+from crosscheck.judge.search import Attempt, Bench, Trial
 from crosscheck.judge.slips import Kind
 from crosscheck.notation.reading import Standing, Unknown
 from crosscheck.source import Span
@@ -68,14 +68,27 @@ def reading_of(attempt: Attempt) -> tuple[str, ...]:
     """The model, the assumptions and the meanings that were used, in words."""
     reading = attempt.reading
     lines = [f"the model is {readable(reading.model.spelling)}"] if reading.model else []
+    lines += [f"assuming {readable(assumption.text)}" for assumption in attempt.assumed]
     for topic, choice in reading.choices.items():
-        subject, option = readable(re.sub(r"#\d+|, (near|since|in section) \d+", "", topic)), re.sub(r"#\d+", "", choice.taken)
-        if topic.startswith(ASSUMING):
-            lines += [subject] * (choice.taken == "yes")
-        elif choice.about or choice.taken != choice.options[0] or "#" in topic:
-            verb = " is" * option.startswith(("the ", "a ", "an ", "as ", "any ")) or ":"
-            lines.append(f"{subject}{verb} {readable(option)}")
+        is_syntax = topic.startswith(("the sum#", "the slash#", "the power#", "the function#"))
+        if choice.about or is_syntax or choice.taken != choice.options[0]:
+            option = _in_words(choice.taken)
+            lines.append(f"{_in_words(topic)}{' is' * option.startswith(('the ', 'a ', 'an ', 'as ', 'any ', 'about '))} {option}")
     return tuple(dict.fromkeys(lines))
+
+
+def _in_words(topic: str) -> str:
+    return readable(re.sub(r"#\d+|, (since|in section) \d+", "", topic))
+
+
+def _departure(attempt: Attempt) -> tuple[str, str]:
+    """How the attempt strays from the text, and the directive that would allow it."""
+    for assumption in attempt.assumed:
+        if assumption.standing is attempt.standing:
+            return f"if {readable(assumption.text)}", f"assume {assumption.text}" * ("=" in assumption.text)
+    choices = attempt.reading.choices.items()
+    topic, taken = next((topic, each.taken) for topic, each in choices if each.standing(each.taken) is attempt.standing)
+    return f"with {_in_words(topic)} read as {_in_words(taken).removeprefix('as ')}", ""
 
 
 def readable(text: str) -> str:
@@ -90,16 +103,13 @@ class Verdicts:
 
     def holding(self, attempt: Attempt, span: Span, against: Span | None = None) -> Claim:
         """The verdict on a claim that agrees on instances: proved if it can be, unless its reading strays."""
-        topic, standing = attempt.departure
-        evidence, rule = Evidence(reading=reading_of(attempt)), rule_of(attempt)
-        subject = readable(re.sub(r"#\d+|, (near|since|in section) \d+", "", topic))
-        option = readable(re.sub(r"#\d+", "", attempt.reading.choices[topic].taken)) if topic else ""
-        condition = f"if {subject.removeprefix(ASSUMING).strip()}" if topic.startswith(ASSUMING) else f"with {subject} read as {option.removeprefix('as ')}"
+        standing, evidence, rule = attempt.standing, Evidence(reading=reading_of(attempt)), rule_of(attempt)
         if standing is Standing.HEDGE:
-            settle = "assume" + topic.removeprefix(ASSUMING) if topic.startswith(ASSUMING) and "=" in topic else ""
-            return Claim(span, Verdict.UNDECIDED, rule, f"it holds {condition}, which the text does not say here", evidence, settle=settle)
+            condition, settle = _departure(attempt)
+            message = f"it holds {condition}, which the text does not say here"
+            return Claim(span, Verdict.UNDECIDED, rule, message, evidence, settle=settle)
         if standing is Standing.SLIP:
-            message = f"{subject} has changed its meaning unannounced: this holds only {condition}"
+            message = f"a symbol has changed its meaning unannounced: this holds only {_departure(attempt)[0]}"
             return Claim(span, Verdict.SUSPECT, Rule.CHANGED_MEANING, message, evidence, against=against)
         if standing is Standing.INHERITED:
             return self.inherited(span, against, evidence)
@@ -147,7 +157,7 @@ class Verdicts:
         if isinstance(attempt.outcome, LawComparison):
             return _of_law(claim, attempt.outcome)
         if isinstance(attempt.outcome, CoverageComparison):
-            evidence = replace(claim.evidence, data=attempt.outcome.data, values=(("coverage", attempt.outcome.text),))
+            evidence = replace(claim.evidence, data=attempt.outcome.data, values=(("coverage", f"{attempt.outcome.probabilities[0]:.1%}"),) if attempt.outcome.probabilities else ())
             return replace(claim, message=f"this interval {attempt.outcome.text}", evidence=evidence)
         return self._of_relation(claim, attempt, repairs, rule)
 
@@ -156,7 +166,7 @@ class Verdicts:
         if values[2:] and self.bench.sampler.compare(values[0], relation, values[1]).status is Status.AGREE:
             values = values[2:]
         named = {plain(name): value for name, value in attempt.reading.named.items() if _is_worth_showing(value)}
-        for construction in attempt.constructions:
+        for construction in attempt.assumed.values():
             named = {name: construction(value) for name, value in named.items()}
         found = counterexample(values[0], relation, values[1], show=dict(list(named.items())[:4]), sampler=self.bench.sampler)
         if _free_indices(values[0]) != _free_indices(values[1]) and not repairs:

@@ -19,7 +19,8 @@ FUNCTIONS = _commands("log ln exp det min max arg sup inf lim sin cos tan tanh d
 BIG_OPERATORS = _commands("sum prod int iint")
 
 ARROW = "\\Rightarrow"
-RELATIONS = frozenset({"=", ":=", "=:", "!=", "<", "<=", ">", ">=", "~", "≈", "∝", "∈"})
+EQUALS = ("=", ":=", "=:")
+RELATIONS = frozenset({*EQUALS, "!=", "<", "<=", ">", ">=", "~", "≈", "∝", "∈"})
 SYNONYMS = _meaning(
     {
         "\\varepsilon": "epsilon",

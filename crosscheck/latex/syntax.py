@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 
 from crosscheck.source import Span
 
@@ -19,6 +20,10 @@ class Node:
     @property
     def children(self) -> tuple[Node, ...]:
         return ()
+
+    @cached_property
+    def spelling(self) -> str:
+        return _spell(self)
 
 
 @dataclass(frozen=True, eq=False)
@@ -225,6 +230,10 @@ def is_mark(node: Node | None, *texts: str) -> bool:
 
 def spelling(node: Node | None) -> str:
     """Compact LaTeX that is the same for nodes that print the same, but for bold type and spacing."""
+    return node.spelling if node else ""
+
+
+def _spell(node: Node) -> str:
     match node:
         case Number(text=text) | Mark(text=text) | Text(words=text):
             return text

@@ -11,7 +11,7 @@ from crosscheck.notation.forms import transpose
 from crosscheck.notation.reading import Argument, Frame, Unknown
 from crosscheck.notation.scope import head_of
 from derivations.shapes import is_scalar, shape_of
-from derivations.tree import HALF, Derivative, Domain, Expr, Pow, Symbol
+from derivations.tree import HALF, Derivative, Domain, Expr, Pow, Random, Symbol
 
 
 def read_derivative(written: Written, at: Frame, read_operand: Callable[[Frame], Expr]) -> Expr:
@@ -31,8 +31,11 @@ def read_derivative(written: Written, at: Frame, read_operand: Callable[[Frame],
         inner = replace(inner, values={**at.values, name: Pow(variable, HALF) if head.squared else variable})
     body = read_derivative(Written(tuple(rest), None), inner, read_operand) if rest else read_operand(inner)
     assert inner.varied
-    if variable not in body.symbols and not any(symbol.name == variable.name for symbol in body.symbols):
-        raise Unknown(f"the text does not show how this depends on {spelling(node)}")
+    if all(symbol.name != variable.name for symbol in body.symbols):
+        reason = f"the text does not show how this depends on {spelling(node)}"
+        if isinstance(body, Symbol | Random):
+            raise Unknown(reason)
+        at.reading.doubt(reason)
     value: Expr = Derivative(body, variable, (*inner.varied[1], point)[0])
     if is_scalar(point) or rest:
         return value

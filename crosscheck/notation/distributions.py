@@ -84,6 +84,7 @@ def written_law(node: Node) -> WrittenLaw | None:
 
 def read_law(written: WrittenLaw, statistic: Expr, at: Frame) -> Law:
     values = [at.read(parameter) for parameter in written.parameters]
+    setting_of(at.reading).check_errors()
     if written.family != "normal":
         if len(values) - _QUANTILES[written.family][1] not in (0, 1):
             raise Unknown("the law's degrees of freedom are not all given")
@@ -149,6 +150,5 @@ def quantile_at(node: Node, following: Node | None, at: Frame) -> tuple[Expr, bo
         choose = reading.guess if law.family in ("t", "normal") else reading.choose
         if choose(f"the probability in {spelling(node)}#0", tails) == "the upper tail":
             level = 1 - level
-    reading.levels.append(level)
     quantile = apply(op, level, *degrees)
     return (quantile**2 if law.squared else quantile), takes_bracket

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from crosscheck.latex.syntax import spelling
 from crosscheck.notation.forms import PI, column_of, entry, is_vector, ones, root, spread_over
 from crosscheck.notation.glossary import LETTERS
 from crosscheck.notation.mentions import Key, Mention
@@ -25,6 +26,9 @@ def free_symbol(mention: Mention, place: tuple[Expr, ...], at: Frame, resolve: R
         return special
     if not place and key == Key(key.base) and key.base in reading.survey.ranges and key.base not in reading.survey.sizes:
         return setting_of(reading).free_index(key.base, None)
+    if key == Key("d") and not place and not reading.survey.has_matrices(reading.chain):
+        if sum(each.key == key for each in setting_of(reading).mentions) > 1 and key not in reading.survey.last_factors:
+            raise Unknown("differentials are not followed")
     facts = reading.scope.facts_of(key)
     if "undefined" in facts.traits:
         reading.doubt(f"the definition of {key.latex} could not be read")
@@ -82,6 +86,7 @@ def _shape(mention: Mention, place: tuple[Expr, ...], facts: Facts, at: Frame) -
     else:
         is_array = mention.name.bold or not facts.traits.isdisjoint(("matrix", "vector"))
         is_marked = key in survey.transposed or key in survey.multiplied or key in survey.bold
+        is_array = is_array or (key.base in "ABCD" and not survey.averaged[key] and (in_matrices or reading.scope.said_nearby("matrix")))
         is_array = is_array or (is_marked and (in_matrices or (key.is_capital and not survey.averaged[key])))
     if key.is_capital and survey.averaged[key] and "matrix" not in facts.traits:
         whole = _VECTOR
@@ -126,7 +131,8 @@ def _domain(mention: Mention, shape: Shape, facts: Facts, at: Frame) -> Domain:
 def _random(key: Key, place: tuple[Expr, ...], shape: Shape, at: Frame) -> Expr:
     """A variable of any law. Independence is allowed where the text speaks of it."""
     reading = at.reading
-    standing = Standing.ALLOWED if reading.scope.said_nearby("independent") else Standing.HEDGE
+    is_said = reading.scope.said_nearby("independent") and not reading.scope.said_nearby("dependent")
+    standing = Standing.ALLOWED if is_said else Standing.HEDGE
     options = _DEPENDENCE if place else _DEPENDENCE[:2]
     dependence = reading.choose("the random variables", options, dict.fromkeys(options[1:], standing))
     if dependence == _DEPENDENCE[0]:
@@ -147,7 +153,8 @@ def _with_law(mention: Mention, place: tuple[Expr, ...], at: Frame, spreads: lis
             clash = any(a.isdigit() and a != b for a, b in zip(own, mention.spelt_slots, strict=False))
             if (node := spread.mean if which == "mean" else spread.variance) and not clash:
                 inside = replace(at.unbound, expanding=(*at.expanding, *spreads), indices=dict(zip(own, place, strict=False)))
-                return inside.read(node)
+                is_deviation = which == "variance" and spread.normal and spelling(node) == SIGMA.name
+                return inside.read(node) ** 2 if is_deviation else inside.read(node)
         at.reading.doubt(f"the text does not give the {which} of {name}")
         return default
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import tomllib
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 _DATA = tomllib.loads(Path(__file__).with_name("glossary.toml").read_text(encoding="utf-8"))
@@ -31,6 +31,7 @@ def source_named(word: str) -> str | None:
     return next((source for source in stems if word.lower().startswith(tuple(stems[source]))), None)
 
 
+@lru_cache(maxsize=1024)
 def roles_of(word: str, label: str) -> list[str]:
     """What an abbreviation such as `SC_E` may stand for, the likeliest first."""
     if not label and word in _DATA["abbreviations"]:

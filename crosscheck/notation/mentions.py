@@ -6,6 +6,7 @@ import re
 from collections.abc import Container
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import NamedTuple
 
 from crosscheck.latex.syntax import (
@@ -64,9 +65,14 @@ class Mention:
     slots: tuple[Node, ...] = ()
     shape: tuple[Node, Node] | None = None  # as in `X_{n \times p}`
 
-    @property
+    @cached_property
     def spelt_slots(self) -> tuple[str, ...]:
         return tuple(map(spelling, self.slots))
+
+    @cached_property
+    def identity(self) -> tuple[object, ...]:
+        """The same for mentions that must mean the same."""
+        return self.key, spelling(self.name.sub), self.name.bold
 
 
 def written_shape(node: Node) -> tuple[Node, Node] | None:

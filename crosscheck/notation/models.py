@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Container, Mapping
 from dataclasses import dataclass, replace
 from enum import Enum
-from functools import cache
+from functools import cache, cached_property
 
 from crosscheck.latex.chains import Chain, formula_chains
 from crosscheck.latex.lexer import tokenize
@@ -59,11 +59,11 @@ class Model:
     data: frozenset[Key] = frozenset()  # the regressors' keys
     stated: bool = True  # False for the usual model, taken where the text states none
 
-    @property
+    @cached_property
     def spelling(self) -> str:
         return f"{spelling(self.response.node)} = {spelling(self.mean)}" + (" + error" if self.error else "")
 
-    @property
+    @cached_property
     def coefficient_keys(self) -> list[Key]:
         return [term.coefficient.key for term in self.terms]
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from crosscheck.latex.syntax import Listing, Node, Related, is_mark, listed
+from crosscheck.latex.syntax import Listing, Node, is_mark, listed, nodes
 from crosscheck.notation.conventions import estimated, fit_of
 from crosscheck.notation.forms import total
 from crosscheck.notation.reading import Frame, Standing, Unknown
@@ -28,8 +28,13 @@ def read_moment(role: str, is_estimate: bool, argument: Node, at: Frame) -> Expr
         raise Unknown(f"a {role.replace('_', ' ')} does not take {len(items)} arguments")
     is_bare = not any(mention.slots or mention.key.accents for item in items for mention in reading.survey.mentions(item))
     if is_bare and setting.view in SAMPLES:
+        if not all(any(setting.is_response(m.key) or setting.regressor_named(m.key) for m in reading.survey.mentions(item)) for item in items):
+            raise Unknown("it is not a moment of the sample")
         return _of_the_sample(role, items, at)
+    if role != "mean" and any(isinstance(node, Listing) and "|" in node.joints for item in items for node in nodes(item)):
+        raise Unknown("the variance of a conditional moment is not followed")
     u, v = (at.read(item) for item in (items[0], items[-1]))
+    setting.check_errors()
     reading.moments.append(is_random(u) or is_random(v))
     if role == "mean":
         return apply(Op.MEAN, u)
@@ -57,8 +62,10 @@ def _unconditioned(argument: Node, at: Frame) -> tuple[Node, ...]:
     cut = argument.joints.index("|") + 1
     for given in argument.items[cut:]:
         setting, mention = setting_of(at.reading), at.reading.survey.mention(given)
-        is_design = mention and setting.regressor_named(mention.key) and setting.view != RANDOM_VARIABLES
-        if isinstance(given, Related) or not (is_design or is_mark(given, "...") or not is_random(at.read(given))):
+        is_modelled = setting.model.stated or at.reading.scope.is_about_regression
+        is_design = mention and is_modelled and setting.regressor_named(mention.key) and setting.view != RANDOM_VARIABLES
+        is_parameter = mention and mention.key.is_greek and not is_random(at.read(given))
+        if not (is_design or is_parameter or is_mark(given, "...")):
             raise Unknown("a moment that is conditional on something random is not followed")
     return argument.items[:cut]
 

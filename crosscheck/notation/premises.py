@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, islice
 
 from crosscheck.notation.forms import TWO, entry, inverse, is_op, is_vector, ones, root, transpose
 from derivations.evaluate import Sampler, Status
@@ -49,14 +49,13 @@ def construct(left: Expr, right: Expr, earlier: Sequence[Construction], sampler:
         candidates = (*_named(left, right), *_named(right, left), *_named(*sides), *_products(*sides))
     except ShapeError:
         return None
-    for k, candidate in enumerate(chain(candidates, _linear(*sides))):
+    has_moments = any(is_op(node, Op.MEAN) or is_op(node, Op.COV) for node in walk(sides))
+    for candidate in chain(candidates, islice(_linear(*sides), 2 if has_moments else _MOST_TRIED)):
         try:
             if sampler.compare(candidate(sides[0]), "=", candidate(sides[1])).status is Status.AGREE:
                 return candidate
         except ShapeError:
             pass
-        if k > _MOST_TRIED:
-            break
     return None
 
 
@@ -101,7 +100,7 @@ def _replacing(symbol: Symbol, value: Expr) -> Construction:
         return node
 
     def construction(expr: Expr) -> Expr:
-        return rewrite(expr, rule) if any(each.name == symbol.name for each in _symbols(expr)) else expr
+        return rewrite(expr, rule) if any(each.name == symbol.name for each in expr.symbols) else expr
 
     return construction
 
@@ -116,7 +115,7 @@ def _named(left: Expr, right: Expr) -> Iterator[Construction]:
         left, right = left.children[0], transpose(right)
     if isinstance(left, Pow) and left.exponent is TWO and is_scalar(left):
         left, right = left.base, root(right)
-    if isinstance(left, Symbol) and left.domain in _FREE:
+    if isinstance(left, Symbol) and left.domain is not Domain.INDEX:
         if right is ZERO and left.shape != SCALAR:
             right = ZERO * ones(*left.shape)
         if same_shape(left.shape, shape_of(right)):

@@ -143,9 +143,9 @@ class _Run:
 
     def applied(self, role: str, function: Node, following: Node, bracket: Group, at: Frame) -> Expr:
         """`E(x - \\mu)^2` may be the mean of a square, or the square of a mean."""
-        if isinstance(following, Scripted) and role in ("mean", "log") and spelling(following.script).isdigit():
+        if isinstance(following, Scripted) and role in ("mean", "log") and spelling(following.script).isdigit() and not at.reading.survey.mention(bracket.body):
             options = ["is of the function's value", "is inside the function"]
-            is_inside = role == "mean" and not at.reading.survey.mention(bracket.body) and bracket.bracket == "("
+            is_inside = role == "mean" and bracket.bracket == "("
             if at.reading.choose(f"the power#{following.span.start}", options[:: -1 if is_inside else 1]) == options[1]:
                 return apply_function(role, function, following, at)
         return self.scripts(self.powered(apply_function(role, function, bracket.body, at), function, at), following, at)

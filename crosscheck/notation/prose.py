@@ -30,6 +30,8 @@ class Mood:
     assumes: bool
     defines: bool
     conditional: bool  # some condition stands before or after it, which may be in words alone
+    is_loose: bool  # it is meant only roughly: "up to a constant", "ignoring ..."
+    is_denied: bool  # it is asked, or said to be false
 
 
 def mood_of(chain: Chain, scope: Scope) -> Mood:
@@ -46,8 +48,18 @@ def mood_of(chain: Chain, scope: Scope) -> Mood:
     following = chain.after + " " + ("" if rest[:1].isupper() else rest)
     after_comma = chain.formula.display or re.search(r",\s*(?:\w+\s*){0,3}$", near) is None or says("assumes", near)
     assumes = last["assumes"] > last["concludes"] and after_comma and (is_first or chain.lead != "row")
-    is_conditional = says("conditions", " ".join(words.split())[-_LONGEST_SENTENCE:] + " " + chain.before + " " + following[:60])
-    return Mood(lead, following, assumes, last["defines"] > last["concludes"], is_conditional)
+    sentence = f"{' '.join(words.split())[-_LONGEST_SENTENCE:]} {chain.before} {following[:80]}"
+    is_limit = "\\infty" in scope.document.text[span.start - min(len(words), _LONGEST_SENTENCE) : span.start]
+    is_question = says("denies", prose[max(span.start - 30, start) : span.start]) or prose[span.end : span.end + 40].split(".")[0].strip()[:1] == "?"
+    return Mood(
+        words=lead,
+        following=following,
+        assumes=assumes,
+        defines=last["defines"] > last["concludes"],
+        conditional=says("conditions", sentence) or says("centred", sentence),
+        is_loose=says("loosely", sentence) or is_limit,
+        is_denied=says("denies", lead) or is_question,
+    )
 
 
 def declarations(chains: Sequence[Chain], scope: Scope) -> Iterator[tuple[Mention, Facts]]:

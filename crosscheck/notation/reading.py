@@ -6,7 +6,8 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from enum import Enum
-from typing import TypeVar
+from functools import cached_property
+from typing import Any, TypeVar
 
 from crosscheck.latex.chains import Chain
 from crosscheck.latex.syntax import Node
@@ -60,7 +61,12 @@ class Choice:
 
 class Reading:
     def __init__(
-        self, scope: Scope, chain: Chain, asked: Mapping[str, str], interpret: Callable[[Node, Frame], Expr]
+        self,
+        scope: Scope,
+        chain: Chain,
+        asked: Mapping[str, str],
+        interpret: Callable[[Node, Frame], Expr],
+        unlocked: Key | None = None,
     ) -> None:
         self.scope, self.survey, self.chain, self.asked, self.interpret = scope, scope.survey, chain, asked, interpret
         self.choices: dict[str, Choice] = {}
@@ -71,9 +77,8 @@ class Reading:
         self.model: Model | None = None  # where the claim depends on one
         self.named: dict[str, Expr] = {}  # the defined symbols that it uses
         self.opaque = False  # whether it calls a function that the text does not define
-        self.levels: list[Expr] = []  # the probabilities of its quantiles
-        self.unlocked: Key | None = None  # the symbol that the claim may be defining anew
-        self.memo: dict[Hashable, object] = {}
+        self.unlocked = unlocked  # the symbol that the claim may be defining anew
+        self.memo: dict[Hashable, Any] = {}
         self.top = Frame(self)
 
     def choose(
@@ -114,15 +119,18 @@ class Reading:
     def aside(self) -> Iterator[None]:
         """What is read meanwhile is no part of the claim: its options and doubts are forgotten."""
         kept = dict(self.choices), dict(self.doubts), dict(self.named), list(self.moments), self.model, self.opaque
+        sizes, memo = self.sizes, self.memo
         try:
             yield
         finally:
+            self.sizes, self.memo = sizes, memo
             self.choices, self.doubts, self.named, self.moments, self.model, self.opaque = kept
 
     def remember(self, key: Hashable, make: Callable[[], T]) -> T:
         if key not in self.memo:
             self.memo[key] = make()
-        return self.memo[key]  # type: ignore[return-value]
+        value: T = self.memo[key]
+        return value
 
     def size(self, owner: str, may_change: bool = False) -> Expr:
         """A dimension that the text does not give; it is inferred from where it has to conform."""
@@ -164,8 +172,7 @@ class Reading:
                 fits = value is not ONE or is_anonymous(unknown)
                 if is_unknown_size(unknown) and not same_size(*pair) and unknown not in value.symbols and fits:
                     assert isinstance(unknown, Symbol)
-                    self.sizes[unknown.name] = value
-                    self.memo.clear()
+                    self.sizes, self.memo = {**self.sizes, unknown.name: value}, {}
                     return True
         return False
 
@@ -195,13 +202,19 @@ class Frame:
     expanding: tuple[object, ...] = ()  # the definitions being read, which may not use themselves
     varied: tuple[Argument, list[Expr]] | None = None  # a derivative's variable, and where a call says to take it
 
+    @cached_property
+    def memo(self) -> Hashable:
+        """What a value read in this frame depends on."""
+        if self.varied:
+            return self
+        return (*self.indices.items(), *self.values.items(), *self.holes.items(), self.observation, *self.expanding)
+
     def read(self, node: Node) -> Expr:
-        reading = self.reading
-        if node in self.holes:
-            return self.holes[node]
-        if self is not reading.top:
-            return reading.interpret(node, self)
-        return reading.remember(node, lambda: reading.interpret(node, self))
+        key = node, self.memo
+        value = self.holes.get(node) or self.reading.memo.get(key)
+        if value is None:
+            value = self.reading.memo[key] = self.reading.interpret(node, self)
+        return value
 
     @property
     def bound(self) -> list[Expr]:

@@ -56,7 +56,7 @@ def _takes_estimates(setting: Setting, at: Frame) -> bool:
     standing = Standing(reading.asked[SOLVING]) if SOLVING in reading.asked else Standing.HEDGE if is_latin else None
     if standing is None or IN_MODEL in at.expanding or setting.model.form is Form.OTHER:
         return False
-    return reading.choose("the parameters", ["any values", _AT_ESTIMATES], {_AT_ESTIMATES: standing}) == _AT_ESTIMATES
+    return reading.choose("the parameters#0", ["any values", _AT_ESTIMATES], {_AT_ESTIMATES: standing}) == _AT_ESTIMATES
 
 
 def coefficient_position(setting: Setting, number: Expr) -> Expr:
@@ -66,6 +66,8 @@ def coefficient_position(setting: Setting, number: Expr) -> Expr:
 
 def _coefficient(mention: Mention, place: tuple[Expr, ...], at: Frame, setting: Setting) -> Expr:
     model = setting.used()
+    if mention.key in setting.scope.spreads:
+        at.reading.doubt(f"{mention.key.latex} has a law of its own")
     if model.form is Form.MATRIX:
         return entry(setting.coefficients, coefficient_position(setting, place[0])) if place else setting.coefficients
     if place or (mention.key, ()) in [(term.coefficient.key, term.coefficient.slots) for term in model.terms]:

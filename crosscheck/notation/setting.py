@@ -30,11 +30,13 @@ IN_MODEL = "the model"  # marks a frame that is reading the model's own statemen
 ONE_OBSERVATION, VECTORS, RANDOM_VARIABLES = "one observation", "vectors", "random variables"
 SAMPLES = {"a sample, with divisor n − 1": 1, "a sample, with divisor n": 0}
 CENTRING = "sums of squares"
+_SAME_PARAGRAPH = 160  # characters
 SIGMA = Symbol("\\sigma", Domain.POSITIVE)
 
 
 def setting_of(reading: Reading) -> Setting:
-    return reading.remember(Setting, lambda: Setting(reading))
+    setting: Setting = reading.memo.get(Setting) or reading.memo.setdefault(Setting, Setting(reading))
+    return setting
 
 
 class Setting:
@@ -67,7 +69,7 @@ class Setting:
         hedges = {model.spelling: Standing.HEDGE for model in rivals if by_name[model.spelling] is model}
         if len(by_name) == 1:
             return options[0]
-        return by_name[self.reading.choose(f"the model, near {self.reading.chain.span.start}", list(by_name)[::-1], hedges)]
+        return by_name[self.reading.choose(f"the model#{self.reading.chain.span.start}", list(by_name)[::-1], hedges)]
 
     def used(self) -> Model:
         """The model, once the claim is seen to depend on it."""
@@ -90,8 +92,7 @@ class Setting:
 
     def _same(self, key: Key, own: Key) -> bool:
         """Authors write Y for y, unless they have given it a meaning of its own."""
-        swapped = key._replace(base=key.base.swapcase())
-        if key == own or swapped != own:
+        if key.base.swapcase() != own.base or key[1:] != own[1:]:
             return key == own
         shape = self.scope.facts_of(key).shape
         is_matrix = own == self.model.response.key and shape is not None and spelling(shape[1]) != "1"
@@ -105,7 +106,7 @@ class Setting:
         views = [VECTORS] if matrices or self.model.form is Form.MATRIX else [ONE_OBSERVATION, VECTORS]
         if any(self.regressor_named(mention.key) and self.survey.averaged[mention.key] for mention in loose):
             views = [*views, RANDOM_VARIABLES] if matrices else [RANDOM_VARIABLES, *views, *SAMPLES]
-        return self.reading.choose(f"data with no index, near {self.reading.chain.span.start}", views)
+        return self.reading.choose(f"data with no index#{self.reading.chain.span.start}", views)
 
     @cached_property
     def declared_shape(self) -> tuple[Node, Node] | None:
@@ -152,7 +153,7 @@ class Setting:
     def intercept(self) -> bool:
         if self.model.form is not Form.MATRIX or self.any_rank:
             return self.model.has_intercept
-        return self.reading.choose("the design", ["any matrix", "has a column of ones"]) != "any matrix"
+        return self.reading.choose("the design#0", ["any matrix", "has a column of ones"]) != "any matrix"
 
     @cached_property
     def _counts_every_column(self) -> bool:
@@ -230,7 +231,7 @@ class Setting:
     def variance(self) -> Expr:
         """Of the errors: a scalar where they share one and are independent, otherwise a matrix."""
         spread = self.spread_of(self.model)
-        if spread is None or spread.variance is None:
+        if spread is None or spread.variance is None or spelling(spread.variance) == SIGMA.name:
             return SIGMA**2
         variance, letters = spread.variance, spread.variable.spelt_slots
         whole = column_of(lambda i: replace(self.at, indices=dict.fromkeys(letters, i)).read(variance), self.n) if letters else None
@@ -238,6 +239,15 @@ class Setting:
             return diagonal_of(lambda i: entry(whole, i), self.n)
         scale, rest = split_scale(entry(whole, ONE) if whole else self.at.read(variance))
         return scale * rest
+
+    def check_errors(self) -> None:
+        """Where the words deny what we take of errors by default, nothing that rests on it is asserted."""
+        span = self.reading.chain.formula.span
+        start = max(span.start - _SAME_PARAGRAPH, self.scope.section_bounds(span.start)[0])
+        if self.scope.said("dependent", start, span.end) and not any(self.scope.is_covariance(m.key) and (m.slots or m.key.is_capital) and m.key.base != "I" for m in self.mentions):
+            spread = self.spread_of(self.model)
+            if not spread or not spread.variance or not any(m.key.base != "I" and (m.slots or m.key.is_capital) for m in self.survey.mentions(spread.variance)):
+                self.reading.choose("the variables#0", ["independent and normal"], {"independent and normal": Standing.HEDGE})
 
     def spread_of(self, model: Model) -> Spread | None:
         """The latest statement of the errors' variance; outside its section an earlier one may be meant."""

@@ -172,3 +172,9 @@ def state_sample(previous: Chain, chain: Chain, scope: Scope) -> None:
             scope.adopt(model_with_mean(variable, law.parameters[0], None, scope.survey))
         if is_error(variable, scope) or not any(variable.key in model.data for model in scope.recent_models()):
             state_law(variable, chain.sides[0], scope)
+
+
+def state_value(link: Link, scope: Scope) -> None:
+    """A small whole value, as in "for $n = 2$", is a special case that what follows may be about."""
+    if link.relation == "=" and spelling(link.right) in ("0", "1", "2", "3") and scope.survey.mention(link.left):
+        scope.premises.append(premise_of((link.left, link.right), scope))

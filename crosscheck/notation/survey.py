@@ -21,6 +21,7 @@ from crosscheck.latex.syntax import (
     Product,
     Related,
     Scripted,
+    Signed,
     Terms,
     factors,
     is_mark,
@@ -97,6 +98,7 @@ class Survey:
         every = [node for chain in chains for side in chain.sides for node in nodes(side)]
         self.paired = {m.key.base for node in every if (m := self.mention(node)) and len(m.slots) > 1}
         self._mentions.clear()
+        self.last_factors = {m.key for node in every if isinstance(node, Product | Signed) and (m := self.mention(node.children[-1]))}
         self.accented = {(node.base, accent) for node in every if isinstance(node, Name) for accent in node.accents}
         self.subtracted = {name.base for node in every if _is_degrees_of_freedom(node) for name in names(node)}
 

@@ -25,6 +25,12 @@ _LOOKAHEAD = 1500  # characters within which "where ..." may define a symbol aft
 
 
 def read_symbol(mention: Mention, at: Frame) -> Expr:
+    if at.holes or mention.key.base in ("I", "J", "\\iota"):
+        return _read_symbol(mention, at)
+    return at.reading.remember((mention.identity, at.memo), lambda: _read_symbol(mention, at))
+
+
+def _read_symbol(mention: Mention, at: Frame) -> Expr:
     key = mention.key
     if not mention.slots and not key.accents and not key.label and key.base in at.indices:
         return at.indices[key.base]
@@ -158,6 +164,9 @@ def _choose(mention: Mention, place: Place, at: Frame) -> Expr | None:
         if key.base in "abc" and not definitions:
             is_varied = has_derivative(reading.chain) and reading.asked.get(SOLVING) != Standing.ALLOWED.value
             options = {ANY_VALUE: options[ANY_VALUE]} | ({} if is_varied else options)
+            is_fitted = any(each.key.accents or each.key.base == "e" for each in setting_of(reading).mentions)
+            if not (is_fitted or key == reading.unlocked or topic in scope.preferred or scope.models):
+                standings[ESTIMATE] = Standing.HEDGE
         if topic not in scope.locked and topic not in scope.settled and (is_far or not definitions):
             reading.doubt(f"the text does not define {key.latex}", f"let {key.latex} = ...")
     value = options[reading.choose(topic, list(options), standings, about=key)]()

@@ -1,0 +1,109 @@
+"""One chain in its surroundings: the words around it, and the equation that it may be derived from."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+from crosscheck.claims import Claim, Rule, Verdict
+from crosscheck.judge.context import Context, Equation
+from crosscheck.judge.goals import Conforms, Goal
+from crosscheck.judge.repairs import Repair, find_repairs
+from crosscheck.judge.search import Trial
+from crosscheck.judge.slips import Kind
+from crosscheck.judge.suspects import hidden_slip
+from crosscheck.judge.verdicts import assumed
+from crosscheck.latex.chains import Chain
+from crosscheck.latex.commands import ARROW
+from crosscheck.latex.derivatives import has_derivative
+from crosscheck.latex.syntax import Node, spelling
+from crosscheck.notation.mentions import Key
+from crosscheck.notation.prose import Mood, mood_of
+from crosscheck.notation.reading import Frame
+from crosscheck.notation.scope import Definition
+from crosscheck.notation.statements import is_hypothesis, premise_of
+from crosscheck.notation.survey import stated_range
+from crosscheck.source import Span
+
+_SAME_DERIVATION = 400  # characters of prose between two equations, the second of which may follow from the first
+# Slips that no condition on the symbols explains away.
+_TELLING = (Kind.SIGN, Kind.DEGREES, Kind.TRANSPOSE, Kind.POWER, Kind.ACCENT)
+
+
+class Case:
+    def __init__(self, context: Context, chain: Chain) -> None:
+        self.context, self.chain = context, chain
+        self.scope, self.bench, self.verdicts = context.scope, context.bench, context.verdicts
+        self.defined: dict[int, Definition] = {}  # by the link that defines
+        last = context.last_equation
+        gap = self.scope.document.prose[last.chain.span.end : chain.span.start] if last and not chain.lead else ""
+        is_next = bool(chain.lead) or (chain.formula.display and len(gap.strip()) < _SAME_DERIVATION)
+        self.follows = last if is_next else None
+        self.is_stationary = has_derivative(chain) and any(spelling(side) == "0" for side in chain.sides)
+        self.is_solving = self.is_stationary or bool(self.follows and self.follows.is_solving)
+
+    @cached_property
+    def mood(self) -> Mood:
+        return mood_of(self.chain, self.scope)
+
+    @property
+    def is_derived(self) -> bool:
+        """Whether an arrow says that it follows from an equation that held."""
+        return self.chain.lead == ARROW and self.follows is not None and self.follows.held
+
+    @property
+    def is_antecedent(self) -> bool:
+        following = self.context.next_chain
+        return following is not None and following.lead == ARROW and self.chain.lead != ARROW
+
+    @cached_property
+    def frame(self) -> Frame:
+        """For asking what a symbol is, and not for judging."""
+        return self.bench.reading(self.chain).top
+
+    def trial(self, goal: Goal, asked: Mapping[str, str] | None = None, unlocked: Key | None = None) -> Trial:
+        return self.bench.trial(goal, self.chain, asked, unlocked)
+
+    def repairs(self, trial: Trial, editable: Sequence[int], kinds: Sequence[Kind]) -> list[Repair]:
+        beside = (*self.chain.sides[:6], *(self.follows.premise.sides if self.follows else ()))
+        return find_repairs(self.bench, trial, editable, kinds, beside)
+
+    def slips_that_tell(self, trial: Trial) -> list[Kind]:
+        """The less is known of the symbols and the conditions, the less a loose repair would show."""
+        if self.mood.is_loose:
+            return []
+        if trial.best.error:
+            return [Kind.TRANSPOSE, Kind.ORDER]
+        if trial.best.reading.opaque or self.mood.conditional:
+            return list(_TELLING)
+        return [*_TELLING, Kind.ORDER, Kind.FACTOR, Kind.SIBLING]
+
+    def held(self, trial: Trial, span: Span, against: Span | None) -> Claim:
+        """The verdict where some reading holds. A special case is no excuse for a sign that is wrong in general."""
+        assert trial.held
+        if trial.is_hedged and trial.best.is_plain and trial.best.fails:
+            repairs = self.repairs(trial, [len(trial.best.goal.sides) - 1], [Kind.SIGN])
+            if repairs and repairs[0].is_evidence:
+                return self.verdicts.refuted(trial, span, repairs, against)
+        self.context.keep(trial.held)
+        claim = self.verdicts.holding(trial.held, span, against)
+        return (claim.verdict.holds and not self.is_solving and hidden_slip(self.context, trial.held, claim)) or claim
+
+    def well_formed(self, side: Node, span: Span, what: str) -> Claim:
+        """What is assumed cannot be wrong, unless its shapes do not conform."""
+        trial = self.trial(Conforms((side,)))
+        if trial.held:
+            trial.held.reading.keep_sizes()
+        elif trial.is_certain:
+            return self.verdicts.refuted(trial, span, self.repairs(trial, [0], [Kind.TRANSPOSE]))
+        return assumed(span, what)
+
+    def close(self, claims: Sequence[Claim]) -> None:
+        """Remember the chain, for an equation that is derived from it."""
+        chain = self.chain
+        self.scope.seen.update(mention.key for mention in self.scope.mentions_in(chain))
+        if all(link.relation == "=" for link in chain.links) and not is_hypothesis(chain) and not stated_range(chain):
+            faulty = any(claim.verdict is Verdict.REFUTED or claim.rule is Rule.INHERITED_ERROR for claim in claims)
+            premise = premise_of((chain.sides[0], chain.sides[-1]), self.scope, faulty=faulty)
+            held = all(claim.verdict.holds for claim in claims)
+            self.context.last_equation = Equation(chain, premise, held, self.is_solving)

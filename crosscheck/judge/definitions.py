@@ -1,0 +1,141 @@
+"""Formulas for a symbol: they give it a meaning, agree with the one that it has, or have a slip."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from crosscheck.claims import Claim, Rule, Verdict
+from crosscheck.judge.case import Case
+from crosscheck.judge.goals import Conforms, Relation
+from crosscheck.judge.repairs import Repair
+from crosscheck.judge.search import Trial
+from crosscheck.judge.slips import Kind
+from crosscheck.latex.commands import ARROW
+from crosscheck.latex.syntax import Listing, Node, names, spelling
+from crosscheck.notation.calls import has_usual_meaning
+from crosscheck.notation.conventions import roles_for
+from crosscheck.notation.glossary import FUNCTIONS
+from crosscheck.notation.reading import Unknown
+from crosscheck.notation.scope import Definition, Facts, Head, head_of
+from crosscheck.notation.statements import is_number, moment_stated
+from crosscheck.notation.symbols import has_meaning, topic_of
+from derivations.names import plain
+from derivations.shapes import ShapeError
+
+# Slips that leave it the same quantity. With another hat or another symbol it may simply be another one.
+_OF_A_FORMULA = (Kind.SIGN, Kind.DEGREES, Kind.TRANSPOSE, Kind.POWER, Kind.ORDER, Kind.FACTOR, Kind.SIBLING)
+_SHORTEST_COPY = 30  # characters; a shorter formula that differs from the last by one edit is a new example
+
+
+def is_known(case: Case, head: Head) -> bool:
+    try:
+        return has_meaning(head, case.frame) or (head.arguments is not None and has_usual_meaning(head, case.frame))
+    except (Unknown, ShapeError, RecursionError):
+        return False
+
+
+def first_definition(case: Case, k: int) -> Claim | None:
+    """A symbol that has no meaning yet takes one from the other side."""
+    link, scope = case.chain.links[k], case.scope
+    for own, body in ((link.left, link.right), (link.right, link.left)):
+        head = head_of(own, scope.survey)
+        if head is None or is_number(body) or isinstance(body, Listing) or is_known(case, head):
+            continue
+        key, slots = head.mention.key, head.mention.spelt_slots
+        if any(each.key == key and slots in ((), each.spelt_slots) for each in scope.survey.mentions(body)):
+            continue
+        earlier = (each.key for side in case.chain.sides[:k] for each in scope.survey.mentions(side))
+        is_used = key in scope.seen or key in earlier
+        if is_used and (k or own is link.right) and link.relation == "=" and not moment_stated(link, scope):
+            continue
+        is_theorem = own is link.left and not case.mood.defines
+        return (is_theorem and _against_later(case, k, head)) or define(case, k, head, body)
+    return None
+
+
+def _against_later(case: Case, k: int, head: Head) -> Claim | None:
+    """A theorem may state what the text defines only in its proof."""
+    scope, stated = case.scope, case.chain.links[k].right
+    end = scope.section_bounds(scope.place)[1]
+    later = (each for each in scope.upcoming[head.mention.key].after(case.chain.span.end, 3) if each.announced)
+    proper = next((each for each in later if each.place < end and each.head.squared == head.squared), None)
+    if proper is None or spelling(proper.head.mention.node) != spelling(head.mention.node):
+        return None
+    trial = case.trial(Relation((proper.body, stated)))
+    repairs = case.repairs(trial, [1], [Kind.SIGN]) if trial.fails else []
+    if not repairs or not repairs[0].is_evidence:
+        return None
+    scope.define(proper)
+    return case.verdicts.refuted(trial, stated.span, repairs, proper.body.span)
+
+
+def define(case: Case, k: int, head: Head, body: Node) -> Claim:
+    link = case.chain.links[k]
+    claim = case.well_formed(body, link.right.span, f"the definition of {plain(head.mention.key.latex)}")
+    words = [name for name in names(body) if len(name.base) > 1 and name.base.isalpha() and name.base not in FUNCTIONS]
+    vague = any(not is_known(case, inner) for name in words if (inner := head_of(name, case.scope.survey)))
+    announced = case.mood.defines or link.relation != "="
+    _record(case, k, Definition(head, body, body.span.start, announced, claim.verdict is Verdict.REFUTED, vague))
+    return claim
+
+
+def _record(case: Case, k: int, definition: Definition) -> None:
+    case.defined[k] = definition
+    case.scope.define(definition, topic_of(definition.head.mention))
+
+
+def mend_definition(case: Case, k: int, body: Node) -> None:
+    """The formula that defined a symbol was at fault, and the next side is the better definition."""
+    if k in case.defined:
+        _record(case, k, replace(case.defined[k], body=body, place=body.span.start))
+
+
+def note_unreadable(case: Case) -> None:
+    head = head_of(case.chain.sides[0], case.scope.survey)
+    if head and not is_known(case, head):
+        case.scope.facts[head.mention.key].add(case.scope.place, Facts(traits={"undefined"}))
+
+
+def formula_claim(case: Case, head: Head, trial: Trial) -> Claim:
+    """A formula for a symbol that has a meaning: it holds, has a slip, or defines the symbol anew."""
+    scope, link, key = case.scope, case.chain.links[0], head.mention.key
+    if trial.held and (trial.holds or not (case.mood.defines or trial.is_hedged)):
+        claim = case.held(trial, link.right.span, link.left.span)
+        if trial.holds:
+            choices = trial.held.reading.choices
+            scope.locked.update({topic: choice.taken for topic, choice in choices.items() if choice.about == key})
+        return claim
+    earlier = next((each for each in reversed(scope.definitions.get(key, [])) if not each.faulty), None)
+    is_stale = earlier is not None and (earlier.vague or not scope.encloses(earlier.place))
+    is_anew = link.relation != "=" or is_stale or (earlier is not None and case.mood.defines)
+    if trial.fails and not is_anew and key.accents != ("tilde",) and (claim_ := _slip(case, head, trial, earlier)):
+        return claim_
+    claim = define(case, 0, head, link.right)
+    if earlier is None or is_anew or claim.verdict is Verdict.REFUTED:
+        return claim
+    return case.held(trial, link.right.span, link.left.span) if trial.held else case.verdicts.undecided(trial, link.right.span)
+
+
+def _slip(case: Case, head: Head, trial: Trial, earlier: Definition | None) -> Claim | None:
+    link = case.chain.links[0]
+    has_one_meaning = case.is_derived or roles_for(head.mention, case.frame) == ["adjusted_r2"]
+    is_misshapen = trial.best.error is not None and case.trial(Conforms((link.right,))).is_certain
+    is_certain = is_misshapen or (trial.is_certain and has_one_meaning)
+    kinds = [kind for kind in case.slips_that_tell(trial) if kind in _OF_A_FORMULA or case.chain.lead]
+    repairs = case.repairs(trial, [1], list(Kind) if is_certain else kinds)
+    if not is_certain and not (repairs and repairs[0].is_evidence and not _is_variant(case, repairs, earlier)):
+        return None
+    _record(case, 0, Definition(head, link.right, link.right.span.start, faulty=True))
+    is_standard = earlier is None and head.arguments is None
+    rule = Rule.IMPLICATION if case.chain.lead == ARROW else Rule.NAMED_QUANTITY if is_standard else None
+    return case.verdicts.refuted(trial, link.right.span, repairs, link.left.span, rule)
+
+
+def _is_variant(case: Case, repairs: Sequence[Repair], earlier: Definition | None) -> bool:
+    """Whether a second formula for the author's own symbol is likelier a second definition than a slip."""
+    if earlier is None or case.chain.lead:
+        return False
+    mended = spelling(repairs[0].attempt.goal.sides[1])
+    is_short_copy = mended == spelling(earlier.body) and len(mended) < _SHORTEST_COPY
+    return is_short_copy or repairs[0].slip.kind in (Kind.SIBLING, Kind.DEGREES, Kind.FACTOR)

@@ -1,0 +1,47 @@
+"""Inequalities: most are conditions or rules for a test, and only some are claims."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from crosscheck.claims import Claim, Fix, Verdict
+from crosscheck.judge.case import Case
+from crosscheck.judge.equations import derived_trial
+from crosscheck.judge.goals import Relation
+from crosscheck.judge.intervals import has_quantile
+from crosscheck.judge.verdicts import assumed
+from crosscheck.latex.chains import Link
+from crosscheck.latex.syntax import names, spelling
+from crosscheck.source import Edit
+
+_REVERSED = {"<": ">=", "<=": ">=", ">": "<=", ">=": "<="}
+_TURNED = str.maketrans("lg<>≤≥", "gl><≥≤")
+
+
+def inequality_claim(case: Case, k: int) -> Claim:
+    link = case.chain.links[k]
+    span, sides = link.right.span, (link.left, link.right)
+    condition = assumed(span, "a condition")
+    symbols = [name for side in sides for name in names(side)]
+    is_bound = len(symbols) < 3 and not any(name.accents for name in symbols)
+    if is_bound or any(has_quantile(side, is_critical=False) for side in sides):
+        return condition
+    trial = derived_trial(case, k)
+    if link.relation == "!=":
+        is_claim = trial.held and trial.holds and not trial.held.reading.doubts and "0" not in map(spelling, sides)
+        return case.held(trial, span, link.left.span) if is_claim else condition
+    if trial.holds:
+        claim = case.held(trial, span, link.left.span)
+        return condition if case.mood.assumes and claim.verdict is not Verdict.PROVED else claim
+    if case.mood.assumes or case.mood.conditional:
+        return condition
+    if trial.is_certain and not trial.best.error and case.trial(Relation(sides, _REVERSED[link.relation])).holds:
+        return replace(case.verdicts.refuted(trial, span, [], link.left.span), fixes=_turned(case, link), fault=link.sign)
+    return case.verdicts.undecided(trial, span)
+
+
+def _turned(case: Case, link: Link) -> tuple[Fix, ...]:
+    written = link.sign.of(case.scope.document.text)
+    turned = re.sub(r"(?<=\\)[lg](?=[et])|[<>≤≥]", lambda found: found[0].translate(_TURNED), written)
+    return (Fix(f"write `{turned}` for `{written}`", (Edit(link.sign, turned),)),) if turned != written else ()
