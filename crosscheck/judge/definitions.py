@@ -109,7 +109,7 @@ def formula_claim(case: Case, head: Head, trial: Trial) -> Claim:
     earlier = next((each for each in reversed(scope.definitions.get(key, [])) if not each.faulty), None)
     is_stale = earlier is not None and (earlier.vague or not scope.encloses(earlier.place))
     is_anew = link.relation != "=" or is_stale or (earlier is not None and case.mood.defines)
-    if trial.fails and not is_anew and key.accents != ("tilde",) and (claim_ := _slip(case, head, trial, earlier)):
+    if trial.best.fails and not trial.held and (not is_anew or trial.best.error) and key.accents != ("tilde",) and (claim_ := _slip(case, head, trial, earlier)):
         return claim_
     claim = define(case, 0, head, link.right)
     if earlier is None or is_anew or claim.verdict is Verdict.REFUTED:

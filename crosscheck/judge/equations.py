@@ -77,7 +77,9 @@ def _refutation(case: Case, link: Link, trial: Trial) -> Claim | None:
     is_certain = is_certain or (not is_qualified and _has_stray_index(trial))
     if not is_certain and is_simple and not is_misshapen:
         return None
-    repairs = case.repairs(trial, [1, 0], list(Kind) if is_certain else case.slips_that_tell(trial))
+    # With a hat on one side an equation in free symbols is simply another statement.
+    telling = [kind for kind in case.slips_that_tell(trial) if kind is not Kind.ACCENT or not trial.best.reading.doubts]
+    repairs = case.repairs(trial, [1, 0], list(Kind) if is_certain else telling)
     if not is_certain and not (repairs and repairs[0].is_evidence):
         return None
     rule = Rule.IMPLICATION if case.chain.lead == ARROW else None
@@ -113,7 +115,7 @@ def is_condition(case: Case, k: int, trial: Trial) -> bool:
         return False
     if case.is_stationary and "0" in map(spelling, sides):
         return True
-    if k or all(len(list(names(side))) > 1 for side in sides):
+    if k or (not case.mood.assumes and all(len(list(names(side))) > 1 for side in sides)):
         return False
     has_hats = any(name.accents == ("hat",) for side in sides for name in names(side))
     uses_fit = has_hats or any(choice.taken == ESTIMATE for choice in attempt.reading.choices.values())

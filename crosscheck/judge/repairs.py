@@ -12,7 +12,7 @@ from crosscheck.judge.goals import Goal
 from crosscheck.judge.search import Attempt, Bench, Trial
 from crosscheck.judge.slips import Kind, Slip, Slips, swapped
 from crosscheck.latex.chains import formula_chains
-from crosscheck.latex.syntax import Node, spelling
+from crosscheck.latex.syntax import Node, nodes, spelling
 from crosscheck.latex.tokens import LatexError
 from crosscheck.notation.reading import FREE_ESTIMATES
 from crosscheck.source import Edit, Span
@@ -29,6 +29,7 @@ _LONGEST_QUOTED = 60
 @dataclass(frozen=True)
 class Repair:
     side: int
+    before: Node  # that side as it is printed
     slip: Slip
     attempt: Attempt
 
@@ -50,14 +51,14 @@ def find_repairs(
     slips = {k: Slips(goal.sides[k], (*goal.sides, *beside), scope.document.text, scope.survey, in_matrices) for k in editable}
     budget = _MOST_TRIED
     for kind in (kind for kind in kinds if not best.error or kind in _MEND_SHAPES):
-        for k in editable:
+        for k in editable if kind < Kind.SYMBOL or best.error else editable[:1]:
             found: dict[object, Repair] = {}
             for slip in islice(slips[k].of_kind(kind), max(budget, 0)):
                 side = swapped(goal.sides[k], dict(slip.swaps))
                 changed = goal.with_sides((*goal.sides[:k], side, *goal.sides[k + 1 :]))
                 budget -= len(readings)
                 if attempt := next(filter(None, (_holds(bench, changed, each) for each in readings)), None):
-                    found.setdefault(attempt.values, Repair(k, slip, attempt))
+                    found.setdefault(attempt.values, Repair(k, goal.sides[k], slip, attempt))
             if found:
                 return _likeliest(bench, list(found.values()))
     return []
@@ -108,6 +109,8 @@ def _reads_back(bench: Bench, repair: Repair) -> bool:
 def _fix(bench: Bench, repair: Repair) -> Fix:
     text, slip = bench.scope.document.text, repair.slip
     old = slip.swaps[0][0].span
+    around = [node.span for node in nodes(repair.before) if node.span.contains(old) and node.span.end - node.span.start > 2]
+    old = around[-1] if around and old.end - old.start < 3 else old
     for edit in slip.edits if len(slip.swaps) == 1 else ():
         old = old.to(edit.span)
     inside = [Edit(Span(e.span.start - old.start, e.span.end - old.start), e.replacement) for e in slip.edits if old.contains(e.span)]

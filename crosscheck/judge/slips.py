@@ -28,6 +28,7 @@ from crosscheck.latex.syntax import (
 )
 from crosscheck.notation.distributions import written_law
 from crosscheck.notation.glossary import FUNCTIONS, LETTERS, roles_of
+from crosscheck.notation.mentions import written_shape
 from crosscheck.notation.survey import Survey
 from crosscheck.source import Edit, Span
 
@@ -50,7 +51,7 @@ class Kind(IntEnum):
     OMISSION = 10  # too loose to show that a claim is wrong, but it may mend one that is
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Slip:
     kind: Kind
     swaps: tuple[tuple[Node, Node], ...]
@@ -94,9 +95,12 @@ class Slips:
             slip = Slip(kind, ((old, new),), tuple(edits))
             alike.setdefault((_INDEX.sub("", spelling(old)), _INDEX.sub("", spelling(new))), []).append(slip)
             yield slip
+        brackets = [node.span for node in nodes(self.side) if isinstance(node, Group)]
         for same in alike.values():
-            if len(same) > 1:
-                yield Slip(kind, tuple(slip.swaps[0] for slip in same), tuple(edit for slip in same for edit in slip.edits))
+            groups = (tuple(slip for slip in same if span.contains(slip.swaps[0][0].span)) for span in brackets)
+            for group in dict.fromkeys([tuple(same), *groups] if same[1:] else ()):
+                if len(group) > 1 and (kind is Kind.SIBLING or len(group) == len(same)):
+                    yield Slip(kind, tuple(slip.swaps[0] for slip in group), tuple(edit for slip in group for edit in slip.edits))
 
     def source(self, node: Node) -> str:
         return node.span.of(self.text)
@@ -144,7 +148,7 @@ class Slips:
             if isinstance(node, Terms) and isinstance(first := node.items[0], Product) and first.joints[-1:] == ("/",):
                 span = first.items[-1].span.to(node.span)
                 divisor = Group(span, Terms(span, (first.items[-1], *node.items[1:])), "(")
-                yield node, replace(first, span=node.span, items=(*first.items[:-1], divisor)), [_insert(span.start, "("), _insert(span.end, ")")]
+                yield node, replace(first, span=node.span, items=(*first.items[:-1], divisor)), [Edit(span, f"({span.of(self.text)})")]
 
     def _shifted(self, node: Terms) -> Iterator[_Change]:
         last = node.items[-1]
@@ -165,7 +169,7 @@ class Slips:
         for node in nodes(self.side):
             parent = self.parents.get(node)
             is_symbol = node in self.on_the_line and not self._is_function(node)
-            is_bracket = isinstance(node, Group) and not self._is_argument(node)
+            is_bracket = isinstance(node, Group) and not self._is_argument(node) and self._on_the_line(node)
             if (is_symbol or is_bracket) and not (isinstance(parent, Scripted) and not parent.lower):
                 found.append(node)
         return found
@@ -196,7 +200,7 @@ class Slips:
         mark = used.script if used else Name(self.side.span, "\\top")
         latex = self.text[self._script_start(used) : used.span.end] if used else "^\\top "
         latex = latex if latex.startswith(("^", "'")) and latex.count("{") == latex.count("}") else "^\\top "
-        latex += " " * bool(re.search(r"\\[a-zA-Z]+$", latex))
+        latex = re.sub(r"^\^(\\[a-zA-Z]+) ?$", r"^{\1}", latex)
         minus_one = Signed(self.side.span, _number(1, self.side), "-", self.side.span)
         for node in self._factors():
             yield self._raised(node, mark, latex)
@@ -297,7 +301,9 @@ class Slips:
             for digit in (node for node in nodes(name) if isinstance(node, Number) and node.text in "012"):
                 for value in {0, 1, 2} - {int(digit.text)}:
                     yield self._rewritten(digit, _number(value, digit), str(value))
-            if name.sub:
+            if name.sub and name.base == "I" and (shape := written_shape(name.sub)):
+                yield self._rewritten(shape[1], replace(shape[0], span=shape[1].span), self.source(shape[0]))
+            elif name.sub:
                 for other in self.neighbours.values():
                     if (other.base, other.accents) == (name.base, name.accents) and not isinstance(name.sub, Number):
                         yield from self._as(name, other)
@@ -319,7 +325,7 @@ class Slips:
             span, degrees = self.side.span, law.parameters[0]
             variance = Scripted(span, Name(span, "\\sigma"), _number(2, self.side))
             scales = {"\\sigma^2 ": variance, f"\\frac{{\\sigma^2}}{{{self.source(degrees)}}} ": Quotient(span, variance, degrees)}
-            for latex, scale in scales.items():
+            for latex, scale in list(scales.items())[: 1 if spelling(degrees) == "1" else 2]:
                 parts = (scale, *factors(self.side))
                 yield self.side, Product(span, parts, ("",) * (len(parts) - 1)), [_insert(span.start, latex)]
 
@@ -337,8 +343,10 @@ class Slips:
             if isinstance(node, Name) and node in self.on_the_line and node.accents == ("hat",):
                 yield self._rewritten(node, Group(node.span, node, "|"), f"|{self.source(node)}|")
         if not isinstance(self.side, Terms | Signed):
-            rest_of_one = Terms(self.side.span, (_number(1, self.side), Signed(self.side.span, self.side, "-", self.side.span)))
-            yield self.side, rest_of_one, [_insert(self.side.span.start, "1 - ")]
+            span = self.side.span
+            for old, new, edits in ((self.side, self.side, []), *self._sibling()):
+                rest_of_one = Terms(span, (_number(1, self.side), Signed(span, swapped(self.side, {old: new}), "-", span)))
+                yield self.side, rest_of_one, [_insert(span.start, "1 - "), *edits]
 
 
 _Change = tuple[Node, Node, list[Edit]]

@@ -11,6 +11,7 @@ from crosscheck.judge.goals import HasLaw, Probability, Relation
 from crosscheck.judge.repairs import Repair, fixes_of
 from crosscheck.judge.search import Attempt, Bench, Trial
 from crosscheck.judge.slips import Kind
+from crosscheck.latex.commands import GREEK
 from crosscheck.notation.reading import Standing, Unknown
 from crosscheck.source import Span
 from derivations.evaluate import Status, counterexample, is_random
@@ -73,7 +74,7 @@ def reading_of(attempt: Attempt) -> tuple[str, ...]:
         is_syntax = topic.startswith(("the sum#", "the slash#", "the power#", "the function#"))
         if choice.about or is_syntax or choice.taken != choice.options[0]:
             option = _in_words(choice.taken)
-            lines.append(f"{_in_words(topic)}{' is' * option.startswith(('the ', 'a ', 'an ', 'as ', 'any ', 'about '))} {option}")
+            lines.append(f"{_in_words(topic)}{' is' * option.startswith(('the ', 'a ', 'an ', 'as ', 'any ', 'about ', 'for '))} {option}")
     return tuple(dict.fromkeys(lines))
 
 
@@ -93,6 +94,7 @@ def _departure(attempt: Attempt) -> tuple[str, str]:
 
 def readable(text: str) -> str:
     """Words with their LaTeX names in plain characters."""
+    text = re.sub("|".join(sorted(map(re.escape, GREEK), key=len, reverse=True)), lambda found: plain(found[0]), text)
     name = r"(?:\\(?:hat|bar|tilde|check)\{\\?\w+\}|\\[a-zA-Z]+|\b\w+(?=[_^]\{))(?:[_^]\{[^{}]*\})*"
     return re.sub(name, lambda found: plain(found[0]), text)
 
@@ -185,7 +187,7 @@ class Verdicts:
 
 
 def _meaning(attempt: Attempt) -> str:
-    taken = [choice.taken for choice in attempt.reading.choices.values() if choice.about]
+    taken = [choice.taken for choice in attempt.reading.choices.values() if choice.about and not choice.taken.startswith("for ")]
     return re.sub(r"#\d+", "", taken[0]).replace("as defined", "the quantity defined") if taken else "that quantity"
 
 

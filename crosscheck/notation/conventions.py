@@ -37,7 +37,7 @@ def conventional(mention: Mention, place: tuple[Expr, ...], at: Frame, resolve: 
     options = _sample_moments(mention, place, at, resolve)
     if options or setting.model.form is Form.OTHER:
         return options
-    for role in () if place else roles_for(mention, at):
+    for role in () if place else one_source(key, roles_for(mention, at), at):
         options |= _named(role, key, fit, setting)
         if role == "residual_ss" and not any(each.key.accents for each in setting.mentions) and any(setting.owns(each.key) for each in setting.mentions):
             options["the sum of squared errors"] = lambda: fit().at(setting.coefficients).quantity("residual_ss", "", bool)
@@ -66,6 +66,14 @@ def roles_for(mention: Mention, at: Frame) -> list[str]:
     if key.base == "F" and label in ("", "obs", "^*") and not key.accents and key not in at.reading.survey.multiplied:
         return ["f"]
     return [] if key.accents else roles_of(key.base, key.label)
+
+
+def one_source(key: Key, roles: list[str], at: Frame) -> list[str]:
+    """The R of SSR, MSR and df_R is either "regression" or "residual" in all three."""
+    if len(roles) < 2:
+        return roles
+    letter = key.base[0] if key.base[1:] == "SS" else (key.base + key.label)[-1].upper()
+    return [at.reading.pick(f"the letter {letter}", {f"for {role.partition('_')[0]}": role for role in roles}, about=key)]
 
 
 def fit_of(at: Frame, resolve: Resolver) -> MatrixFit:

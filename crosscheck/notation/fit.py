@@ -23,7 +23,7 @@ from derivations.tree import HALF, ONE, Blocks, Expr, Op, Pow, add, apply, lift,
 Sequence_ = Callable[[Expr], Expr]
 _KINDS = {"ss": "sum of squares", "df": "degrees of freedom", "ms": "mean square"}
 _CONVENTIONS = {
-    "sigma_estimate": ("the root of the residual mean square", "the maximum likelihood estimate, with divisor n"),
+    "sigma_estimate": ("the estimate from the residual mean square", "the maximum likelihood estimate, with divisor n"),
     "r2": ("the coefficient of determination",),
     "adjusted_r2": ("the adjusted coefficient of determination",),
     "f": ("the F statistic of the fit",),

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from crosscheck.latex.syntax import Node
-from crosscheck.notation.conventions import roles_for
+from crosscheck.notation.conventions import one_source, roles_for
 from crosscheck.notation.mentions import Key
 from crosscheck.notation.reading import Frame
 from crosscheck.notation.scope import head_of
@@ -30,7 +30,8 @@ def standard_role(node: Node, at: Frame) -> str | None:
         return "sample_size"
     roles = roles_for(mention, at) if key not in scope.definitions else []
     pinned = scope.locked.get(topic_of(mention)) or scope.preferred.get(topic_of(mention)) or ""
-    roles = [role for role in roles if role.partition("_")[0] in pinned] or roles
+    if topic_of(mention) in scope.preferred:
+        roles = one_source(key, roles, at)
     if len(roles) != 1 or head.squared != (roles[0] in ("r2", "adjusted_r2")):
         return "residual_ms" if roles == ["sigma_estimate"] and "divisor n" not in pinned else None
     return roles[0]

@@ -19,6 +19,7 @@ _CLAUSE_END = re.compile(r"[.;:,()]|\b(?:and|y|e|et|und|then|with|where|that|whi
 _COPULA = re.compile(r"\b(?:is|are|be|denotes?|es|son|sea|é|são|est|sont|ist|sind)\b|^\W*(?:an?|un[ea]?|eine?)\b")
 _AND = re.compile(r"\W*(?:and|y|e|et|und)?\W*")
 _LONGEST_SENTENCE = 400
+_MOODS = ("assumes", "defines", "concludes")
 
 
 @dataclass(frozen=True)
@@ -37,29 +38,33 @@ class Mood:
 def mood_of(chain: Chain, scope: Scope) -> Mood:
     prose, span = scope.document.prose, chain.formula.span
     start = max(scope.section_bounds(span.start)[0], span.start - 5 * _LONGEST_SENTENCE)
-    gap = scope.previous_display_end(span.start)
-    words = _SENTENCE_END.split(prose[start : span.start])[-1]
-    own = words[max(len(words) - (span.start - gap), 0) :]
-    is_first = scope.opens_formula(chain)
-    lead = " ".join(own.split())[-_LONGEST_SENTENCE:] + " " + chain.before
-    near = re.split(r"\S {5,}(?=\S)", own.rstrip())[-1] + " " + chain.before if not chain.before else chain.before
-    last = {kind: max((found.end() for found in cue(kind).finditer(lead)), default=-1) for kind in ("assumes", "defines", "concludes")}
-    rest = " ".join(_SENTENCE_END.split(prose[span.end : span.end + 160])[0].split())
-    following = chain.after + " " + ("" if rest[:1].isupper() else rest)
-    after_comma = chain.formula.display or re.search(r",\s*(?:\w+\s*){0,3}$", near) is None or says("assumes", near)
-    assumes = last["assumes"] > last["concludes"] and after_comma and (is_first or chain.lead != "row")
-    sentence = f"{' '.join(words.split())[-_LONGEST_SENTENCE:]} {chain.before} {following[:80]}"
-    is_limit = "\\infty" in scope.document.text[span.start - min(len(words), _LONGEST_SENTENCE) : span.start]
-    is_question = says("denies", prose[max(span.start - 30, start) : span.start]) or prose[span.end : span.end + 40].split(".")[0].strip()[:1] == "?"
+    whole = _SENTENCE_END.split(prose[start : span.start])[-1]
+    # A display carries its own full stop, so a capital after one starts a sentence.
+    own = whole[max(len(whole) - (span.start - scope.previous_display_end(span.start)), 0) :]
+    whole = own if own.lstrip(" \n*_")[:1].isupper() else whole
+    lead = f"{_tidy(own)} {chain.before}"
+    rest = _tidy(_SENTENCE_END.split(prose[span.end : span.end + _LONGEST_SENTENCE // 2])[0])
+    following = f"{chain.after} {'' if rest[:1].isupper() else rest}"
+    sentence = f"{_tidy(whole)} {chain.before} {following[:80]}"
+    last = {kind: max((found.end() for found in cue(kind).finditer(lead)), default=-1) for kind in _MOODS}
+    # In "if A, B" the comma does the work of "then".
+    near = chain.before or re.split(r"\S {5,}(?=\S)", own.rstrip())[-1]
+    is_consequent = not chain.formula.display and re.search(r",\s*(?:\w+\s*){0,3}$", near) and not says("assumes", near)
+    is_supposed = last["assumes"] > last["concludes"] and not is_consequent
+    is_introduced = says("introduces", " ".join(near.split()[-2:])) and len(own) - len(own.rstrip()) < 8
     return Mood(
         words=lead,
         following=following,
-        assumes=assumes,
+        assumes=(is_supposed or is_introduced) and (scope.opens_formula(chain) or chain.lead != "row"),
         defines=last["defines"] > last["concludes"],
         conditional=says("conditions", sentence) or says("centred", sentence),
-        is_loose=says("loosely", sentence) or is_limit,
-        is_denied=says("denies", lead) or is_question,
+        is_loose=says("loosely", sentence) or "\\infty" in scope.document.text[span.start - len(own) : span.start],
+        is_denied=says("denies", prose[max(span.start - 40, start) : span.start]) or rest.startswith("?"),
     )
+
+
+def _tidy(words: str) -> str:
+    return " ".join(words.split())[-_LONGEST_SENTENCE:]
 
 
 def declarations(chains: Sequence[Chain], scope: Scope) -> Iterator[tuple[Mention, Facts]]:
