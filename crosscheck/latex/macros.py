@@ -87,11 +87,15 @@ def _name(stream: Stream) -> str:
 def _new_command(stream: Stream, _: Mapping[str, Macro]) -> Definition:
     stream.accept("*")
     name = _name(stream)
+    return name, _macro(name, stream)
+
+
+def _macro(name: str, stream: Stream) -> Macro:
     arity = spell(stream.option() or []) or "0"
     if not re.fullmatch("[0-9]", arity):
         raise LatexError(f"the number of arguments of `{name}` must be from 0 to 9", stream.last.span)
     default = stream.option()
-    return name, Macro(spell(stream.argument()), int(arity), None if default is None else spell(default))
+    return Macro(spell(stream.argument()), int(arity), None if default is None else spell(default))
 
 
 def _provide_command(stream: Stream, known: Mapping[str, Macro]) -> Definition:
@@ -155,6 +159,13 @@ def read_definition(definer: str, stream: Stream, known: Mapping[str, Macro]) ->
     return {name: macro}
 
 
+def read_environment(stream: Stream) -> dict[str, Macro]:
+    """What follows `\\newenvironment`, as two macros that are named `\\begin{name}` and `\\end{name}`."""
+    name = spell(stream.argument())
+    halves = {rf"\begin{{{name}}}": _macro(name, stream), rf"\end{{{name}}}": Macro(spell(stream.argument()))}
+    return {} if any(_INTERNALS.search(macro.body) for macro in halves.values()) else halves
+
+
 def macro_from_body(body: str) -> Macro:
     """As KaTeX's settings give a macro: the highest `#n` in it tells the number of arguments."""
     return Macro(body, max(map(int, re.findall("#([1-9])", body)), default=0))
@@ -163,7 +174,8 @@ def macro_from_body(body: str) -> Macro:
 def expand(tokens: list[Token], macros: Mapping[str, Macro]) -> list[Token]:
     """Definitions make no tokens, and apply to the rest of the formula."""
     known = ChainMap[str, Macro]({}, macros, _BUILT_IN)  # type: ignore[arg-type]  # only the first is written to
-    if any(text in DEFINERS or text in known for text in {token.text for token in tokens if token.text[0] == "\\"}):
+    commands = {token.text for token in tokens if token.text[0] == "\\"}
+    if r"\begin" in commands or any(text in DEFINERS or text in known for text in commands):
         return list(_expanded(Stream(tokens), known))
     return tokens
 
@@ -174,9 +186,13 @@ def _expanded(stream: Stream, known: ChainMap[str, Macro]) -> Iterator[Token]:
     awaited = [0]  # how many arguments a built-in command still awaits, in each open group
     while stream.peek():
         token = stream.take()
+        if token.text in (r"\begin", r"\end") and stream.peek() == "{":
+            token = _with_defined_name(token, stream, known)
         macro = known.get(token.text) if token.text[0] == "\\" else None
         if token.text in DEFINERS:
             known.update(read_definition(token.text, stream, known))
+        elif token.expanded and token.text in (r"\[", r"\]"):  # the formula's own delimiters
+            continue
         elif macro is None or macro.final:
             token = token._replace(text=macro.body, expanded=True) if macro and macro.body != token.text else token
             _count_argument(token.text, awaited)
@@ -190,6 +206,18 @@ def _expanded(stream: Stream, known: ChainMap[str, Macro]) -> Iterator[Token]:
             if awaited[-1] and not macro.arity and len(body) > 1:  # in `\frac1\df`, all of `\df` is the denominator
                 body = [Token("{", token.span, expanded=True), *body, Token("}", token.span, expanded=True)]
             stream.put_back(body)
+
+
+def _with_defined_name(side: Token, stream: Stream, known: Mapping[str, Macro]) -> Token:
+    """`\\begin{name}` as one token, where the document has defined that environment."""
+    group = [stream.take()]
+    while stream.peek().isalnum() or stream.peek() == "*":
+        group.append(stream.take())
+    name = side.text + "".join(token.text for token in group) + stream.peek()
+    if name in known:
+        return side._replace(text=name, span=side.span.to(stream.take().span))
+    stream.put_back(group)
+    return side
 
 
 def _count_argument(text: str, awaited: list[int]) -> None:

@@ -5,17 +5,18 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
 from crosscheck.latex.characters import scan
-from crosscheck.latex.macros import DEFINERS, Stream, read_definition
+from crosscheck.latex.macros import DEFINERS, Stream, read_definition, read_environment
 from crosscheck.latex.tokens import LatexError, Macro
 from crosscheck.read.configuration import script_macros, yaml_settings
 from crosscheck.read.draft import Draft, span_of, unify_line_ends
 from crosscheck.read.history import MacroHistory
-from crosscheck.read.patterns import GROUP, OPTION
+from crosscheck.read.patterns import GROUP, MATH_ENVIRONMENT, OPTION
 from crosscheck.read.project import Project, folders_above, marked_root
 from crosscheck.source import InputError, Span
 
@@ -30,12 +31,16 @@ FRONT_MATTER = re.compile(
 )
 _STATEMENT = re.compile(
     rf"(?P<definer>{'|'.join(map(re.escape, DEFINERS))})(?![A-Za-z])"
-    rf"|(?P<layout>\\(?:(?:re)?newenvironment\*?|newcolumntype){GROUP}(?:\s*+{OPTION})*+(?:\s*+{GROUP}){{1,2}})"
+    rf"|(?P<layout>\\(?:(?P<environment>(?:re)?newenvironment\*?)|newcolumntype){GROUP}(?:\s*+{OPTION})*+(?:\s*+{GROUP}){{1,2}})"
     r"|\\(?:input|include|subfile|InputIfFileExists)\s*+\{(?P<tex>[^{}\n]++)\}|\\input\s++(?P<bare>[\w./-]++)"
     r"|\\(?:sub)?import\{(?P<folder>[^{}\n]*+)\}\{(?P<imported>[^{}\n]++)\}"
     rf"|\\(?:usepackage|RequirePackage)\s*+(?:{OPTION})?\{{(?P<packages>[^{{}}]++)\}}"
     rf"|\\documentclass\s*+(?:{OPTION})?\{{(?P<class>[^{{}}]++)\}}"
     r"|\{\{<\s*+include\s++\"?(?P<markdown>[^\s\"<>]++)\"?\s*+>\}\}|\\\\"
+)
+_WRAPS_MATH = re.compile(
+    rf"\\begin\{{(?!{MATH_ENVIRONMENT}\}})(?>.*?(?:\\begin\{{{MATH_ENVIRONMENT}\}}|(?<!\\)\\\[)).*+\n"
+    rf"(?>.*?(?:\\end\{{{MATH_ENVIRONMENT}\}}|\\\])).*+"
 )
 _CHUNK_INCLUDE = re.compile(r"""(?:\bchild\s*+[=:]\s*+(?:c\()?["']|^`{3,}+\{include\}\s++)([\w./-]++)""", re.MULTILINE)
 _NOT_RUN = re.compile(r"(?<!\\)%.*|\\verb\W.*|\\begin\{(verbatim|lstlisting|comment)\}[\s\S]*?(?:\\end\{\1\}|\Z)")
@@ -121,6 +126,8 @@ class _Collector:
             position = found.end()
             if found["definer"]:
                 position = self._define(text, found, own)
+            elif found["environment"]:
+                self._define_environment(text, Span(found.end("environment"), found.end()))
             elif not found.lastgroup:
                 continue
             for names in _included(found):
@@ -143,6 +150,14 @@ class _Collector:
         for name, macro in defined.items():
             self.history.define(name, macro, stream.last.span.end if own else self.place.start)
         return stream.last.span.end
+
+    def _define_environment(self, text: str, definition: Span) -> None:
+        """Only one that opens mathematics and leaves it open. A standard one keeps its meaning."""
+        with suppress(LatexError):
+            halves = read_environment(Stream(scan(text, definition)))
+            if _WRAPS_MATH.fullmatch("\n".join(f"{name} {macro.body}" for name, macro in halves.items())):
+                for name, macro in halves.items():
+                    self.history.define(name, macro, self.place.start)
 
     def include(self, names: list[str], folders: list[Path] | None = None) -> None:
         """Reads the macros of the first of `names` that exists."""

@@ -8,14 +8,10 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from crosscheck.read.draft import BLOCK, MATH, SILENT, Draft, span_of
-from crosscheck.read.patterns import BLANK_LINE, GROUP, WORDS_IN_MATH
+from crosscheck.read.patterns import BLANK_LINE, GROUP, MATH_ENVIRONMENT, WORDS_IN_MATH
 from crosscheck.source import Edit, Span
 
-_ENVIRONMENT = (
-    r"(?:equation|(?:fl|x|xx)?align(?:at|ed|edat)?|gather(?:ed)?|multline|(?:IEEE)?eqnarray|(?:display|d)?math"
-    r"|empheq|split|d?cases|array|[pbBvV]?matrix)\*?"
-)
-_OPENER = rf"\\begin\s*+\{{(?P<environment>{_ENVIRONMENT})\}}|\$\$?|\\[(\[]"
+_OPENER = rf"\\begin\s*+\{{(?P<environment>{MATH_ENVIRONMENT})\}}|\$\$?|\\[(\[]"
 _CLOSERS = {"$": "$", "$$": "$$", r"\(": r"\)", r"\[": r"\]", r"\\(": r"\\)", r"\\[": r"\\]"}
 _MAX_NESTED_ENVIRONMENTS = 8
 _LOOK_AROUND = 2000
@@ -42,7 +38,7 @@ def add_formulas(draft: Draft, dialect: Dialect) -> None:
     finder = _Finder(draft, draft.view(), dialect)
     doubled = r"\\\\[(\[]|" if dialect.escaped_brackets else ""
     shortcuts, wrappers = _shortcuts(draft)
-    openers = re.compile(rf"{doubled}{_OPENER}|\\[A-Za-z]++|\\.")
+    openers = re.compile(rf"{doubled}{_OPENER}|\\begin\{{\w++\*?\}}|\\[A-Za-z]++|\\.")
     position = 0
     while opener := openers.search(finder.view, position):
         word, position = opener.group(), opener.end()
@@ -78,7 +74,9 @@ def _shortcuts(draft: Draft) -> tuple[dict[str, str], set[str]]:
     names = {body: name for name, body in bodies.items()}
     shortcuts, wrappers = {}, {r"\ensuremath"}
     for name, body in bodies.items():
-        if begin := re.match(rf"\\begin\{{{_ENVIRONMENT}\}}|\\\[", body):
+        if name.startswith(r"\begin{"):
+            shortcuts[name] = name.replace("begin", "end", 1)
+        elif begin := re.match(rf"\\begin\{{{MATH_ENVIRONMENT}\}}|\\\[", body):
             end = begin.group().replace("begin", "end", 1).replace("[", "]")
             if body == begin.group():
                 shortcuts[name] = names.get(end, end)

@@ -11,6 +11,10 @@ OPTION = r"\[[^\[\]]*+\]"
 OVERLAY = r"<[^<>\n]*+>"
 BLANK_LINE = r"\n[^\S\n]*+\n"
 WORDS_IN_MATH = rf"\\(?:text[a-z]*+|[mhf]box|(?:short)?intertext|tag|label)\s*+{GROUP}"
+MATH_ENVIRONMENT = (
+    r"(?:equation|(?:fl|x|xx)?align(?:at|ed|edat)?|gather(?:ed)?|multline|(?:IEEE)?eqnarray|(?:display|d)?math"
+    r"|empheq|split|d?cases|array|[pbBvV]?matrix)\*?"
+)
 HTML_COMMENT = r"<!--(?P<comment>[\s\S]*?)(?P<comment_end>-->|\Z)"
 REFERENCE = (
     r"\\(?:label|(?:eq|c|C|auto|page)?ref|cite[a-z]*+|includegraphics|begin|end|[vh]space|input|include|index|color"

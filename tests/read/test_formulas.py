@@ -99,6 +99,18 @@ def test_markdown(text, found):
         (r"\begin{frame}<2>{$t$} \only<2->{$a$} \end{frame}", ["t", "a"]),
         (r"\begin{tabular}{l>{$}c<{$}} a & b \\ c & x_i^2 \end{tabular}", ["x_i^2"]),
         (r"\newenvironment{m}{\begin{equation}}{\end{equation}} $a$", ["a"]),
+        (r"\newenvironment{m}{\[}{\]} \begin{m} a \end{m} $b$", ["a", "b"]),
+        (
+            r"\newenvironment{m*}[1]{\begin{equation}\begin{split}#1}{\end{split}\end{equation}}\begin{m*}{a}=b\end{m*}",
+            [r"\begin{equation}\begin{split}a=b\end{split}\end{equation}"],
+        ),
+        (
+            r"\newenvironment{col}{(\begin{array}{c}}{\end{array})} $x=\begin{col}1\end{col}$",
+            [r"x=(\begin{array}{c}1\end{array})"],
+        ),
+        (r"\newenvironment{m}{\[}{\]} \begin{m} a", [UNCLOSED]),
+        (r"\newenvironment{note}{\[x\] \itshape}{\par} \begin{note} So $a$. \end{note}", ["a"]),
+        (r"\renewenvironment{align}{\[}{\]} \begin{align}a\end{align}", [r"\begin{align}a\end{align}"]),
     ],
 )
 def test_latex(text, found):
