@@ -17,7 +17,11 @@ from crosscheck.printed.printout import Printout, is_unnamed
 from crosscheck.printed.quantities import RESIDUALS, Key, Q
 
 _MATCHES_FOR_EACH_MISMATCH = 3
-_ROW_KINDS = ((Q.ESTIMATE, Q.SE, Q.T, Q.P, Q.LOWER, Q.UPPER), (Q.DF, Q.SS, Q.MS, Q.F, Q.F_P))
+_ROW_KINDS = (
+    (Q.ESTIMATE, Q.SE, Q.T, Q.P, Q.LOWER, Q.UPPER),
+    (Q.DF, Q.SS, Q.MS, Q.F, Q.F_P),
+    (Q.GVIF, Q.DF, Q.ADJUSTED_GVIF),
+)
 
 
 @dataclass(frozen=True)
@@ -65,10 +69,12 @@ class Comparison:
         printout, reference = self.printout, self.reference
         if len(self.wrong) == 1:
             key = self.wrong[0]
-            if printout.figures[key].is_slip_for(self.expected[key]):
-                return True
+            is_slip = printout.figures[key].is_slip_for(self.expected[key])
+            # A hidden `y + 1` changes one digit of a mean or an intercept, just as a slip does.
             if key.quantity == Q.VALUE:
-                return reference.proven and not self.right
+                return reference.proven and (is_slip or not self.right)
+            if is_slip and (self.right or reference.proven or not reference.from_data):
+                return True
             # Robust standard errors may change one figure alone, where the others have few digits.
             may_be_robust = key.quantity in _ROW_KINDS[0][1:] and not printout.least_squares
             is_refuted = any(claim.verdict == Verdict.REFUTED for claim in consistency.values())

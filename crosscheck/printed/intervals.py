@@ -64,6 +64,8 @@ class Interval:
 
     def __mul__(self, other: Interval | float) -> Interval:
         other = Interval.of(other)
+        if self.low > 0 and other.low > 0:
+            return Interval(self.low * other.low, self.high * other.high)
         return Interval.hull(a * b if a and b else 0.0 for a in (self.low, self.high) for b in (other.low, other.high))
 
     __radd__ = __add__

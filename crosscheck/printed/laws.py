@@ -9,6 +9,7 @@ from functools import partial
 from itertools import pairwise, takewhile
 
 from crosscheck.printed.consistency import Relation, Trust
+from crosscheck.printed.diagnostics import inflation, observations
 from crosscheck.printed.distributions import LARGE_DF, NORMAL, chi2_above, f_above, t_quantile, t_two_sided
 from crosscheck.printed.intervals import Interval
 from crosscheck.printed.printout import DEFAULT_LEVEL, Printout
@@ -27,6 +28,8 @@ def relations(printout: Printout, df_elsewhere: Interval | None) -> Iterator[Rel
         yield from _coefficient(printout, term, df_elsewhere)
     yield from _comparison(printout) if printout.terms(Q.RSS) else _anova(printout)
     yield from _test(printout)
+    yield from observations(printout, df_elsewhere)
+    yield from inflation(printout)
     for relation in (*whole_fit(), *_slopes(printout)):
         yield relation if printout.least_squares else replace(relation, trust=Trust.POSSIBLE)
 

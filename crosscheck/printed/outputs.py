@@ -18,7 +18,9 @@ _PREFIX = re.compile(r"[ \t]*(?:##|#>|#(?= ))?")
 _NUMBER = r"(?:< ?)?-?\d+(?:\.\d*)?(?:e[-+]? {0,3}\d{1,3})?"
 _CELL = re.compile(rf"(?<!\S)(?:{_NUMBER}|NA|NaN|nan|-?[Ii]nf)(?!\S)|\S+")
 _MISSING = re.compile(r"NA|NaN|nan|-?[Ii]nf")
-_HEADER_WORD = re.compile(r"(?i)estimate|coef|std|\bss\b|sum[ _]?sq|mean[ _]?sq|r\.squared|lwr|lower|conf\.|5 ?%")
+_HEADER_WORD = re.compile(
+    r"(?i)estimate|coef|std|\bss\b|sum[ _]?sq|mean[ _]?sq|r\.squared|lwr|lower|conf\.|5 ?%|\.resid|gvif"
+)
 _STARS = re.compile(r"\*{1,3}|\.")
 _NEW_MODEL = re.compile(r"Call:|.*Regression Results\s*$")
 _ADJUSTED_P = re.compile(r"djusted p|value adjustment|one-(?:sided|tailed)")
@@ -191,11 +193,12 @@ class _OutputReader:
             columns := read_columns(_headers(words))
         ):
             return False
-        if None in columns.quantities and not columns.whole_model:
+        if None in columns.quantities and not (columns.whole_model or columns.by_observation):
             self._columns = None
             return True
-        tabulated = self.printouts[-1].terms(Q.ESTIMATE, Q.SS, Q.LOWER)
-        printout = self._begin() if tabulated or columns.is_anova or columns.whole_model else self.printouts[-1]
+        tabulated = self.printouts[-1].terms(Q.ESTIMATE, Q.SS, Q.LOWER, Q.FITTED, Q.GVIF)
+        of_coefficients = not {Q.ESTIMATE, Q.LOWER}.isdisjoint(columns.quantities) and not columns.is_anova
+        printout = self.printouts[-1] if of_coefficients and not tabulated else self._begin()
         printout.least_squares |= columns.whole_model
         self._columns = columns
         return True
@@ -204,6 +207,9 @@ class _OutputReader:
         if re.fullmatch(r"-{8,}|(?:<\w+>\s*)+", line.text):
             return
         cells = line.cells()
+        if columns.by_observation:
+            self._read_observation(line, cells[1:], columns)
+            return
         if cells and _STARS.fullmatch(cells[-1][0]):
             cells.pop()
         width = len(columns.quantities)
@@ -214,6 +220,15 @@ class _OutputReader:
         label = re.sub(r"^\d+ +(?=\S)", "", line.text[: cells[-1].end()]) if cells else ""
         if len(figures) == width or (figures and columns.is_anova and row_term(label) in (RESIDUALS, TOTAL)):
             columns.add_row(self.printouts[-1], label, figures)
+        else:
+            self._columns = None
+
+    def _read_observation(self, line: _Line, cells: list[re.Match[str]], columns: Columns) -> None:
+        """A label among the predictors may hold spaces, so the results are counted from the right."""
+        before, spare = columns.quantities.index(Q.FITTED), len(cells) - len(columns.quantities)
+        figures = [line.figure(cell) for cell in cells[:before] + cells[before + spare :]]
+        if spare >= 0 and figures[before]:
+            columns.add_row(self.printouts[-1], "", figures)
         else:
             self._columns = None
 

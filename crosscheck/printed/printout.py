@@ -26,6 +26,15 @@ _GLANCE: dict[str, Q | None] = {
     "df.residual": Q.DF_RESID,
     "nobs": Q.N,
 }
+_AUGMENT = {
+    ".fitted": Q.FITTED,
+    ".resid": Q.RESIDUAL,
+    ".std.resid": Q.STANDARDIZED,
+    ".hat": Q.LEVERAGE,
+    ".cooksd": Q.COOKS,
+    ".sigma": Q.SIGMA_LOO,
+}
+_INFLATION = {"GVIF": Q.GVIF, "Df": Q.DF, "GVIF^(1/(2*Df))": Q.ADJUSTED_GVIF}
 
 
 @dataclass
@@ -55,7 +64,7 @@ class Printout:
 
 @dataclass(frozen=True)
 class Columns:
-    """What each column of a table of coefficients, or of an analysis of variance, holds."""
+    """What each column of a table of coefficients, of an analysis of variance or of diagnostics holds."""
 
     quantities: tuple[Q | None, ...]
     level: float | None
@@ -66,6 +75,10 @@ class Columns:
     def is_anova(self) -> bool:
         return Q.SS in self.quantities or Q.MS in self.quantities
 
+    @property
+    def by_observation(self) -> bool:
+        return Q.FITTED in self.quantities
+
     def add_row(
         self, printout: Printout, label: str, cells: Sequence[Figure | None], limits: Sequence[Figure] = ()
     ) -> None:
@@ -74,13 +87,17 @@ class Columns:
         pairs = (*zip(self.quantities, cells, strict=False), *zip((Q.LOWER, Q.UPPER), limits, strict=False))
         found = [(quantity, cell) for quantity, cell in pairs if quantity and cell]
         printout.rows += 1
-        term = "" if self.whole_model else row_term(label)
+        term = "" if self.whole_model or self.by_observation else row_term(label)
         if not (term or self.whole_model) or any(Key(quantity, term) in printout.figures for quantity, _ in found):
-            term = f"row {printout.rows}"
+            term = unnamed(printout.rows)
         for quantity, cell in found:
             printout.add(Key(quantity, term), cell)
         printout.level = self.level or printout.level
         printout.usual_p |= self.usual_p
+
+
+def unnamed(row: int) -> str:
+    return f"row {row}"
 
 
 def is_unnamed(term: str) -> bool:
@@ -93,6 +110,10 @@ def read_columns(headers: Sequence[str]) -> Columns | None:
         # Before it had `nobs`, glance counted the intercept in `df`.
         counted = _GLANCE if "nobs" in names else _GLANCE | {"df": None}
         return Columns(tuple(counted.get(name) for name in names), None, usual_p=True, whole_model=True)
+    if {".fitted", ".resid"} <= set(names):
+        return None if any("(weights)" in name for name in names) else _observations(names)
+    if {"GVIF", "Df"} <= set(names):
+        return Columns(tuple(_INFLATION.get(name.strip("`").replace("\\", "")) for name in names), None, usual_p=False)
     found = [column_quantity(name) for name in names]
     if Q.DF in found and (Q.SS in found or Q.MS in found):
         renamed = {Q.P: Q.F_P} | ({} if Q.F in found else {Q.T: Q.F})
@@ -104,6 +125,14 @@ def read_columns(headers: Sequence[str]) -> Columns | None:
         return None
     level = _level(bare(headers[found.index(Q.UPPER)])) if Q.UPPER in found else None
     return Columns(tuple(found), level, usual_p=any(">" in bare(header) for header in headers))
+
+
+def _observations(names: Sequence[str]) -> Columns:
+    """broom's `augment`, which puts the response first unless it is given data."""
+    found = [_AUGMENT.get(name) for name in names]
+    first = int(names[0] in ("", ".rownames"))
+    found[first] = found[first] or Q.OBSERVED
+    return Columns(tuple(found), None, usual_p=False)
 
 
 def _level(upper_header: str) -> float | None:

@@ -49,6 +49,16 @@ class Q(StrEnum):
     KURTOSIS = "kurtosis"
     CONDITION = "condition number"
 
+    OBSERVED = "response"
+    FITTED = "fitted value"
+    RESIDUAL = "residual"
+    STANDARDIZED = "standardised residual"
+    LEVERAGE = "leverage"
+    COOKS = "Cook's distance"
+    SIGMA_LOO = "leave-one-out residual standard error"
+    GVIF = "generalised variance inflation factor"
+    ADJUSTED_GVIF = "GVIF^(1/(2·df))"
+
     CHI2 = "χ² statistic"
     R = "correlation"
     W = "Shapiro–Wilk statistic"

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal
 
 from crosscheck.printed.code.values import Model
 from crosscheck.printed.intervals import Interval
+from crosscheck.printed.printout import Printout, unnamed
 from crosscheck.printed.quantities import QUARTILES, REGRESSION, Key, Q
 from crosscheck.printed.vocabulary import row_term
 
@@ -38,7 +39,16 @@ def refit_facts(model: Model) -> dict[Key, Interval]:
     return facts | _known(_summary(fit)) | _known(_residuals(fit)) | _known(_moments(fit))
 
 
-def anova_facts(fit: numeric.Model, kind: Literal[1, 2]) -> dict[Key, Interval]:
+def table_facts(fit: numeric.Model, printout: Printout) -> list[dict[Key, Interval]]:
+    """The rows that are not in a summary, for each table that the printout may be."""
+    if printout.terms(Q.SS):
+        return [_anova_facts(fit, 1), _anova_facts(fit, 2)]
+    if printout.terms(Q.FITTED):
+        return [_observation_facts(fit, printout.rows)]
+    return [_inflation_facts(fit) if printout.terms(Q.GVIF) else {}]
+
+
+def _anova_facts(fit: numeric.Model, kind: Literal[1, 2]) -> dict[Key, Interval]:
     def entries() -> Iterator[Entry]:
         for row in fit.anova(kind):
             scales = (0, fit.ss_total, fit.ss_total, 1, 0)
@@ -46,6 +56,33 @@ def anova_facts(fit: numeric.Model, kind: Literal[1, 2]) -> dict[Key, Interval]:
                 yield Key(quantity, row_term(row.term)), value, scale
 
     return _known(entries())
+
+
+def _observation_facts(fit: numeric.Model, rows: int) -> dict[Key, Interval]:
+    """Those of the first rows."""
+    y = fit.problem.y
+    columns = {
+        Q.OBSERVED: (y, 0),
+        Q.FITTED: (fit.fitted, abs(y).max()),
+        Q.RESIDUAL: (fit.residuals, abs(y).max()),
+        Q.STANDARDIZED: (fit.standardized_residuals, 1),
+        Q.LEVERAGE: (fit.leverage, 1),
+        Q.COOKS: (fit.cooks_distance, 1),
+        Q.SIGMA_LOO: (fit.sigma_loo, 0),
+    }
+    return _known(
+        (Key(quantity, unnamed(row)), value, scale)
+        for quantity, (values, scale) in columns.items()
+        for row, value in enumerate(values[:rows], 1)
+    )
+
+
+def _inflation_facts(fit: numeric.Model) -> dict[Key, Interval]:
+    return _known(
+        (Key(quantity, row_term(row.term)), value, 0)
+        for row in (fit.vif() if fit.kept.all() else ())
+        for quantity, value in ((Q.GVIF, row.gvif), (Q.DF, row.df), (Q.ADJUSTED_GVIF, row.adjusted))
+    )
 
 
 def shapiro_facts(values: list[float]) -> dict[Key, Interval]:

@@ -17,7 +17,7 @@ from crosscheck.printed.nearby import Facts
 from crosscheck.printed.pairing import Result
 from crosscheck.printed.printout import DEFAULT_LEVEL, Printout, is_unnamed
 from crosscheck.printed.quantities import RESIDUALS, Key, Q
-from crosscheck.printed.refit import anova_facts, refit_facts
+from crosscheck.printed.refit import refit_facts, table_facts
 
 _REFIT = "a refit to the data"
 
@@ -103,7 +103,7 @@ class Results:
             yield Reference(result.reference.values, result.reference.source, proven=proven)
         elif model and model.fit and (refit := self._refits[model]):
             facts = completed(refit, level)
-            for table in [anova_facts(model.fit, 1), anova_facts(model.fit, 2)] if printout.terms(Q.SS) else [{}]:
+            for table in table_facts(model.fit, printout):
                 yield Reference(table | facts | table, _REFIT, proven=proven)  # its rows first, and its values win
         elif model and model.facts:
             later = {Key(Q.DF_RESID): df} if (df := self._residual_df.get(model)) else {}
@@ -112,6 +112,8 @@ class Results:
     def _record(self, assessment: _Assessment) -> None:
         """Keeps the figures that stand, for later output and for the text to quote."""
         printout, claims, model = assessment.printout, assessment.claims, assessment.result.model
+        if printout.terms(Q.FITTED):  # among so many numbers, any that the text quotes would find a match
+            return
         standing = {
             key: figure.interval
             for key, figure in printout.figures.items()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -68,15 +68,18 @@ class Project:
         path = Path(os.path.realpath(path))
         return cls(path, marked_root(path) or path.parent)
 
-    def find(self, names: Iterable[str], folders: Iterable[Path]) -> Path | None:
+    def places(self, names: Sequence[str], folders: Sequence[Path]) -> list[Path]:
+        """Each name in each folder, where that is inside the project."""
+        paths = (Path(os.path.realpath(folder / name)) for folder in folders for name in names if name.isprintable())
+        return [path for path in paths if self.root and path.is_relative_to(self.root)]
+
+    def find(self, names: Iterable[str], folders: Sequence[Path]) -> Path | None:
         """The first of the names that is a file in one of the folders. One outside the project is refused unseen."""
         if self.root is None:
             return None
         names = [name for name in names if name.isprintable()]
-        candidates = [Path(os.path.realpath(folder / name)) for folder in folders for name in names]
-        inside = [path for path in candidates if path.is_relative_to(self.root)]
-        found = next(filter(os.path.isfile, inside), None)
-        if found is None and not all(path in inside for path in candidates[: len(names)]):
+        found = next(filter(os.path.isfile, self.places(names, folders)), None)
+        if found is None and folders and len(self.places(names, folders[:1])) < len(names):
             raise InputError(
                 f"`{names[-1]}` is outside the project, so it is not read; "
                 "a crosscheck.toml in a folder that holds both files makes that folder the project"

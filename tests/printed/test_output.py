@@ -313,3 +313,24 @@ def test_line_ends_change_nothing(line_end):
 def test_a_transcript_of_the_console(name, layout):
     text = layout.format(f"> {DATA}\n> m <- lm(y ~ x,\n+ data = d)\n> summary(m)\n{OUTPUTS['summary(m)']}")
     assert verdicts(text, name=name) == ["confirmed"] * 21
+
+
+def test_a_column_that_cannot_be_read_matters_only_where_it_is_used(tmp_path):
+    extra = ["z", "1.5", "2.5", "3.5", "4.5o", "5.5", "6.5", "7.5", "8.5"]
+    (tmp_path / "d.csv").write_text("".join(f"{row},{z}\n" for row, z in zip(CSV.split(), extra, strict=True)))
+    given, beside = page(NO_DATA, "summary(m)"), page('d <- read.csv("d.csv")', "summary(m)")
+    assert refitted(given, data={"d": tmp_path / "d.csv"})
+    assert refitted(beside, path=tmp_path / "notes.md")
+    for formula in ("y ~ z", "y ~ ."):
+        assert not refitted(beside.replace("y ~ x", formula), path=tmp_path / "notes.md")
+        with pytest.raises(InputError, match=r"line 5: '4\.5o' in column 'z'"):
+            claims_of(given.replace("y ~ x", formula), data={"d": tmp_path / "d.csv"})
+
+
+@pytest.mark.parametrize(
+    ("call", "printed"), [("mean(d$y)", "[1] 8.4125"), ("coef(m)", "(Intercept) x\n## 2.4086735 0.8005102")]
+)
+def test_a_lone_number_is_not_refuted_by_data_that_may_have_changed(call, printed):
+    after_adding_one_to_y = page(DATA) + f"\n```r\n{call}\n```\n\n```\n## {printed}\n```\n"
+    assert verdicts(after_adding_one_to_y)[0] == "undecided"
+    assert verdicts(after_adding_one_to_y.replace("8.4125", "7.4125").replace("2.408", "1.408"))[0] == "confirmed"

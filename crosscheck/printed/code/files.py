@@ -2,38 +2,62 @@
 
 from __future__ import annotations
 
+import math
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from crosscheck.printed.code.values import Data
+from crosscheck.printed.code.values import Column, Data, Unreadable
 from crosscheck.read.document import Document
 from crosscheck.read.project import MEGABYTE, Project
 from crosscheck.source import InputError
 
 LARGEST_FILE = 20 * MEGABYTE  # of those that are read unasked
+_FILE_NAME = re.compile(r"""(?<=["'])[^"'\n]{1,200}\.\w{1,5}(?=["'])""")
 
 
 class DataFiles:
     def __init__(self, document: Document, given: Mapping[str, Path]) -> None:
-        self.given = {name: _read(path) for name, path in given.items()}
+        self.given = {name: _read(path, given=True) for name, path in given.items()}
         self._project = Project.around(document.path)
         self._found: dict[Path, Data] = {}
 
     def beside_document(self, name: str) -> Data:
         """Unknown data, unless the file is inside the project and can be read."""
-        project = self._project
-        if not (project.path and project.root):
-            return Data()
         try:
-            path = project.find([name], [project.path.parent, project.root])
+            path = self._project.find([name], _folders(self._project))
             if path and path not in self._found and path.stat().st_size <= LARGEST_FILE:
-                self._found[path] = _read(path)
+                self._found[path] = _read(path, given=False)
         except (InputError, OSError):
             return Data()
         return self._found.get(path, Data()) if path else Data()
 
 
-def _read(path: Path) -> Data:
+def files_named(document: Document) -> list[Path]:
+    """Where the files that the document's code names would be, whether or not they exist."""
+    project = Project.around(document.path)
+    names = [name for code in document.code for name in _FILE_NAME.findall(code.span.of(document.text))]
+    return project.places(names, _folders(project))
+
+
+def _folders(project: Project) -> list[Path]:
+    return [project.path.parent, project.root] if project.path and project.root else []
+
+
+def _read(path: Path, *, given: bool) -> Data:
+    """The values of a column that cannot be read are missing."""
     from crosscheck.data import read_table
 
-    return Data({name: column.tolist() for name, column in read_table(path).items()})
+    table = read_table(path)
+    columns: dict[str, Column] = {}
+    errors: dict[str, InputError] = {}
+    for name in table:
+        try:
+            columns[name] = table[name].tolist()
+        except InputError as error:
+            errors[name] = error
+    if errors and not columns:
+        raise next(iter(errors.values()))
+    rows = Data(columns).rows or 0
+    columns |= {name: Unreadable(rows, error) if given else [math.nan] * rows for name, error in errors.items()}
+    return Data({name: columns[name] for name in table})

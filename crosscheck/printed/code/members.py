@@ -80,6 +80,8 @@ def of_model(call: Call, model: Model, others: Sequence[Value], named: Mapping[s
             return Vector(origin=Limits(model, level))
         case "predict", [Data() as new]:
             return Vector(_predictions(model, new))
+        case "vif" | "VIF", [] if model.fit and model.fit.kept.all():
+            return Vector([row.gvif for row in model.fit.vif()])
         case function, []:
             return member(model, function) or Data()
     return Data()

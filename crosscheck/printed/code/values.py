@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,6 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from crosscheck.printed.code.tree import Expression
 from crosscheck.printed.intervals import Interval
 from crosscheck.printed.quantities import Key
+from crosscheck.source import InputError
 
 if TYPE_CHECKING:
     import numeric
@@ -24,6 +27,14 @@ class Labels(list[Any]):
     def __init__(self, values: Iterable[Any], levels: Column) -> None:
         super().__init__(values)
         self.levels = levels
+
+
+class Unreadable(list[float]):
+    """A column of the user's own file that cannot be read. It is an error only in a model that uses it."""
+
+    def __init__(self, rows: int, error: InputError) -> None:
+        super().__init__([math.nan] * rows)
+        self.error = error
 
 
 @dataclass(eq=False)
@@ -63,6 +74,10 @@ class Model:
         try:
             fit = numeric.lm(self.formula, {**self.columns, **factors}, weights=self.weights)
         except numeric.DataError:
+            used = re.findall(r"(?<=`)[^`]+(?=`)|[\w.]+", self.formula)
+            for name, column in self.columns.items():
+                if isinstance(column, Unreadable) and (name in used or "." in used):
+                    raise column.error from None
             return None
         # What a perfect fit prints is rounding noise, and differs from one program to the next.
         return fit if fit.rank and fit.rss > 1e-20 * fit.ss_total else None
