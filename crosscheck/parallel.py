@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import signal
+import sys
 from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 from importlib import import_module
@@ -61,10 +62,12 @@ def _depend_on_parent() -> None:
 
 def _until_a_worker_dies(jobs: Sequence[Job], workers: int) -> Iterator[Outcome]:
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
-    from multiprocessing import active_children
+    from multiprocessing import active_children, get_context
 
     others = set(active_children())
-    pool = ProcessPoolExecutor(workers, initializer=_depend_on_parent)
+    # From Python 3.14 the default is a server, whose workers import everything again and which outlives the run.
+    context = get_context("fork" if sys.platform == "linux" else None)
+    pool = ProcessPoolExecutor(workers, context, initializer=_depend_on_parent)
     try:
         submitted = (pool.submit(job.run) for job in jobs)
         waiting = deque(islice(submitted, BACKLOG * workers))
