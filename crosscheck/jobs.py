@@ -10,6 +10,7 @@ from functools import cache
 from pathlib import Path
 
 from crosscheck.baseline import Baseline
+from crosscheck.faults import own_fault
 from crosscheck.fixing import Mended, mend
 from crosscheck.read import MAX_FILE_SIZE, Document, find_documents, read_bytes, read_file
 from crosscheck.report.output import is_report
@@ -45,12 +46,7 @@ class Job:
         except InputError as error:
             return Outcome(FailedFile(self.name, str(error)))
         except Exception as error:
-            if os.environ.get("CROSSCHECK_DEBUG"):
-                raise
-            cause = f"{type(error).__name__}: {error}"
-            return Outcome(
-                FailedFile(self.name, f"{self.name} could not be checked, by a fault in crosscheck ({cause})")
-            )
+            return Outcome(FailedFile(self.name, f"{self.name} {own_fault(error)}"))
 
     def _run(self) -> Outcome:
         macros = self.settings.macros

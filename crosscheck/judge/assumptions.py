@@ -9,7 +9,6 @@ from functools import partial
 
 from crosscheck.judge.goals import Goal, HasLaw, Values
 from crosscheck.latex.syntax import Node, is_mark, names, spelling
-from crosscheck.notation.forms import total
 from crosscheck.notation.mentions import Key
 from crosscheck.notation.models import Form
 from crosscheck.notation.premises import Construction, all_equal, construct, with_property, zeroing
@@ -18,7 +17,7 @@ from crosscheck.notation.scope import Premise
 from crosscheck.notation.setting import setting_of
 from derivations.evaluate import Sampler
 from derivations.shapes import ShapeError
-from derivations.tree import ONE, ZERO, Domain, Expr, Symbol, walk
+from derivations.tree import ONE, ZERO, Domain, Expr, Reduce, Symbol, index, walk
 
 _PROPERTIES = ("symmetric", "idempotent", "orthogonal", "diagonal")
 _MOST_PREMISES = 8
@@ -90,7 +89,7 @@ class Assumptions:
         sides = [side for side in premise.sides if not is_mark(side, "...")]
         with reading.aside():
             try:
-                first, last = reading.top.read(sides[0]), reading.top.read(sides[-1])
+                first, last = reading.conforming(lambda at: (at.read(sides[0]), at.read(sides[-1])))
             except (Unknown, ShapeError):
                 return None
         if named.isdisjoint(node.name for node in walk([first, last]) if isinstance(node, Symbol)):
@@ -108,8 +107,8 @@ class Assumptions:
         for key in (*keys, setting.model.response.key):
             is_written = any(name.base.lower() == key.base.lower() and name.accents == ("bar",) for name in names(goal.sides[-1]))
             if key.latex in named and not is_written:
-                with reading.aside():
-                    mean = total(lambda i, name=key.latex: Symbol(name, indices=(i,)), setting.n)
+                i = index("i")
+                mean = Reduce(Symbol(key.latex, indices=(i,)), i, ONE, setting.n)
                 standing = Standing.ALLOWED if is_near else Standing.HEDGE
                 yield Assumption(f"{key.latex} is centred", standing, partial(self.meeting, mean, ZERO))
 

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from crosscheck.claims import Claim, Verdict
+from collections.abc import Mapping
+from functools import partial
+
+from crosscheck.claims import Claim, Rule, Verdict
+from crosscheck.faults import own_fault
 from crosscheck.judge.case import Case
 from crosscheck.judge.context import Context
 from crosscheck.judge.intervals import interval_claim
 from crosscheck.judge.steps import Steps
 from crosscheck.judge.tables import cell_claim, sources_of_rows
 from crosscheck.judge.verdicts import assumed
-from crosscheck.latex.chains import read_chains
+from crosscheck.latex.chains import Chain, read_chains
 from crosscheck.notation.directives import apply_directive, apply_settings
 from crosscheck.notation.meanings import standard_role
 from crosscheck.notation.scope import Scope
@@ -18,6 +22,7 @@ from crosscheck.notation.words import words_of
 from crosscheck.printed import PrintedNumbers
 from crosscheck.read.document import Document
 from crosscheck.settings import Settings
+from crosscheck.source import Span
 
 
 def judge_document(document: Document, settings: Settings) -> list[Claim]:
@@ -28,25 +33,31 @@ def judge_document(document: Document, settings: Settings) -> list[Claim]:
     look_ahead(scope, chains)
     apply_settings(settings.notation, scope)
     context, numbers = Context(scope), PrintedNumbers(document, settings.data)
-    directives, rows = list(document.directives), sources_of_rows(document)
+    directives, rows = list(reversed(document.directives)), sources_of_rows(document)
     claims: list[Claim] = []
     for previous, chain, following in zip([None, *chains], chains, [*chains[1:], None], strict=False):
         context.move_to(chain, following)
-        while directives and directives[0].span.start < scope.place:
-            apply_directive(directives.pop(0), scope)
-        if any(exercise.contains(chain.span) for exercise in document.exercises):
-            claims += [assumed(link.right.span, "part of an exercise") for link in chain.links]
-            continue
-        case = Case(context, chain)
-        printed = numbers.judge(chain, lambda node, case=case: standard_role(node, case.frame))
-        if chain.links:
-            claims += Steps(case).judge(printed)
-            if 0 in printed and printed[0].verdict is Verdict.ASSUMED:
-                state_value(chain.links[0], scope)
-        elif claim := interval_claim(case, chain.sides[0]):
-            claims.append(claim)
-        elif source := next((source for row, source in rows.items() if row.contains(chain.span)), None):
-            claims += filter(None, [cell_claim(case, source)])
-        elif previous:
-            state_sample(previous, chain, scope)
+        while directives and directives[-1].span.start < scope.place:
+            apply_directive(directives.pop(), scope)
+        try:
+            claims += _judge_chain(Case(context, chain), previous, numbers, rows)
+        except Exception as error:
+            message = "it is nested too deeply" if isinstance(error, RecursionError) else f"it {own_fault(error)}"
+            claims += [Claim(link.right.span, Verdict.UNDECIDED, Rule.UNREADABLE, message) for link in chain.links]
     return sorted([*claims, *numbers.claims()], key=lambda claim: claim.span)
+
+
+def _judge_chain(case: Case, previous: Chain | None, numbers: PrintedNumbers, rows: Mapping[Span, str]) -> list[Claim]:
+    chain, scope = case.chain, case.scope
+    if any(exercise.contains(chain.span) for exercise in scope.document.exercises):
+        return [assumed(link.right.span, "part of an exercise") for link in chain.links]
+    printed = numbers.judge(chain, partial(standard_role, at=case.frame))
+    if chain.links:
+        if 0 in printed and printed[0].verdict is Verdict.ASSUMED:
+            state_value(chain.links[0], scope)
+        return Steps(case).judge(printed)
+    if previous:
+        state_sample(previous, chain, scope)
+    source = next((source for row, source in rows.items() if row.contains(chain.span)), None)
+    claim = interval_claim(case, chain.sides[0]) or (cell_claim(case, source) if source else None)
+    return [claim] if claim else []

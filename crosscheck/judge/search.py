@@ -162,7 +162,10 @@ class Bench:
         """What holds under some assumptions holds under them all, so they are tried together: first the text's own."""
         if plain.outcome is None or plain.status is Status.AGREE:
             return
-        offered = list(self.assumptions.on_offer(plain.goal, plain.values, plain.reading))
+        try:
+            offered = list(self.assumptions.on_offer(plain.goal, plain.values, plain.reading))
+        except (Unknown, ShapeError):
+            return
         allowed = [each for each in offered if each.standing is Standing.ALLOWED]
         groups = [allowed] * bool(allowed) + [[*allowed, each] for each in offered if each not in allowed] * plain.is_plain
         for group in groups:

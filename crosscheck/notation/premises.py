@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from itertools import chain, islice
 
 from crosscheck.notation.forms import TWO, entry, inverse, is_op, is_vector, ones, root, transpose
@@ -44,18 +45,17 @@ def construct(left: Expr, right: Expr, earlier: Sequence[Construction], sampler:
             expr = construction(expr)
         return expr
 
-    try:
+    def meets(candidate: Construction) -> bool:
+        with suppress(ShapeError):
+            return sampler.compare(candidate(sides[0]), "=", candidate(sides[1])).status is Status.AGREE
+        return False
+
+    with suppress(ShapeError):
         sides = met(left), met(right)
-        candidates = (*_named(left, right), *_named(right, left), *_named(*sides), *_products(*sides))
-    except ShapeError:
-        return None
-    has_moments = any(is_op(node, Op.MEAN) or is_op(node, Op.COV) for node in walk(sides))
-    for candidate in chain(candidates, islice(_linear(*sides), 2 if has_moments else _MOST_TRIED)):
-        try:
-            if sampler.compare(candidate(sides[0]), "=", candidate(sides[1])).status is Status.AGREE:
-                return candidate
-        except ShapeError:
-            pass
+        has_moments = any(is_op(node, Op.MEAN) or is_op(node, Op.COV) for node in walk(sides))
+        linear = islice(_linear(*sides), 2 if has_moments else _MOST_TRIED)
+        candidates = chain(_named(left, right), _named(right, left), _named(*sides), _products(*sides), linear)
+        return next(filter(meets, candidates), None)
     return None
 
 
