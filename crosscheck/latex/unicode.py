@@ -88,7 +88,7 @@ def _translate(base: Token, marks: list[Token], in_words: bool) -> list[Token]:
     written = unicodedata.normalize("NFC", base.text + "".join(mark.text for mark in marks))
     if written in _SYMBOLS or base.text.startswith("\\") or written.isascii():
         return _spelled(_SYMBOLS.get(written, written), base._replace(span=whole))
-    letter, *accents = unicodedata.normalize("NFD", written)
+    letter, *accents = list(unicodedata.normalize("NFD", written))
     if any(accent not in _ACCENTS for accent in accents) or (letter.isascii() and (in_words or written in "ñÑüÜöÖäÄ")):
         return [base._replace(text=written, span=whole)]
     tokens = _spelled(_latex(letter), base)
