@@ -1,4 +1,4 @@
-"""Fuzzes the lexer and the readers: `python tests/fuzz.py MINUTES [TARGET...]`.
+"""Fuzzes the lexer, the readers, the parser and the judge: `python tests/fuzz.py MINUTES [TARGET...]`.
 
 A target is a strategy and a check, which passes on any input. The tests run a seeded slice of each.
 """
@@ -10,7 +10,10 @@ import time
 
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from soundness.nonsense import SCRAPS, notes
 
+from crosscheck import check_text
+from crosscheck.latex.chains import read_chains
 from crosscheck.latex.lexer import tokenize
 from crosscheck.latex.tokens import LatexError
 from crosscheck.read import read_bytes, read_text
@@ -87,11 +90,26 @@ def reader(format):
     return lambda text: check_document(lambda: read_text(text, format=format))
 
 
+def check_parser(text):
+    document = read_text(f"\\[{text.replace(chr(0), '')}\\]", format="text")
+    whole = Span(0, len(document.text))
+    for chain in read_chains(document, {"SSE", "Var"}):
+        assert all(whole.contains(side.span) for side in chain.sides)
+
+
+def check_judge(text):
+    result = check_text(text, "markdown")
+    assert all(claim.message and Span(0, len(text)).contains(claim.span) for claim in result.claims)
+    assert result.report(verbose=True)
+
+
 TARGETS = {
     "lexer": (formulas, check_lexer),
     **{format: (documents, reader(format)) for format in ("text", "markdown", "latex", "html")},
     "notebook": (notebooks, reader("notebook")),
     "bytes": (st.binary() | documents.map(str.encode), lambda data: check_document(lambda: read_bytes(data))),
+    "parser": (texts(LATEX + SCRAPS), check_parser),
+    "judge": (st.integers(0, 2**32).map(notes), check_judge),
 }
 
 

@@ -39,6 +39,27 @@ _DENOMINATORS = (101, 103, 107, 109, 113)
 _SCALES = (fmpq(1, 400), fmpq(1, 16), UNITY, fmpq(100))
 _UNSIZED_DEFINITE = 12
 
+
+class Extreme(NamedTuple):
+    """Each number is `offset` plus `scale` times an ordinary one."""
+
+    offset: int = 0
+    scale: fmpq = UNITY
+    sample_size: int = 0  # 0 for an ordinary one
+
+
+# The instances with negative numbers, where a false inequality that is nearly always true gives way.
+EXTREMES = {
+    -1: Extreme(scale=fmpq(1, 10**4)),
+    -2: Extreme(scale=fmpq(10**4)),
+    -3: Extreme(offset=1, scale=fmpq(1, 10**3)),
+    -4: Extreme(offset=-100, scale=fmpq(1, 10**3)),
+    -5: Extreme(sample_size=40),
+    -6: Extreme(offset=1, scale=fmpq(1, 10**3), sample_size=40),
+    -7: Extreme(sample_size=10**3),
+    -8: Extreme(sample_size=10**6),
+}
+
 # Numbers that a reader can check by hand, simplest first.
 _SMALL_REALS = tuple(map(fmpq, (0, 1, 2, -1, 3, -2, 4)))
 _SMALL_POSITIVES = tuple(map(fmpq, (1, 2, 3, 4)))
@@ -119,8 +140,16 @@ class Data:
     def _draw(self, cell: Cell) -> Scalar:
         if cell.domain in (Domain.COUNT, Domain.SAMPLE_SIZE):
             return fmpq(self._draw_size(cell))
+        if not (extreme := EXTREMES.get(self.number)):
+            return self._draw_number(cell, _STYLES[self.number % len(_STYLES)])
+        number = self._draw_number(cell, _SIGNED)
+        if cell.domain is Domain.UNIT:
+            odds = number * extreme.scale
+            return odds / (1 + odds)
+        return (abs(extreme.offset) if _is_positive(cell) else extreme.offset) + extreme.scale * number
+
+    def _draw_number(self, cell: Cell, style: int) -> fmpq:
         name, _, position = cell
-        style = _STYLES[self.number % len(_STYLES)]
         denominator = _DENOMINATORS[self.choice(len(_DENOMINATORS), name)]
         whole, part = divmod(self.choice(8 * (denominator - 1), name, position), denominator - 1)
         fraction = fmpq(part + 1, denominator)
@@ -135,6 +164,12 @@ class Data:
         name, domain, position = cell
         if cell == OUTCOMES:
             return _OUTCOME_COUNT
+        if (
+            domain is Domain.SAMPLE_SIZE
+            and not position
+            and (large := EXTREMES.get(self.number, Extreme()).sample_size)
+        ):
+            return large + self.choice(large // 4, name)
         if domain is Domain.COUNT or not position:
             turns = _COUNTS if domain is Domain.COUNT else _SAMPLE_SIZES
             options = turns[self.number % len(turns)]

@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum
+from math import inf
 from typing import TypeVar
 
 from flint import fmpq_mat
 
 from derivations.evaluate import matrices
+from derivations.evaluate.data import EXTREMES
 from derivations.evaluate.errors import Undefined, Unevaluable, limited_depth
-from derivations.evaluate.facts import FactTable
+from derivations.evaluate.facts import MOMENTS, FactTable
 from derivations.evaluate.instance import Instance
 from derivations.evaluate.numbers import Scalar, Value, compare_numbers, precise
-from derivations.shapes import common_shape
-from derivations.tree import ZERO, Expr
+from derivations.shapes import common_shape, is_scalar
+from derivations.tree import ZERO, Apply, Expr, Reduce, walk
 
 T = TypeVar("T")
 MAX_INSTANCES = 33
@@ -23,6 +26,7 @@ _FEWEST = 2
 _FOR_IDENTITIES = 3
 _FOR_SIGNS = 10
 _FOR_INEQUALITIES = 24
+_LONGEST_SUM = 100
 
 
 class Status(Enum):
@@ -81,8 +85,24 @@ class Sampler:
                 return holds(a, relation, b)
 
             wanted = _FOR_IDENTITIES if relation == "=" else _FOR_INEQUALITIES
-            comparison = self._comparisons[left, relation, right] = self._decide(left, right, test, wanted)
+            comparison = self._decide(left, right, test, wanted)
+            if relation != "=" and comparison.status is Status.AGREE:
+                for instance in self.extremes(left, right):
+                    with suppress(Unevaluable):
+                        if not test(instance):
+                            comparison = Comparison(Status.DIFFER)
+                            break
+            self._comparisons[left, relation, right] = comparison
         return comparison
+
+    def extremes(self, *exprs: Expr) -> list[Instance]:
+        """Those that are cheap for these expressions: the sample is large only where little work grows with it."""
+        nodes = list(walk(exprs))
+        if any(not is_scalar(node) or (isinstance(node, Apply) and node.op in MOMENTS) for node in nodes):
+            largest = 0.0
+        else:
+            largest = _LONGEST_SUM if any(isinstance(node, Reduce) for node in nodes) else inf
+        return [self.instance(number) for number, extreme in EXTREMES.items() if extreme.sample_size <= largest]
 
     def is_zero(self, expr: Expr) -> bool:
         return self.compare(expr, "=", ZERO).status is Status.AGREE

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import chain, groupby
 
 from flint import fmpq
 
@@ -18,12 +18,14 @@ from derivations.evaluate.instance import Instance
 from derivations.evaluate.numbers import Scalar, compare_numbers, precise
 from derivations.evaluate.sampler import MAX_INSTANCES, Sampler, Status, holds
 from derivations.shapes import is_scalar
-from derivations.tree import ONE, Apply, Build, Derivative, Domain, Expr, Pow, Reduce, index, walk
+from derivations.tree import ONE, Apply, Build, Derivative, Domain, Expr, Op, Pow, Reduce, Symbol, index, walk
 
 _MAX_TRIALS = 160
 _RESTARTS = 8
+_MOST_SIZES = 40
 _COUNTED = ((1,), (2,), (3,), (4,), (5,))
 _DIGITS = (6, 12, 17)
+_STEPWISE = (Op.ABS, Op.MIN, Op.MAX, Op.RANK)
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,7 @@ class Shrinker:
             else:
                 counts = [int(cells[other]) for other in cells if other.domain is Domain.COUNT and other != OUTCOMES]
                 least = max([least_sample, *(count + 2 for count in counts)])
-            any(self.attempt({cell: fmpq(size)}) for size in range(least, int(cells.get(cell, 0))))
+            any(self.attempt({cell: fmpq(size)}) for size in range(least, int(cells.get(cell, 0)))[:_MOST_SIZES])
 
     def shrink_numbers(self) -> None:
         """All at once if that works, since it mostly does; then array by array, and what is left one by one."""
@@ -111,7 +113,7 @@ def counterexample(
     """A small instance on which the relation fails. Raises ValueError unless `Sampler.compare` says that it does.
 
     `show` adds derived quantities to the data under the names given (wᵢ as the list of all its values), and
-    `hide` names symbols to leave out.
+    `hide` names symbols to leave out. Those that affect neither side are left out too.
     """
     sampler = sampler or Sampler()
     if sampler.compare(left, relation, right).status is not Status.DIFFER:
@@ -141,7 +143,9 @@ def counterexample(
                 return [any(map(compare_numbers, matrices.entries(side))) for side in (a, b, *sums)]
         return None
 
-    start = next(instance for instance in map(sampler.instance, range(MAX_INSTANCES)) if signature(instance))
+    start = next(filter(signature, chain(map(sampler.instance, range(MAX_INSTANCES)), sampler.extremes(left, right))))
+    idle = _idle_names(sampler, start.number, left, right)
+    shown = {name: expr for name, expr in shown.items() if _keep_values(sampler, start.number, idle, expr)}
     generic = signature(start)
     shrinker = Shrinker(start, lambda instance: signature(instance) == generic)
     shrinker.shrink_sizes()
@@ -151,7 +155,23 @@ def counterexample(
     a, b = best.values(left, right)
     digits = next((digits for digits in _DIGITS if show_value(a, digits) != show_value(b, digits)), _DIGITS[0])
     values = (("left side", show_value(a, digits)), ("right side", show_value(b, digits)))
-    return Counterexample((*show_data(best, hide), *extra), values, best.number, dict(best.data.cells))
+    return Counterexample((*show_data(best, {*hide, *idle}), *extra), values, best.number, dict(best.data.cells))
+
+
+def _idle_names(sampler: Sampler, number: int, *sides: Expr) -> frozenset[str]:
+    """The symbols that cancel, as β₀ does in E[SSE]. Under a maximum or a rank, one may only seem to."""
+    nodes = list(walk(sides))
+    if any(isinstance(node, Apply) and node.op in _STEPWISE for node in nodes):
+        return frozenset()
+    names = {node.name for node in nodes if isinstance(node, Symbol) and node.domain not in (*SIZES, Domain.INDEX)}
+    return frozenset(name for name in names if _keep_values(sampler, number, frozenset([name]), *sides))
+
+
+def _keep_values(sampler: Sampler, number: int, redrawn: frozenset[str], *exprs: Expr) -> bool:
+    with suppress(Unevaluable):
+        before, after = (sampler.instance(number, names).values(*exprs) for names in (frozenset(), redrawn))
+        return all(holds(a, "=", b) for a, b in zip(before, after, strict=True))
+    return not redrawn
 
 
 def _sums_of_squares(*roots: Expr) -> list[Expr]:

@@ -1,9 +1,10 @@
 import pytest
 from regression_trees import Line, Plane, a, i, mean, n, sigma, sqrt, total, var
+from true_claims import log
 
 from derivations.evaluate import Cell, Instance, counterexample, show_value
 from derivations.names import plain
-from derivations.tree import ONE, Domain, Symbol
+from derivations.tree import ONE, Domain, Symbol, lift
 
 line, plane = Line(), Plane()
 
@@ -21,9 +22,26 @@ def test_the_points_do_not_lie_on_the_line():
     assert found.replay().value(line.sse) > 0
 
 
-def test_noise_is_not_shown_and_names_are_plain():
+def test_noise_and_symbols_that_cancel_are_not_shown():
     found = counterexample(mean(line.sse), "=", n * sigma**2 * Symbol("c#2"))
-    assert [name for name, _ in found.data] == ["n", "c", "x", "β₀", "β₁", "σ"]
+    assert [name for name, _ in found.data] == ["n", "c", "σ"]
+
+
+@pytest.mark.parametrize(
+    ("left", "right", "sample_size"),
+    [
+        (2 * log(log(n)), 2, "16"),
+        (line.xbar + 2 * log(log(n)), line.xbar + 2, "16"),
+        (total(line.x) ** 2, 10 * total(line.x**2), "11"),
+        (total(line.x**2) / 1000, line.sxx, "3"),
+        (2001 * a, 1000 * (a**2 + 1), None),
+        (a**2, 10**7, None),
+    ],
+)
+def test_an_inequality_that_fails_only_at_an_extreme_is_refuted(left, right, sample_size):
+    found = counterexample(left, "<=", lift(right))
+    assert dict(found.data).get("n") == sample_size
+    assert found.replay().value(left - right) > 0
 
 
 def test_derived_quantities_are_shown_in_place_of_hidden_ones():
