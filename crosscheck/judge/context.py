@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from crosscheck.judge.search import Attempt, Bench
 from crosscheck.judge.verdicts import Verdicts
 from crosscheck.latex.chains import Chain
+from crosscheck.latex.commands import ARROW
 from crosscheck.notation.reading import ANY_VALUE, Standing
 from crosscheck.notation.scope import Premise, Scope
 from crosscheck.notation.setting import CENTRING
+from crosscheck.source import Span
 
 
 @dataclass(frozen=True)
@@ -26,11 +28,17 @@ class Context:
         self.verdicts = Verdicts(self.bench)
         self.last_equation: Equation | None = None
         self.next_chain: Chain | None = None
+        self._general_result: Span | None = None
 
     def move_to(self, chain: Chain, following: Chain | None) -> None:
         """Shapes that were only inferred end with their section."""
         if self.scope.section(chain.span.start) != self.scope.section(self.scope.place):
             self.scope.sizes = {}
+        if self._general_result and chain.span.start >= self._general_result.end:
+            self.scope.forget(self._general_result)
+            self._general_result = None
+        if following and following.lead == ARROW and chain.links and chain.links[-1].relation == "~":
+            self._general_result = chain.formula.span
         self.scope.place, self.next_chain = chain.span.start, following
 
     def keep(self, attempt: Attempt) -> None:

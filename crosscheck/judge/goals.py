@@ -9,17 +9,19 @@ from crosscheck.latex.commands import EQUALS
 from crosscheck.latex.syntax import Group, Node, Related, factors, listed, spelling, terms
 from crosscheck.notation.distributions import read_law, written_law
 from crosscheck.notation.expression import PLUS_OR_MINUS, has_both_signs
-from crosscheck.notation.forms import root, split_scale
+from crosscheck.notation.forms import is_op, root, split_scale
 from crosscheck.notation.glossary import FUNCTIONS
 from crosscheck.notation.reading import Frame, Standing, Unknown
 from crosscheck.notation.setting import SIGMA, setting_of
 from derivations.evaluate import Comparison, Sampler, Status, is_random
 from derivations.laws import Event, Law, check_law, coverage, same_probability
+from derivations.laws.exact import Family
 from derivations.shapes import common_shape, is_scalar
 from derivations.tree import ONE, Apply, Domain, Expr, Num, Op, Symbol, add, apply, walk
 
 Values = tuple[Expr, ...]
 _QUANTILES = (Op.QUANTILE_NORMAL, Op.QUANTILE_T, Op.QUANTILE_CHI2, Op.QUANTILE_F)
+_FAMILIES: dict[Op, Family] = {Op.QUANTILE_T: "t", Op.QUANTILE_F: "F"}
 UNBOUNDED = Symbol("no bound")
 
 
@@ -113,6 +115,20 @@ class HasLaw(Goal):
 
     def test(self, values: Values, sampler: Sampler) -> Outcome:
         return check_law(sampler, values[0], self.law(values))
+
+
+@dataclass(frozen=True)
+class HasCriticalValue(HasLaw):
+    """A statistic that is compared with a quantile has that quantile's law under the null hypothesis."""
+
+    def read(self, at: Frame) -> Values:
+        statistic, quantile = map(at.read, self.sides)
+        if not isinstance(quantile, Apply) or quantile.op not in _FAMILIES:
+            raise Unknown("it is not a rule for a t or an F test")
+        return statistic.children[0] if is_op(statistic, Op.ABS) else statistic, ONE, *quantile.args[1:]
+
+    def law(self, values: Values) -> Law:
+        return Law(_FAMILIES[Op.QUANTILE_F if values[3:] else Op.QUANTILE_T], values[2:])
 
 
 def event_of(node: Node) -> Related | None:

@@ -10,6 +10,7 @@ from crosscheck.judge.case import Case
 from crosscheck.judge.equations import derived_trial
 from crosscheck.judge.goals import Relation
 from crosscheck.judge.intervals import has_quantile
+from crosscheck.judge.laws import critical_value_claim
 from crosscheck.judge.verdicts import assumed
 from crosscheck.latex.chains import Link
 from crosscheck.latex.syntax import names, spelling
@@ -25,7 +26,9 @@ def inequality_claim(case: Case, k: int) -> Claim:
     condition = assumed(span, "a condition")
     symbols = [name for side in sides for name in names(side)]
     is_bound = len(symbols) < 3 and not any(name.accents for name in symbols)
-    if is_bound or any(has_quantile(side, is_critical=False) for side in sides):
+    if any(has_quantile(side, is_critical=False) for side in sides):
+        return critical_value_claim(case, link) or condition
+    if is_bound:
         return condition
     trial = derived_trial(case, k)
     if link.relation == "!=":

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from crosscheck.claims import Claim
 from crosscheck.judge.case import Case
-from crosscheck.judge.goals import HasLaw
-from crosscheck.judge.search import Trial
+from crosscheck.judge.goals import HasCriticalValue, HasLaw
+from crosscheck.judge.search import Attempt, Trial
 from crosscheck.judge.slips import Kind
 from crosscheck.judge.verdicts import assumed
+from crosscheck.latex.chains import Link
 from crosscheck.latex.syntax import Listing, Node
 from crosscheck.notation.glossary import says
 from crosscheck.notation.mentions import Mention
@@ -38,6 +39,22 @@ def law_claim(case: Case, k: int, subject: Node) -> Claim:
     return case.verdicts.undecided(trial, link.right.span)
 
 
+def critical_value_claim(case: Case, link: Link) -> Claim | None:
+    """A rule for a test is an assumption, unless its quantile has the wrong degrees of freedom."""
+    trial = case.trial(HasCriticalValue((link.left, link.right), "~"))
+    attempt, found = _central(trial)
+    if not trial.is_certain or found is None or not found.only_degrees_differ:
+        return None
+    trial = Trial([attempt])
+    return case.verdicts.refuted(trial, link.right.span, case.repairs(trial, [1], [Kind.DEGREES, Kind.SYMBOL]))
+
+
+def _central(trial: Trial) -> tuple[Attempt, LawComparison | None]:
+    """The failed attempt to report: one in which the true law is central, if there is one."""
+    compared = ((each, each.outcome) for each in trial.attempts if isinstance(each.outcome, LawComparison) and each.fails)
+    return next((pair for pair in compared if pair[1].central), (trial.best, None))
+
+
 def _given(case: Case, k: int, variable: Mention, trial: Trial) -> Claim:
     """The law of data or of errors. That of a model's response may also follow from the model."""
     link, scope = case.chain.links[k], case.scope
@@ -55,8 +72,7 @@ def _given(case: Case, k: int, variable: Mention, trial: Trial) -> Claim:
 def _refutation(case: Case, k: int, trial: Trial) -> Claim | None:
     link = case.chain.links[k]
     is_certain = trial.is_certain and not (case.mood.assumes and not case.chain.formula.display)
-    compared = [(each, each.outcome) for each in trial.attempts if isinstance(each.outcome, LawComparison) and each.fails]
-    attempt, found = next((pair for pair in compared if pair[1].central), (trial.best, None))
+    attempt, found = _central(trial)
     trial = Trial([attempt])
     of_law, of_statistic = [Kind.DEGREES, Kind.POWER, Kind.SIGN], [Kind.SIGN, Kind.DEGREES, Kind.POWER, Kind.ACCENT]
     if found is None or found.law.family == "normal":

@@ -11,6 +11,7 @@ from crosscheck.latex.syntax import Group, Listing, Node, is_mark, names
 from crosscheck.notation.glossary import FUNCTIONS
 from crosscheck.notation.mentions import Mention
 from crosscheck.notation.scope import Head
+from crosscheck.notation.setting import setting_of
 from crosscheck.notation.statements import is_error, is_hypothesis, model_in, moment_stated, premise_of, state_moment
 from crosscheck.notation.survey import stated_range
 from crosscheck.notation.symbols import is_primitive
@@ -42,6 +43,8 @@ def _model(case: Case, k: int) -> Claim | None:
     model = model_in(case.chain, k, scope)
     if model is None:
         return None
+    if model.is_multivariate:
+        return assumed(link.right.span, "a model for several responses")
     is_latin = bool(model.terms) and not any(key.is_greek for key in model.coefficient_keys)
     may_follow = k > 0 or (bool(scope.models) and (is_latin or not model.error))
     trial = case.trial(Relation((link.left, link.right))) if may_follow else None
@@ -78,5 +81,6 @@ def _is_given(case: Case, kind: str, variable: Mention, value: Node) -> bool:
         return False
     if is_primitive(variable, case.frame):
         is_new = any(m.slots or m.key.base in ("V", "\\Sigma", "\\Omega") for m in mentions if m.key.base != "I")
-        return kind == "variance" and is_new and not case.trial(Relation(case.chain.sides[:2])).holds
+        is_response = setting_of(case.frame.reading).is_response(variable.key)
+        return kind == "variance" and is_response and is_new and not case.trial(Relation(case.chain.sides[:2])).holds
     return bool(variable.slots) and (variable.key in case.scope.spreads or not is_known(case, Head(variable)))

@@ -99,7 +99,7 @@ class Trial:
         if isinstance(error, ShapeError):
             is_notation = error.action not in _SURELY_WRONG or SCALAR in error.shapes or reading.opaque
             return not is_notation and reading.doubts.keys() <= reading.shaped
-        unassuming = (attempt for attempt in self.attempts if attempt.is_plain and not attempt.assumed)
+        unassuming = (attempt for attempt in self.attempts if attempt.is_plain and not attempt.assumed and not attempt.goal.needs_null)
         return not reading.doubts and not any(each.outcome and each.status is Status.UNKNOWN for each in unassuming)
 
 

@@ -98,6 +98,8 @@ class Steps:
             claim = case.held(trial, span, link.left.span)
             settle_by_position(case.context, case.chain, link.left, link.right)
             return claim
+        if trial.best.error and not self.broken and (alone := case.trial(Conforms((link.right,)))).is_certain:
+            return case.verdicts.refuted(alone, span, case.repairs(trial, [1], list(Kind)) if trial.best.fails else [])
         return self._blame(k, link, trial) if trial.fails and not self.broken else self._after_doubt(link, trial, from_anchor)
 
     def _after_doubt(self, link: Link, trial: Trial, from_anchor: Trial | None) -> Claim:

@@ -10,7 +10,7 @@ from functools import partial
 from crosscheck.latex.syntax import Name, Node, Number, factors, listed, spelling, unbracketed
 from crosscheck.notation.fit import MatrixFit
 from crosscheck.notation.forms import entry, split_scale, stacked, total
-from crosscheck.notation.glossary import LETTERS, roles_of
+from crosscheck.notation.glossary import LETTERS, PREFIXES, roles_of
 from crosscheck.notation.means import mean_of
 from crosscheck.notation.mentions import Key, Mention
 from crosscheck.notation.models import Form
@@ -72,7 +72,7 @@ def one_source(key: Key, roles: list[str], at: Frame) -> list[str]:
     """The R of SSR, MSR and df_R is either "regression" or "residual" in all three."""
     if len(roles) < 2:
         return roles
-    letter = key.base[0] if key.base[1:] == "SS" else (key.base + key.label)[-1].upper()
+    letter = (key.base + key.label)[-1].upper() if key.base[:2] in PREFIXES else key.base
     return [at.reading.pick(f"the letter {letter}", {f"for {role.partition('_')[0]}": role for role in roles}, about=key)]
 
 

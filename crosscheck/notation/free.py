@@ -42,7 +42,7 @@ def free_symbol(mention: Mention, place: tuple[Expr, ...], at: Frame, resolve: R
     if not (is_described or domain is Domain.UNIT) or domain is Domain.RANDOM:
         doubt = f"the text does not say what {key.latex} is"
         reading.doubt(doubt, f"let {key.latex} = ...")
-        if facts.shape or (shape != SCALAR and (mention.name.bold or not facts.traits.isdisjoint(("matrix", "vector")))):
+        if facts.shape or (not place and (shape != SCALAR or key.base in LETTERS["positive"]) and "undefined" not in facts.traits):
             reading.shaped.add(doubt)
     if domain is Domain.RANDOM:
         return _random(key, place, shape, at)
@@ -113,6 +113,8 @@ def _domain(mention: Mention, shape: Shape, facts: Facts, at: Frame) -> Domain:
             return Domain.DEFINITE
         if is_covariance and any(map(is_unknown_size, shape)):
             raise ShapeError("take as a covariance", shape)
+        if "random" in traits or (key.accents[-1:] == ("tilde",) and reading.scope.has_moments and key.base not in "XY"):
+            return Domain.RANDOM
         return Domain.SYMMETRIC if "symmetric" in traits and same_size(*shape) else Domain.REAL
     is_random = reading.survey.averaged[key] or key.base in ("X", "Y", "Z") or key.accents[-1:] in (("hat",), ("tilde",))
     if "random" in traits or (is_random and "constant" not in traits and reading.scope.has_moments):
@@ -133,7 +135,7 @@ def _random(key: Key, place: tuple[Expr, ...], shape: Shape, at: Frame) -> Expr:
     reading = at.reading
     is_said = reading.scope.said_nearby("independent") and not reading.scope.said_nearby("dependent")
     standing = Standing.ALLOWED if is_said else Standing.HEDGE
-    options = _DEPENDENCE if place else _DEPENDENCE[:2]
+    options = _DEPENDENCE if place else _DEPENDENCE[: 1 + (shape[1] is ONE)]
     dependence = reading.choose("the random variables", options, dict.fromkeys(options[1:], standing))
     if dependence == _DEPENDENCE[0]:
         return Symbol(key.latex, Domain.RANDOM, place, shape)

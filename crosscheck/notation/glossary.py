@@ -11,13 +11,13 @@ _DATA = tomllib.loads(Path(__file__).with_name("glossary.toml").read_text(encodi
 
 LETTERS: dict[str, list[str]] = _DATA["letters"]
 FUNCTIONS: dict[str, str] = {name: role for role, names in _DATA["functions"].items() for name in names}
-_PREFIXES: dict[str, str] = {prefix: kind for kind, prefixes in _DATA["prefixes"].items() for prefix in prefixes}
+PREFIXES: dict[str, str] = {prefix: kind for kind, prefixes in _DATA["prefixes"].items() for prefix in prefixes}
 WORDS = frozenset(
     word
     for word in (
         *FUNCTIONS,
-        *_PREFIXES,
-        *(prefix + letter for prefix in _PREFIXES for letter in (*_DATA["source_letters"], "Reg", "Res")),
+        *PREFIXES,
+        *(prefix + letter for prefix in PREFIXES for letter in (*_DATA["source_letters"], "Reg", "Res")),
         *_DATA["abbreviations"],
         *LETTERS["words"],
     )
@@ -36,7 +36,7 @@ def roles_of(word: str, label: str) -> list[str]:
     """What an abbreviation such as `SC_E` may stand for, the likeliest first."""
     if not label and word in _DATA["abbreviations"]:
         return list(_DATA["abbreviations"][word])
-    for prefix, kind in _PREFIXES.items():
+    for prefix, kind in PREFIXES.items():
         if word.startswith(prefix) and (rest := word.removeprefix(prefix) + label):
             source = source_named(rest)
             return [f"{each}_{kind}" for each in ([source] if source else _DATA["source_letters"].get(rest.upper(), []))]

@@ -19,6 +19,7 @@ from crosscheck.latex.syntax import (
     Terms,
     factors,
     is_mark,
+    names,
     nodes,
     spelling,
     terms,
@@ -72,6 +73,11 @@ class Model:
         return self.form in (Form.DOTS, Form.MATRIX)
 
     @property
+    def is_multivariate(self) -> bool:
+        """As `Y = XB + E` is. Such a model lends its letters no roles."""
+        return self.response.key.is_capital and all(Key(name.base).is_capital for name in names(self.mean))
+
+    @property
     def has_intercept(self) -> bool:
         return any(term.regressor is None for term in self.terms)
 
@@ -89,8 +95,6 @@ def model_equation(left: Node, right: Node, survey: Survey, noisy: frozenset[Key
     if not is_error or error.spelt_slots != response.spelt_slots or response.key.base in LETTERS["errors"]:
         return None
     if any(mention.key.accents or mention.key == response.key for mention in survey.mentions(right)):
-        return None
-    if all(mention.key.is_capital for mention in (response, *survey.mentions(right))):
         return None
     mean = Terms(parts[0].span.to(parts[-1].span), tuple(parts)) if len(parts) > 1 else parts[0]
     return model_with_mean(response, mean, error.key, survey)

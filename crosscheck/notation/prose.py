@@ -52,12 +52,13 @@ def mood_of(chain: Chain, scope: Scope) -> Mood:
     is_consequent = not chain.formula.display and re.search(r",\s*(?:\w+\s*){0,3}$", near) and not says("assumes", near)
     is_supposed = last["assumes"] > last["concludes"] and not is_consequent
     is_introduced = says("introduces", " ".join(near.split()[-2:])) and len(own) - len(own.rstrip()) < 8
+    is_met = bool(scope.premises) and span.start - len(whole) <= scope.premises[-1].place < span.start
     return Mood(
         words=lead,
         following=following,
         assumes=(is_supposed or is_introduced) and (scope.opens_formula(chain) or chain.lead != "row"),
         defines=last["defines"] > last["concludes"],
-        conditional=says("conditions", sentence) or says("centred", sentence),
+        conditional=(says("conditions", sentence) and not is_met) or says("special", sentence) or says("centred", sentence),
         is_loose=says("loosely", sentence) or "\\infty" in scope.document.text[span.start - len(own) : span.start],
         is_denied=says("denies", prose[max(span.start - 40, start) : span.start]) or rest.startswith("?"),
     )

@@ -90,7 +90,7 @@ def _regressor(mention: Mention, place: tuple[Expr, ...], at: Frame, setting: Se
     if len(place) == 2 and _names_the_column_first(mention, setting):
         place = place[::-1]
     if model.form is Form.WRITTEN:
-        if len(place) == 1 and (mention.name.bold or mention.key in reading.survey.transposed_parts):
+        if len(place) == 1 and IN_MODEL not in at.expanding and at.observation is None and reading.survey.has_matrices(reading.chain) and (mention.name.bold or mention.key in reading.survey.transposed_parts):
             return _line_of_design(mention, place[0], at, setting)
         numbered = any(isinstance(slot, Number) for term in model.terms if term.regressor for x in reading.survey.mentions(term.regressor) for slot in x.slots)
         if len(place) > numbered:
@@ -123,7 +123,7 @@ def _line_of_design(mention: Mention, number: Expr, at: Frame, setting: Setting)
     if isinstance(slot, Name) and slot.base in ("j", "k", "p") or (isinstance(slot, Number) and slot.value):  # noqa: RUF021
         reading.doubt(f"the text does not say what part of the design {mention.key.latex} with one index is")
         options = ["a column of the design", *options]
-    choice = reading.choose(f"{mention.key.latex}_{{{'j' if len(options) > 2 else 'i'}}}", options, about=mention.key)
+    choice = reading.choose(f"{mention.key.latex}_{{{'j' if len(options) > 2 else 'i'}}}", options)
     if choice == "a column of the design":
         column = number + 1 if setting.model.form is Form.DOTS and setting.intercept else number
         return Build(entry(design, i, column), i, j, (setting.n, ONE))

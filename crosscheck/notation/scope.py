@@ -15,6 +15,7 @@ from crosscheck.notation.mentions import Key, Mention
 from crosscheck.notation.models import Model
 from crosscheck.notation.survey import Survey, Timeline
 from crosscheck.read.document import Document, Formula
+from crosscheck.source import Span
 from derivations.tree import Expr
 
 _FITTED = (("y", ("hat",)), ("Y", ("hat",)))
@@ -165,6 +166,16 @@ class Scope:
         self.definitions[definition.head.mention.key].append(definition)
         for remembered in (self.preferred, self.settled, self.locked) if not definition.faulty else ():
             remembered.pop(topic, None)
+
+    def forget(self, span: Span) -> None:
+        """The symbols of a general result, as in "X ~ N ⇒ Y = AX", mean nothing outside its formula."""
+        self.models = [(place, model) for place, model in self.models if not span.start <= place < span.end]
+        for remembered in (self.premises, *self.definitions.values(), *self.spreads.values()):
+            while remembered and remembered[-1].place >= span.start:
+                remembered.pop()
+        for table in (self.definitions, self.spreads):
+            for key in [key for key in table if not table[key]]:
+                del table[key]
 
     def adopt(self, model: Model) -> None:
         if not self.models or self.models[-1][1].spelling != model.spelling:

@@ -23,7 +23,7 @@ from crosscheck.notation.mentions import Key, Mention
 from crosscheck.notation.models import Form, Model, usual_model
 from crosscheck.notation.reading import Frame, Reading, Standing, Unknown
 from crosscheck.notation.scope import Spread
-from derivations.shapes import is_scalar, shape_of
+from derivations.shapes import is_scalar, shape_of, total_size
 from derivations.tree import ONE, ZERO, Blocks, Build, Domain, Expr, Pow, Random, Symbol, add, index, lift, mul
 
 IN_MODEL = "the model"  # marks a frame that is reading the model's own statement
@@ -199,7 +199,7 @@ class Setting:
         if not self.intercept:
             domain = Domain.DEFICIENT if self.any_rank else Domain.REAL
             return Symbol(key.latex.upper(), domain, shape=(self.n, self.columns))
-        width = self.columns.children[0] if ONE in self.columns.children[1:] else self.columns - 1
+        width = total_size([self.columns, -ONE])
         return Blocks(((ones(self.n), Symbol(key.latex, shape=(self.n, width))),))
 
     @cached_property

@@ -43,7 +43,9 @@ def look_ahead(scope: Scope, chains: Sequence[Chain]) -> None:
                 _note_covariance(link, scope)
         if not chain.links or chain.links[0].relation not in ("=", ":="):
             continue
-        scope.first_model = scope.first_model or model_in(chain, len(chain.links) - 1, scope)
+        model = None if scope.first_model else model_in(chain, len(chain.links) - 1, scope)
+        if model and not model.is_multivariate:
+            scope.first_model = model
         head = head_of(chain.sides[0], scope.survey)
         if head and not is_number(chain.sides[1]):
             announced = chain.links[0].relation == ":=" or mood_of(chain, scope).defines

@@ -45,8 +45,8 @@ def _read_symbol(mention: Mention, at: Frame) -> Expr:
 def resolve(mention: Mention, place: tuple[Expr, ...], at: Frame) -> Expr:
     """The value of a symbol at given indices."""
     key = mention.key
-    if place and (whole := at.values.get((key, ()))) is not None and not is_scalar(whole):
-        return _part(whole, key, place, at)
+    if (whole := at.values.get((key, ()))) and not (place and is_scalar(whole)):
+        return _part(whole, key, place, at) if place else whole
     if at.observation and not place and _is_observed(key, at):
         place = (at.observation,)
     return _choose(mention, place, at) or in_model(mention, place, at, resolve) or free_symbol(mention, place, at, resolve)
@@ -143,6 +143,10 @@ def _choose(mention: Mention, place: Place, at: Frame) -> Expr | None:
     definitions = usable(mention, at, calls=False) or ([] if usual else announced_later(mention, at, calls=False))
     if not definitions and not usual:
         return None
+    # A step that holds whatever a defined symbol stands for needs nothing of its definition.
+    if definitions and not (usual or at.expanding or key == reading.unlocked or None in place):
+        if reading.choose("defined symbols#0", ["as defined", "any values"]) == "any values":
+            return None
 
     def reader(definition: Definition) -> Callable[[], Expr]:
         return lambda: expand(definition, mention, place, at)
@@ -168,7 +172,9 @@ def _choose(mention: Mention, place: Place, at: Frame) -> Expr | None:
             if not (is_fitted or key == reading.unlocked or topic in scope.preferred or scope.models):
                 standings[ESTIMATE] = Standing.HEDGE
         if topic not in scope.locked and topic not in scope.settled and (is_far or not definitions):
-            reading.doubt(f"the text does not define {key.latex}", f"let {key.latex} = ...")
+            doubt = f"the text does not define {key.latex}"
+            reading.doubt(doubt, f"let {key.latex} = ...")
+            reading.shaped.add(doubt)  # every shape that it could have is tried
     value = options[reading.choose(topic, list(options), standings, about=key)]()
     if not place and not at.values:
         reading.named.setdefault(key.latex, value)
@@ -192,7 +198,7 @@ def announced_later(mention: Mention, at: Frame, calls: bool) -> list[Definition
         return []
     end = min(scope.section_bounds(scope.place)[1], at.reading.chain.span.end + _LOOKAHEAD)
     later = scope.upcoming[mention.key].after(at.reading.chain.span.end - 1, 3)
-    found = [each for each in later if each.announced and each.place < end and each not in at.expanding]
+    found = [each for each in later if (each.announced or len(mention.key.base) > 2 and not mention.key.is_greek) and each.place < end and each not in at.expanding]
     return [each for each in found if _fits(each, mention, at, calls)][:1]
 
 
