@@ -30,6 +30,7 @@ class Reference:
     source: str  # such as "a refit to the data"
     from_data: bool = True
     proven: bool = False  # it has reproduced other output of the same model
+    given: bool = False  # the user vouches for its data
 
 
 class Comparison:
@@ -71,10 +72,11 @@ class Comparison:
             key = self.wrong[0]
             is_slip = printout.figures[key].is_slip_for(self.expected[key])
             # A hidden `y + 1` changes one digit of a mean or an intercept, just as a slip does.
-            if key.quantity == Q.VALUE:
-                return reference.proven and (is_slip or not self.right)
-            if is_slip and (self.right or reference.proven or not reference.from_data):
+            is_corroborated = reference.proven or reference.given or (self.right and key.quantity != Q.VALUE)
+            if is_slip and (is_corroborated or not reference.from_data):
                 return True
+            if key.quantity == Q.VALUE:
+                return reference.proven and not self.right
             # Robust standard errors may change one figure alone, where the others have few digits.
             may_be_robust = key.quantity in _ROW_KINDS[0][1:] and not printout.least_squares
             is_refuted = any(claim.verdict == Verdict.REFUTED for claim in consistency.values())

@@ -99,12 +99,14 @@ class Results:
     def _references(self, result: Result, printout: Printout) -> Iterator[Reference]:
         model, level = result.model, printout.level or printout.likely_level
         proven = result.own and model in self._reproduced
+        given = bool(result.own and model and model.data and model.data.given)
         if result.reference:
-            yield Reference(result.reference.values, result.reference.source, proven=proven)
+            yield Reference(result.reference.values, result.reference.source, proven=proven, given=given)
         elif model and model.fit and (refit := self._refits[model]):
             facts = completed(refit, level)
             for table in table_facts(model.fit, printout):
-                yield Reference(table | facts | table, _REFIT, proven=proven)  # its rows first, and its values win
+                # The table's rows come first, and its values win.
+                yield Reference(table | facts | table, _REFIT, proven=proven, given=given)
         elif model and model.facts:
             later = {Key(Q.DF_RESID): df} if (df := self._residual_df.get(model)) else {}
             yield Reference(completed(later | model.facts, level), "the other output of this model", from_data=False)

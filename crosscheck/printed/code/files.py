@@ -60,4 +60,4 @@ def _read(path: Path, *, given: bool) -> Data:
         raise next(iter(errors.values()))
     rows = Data(columns).rows or 0
     columns |= {name: Unreadable(rows, error) if given else [math.nan] * rows for name, error in errors.items()}
-    return Data({name: columns[name] for name in table})
+    return Data({name: columns[name] for name in table}, given=given)

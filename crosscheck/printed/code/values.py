@@ -43,6 +43,7 @@ class Data:
 
     columns: Mapping[str, Column] | None = None
     undefined: bool = False  # the code shown never creates it
+    given: bool = False  # by the user, as the rows that the text used
 
     @property
     def rows(self) -> int | None:
