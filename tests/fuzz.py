@@ -91,7 +91,7 @@ def reader(format):
 
 
 def check_parser(text):
-    document = read_text(f"\\[{text.replace(chr(0), '')}\\]", format="text")
+    document = read_text(f"\\[{text}\\]", format="text")
     whole = Span(0, len(document.text))
     for chain in read_chains(document, {"SSE", "Var"}):
         assert all(whole.contains(side.span) for side in chain.sides)
@@ -100,7 +100,7 @@ def check_parser(text):
 def check_judge(text):
     result = check_text(text, "markdown")
     assert all(claim.message and Span(0, len(text)).contains(claim.span) for claim in result.claims)
-    assert result.report(verbose=True)
+    assert "a fault in crosscheck" not in result.report(verbose=True)
 
 
 TARGETS = {

@@ -70,7 +70,9 @@ class Instance:
                 self._frame.forget_noise()
 
     def _free_indices(self, exprs: Sequence[Expr]) -> Indices:
-        free = list(dict.fromkeys(index for expr in exprs for index in self.facts[expr].indices))
+        # A limit may need an index that a sum has bound.
+        own = (index for expr in exprs for index in self.facts[expr].indices)
+        free = list(dict.fromkeys(needed for index in own for needed in self.facts[index].indices))
         free.sort(key=lambda index: (len(self.facts[index].indices), index.name))
         may_coincide = len(free) > 1 and self.number % 2 == 1 and _has_delta(exprs, free)
         chosen: Indices = {}

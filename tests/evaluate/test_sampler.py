@@ -268,3 +268,9 @@ def test_proportional():
 def test_is_zero():
     assert Sampler().is_zero(total(line.residual))
     assert not Sampler().is_zero(line.residual)
+
+
+def test_a_free_index_may_have_a_limit_that_a_sum_binds():
+    within = index("j", Symbol("n", Domain.SAMPLE_SIZE, (i,)))
+    summed = total(Symbol("y", indices=(i, within)))
+    assert status(summed + summed, "=", 2 * summed) is Status.AGREE

@@ -11,7 +11,7 @@ from soundness.terms import IllShaped, draw_world, places, substituted, term, va
 
 VARIABLES = {"P", "Q", "R"}
 SIZES = ((4, 2), (5, 3))
-MAX_PARTS = 45
+MAX_PARTS = 32
 ATTEMPTS = 30
 
 

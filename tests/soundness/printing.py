@@ -97,7 +97,8 @@ class Notation:
             case str():
                 return self.names.get(node, node).replace("#", self.indices[max(depth - 1, 0)]), ATOM
             case ("+" | "-" as sign, left, right):
-                return f"{part(left)} {sign} {part(right, PRODUCT)}", SUM
+                could_reach = r"\sum" in part(left) and self._has_free_index(right)  # as in Σx_i + y_i
+                return f"{part(left, ATOM if could_reach else SUM)} {sign} {part(right, PRODUCT)}", SUM
             case ("neg", body):
                 return "-" + part(body, PRODUCT), SUM
             case ("*", left, right):
@@ -118,6 +119,11 @@ class Notation:
             case ("d", name, body):
                 return rf"\frac{{\partial}}{{\partial {part(name)}}} {self.brackets % part(body)}", OPEN_ENDED
         return self.words[node[0]] % ", ".join(map(part, node[1:])), POWER
+
+    def _has_free_index(self, node):
+        if isinstance(node, tuple):
+            return node[0] != "sum" and any(map(self._has_free_index, node[1:]))
+        return "#" in self.names.get(node, "")
 
     def _product(self, left, right, depth):
         last = left

@@ -51,7 +51,7 @@ def check_under_caps(folder, *names):
     process = spawn("check", "--format", "json", *names, cwd=folder, preexec_fn=cap, text=True)
     output, errors = process.communicate()
     assert process.returncode in (1, 2)
-    assert "internal error" not in output + errors
+    assert "a fault in crosscheck" not in output + errors
     return json.loads(output)["files"], output + errors
 
 
