@@ -26,6 +26,7 @@ from crosscheck.notation.survey import stated_range
 from crosscheck.source import Span
 
 _SAME_DERIVATION = 400  # characters of prose between two equations, the second of which may follow from the first
+_SAME_SENTENCE = 200
 # Slips that no condition on the symbols explains away.
 _TELLING = (Kind.SIGN, Kind.DEGREES, Kind.TRANSPOSE, Kind.POWER, Kind.ACCENT)
 
@@ -42,7 +43,8 @@ class Case:
         self.follows = last if is_next else None
         self.is_stationary = has_derivative(chain) and any(spelling(side) == "0" for side in chain.sides)
         goes_on = self.follows is not None and self.follows.is_solving and len(chain.links) < 3
-        self.is_solving = self.is_stationary or goes_on
+        is_announced = bool(chain.links) and self.scope.said("solving", max(chain.formula.span.start - _SAME_SENTENCE, self.scope.previous_display_end(chain.formula.span.start)), chain.span.start)
+        self.is_solving = self.is_stationary or goes_on or is_announced
 
     @cached_property
     def mood(self) -> Mood:
@@ -76,8 +78,10 @@ class Case:
             return []
         if trial.best.error:
             return [Kind.TRANSPOSE, Kind.ORDER]
-        if trial.best.reading.opaque or self.mood.conditional:
+        if self.mood.conditional:
             return list(_TELLING)
+        if trial.best.reading.opaque:
+            return [*_TELLING, Kind.FACTOR]
         return [*_TELLING, Kind.ORDER, Kind.FACTOR, Kind.SIBLING]
 
     def held(self, trial: Trial, span: Span, against: Span | None) -> Claim:

@@ -137,5 +137,5 @@ def _is_variant(case: Case, repairs: Sequence[Repair], earlier: Definition | Non
     if earlier is None or case.chain.lead:
         return False
     mended = spelling(repairs[0].attempt.goal.sides[1])
-    is_short_copy = mended == spelling(earlier.body) and len(mended) < _SHORTEST_COPY
+    is_short_copy = len(mended) < _SHORTEST_COPY and (mended == spelling(earlier.body) or earlier.head.arguments is not None)
     return is_short_copy or repairs[0].slip.kind in (Kind.SIBLING, Kind.DEGREES, Kind.FACTOR)

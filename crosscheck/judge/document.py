@@ -10,6 +10,7 @@ from crosscheck.faults import own_fault
 from crosscheck.judge.case import Case
 from crosscheck.judge.context import Context
 from crosscheck.judge.intervals import interval_claim
+from crosscheck.judge.scene import orientation_claim
 from crosscheck.judge.steps import Steps
 from crosscheck.judge.tables import cell_claim, sources_of_rows
 from crosscheck.judge.verdicts import assumed
@@ -59,5 +60,5 @@ def _judge_chain(case: Case, previous: Chain | None, numbers: PrintedNumbers, ro
     if previous:
         state_sample(previous, chain, scope)
     source = next((source for row, source in rows.items() if row.contains(chain.span)), None)
-    claim = interval_claim(case, chain.sides[0]) or (cell_claim(case, source) if source else None)
+    claim = interval_claim(case, chain.sides[0]) or orientation_claim(case) or (cell_claim(case, source) if source else None)
     return [claim] if claim else []

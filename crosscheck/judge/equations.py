@@ -14,13 +14,14 @@ from crosscheck.latex.chains import Link
 from crosscheck.latex.commands import ARROW
 from crosscheck.latex.syntax import BigOperator, Listing, names, nodes, spelling
 from crosscheck.notation.conventions import ESTIMATE
+from crosscheck.notation.models import Form
 from crosscheck.notation.reading import FREE_ESTIMATES, SOLVING, Standing
 from crosscheck.notation.scope import Head, head_of
 from crosscheck.notation.statements import is_number, premise_of
 from crosscheck.notation.sums import unbound_letters
 from crosscheck.notation.survey import operator_range
 from crosscheck.notation.symbols import is_primitive
-from derivations.evaluate import Status
+from derivations.evaluate import Status, is_random
 
 
 def equation_claim(case: Case, k: int) -> Claim:
@@ -49,7 +50,7 @@ def _verdict(case: Case, k: int, head: Head | None, trial: Trial) -> Claim:
     if trial.fails and (claim := _refutation(case, link, trial)):
         return claim
     is_supposed = case.mood.assumes and (trial.fails or not case.chain.formula.display)
-    if is_supposed or (trial.fails and (case.is_antecedent or _is_simple(case, link))):
+    if is_supposed or (trial.fails and (case.is_solving or case.is_antecedent or _is_simple(case, link))):
         return _condition(case, link, trial)
     return case.verdicts.undecided(trial, link.right.span)
 
@@ -73,8 +74,11 @@ def derived_trial(case: Case, k: int, head: Head | None = None) -> Trial:
 def _refutation(case: Case, link: Link, trial: Trial) -> Claim | None:
     mood, is_misshapen, is_simple = case.mood, trial.best.error is not None, _is_simple(case, link)
     is_qualified = mood.assumes or mood.conditional or link.loose or bool(link.note) or case.is_antecedent
+    # Outside the linear model, constraints that the text leaves unsaid are the rule.
+    model = trial.best.reading.model
+    is_qualified = is_qualified or (model is not None and model.form is Form.OTHER) or (case.is_solving and not case.follows)
     is_certain = trial.is_certain and (is_misshapen or case.is_derived or not (is_qualified or is_simple))
-    is_certain = is_certain or (not is_qualified and _has_stray_index(trial))
+    is_certain = is_certain or (not is_qualified and (_has_stray_index(trial) or is_moment_left_random(trial)))
     if not is_certain and is_simple and not is_misshapen:
         return None
     # With a hat on one side an equation in free symbols is simply another statement.
@@ -84,6 +88,15 @@ def _refutation(case: Case, link: Link, trial: Trial) -> Claim | None:
         return None
     rule = Rule.IMPLICATION if case.chain.lead == ARROW else None
     return case.verdicts.refuted(trial, link.right.span, repairs, link.left.span, rule)
+
+
+def is_moment_left_random(trial: Trial) -> bool:
+    """Whether a moment under the model is set equal to something that still holds the model's errors."""
+    attempt = trial.best
+    if attempt.status is not Status.DIFFER or not isinstance(attempt.goal, Relation) or not attempt.reading.model:
+        return False
+    has_errors = any(name.base == "\\varepsilon" and not name.accents for name in names(attempt.goal.sides[1]))
+    return has_errors and any(attempt.reading.moments) and not is_random(attempt.values[0]) and is_random(attempt.values[1])
 
 
 def _has_stray_index(trial: Trial) -> bool:

@@ -69,6 +69,20 @@ class Relation(Goal):
 
 
 @dataclass(frozen=True)
+class SameLaw(Relation):
+    """Two laws of one family, parameter by parameter."""
+
+    def read(self, at: Frame) -> Values:
+        first, second = map(written_law, self.sides)
+        if not first or not second or first.family != second.family or len(first.parameters) != len(second.parameters) or first.scale or second.scale:
+            raise Unknown("the two laws are not written alike")
+        pairs = [(at.read(a), at.read(b)) for a, b in zip(first.parameters, second.parameters, strict=True)]
+        for pair in pairs:
+            common_shape("compare", pair)
+        return tuple(value for pair in pairs for value in pair)
+
+
+@dataclass(frozen=True)
 class Conforms(Goal):
     """An expression, of which only its shapes are in question."""
 
@@ -213,8 +227,15 @@ def quantiles_in(values: Values) -> list[Apply]:
     return [node for node in walk(values) if isinstance(node, Apply) and node.op in _QUANTILES]
 
 
+def is_law(side: Node) -> bool:
+    law = written_law(side)
+    return law is not None and len(factors(side)) == 2 and isinstance(factors(side)[1], Group) and bool(law.parameters)
+
+
 def goal_between(left: Node, relation: str, right: Node) -> Goal:
     is_equation = relation in EQUALS
     if is_equation and (event_of(left) or event_of(right)):
         return Probability((left, right))
+    if (is_equation or relation == "~") and is_law(left) and is_law(right):
+        return SameLaw((left, right))
     return Relation((left, right), "=" if is_equation else relation)

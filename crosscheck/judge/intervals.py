@@ -29,7 +29,7 @@ def interval_claim(case: Case, side: Node) -> Claim | None:
         return case.verdicts.holding(trial.held, side.span)
     # A normal quantile with an estimated variance is the usual large-sample interval.
     is_exact = all(quantile.op is not Op.QUANTILE_NORMAL for quantile in quantiles_in(trial.best.values))
-    if trial.fails and is_exact:
+    if trial.fails and is_exact and not trial.best.error:
         repairs = case.repairs(trial, [0], [*_SLIPS, *[Kind.OMISSION] * trial.is_certain])
         if trial.is_certain or repairs:
             return case.verdicts.refuted(trial, side.span, repairs)

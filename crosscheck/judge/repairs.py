@@ -10,9 +10,9 @@ from crosscheck.claims import Fix
 from crosscheck.edits import edited
 from crosscheck.judge.goals import Goal
 from crosscheck.judge.search import Attempt, Bench, Trial
-from crosscheck.judge.slips import Kind, Slip, Slips, swapped
+from crosscheck.judge.slips import Kind, Slip, Slips
 from crosscheck.latex.chains import formula_chains
-from crosscheck.latex.syntax import Node, nodes, spelling
+from crosscheck.latex.syntax import Node, nodes, spelling, swapped
 from crosscheck.latex.tokens import LatexError
 from crosscheck.notation.reading import FREE_ESTIMATES
 from crosscheck.source import Edit, Span

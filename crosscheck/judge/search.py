@@ -17,6 +17,7 @@ from crosscheck.notation.mentions import Key
 from crosscheck.notation.premises import Construction
 from crosscheck.notation.reading import Reading, Standing, Unknown
 from crosscheck.notation.scope import Scope
+from crosscheck.notation.symbols import IN_A_DEFINITION
 from derivations.evaluate import Sampler, Status
 from derivations.shapes import ShapeError
 from derivations.tree import SCALAR
@@ -121,7 +122,7 @@ class Bench:
                 attempt.values = tuple(map(construction, attempt.values))
             attempt.outcome = goal.test(attempt.values, self.sampler)
         except ShapeError as error:
-            is_ours = error.action in _NOT_THE_AUTHORS or bool(attempt.values)
+            is_ours = error.action in _NOT_THE_AUTHORS or bool(attempt.values) or IN_A_DEFINITION in getattr(error, "__notes__", ())
             attempt.error = Unknown(f"its shapes are unclear: {error}") if is_ours else error.with_traceback(None)
         except Unknown as error:
             attempt.error = error.with_traceback(None)

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from fractions import Fraction
-from typing import Any
 
 from crosscheck.latex.syntax import (
     BigOperator,
@@ -24,6 +23,7 @@ from crosscheck.latex.syntax import (
     names,
     nodes,
     spelling,
+    swapped,
     unsigned,
 )
 from crosscheck.notation.distributions import written_law
@@ -60,22 +60,6 @@ class Slip:
     @property
     def span(self) -> Span:
         return self.swaps[0][0].span if len(self.edits) > 1 or not self.edits[0].span.end > self.edits[0].span.start else self.edits[0].span
-
-
-def swapped(root: Node, swaps: Mapping[Node, Node]) -> Node:
-    """`root` with some nodes replaced; all else stays the same object."""
-    if root in swaps:
-        return swaps[root]
-    if not any(root.span.contains(old.span) for old in swaps):
-        return root
-
-    def visit(value: Any) -> Any:
-        if isinstance(value, Node):
-            return swapped(value, swaps)
-        return tuple(map(visit, value)) if type(value) is tuple else value
-
-    changed = {each.name: visit(getattr(root, each.name)) for each in fields(root)}
-    return root if all(value == getattr(root, name) for name, value in changed.items()) else replace(root, **changed)
 
 
 class Slips:
@@ -175,7 +159,7 @@ class Slips:
         return found
 
     def _is_function(self, node: Node) -> bool:
-        return isinstance(node, Name) and (node.base in ("\\partial", "\\chi") or (node.base in FUNCTIONS and self.survey.standing[node.base] <= 0))
+        return isinstance(node, Name) and (node.base in ("\\partial", "\\chi") or (node.base in (*FUNCTIONS, *LETTERS["functions"]) and self.survey.standing[node.base] <= 0))
 
     def _is_argument(self, node: Node) -> bool:
         siblings = factors(self.parents.get(node, node))
@@ -208,8 +192,8 @@ class Slips:
         for node in nodes(self.side):
             if isinstance(node, Scripted) and (self.survey.is_transposition(node) or spelling(node.script) in ("-1", "2")):
                 yield self._unscripted(node)
-                if not self.survey.is_transposition(node):
-                    yield node, replace(node, script=mark), [Edit(Span(self._script_start(node), node.span.end), latex)]
+                script, written = (minus_one, "^{-1}") if self.survey.is_transposition(node) else (mark, latex)
+                yield node, replace(node, script=script), [Edit(Span(self._script_start(node), node.span.end), written)]
             if isinstance(node, Product):
                 for first, second in zip(node.items, node.items[1:], strict=False):
                     for has, lacks in ((first, second), (second, first)):

@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from crosscheck.claims import Claim, Evidence, Rule, Verdict
 from crosscheck.judge.case import Case
 from crosscheck.judge.definitions import first_definition, mend_definition, note_unreadable
-from crosscheck.judge.equations import equation_claim, is_condition
-from crosscheck.judge.goals import Conforms, Proportion, Relation, goal_between
+from crosscheck.judge.equations import equation_claim, is_condition, is_moment_left_random
+from crosscheck.judge.goals import Conforms, Proportion, Relation, goal_between, is_law
 from crosscheck.judge.inequalities import inequality_claim
 from crosscheck.judge.intervals import interval_claim
 from crosscheck.judge.laws import law_claim
@@ -38,7 +38,7 @@ class Steps:
         for k, link in enumerate(self.links):
             claim = decided.get(k) or self._link(k, link)
             self.claims.append(claim)
-            if link.relation not in EQUALS:
+            if link.relation not in EQUALS and not self._rewrites_a_law(k):
                 self.anchor, self.broken = None, False
             elif claim.verdict is Verdict.REFUTED:
                 self.anchor, self.broken = self.anchor or link.left, True
@@ -57,8 +57,12 @@ class Steps:
                 return Claim(link.right.span, Verdict.UNDECIDED, Rule.UNREADABLE, message, fault=side.span)
         if claim := scene_claim(case, k) or interval_claim(case, link.right):
             return claim
+        if self._rewrites_a_law(k):
+            return self._step(k, link)
         if link.relation == "~":
-            return law_claim(case, k, self.anchor if self.broken and self.anchor else link.left)
+            is_continued = k > 0 and self.links[k - 1].relation == "~"
+            subject = self.case.chain.sides[0] if is_continued else self.anchor if self.broken and self.anchor else link.left
+            return law_claim(case, k, subject)
         if link.relation in ("≈", "∝"):
             return self._loose(link)
         if link.relation not in EQUALS:
@@ -66,6 +70,12 @@ class Steps:
         if claim := first_definition(case, k):
             return claim
         return equation_claim(case, k) if k == 0 or self.links[k - 1].relation == "~" else self._step(k, link)
+
+    def _rewrites_a_law(self, k: int) -> bool:
+        """Whether the link goes from a law to the same law in another form."""
+        link = self.links[k]
+        follows_a_law = any(earlier.relation == "~" for earlier in self.links[:k])
+        return follows_a_law and link.relation in ("~", "=") and is_law(link.left) and is_law(link.right)
 
     def _loose(self, link: Link) -> Claim:
         """An approximation or a proportion is never refuted, and may be found to hold."""
@@ -98,7 +108,7 @@ class Steps:
             claim = case.held(trial, span, link.left.span)
             settle_by_position(case.context, case.chain, link.left, link.right)
             return claim
-        if trial.best.error and not self.broken and (alone := case.trial(Conforms((link.right,)))).is_certain:
+        if trial.best.error and not self.broken and not is_law(link.right) and (alone := case.trial(Conforms((link.right,)))).is_certain:
             return case.verdicts.refuted(alone, span, case.repairs(trial, [1], list(Kind)) if trial.best.fails else [])
         return self._blame(k, link, trial) if trial.fails and not self.broken else self._after_doubt(link, trial, from_anchor)
 
@@ -118,10 +128,10 @@ class Steps:
     def _blame(self, k: int, link: Link, trial: Trial) -> Claim:
         """A side is surely wrong if the next one returns to the value before it. The slip may also be in a definition."""
         case, span = self.case, link.right.span
-        after = self.links[k + 1].right if k + 1 < len(self.links) and self.links[k + 1].relation == "=" else None
+        after = self.links[k + 1].right if k + 1 < len(self.links) and self.links[k + 1].relation == link.relation else None
         is_qualified = link.loose or bool(link.note) or case.mood.conditional or case.mood.is_loose
         is_unchecked = self.claims[-1].verdict in (Verdict.ASSUMED, Verdict.UNDECIDED)
-        is_certain = trial.is_certain and not is_qualified
+        is_certain = (trial.is_certain or is_moment_left_random(trial)) and not is_qualified
         if after and (is_unchecked or not is_certain) and self._try(link.left, after).holds:
             is_certain, is_unchecked = not (link.loose or trial.best.reading.opaque or self._is_new(link.right)), False
         if not is_certain and is_condition(case, k, trial):

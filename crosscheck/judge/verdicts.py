@@ -165,7 +165,7 @@ class Verdicts:
 
     def _of_relation(self, claim: Claim, attempt: Attempt, repairs: Sequence[Repair], rule: Rule | None) -> Claim:
         values, relation = attempt.values, attempt.goal.relation
-        if values[2:] and self.bench.sampler.compare(values[0], relation, values[1]).status is Status.AGREE:
+        while values[2:] and self.bench.sampler.compare(values[0], relation, values[1]).status is Status.AGREE:
             values = values[2:]
         named = {plain(name): value for name, value in attempt.reading.named.items() if _is_worth_showing(value)}
         for construction in attempt.assumed.values():

@@ -28,6 +28,7 @@ from crosscheck.latex.syntax import (
     Text,
     Unreadable,
     listed,
+    spelling,
 )
 from crosscheck.latex.tokens import LatexError
 from crosscheck.source import Span
@@ -138,7 +139,11 @@ class _Parser:
 
     def product(self) -> Node:
         items, joints = [self.factor()], []
-        while (kind := self.peek()) not in _ENDS_A_PRODUCT:
+        while (kind := self.peek()) not in _ENDS_A_PRODUCT or (kind in SIGNS and _awaits_operand(items[-1])):
+            if kind in SIGNS:
+                joints.append("")
+                items.append(self.term())
+                continue
             if kind in _BARS and (self.closes_bar() or not self.opens_bar()):
                 break
             if kind in JOINTS:
@@ -260,6 +265,11 @@ class _Parser:
             raise LatexError("the matrix is empty", piece.span)
         matrix = Matrix(piece.span, tuple(rows))
         return Group(piece.span, matrix, "|") if piece.text == "vmatrix" else matrix
+
+
+def _awaits_operand(node: Node) -> bool:
+    """A sign after a sum or after d/dx belongs to what they act on."""
+    return isinstance(node, BigOperator) or (isinstance(node, Quotient) and spelling(node.top) in ("d", "\\partial") and spelling(node.bottom).startswith(spelling(node.top)))
 
 
 def _spanning(items: Sequence[Node]) -> Span:

@@ -5,10 +5,11 @@ Juxtaposition stays flat, so `f(x)`, `a/bc` and the reach of a `\\sum` are left 
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, fields, replace
 from fractions import Fraction
 from functools import cached_property
+from typing import Any
 
 from crosscheck.source import Span
 
@@ -200,6 +201,22 @@ def names(root: Node) -> Iterator[Name]:
             stack.append(node.base)
         elif not isinstance(node, BigOperator):
             stack.extend(reversed(node.children))
+
+
+def swapped(root: Node, swaps: Mapping[Node, Node]) -> Node:
+    """`root` with some nodes replaced; all else stays the same object."""
+    if root in swaps:
+        return swaps[root]
+    if not any(root.span.contains(old.span) for old in swaps):
+        return root
+
+    def visit(value: Any) -> Any:
+        if isinstance(value, Node):
+            return swapped(value, swaps)
+        return tuple(map(visit, value)) if type(value) is tuple else value
+
+    changed = {each.name: visit(getattr(root, each.name)) for each in fields(root)}
+    return root if all(value == getattr(root, name) for name, value in changed.items()) else replace(root, **changed)
 
 
 def factors(node: Node) -> tuple[Node, ...]:

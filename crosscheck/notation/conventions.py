@@ -34,7 +34,7 @@ def conventional(mention: Mention, place: tuple[Expr, ...], at: Frame, resolve: 
     if setting.owns(key):
         return {}
     fit = partial(fit_of, at, resolve)
-    options = _sample_moments(mention, place, at, resolve)
+    options = _sample_moments(mention, place, at, resolve) or _population_moments(mention, at)
     if options or setting.model.form is Form.OTHER:
         return options
     for role in () if place else one_source(key, roles_for(mention, at), at):
@@ -187,7 +187,7 @@ def _sample_moments(mention: Mention, place: tuple[Expr, ...], at: Frame, resolv
     """S_xx, s_xy, s_x and r: centred sums of squares and products, on each of their usual scales."""
     key, setting, survey = mention.key, setting_of(at.reading), at.reading.survey
     is_correlation = key.base == "r" and not key.accents or (key.base, key.accents) == ("\\rho", ("hat",))  # noqa: RUF021
-    is_spread = (key.base in _SPREAD_LETTERS and not key.accents) or (key.base, key.accents) == (SIGMA.name, ("hat",))
+    is_spread = (key.base in _SPREAD_LETTERS and not key.accents) or (key.base == SIGMA.name and (key.accents == ("hat",) or (key.label in ("x", "y", "xy") and not at.reading.scope.has_moments)))
     if not (is_correlation or is_spread) or mention.name.bold or "^" in key.label:
         return {}
     sub = mention.name.sub
@@ -224,6 +224,23 @@ def _sample_moments(mention: Mention, place: tuple[Expr, ...], at: Frame, resolv
         return value if len(sequences) == 2 or len(key.base) == 2 else Pow(value, HALF)
 
     return {"a centred sum of products": scaled}
+
+
+def _population_moments(mention: Mention, at: Frame) -> Options:
+    """μ_X, σ_X, σ_XY and Σ_XY, of the random variables that the subscript names."""
+    key, sub = mention.key, mention.name.sub
+    parts = [part for item in listed(sub) for part in factors(item)] if sub and not key.accents else []
+    is_random = all(isinstance(part, Name) and part.base in "XYZ" and at.reading.scope.has_moments for part in parts)
+    if not parts or len(parts) > 2 - (key.base == "\\mu") or not is_random or key.base not in ("\\mu", SIGMA.name, "\\Sigma"):
+        return {}
+
+    def value() -> Expr:
+        u, v = at.read(parts[0]), at.read(parts[-1])
+        if key.base == "\\mu":
+            return apply(Op.MEAN, u)
+        return Pow(apply(Op.COV, u, u), HALF) if len(parts) == 1 and key.base == SIGMA.name else apply(Op.COV, u, v)
+
+    return {"a moment of the variables that it names": value}
 
 
 def _is_data(key: Key, setting: Setting) -> bool:

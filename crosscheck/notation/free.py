@@ -7,7 +7,7 @@ from dataclasses import replace
 from crosscheck.latex.syntax import spelling
 from crosscheck.notation.forms import PI, column_of, entry, is_vector, ones, root, spread_over
 from crosscheck.notation.glossary import LETTERS
-from crosscheck.notation.mentions import Key, Mention
+from crosscheck.notation.mentions import Key, Mention, is_block
 from crosscheck.notation.reading import Frame, Resolver, Standing, Unknown, is_unknown_size
 from crosscheck.notation.scope import Facts, Spread
 from crosscheck.notation.setting import SIGMA, setting_of
@@ -29,6 +29,9 @@ def free_symbol(mention: Mention, place: tuple[Expr, ...], at: Frame, resolve: R
     if key == Key("d") and not place and not reading.survey.has_matrices(reading.chain):
         if sum(each.key == key for each in setting_of(reading).mentions) > 1 and key not in reading.survey.last_factors:
             raise Unknown("differentials are not followed")
+    if is_block(mention):
+        key = mention.key._replace(label="".join(mention.spelt_slots) + key.label)
+        mention, place = replace(mention, key=key, slots=()), ()
     facts = reading.scope.facts_of(key)
     if "undefined" in facts.traits:
         reading.doubt(f"the definition of {key.latex} could not be read")
@@ -37,7 +40,7 @@ def free_symbol(mention: Mention, place: tuple[Expr, ...], at: Frame, resolve: R
         return _with_law(mention, place, at, spreads)
     shape = _shape(mention, place, facts, at)
     domain = _domain(mention, shape, facts, at)
-    is_described = facts.shape or key.base == SIGMA.name or (place and key.base in ("x", "y") and shape == SCALAR)
+    is_described = facts.shape or (key.base == SIGMA.name and not place) or (place and key.base in ("x", "y") and shape == SCALAR)
     is_described = is_described or key in reading.scope.parameters
     if not (is_described or domain is Domain.UNIT) or domain is Domain.RANDOM:
         doubt = f"the text does not say what {key.latex} is"

@@ -75,6 +75,13 @@ class Mention:
         return self.key, spelling(self.name.sub), self.name.bold
 
 
+def is_block(mention: Mention) -> bool:
+    """Bold `X_1` and `\\beta_2` are parts of a partitioned matrix or vector, and not its entries."""
+    numbers = [slot for slot in mention.spelt_slots if slot.isdigit() and slot != "0"]
+    is_array = mention.key.is_capital or mention.key.is_greek
+    return mention.name.bold and is_array and len(numbers) == len(mention.slots) > 0
+
+
 def written_shape(node: Node) -> tuple[Node, Node] | None:
     """The rows and columns of `n \\times p`."""
     node = unbracketed(node)

@@ -12,6 +12,7 @@ from crosscheck.latex.lexer import tokenize
 from crosscheck.latex.syntax import (
     BigOperator,
     Group,
+    Name,
     Node,
     Product,
     Scripted,
@@ -22,12 +23,13 @@ from crosscheck.latex.syntax import (
     names,
     nodes,
     spelling,
+    swapped,
     terms,
     unsigned,
 )
 from crosscheck.latex.tokens import Macro
 from crosscheck.notation.glossary import LETTERS, WORDS
-from crosscheck.notation.mentions import Key, Mention, is_transpose_mark
+from crosscheck.notation.mentions import Key, Mention, is_block, is_transpose_mark
 from crosscheck.notation.survey import Survey
 from crosscheck.read.document import Formula
 from crosscheck.source import Span
@@ -100,6 +102,17 @@ def model_equation(left: Node, right: Node, survey: Survey, noisy: frozenset[Key
     return model_with_mean(response, mean, error.key, survey)
 
 
+def fitted_model(left: Node, right: Node, survey: Survey) -> Model | None:
+    """The model behind a fitted line, `\\hat y_i = \\hat\\theta_0 + \\hat\\theta_1 x_i`, for a text that states no other."""
+    if not isinstance(left, Name) or left.accents != ("hat",) or left.base not in "yY" or not isinstance(right, Terms):
+        return None
+    response = survey.mention(replace(left, accents=()))
+    mean = swapped(right, {name: replace(name, accents=()) for name in names(right) if name.accents == ("hat",)})
+    model = model_with_mean(response, mean, None, survey) if response else None
+    is_line = model and model.form is Form.WRITTEN and all(key.is_greek for key in model.coefficient_keys)
+    return model if is_line else None
+
+
 def model_with_mean(response: Mention, mean: Node, error: Key | None, survey: Survey) -> Model:
     parts = [unsigned(part) for part in terms(mean) if not is_mark(unsigned(part), "...")]
     observed = {spelling(slot) for slot in response.slots if survey.is_index(slot)}
@@ -107,7 +120,8 @@ def model_with_mean(response: Mention, mean: Node, error: Key | None, survey: Su
     linear = [term for term in found if term]
     is_subtracted = any(isinstance(part, Signed) and part.sign != "+" for part in terms(mean))
     constants = sum(term.regressor is None for term in linear)
-    if len(linear) < len(found) or is_subtracted or constants > 1 or len(response.slots) > 1:
+    is_partitioned = any(map(is_block, survey.mentions(mean)))
+    if len(linear) < len(found) or is_partitioned or is_subtracted or constants > 1 or len(response.slots) > 1:
         return Model(response, mean, error, Form.OTHER)
     regressors = [term.regressor for term in linear if term.regressor]
     data = frozenset(mention.key for regressor in regressors for mention in survey.mentions(regressor))

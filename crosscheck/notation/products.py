@@ -20,12 +20,12 @@ from crosscheck.latex.syntax import (
 from crosscheck.notation.calculus import read_derivative
 from crosscheck.notation.calls import is_call, read_call
 from crosscheck.notation.distributions import quantile_at
-from crosscheck.notation.forms import inverse, is_vector
+from crosscheck.notation.forms import inverse, is_vector, transpose
 from crosscheck.notation.functions import apply_function, function_role
 from crosscheck.notation.reading import Frame, Unknown
 from crosscheck.notation.sums import read_reduction, summed_letter
-from derivations.shapes import is_scalar
-from derivations.tree import Expr, mul
+from derivations.shapes import is_scalar, shape_of
+from derivations.tree import ONE, Expr, Symbol, mul
 
 Factor = Callable[[Node, Frame], Expr]
 Raise = Callable[[Expr, Scripted, Frame], Expr]
@@ -62,6 +62,8 @@ class _Run:
             if is_divisor:
                 value, following = self.divisor(value, k, following, end, at)
                 values = [divide(mul(*values), value, at)]
+            elif self.joints[k] == "\\cdot" and values and is_vector(value) and shape_of(values[-1])[1] is shape_of(value)[1] is ONE and is_vector(values[-1]):
+                values[-1] = transpose(values[-1]) * value
             else:
                 values.append(value)
             k = following
@@ -84,6 +86,8 @@ class _Run:
         item = self.items[k]
         if item in at.holes:
             return at.holes[item], k + 1
+        if isinstance(item, BigOperator) and item.kind not in ("\\sum", "\\prod"):
+            return self.integral(item, k, end, at)
         if isinstance(item, BigOperator):
             stop = self.reach(item, k, end, at)
             return read_reduction(item, self.items[k + 1 : stop], at, lambda inner: self.product(k + 1, stop, inner)), stop
@@ -111,6 +115,15 @@ class _Run:
             if isinstance(name, Name) and (bracket := _bracket_of(argument)) and (role := function_role(name, bracket, at)):
                 return apply_function(role, Name(name.span, name.base, ("hat",)), bracket.body, at), k + 1
         return self.factor(item, at), k + 1
+
+    def integral(self, operator: BigOperator, k: int, end: int, at: Frame) -> tuple[Expr, int]:
+        """Its integrand times a symbol of its own: enough to follow steps that rewrite the integrand."""
+        stop = next((m for m in range(end - 2, k, -1) if spelling(self.items[m]) == "d"), None)
+        if stop is None or at.varied:
+            raise Unknown("this integral is not followed")
+        at.reading.doubt("integrals are compared by their integrands only")
+        at.reading.opaque = True
+        return self.product(k + 1, stop, at) * Symbol(f"{spelling(operator)}d{spelling(self.items[stop + 1])}"), stop + 2
 
     def reach(self, operator: BigOperator, k: int, end: int, at: Frame) -> int:
         """A sum's body runs to the end of its term, or to the next sum over the same index."""

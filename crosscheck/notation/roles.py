@@ -8,7 +8,7 @@ from crosscheck.latex.syntax import Name, Number
 from crosscheck.notation.forms import column_of, entry, fresh_index, root, spread_over, stacked, transpose
 from crosscheck.notation.glossary import LETTERS
 from crosscheck.notation.means import group_total
-from crosscheck.notation.mentions import Key, Mention
+from crosscheck.notation.mentions import Key, Mention, is_block
 from crosscheck.notation.models import Form, Model
 from crosscheck.notation.reading import SOLVING, Frame, Resolver, Standing
 from crosscheck.notation.setting import IN_MODEL, ONE_OBSERVATION, RANDOM_VARIABLES, SIGMA, Setting, setting_of
@@ -21,7 +21,7 @@ _AT_ESTIMATES = "their estimates, which solve the equation"
 def in_model(mention: Mention, place: tuple[Expr, ...], at: Frame, resolve: Resolver) -> Expr | None:
     setting, key = setting_of(at.reading), mention.key
     model = setting.model
-    if key.accents:
+    if key.accents or is_block(mention):
         return None
     if (key in model.coefficient_keys or key.base == SIGMA.name) and _takes_estimates(setting, at):
         return resolve(replace(mention, key=key._replace(accents=("hat",))), place, at)

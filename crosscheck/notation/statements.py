@@ -21,7 +21,7 @@ from crosscheck.latex.syntax import (
 )
 from crosscheck.notation.distributions import written_law
 from crosscheck.notation.glossary import FUNCTIONS, LETTERS
-from crosscheck.notation.mentions import Mention
+from crosscheck.notation.mentions import Mention, is_block
 from crosscheck.notation.models import Form, Model, model_equation, model_with_mean
 from crosscheck.notation.prose import declarations, mood_of
 from crosscheck.notation.scope import Definition, Facts, Premise, Scope, Spread, head_of
@@ -30,7 +30,8 @@ from crosscheck.notation.scope import Definition, Facts, Premise, Scope, Spread,
 def look_ahead(scope: Scope, chains: Sequence[Chain]) -> None:
     """Note what a claim may need although the text says it only afterwards."""
     for mention, facts in declarations(chains, scope):
-        scope.facts[mention.key].add(mention.node.span.start, facts)
+        key = mention.key._replace(label="".join(mention.spelt_slots)) if is_block(mention) else mention.key
+        scope.facts[key].add(mention.node.span.start, facts)
     scope.noisy = frozenset(m.key for chain in chains for link in chain.links if link.relation == "~" and (m := subject_of(link.left, scope)))
     for chain in chains:
         place = chain.span.start
@@ -132,6 +133,7 @@ def state_law(variable: Mention, law: Node, scope: Scope) -> None:
     if written and written.family == "normal":
         mean, variance = written.parameters
         scope.spreads[variable.key].append(Spread(variable, mean, variance, scope.place, normal=True))
+        scope.parameters |= {mention.key for mention in scope.survey.mentions(variance)}
     else:
         scope.facts[variable.key].add(scope.place, Facts(traits={"random", "undefined"}))
 
@@ -139,6 +141,7 @@ def state_law(variable: Mention, law: Node, scope: Scope) -> None:
 def state_moment(kind: str, variable: Mention, value: Node, scope: Scope) -> None:
     if kind == "variance":
         _note_matrices(variable, None, value, scope)
+        scope.parameters |= {mention.key for mention in scope.survey.mentions(value)}
     if kind != "covariance":
         mean, variance = (value, None) if kind == "mean" else (None, value)
         scope.spreads[variable.key].append(Spread(variable, mean, variance, scope.place))

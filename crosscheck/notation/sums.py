@@ -55,8 +55,6 @@ def summed_letter(operator: BigOperator, body: Sequence[Node], at: Frame) -> str
 
 
 def read_reduction(operator: BigOperator, body: Sequence[Node], at: Frame, read_body: Callable[[Frame], Expr]) -> Expr:
-    if operator.kind not in ("\\sum", "\\prod"):
-        raise Unknown("integrals are not checked")
     is_product, lower = operator.kind == "\\prod", operator.lower
     letters = _written_letters(operator) or [summed_letter(operator, body, at)]
     written, left_out = operator_range(operator), None

@@ -12,7 +12,7 @@ from crosscheck.notation.forms import column_of, entry, is_vector
 from crosscheck.notation.free import free_symbol
 from crosscheck.notation.glossary import LETTERS
 from crosscheck.notation.means import Place, dotted
-from crosscheck.notation.mentions import Key, Mention
+from crosscheck.notation.mentions import Key, Mention, is_block
 from crosscheck.notation.models import Form
 from crosscheck.notation.reading import ANY_VALUE, FREE_ESTIMATES, SOLVING, Frame, Standing, Unknown
 from crosscheck.notation.roles import coefficient_position, in_model
@@ -21,6 +21,7 @@ from crosscheck.notation.setting import SIGMA, setting_of
 from derivations.shapes import ShapeError, is_scalar
 from derivations.tree import HALF, Expr, Pow
 
+IN_A_DEFINITION = "in a definition"  # the note on a mismatch that is not in the claim itself
 _LOOKAHEAD = 1500  # characters within which "where ..." may define a symbol after its use
 
 
@@ -137,7 +138,7 @@ def _choose(mention: Mention, place: Place, at: Frame) -> Expr | None:
     """By the text's definitions and by convention, where either gives the symbol a meaning."""
     reading, scope, key = at.reading, at.reading.scope, mention.key
     known = tuple(filter(None, place))
-    usual: Options = conventional(mention, known, at, resolve) if len(known) == len(place) else {}
+    usual: Options = conventional(mention, known, at, resolve) if len(known) == len(place) and not is_block(mention) else {}
     if FREE_ESTIMATES in reading.asked and ESTIMATE in usual:
         return usual[ESTIMATE]()
     definitions = usable(mention, at, calls=False) or ([] if usual else announced_later(mention, at, calls=False))
@@ -198,7 +199,8 @@ def announced_later(mention: Mention, at: Frame, calls: bool) -> list[Definition
         return []
     end = min(scope.section_bounds(scope.place)[1], at.reading.chain.span.end + _LOOKAHEAD)
     later = scope.upcoming[mention.key].after(at.reading.chain.span.end - 1, 3)
-    found = [each for each in later if (each.announced or len(mention.key.base) > 2 and not mention.key.is_greek) and each.place < end and each not in at.expanding]
+    is_particular = mention.name.sub is not None or (len(mention.key.base) > 2 and not mention.key.is_greek)
+    found = [each for each in later if (each.announced or is_particular) and each.place < end and each not in at.expanding]
     return [each for each in found if _fits(each, mention, at, calls)][:1]
 
 
@@ -241,7 +243,11 @@ def expand(definition: Definition, mention: Mention, place: Place, at: Frame) ->
 
     def body(indices: Place) -> Expr:
         bound = {spelling(slot): value for slot, value in zip(own.slots, indices, strict=False) if value and is_free_index(slot, at)}
-        value = replace(at.inside(definition), indices=bound).read(definition.body)
+        try:
+            value = replace(at.inside(definition), indices=bound).read(definition.body)
+        except ShapeError as error:
+            error.add_note(IN_A_DEFINITION)
+            raise
         if not own.slots and indices and is_scalar(value):
             value = replace(at.inside(definition), observation=indices[0]).read(definition.body)
         return Pow(value, HALF) if definition.head.squared else value
