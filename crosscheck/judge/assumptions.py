@@ -62,8 +62,16 @@ class Assumptions:
                 yield Assumption(premise.text, standing, found)
         yield from _properties(present, reading)
         yield from self._centring(goal, named, reading)
-        if goal.needs_null and (null := _null(goal, values, reading)):
-            yield null
+        if goal.needs_null:
+            yield from self._tested_values(present, reading)
+            yield from filter(None, [_null(goal, values, reading)])
+
+    def _tested_values(self, present: list[Symbol], reading: Reading) -> Iterator[Assumption]:
+        """`\\mu_0` is the value that the null hypothesis gives `\\mu`."""
+        standing = Standing.ALLOWED if _speaks_of_null(reading, 4 * _NULL_REACH) else Standing.HEDGE
+        for value in present:
+            if value.indices == (ZERO,) and (parameter := Symbol(value.name)) in present:
+                yield Assumption(f"{value.name} = {value.name}_0", standing, partial(self.meeting, parameter, value))
 
     def _premises(self, goal: Goal, reading: Reading) -> Iterator[tuple[Premise, Standing]]:
         """In the order in which they were stated. One from a section that has closed is only a hedge."""

@@ -15,7 +15,7 @@ from crosscheck.latex.commands import ARROW
 from crosscheck.latex.syntax import Listing, Node, names, spelling
 from crosscheck.notation.calls import has_usual_meaning
 from crosscheck.notation.conventions import roles_for
-from crosscheck.notation.glossary import FUNCTIONS
+from crosscheck.notation.glossary import FUNCTIONS, says
 from crosscheck.notation.reading import Unknown
 from crosscheck.notation.scope import Definition, Facts, Head, head_of
 from crosscheck.notation.statements import is_number, moment_stated
@@ -122,6 +122,8 @@ def _slip(case: Case, head: Head, trial: Trial, earlier: Definition | None) -> C
     has_one_meaning = case.is_derived or roles_for(head.mention, case.frame) == ["adjusted_r2"]
     is_misshapen = trial.best.error is not None and case.trial(Conforms((link.right,))).is_certain
     is_certain = is_misshapen or (trial.is_certain and has_one_meaning)
+    if not is_certain and not case.chain.lead and (case.mood.conditional or says("another", case.mood.words)):
+        return None
     kinds = [kind for kind in case.slips_that_tell(trial) if kind in _OF_A_FORMULA or case.chain.lead]
     repairs = case.repairs(trial, [1], list(Kind) if is_certain else kinds)
     if not is_certain and not (repairs and repairs[0].is_evidence and not _is_variant(case, repairs, earlier)):

@@ -73,7 +73,7 @@ def derived_trial(case: Case, k: int, head: Head | None = None) -> Trial:
 
 def _refutation(case: Case, link: Link, trial: Trial) -> Claim | None:
     mood, is_misshapen, is_simple = case.mood, trial.best.error is not None, _is_simple(case, link)
-    is_qualified = mood.assumes or mood.conditional or link.loose or bool(link.note) or case.is_antecedent
+    is_qualified = mood.assumes or mood.conditional or mood.is_loose or link.loose or bool(link.note) or case.is_antecedent
     # Outside the linear model, constraints that the text leaves unsaid are the rule.
     model = trial.best.reading.model
     is_qualified = is_qualified or (model is not None and model.form is Form.OTHER) or (case.is_solving and not case.follows)

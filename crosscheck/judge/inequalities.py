@@ -14,6 +14,7 @@ from crosscheck.judge.laws import critical_value_claim
 from crosscheck.judge.verdicts import assumed
 from crosscheck.latex.chains import Link
 from crosscheck.latex.syntax import names, spelling
+from crosscheck.notation.statements import is_error
 from crosscheck.source import Edit
 
 _REVERSED = {"<": ">=", "<=": ">=", ">": "<=", ">=": "<="}
@@ -28,6 +29,8 @@ def inequality_claim(case: Case, k: int) -> Claim:
     is_bound = len(symbols) < 3 and not any(name.accents for name in symbols)
     if any(has_quantile(side, is_critical=False) for side in sides):
         return critical_value_claim(case, link) or condition
+    if link.relation == "!=" and any(is_error(each, case.scope) for each in case.scope.survey.mentions(link.left)):
+        case.scope.irregular = case.scope.place
     if is_bound:
         return condition
     trial = derived_trial(case, k)

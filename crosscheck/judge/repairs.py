@@ -17,7 +17,6 @@ from crosscheck.latex.tokens import LatexError
 from crosscheck.notation.reading import FREE_ESTIMATES
 from crosscheck.source import Edit, Span
 from derivations.evaluate import Status
-from derivations.shapes import ShapeError
 
 _MOST_TRIED = 400  # slips and readings, for one claim
 _MOST_READINGS = 3
@@ -44,11 +43,9 @@ def find_repairs(
     bench: Bench, trial: Trial, editable: Sequence[int], kinds: Iterable[Kind], beside: Sequence[Node] = ()
 ) -> list[Repair]:
     """The repairs of the first kind that has any; those that come to the same thing count once."""
-    best, scope = trial.best, bench.scope
-    goal, chain = best.goal, best.reading.chain
+    best, goal = trial.best, trial.best.goal
     readings = _distinct(trial)
-    in_matrices = scope.survey.has_matrices(chain) or isinstance(best.error, ShapeError)
-    slips = {k: Slips(goal.sides[k], (*goal.sides, *beside), scope.document.text, scope.survey, in_matrices) for k in editable}
+    slips = {k: Slips(goal.sides[k], (*goal.sides, *beside), best.reading, best.error is not None) for k in editable}
     budget = _MOST_TRIED
     for kind in (kind for kind in kinds if not best.error or kind in _MEND_SHAPES):
         for k in editable if kind < Kind.SYMBOL or best.error else editable[:1]:

@@ -31,11 +31,20 @@ def scene_claim(case: Case, k: int) -> Claim | None:
         return assumed(span, "a range of values")
     if isinstance(right, Group) and right.bracket == "\\{" and isinstance(right.body, Listing):
         return assumed(span, "a set")
+    if k == 0 and spelling(link.left) in ("y", "Y") and _is_a_line(case, right):
+        return assumed(span, "the equation of the fitted line")
     if any(is_mark(side, "...") for side in chain.sides[1:-1]) and case.scope.survey.mention(chain.sides[0]):
         if k == 0:
             case.scope.premises.append(premise_of(chain.sides, case.scope))
         return assumed(span, "an assumption")
     return (_model(case, k) or _moment(case, k)) if link.relation != "~" else None
+
+
+def _is_a_line(case: Case, side: Node) -> bool:
+    """In `y = \\hat\\beta_0 + \\hat\\beta_1 x` the letters are coordinates, and not the data."""
+    others = [each for each in case.scope.survey.mentions(side) if each.key.accents != ("hat",)]
+    has_estimates = any(name.accents == ("hat",) and name.base[0] == "\\" and name.base != "\\varepsilon" for name in names(side))
+    return has_estimates and all(each.key.base in "xX" for each in others) and not case.scope.survey.has_matrices(case.chain)
 
 
 def _model(case: Case, k: int) -> Claim | None:
@@ -68,7 +77,7 @@ def _moment(case: Case, k: int) -> Claim | None:
     kind, variable = stated
     of_error = is_error(variable, scope)
     if value is not link.right:
-        if of_error and not scope.spreads_of(variable.key):
+        if of_error and kind == "variance":
             state_moment(kind, variable, value, scope)
         return None
     if not of_error and not _is_given(case, kind, variable, value):
@@ -85,6 +94,8 @@ def _is_given(case: Case, kind: str, variable: Mention, value: Node) -> bool:
     if is_primitive(variable, case.frame):
         is_new = any(m.slots or m.key.base in ("V", "\\Sigma", "\\Omega") for m in mentions if m.key.base != "I")
         is_response = setting_of(case.frame.reading).is_response(variable.key)
+        model = setting_of(case.frame.reading).model
+        is_new = is_new or not (model.error or case.scope.spreads_of(variable.key))
         return kind == "variance" and is_response and is_new and not case.trial(Relation(case.chain.sides[:2])).holds
     return bool(variable.slots) and (variable.key in case.scope.spreads or not is_known(case, Head(variable)))
 

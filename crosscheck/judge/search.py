@@ -15,12 +15,12 @@ from crosscheck.notation.expression import interpret
 from crosscheck.notation.free import IDENTITY_OF_SHAPE
 from crosscheck.notation.mentions import Key
 from crosscheck.notation.premises import Construction
-from crosscheck.notation.reading import Reading, Standing, Unknown
+from crosscheck.notation.reading import FREE_ESTIMATES, SOLVING, Reading, Standing, Unknown
 from crosscheck.notation.scope import Scope
 from crosscheck.notation.symbols import IN_A_DEFINITION
 from derivations.evaluate import Sampler, Status
 from derivations.shapes import ShapeError
-from derivations.tree import SCALAR
+from derivations.tree import SCALAR, ZERO
 
 _MOST_READINGS = 20
 _MOST_ASSUMED = 3
@@ -147,7 +147,7 @@ class Bench:
             seen.add(result)
             for attempt in (plain, *self._assuming(plain)):
                 trial.attempts.append(attempt)
-                if attempt.status is Status.AGREE:
+                if attempt.status is Status.AGREE and not self._is_vacuous(attempt):
                     if attempt.is_plain:
                         return replace(trial, held=attempt)
                     trial.held = min(trial.held or attempt, attempt, key=lambda each: _STRAYING[each.standing])
@@ -158,6 +158,13 @@ class Bench:
                     heapq.heappush(queue, (cost + 1 + _STRAYING[standing] / 4, len(queued), further))
         trial.complete = not queue or queue[0][0] > 2
         return trial
+
+    def _is_vacuous(self, attempt: Attempt) -> bool:
+        """A reading that strays from the text explains nothing if it is far-fetched, or makes both sides zero."""
+        if attempt.standing is Standing.INHERITED and len(attempt.reading.asked.keys() - {SOLVING, FREE_ESTIMATES}) + len(attempt.assumed) > 2:
+            return True
+        strays = attempt.standing is Standing.SLIP and len(attempt.values) == 2 and ZERO not in attempt.values
+        return strays and self.sampler.is_zero(attempt.values[0])
 
     def _assuming(self, plain: Attempt) -> Iterator[Attempt]:
         """What holds under some assumptions holds under them all, so they are tried together: first the text's own."""

@@ -11,6 +11,7 @@ from fractions import Fraction
 from crosscheck.latex.syntax import (
     BigOperator,
     Group,
+    Listing,
     Name,
     Node,
     Number,
@@ -29,7 +30,7 @@ from crosscheck.latex.syntax import (
 from crosscheck.notation.distributions import written_law
 from crosscheck.notation.glossary import FUNCTIONS, LETTERS, roles_of
 from crosscheck.notation.mentions import written_shape
-from crosscheck.notation.survey import Survey
+from crosscheck.notation.reading import Reading
 from crosscheck.source import Edit, Span
 
 _INDEX = re.compile(r"(?<=[xy])_\{\w\}")  # of data, so that a slip repeated along a row of entries is one slip
@@ -65,8 +66,9 @@ class Slip:
 class Slips:
     """`others` are the neighbouring sides, from which symbols may have been miscopied."""
 
-    def __init__(self, side: Node, others: Sequence[Node], text: str, survey: Survey, in_matrices: bool) -> None:
-        self.side, self.text, self.survey, self.in_matrices = side, text, survey, in_matrices
+    def __init__(self, side: Node, others: Sequence[Node], reading: Reading, is_misshapen: bool) -> None:
+        self.side, self.text, self.survey = side, reading.scope.document.text, reading.survey
+        self.is_misshapen, self.in_matrices = is_misshapen, is_misshapen or reading.survey.has_matrices(reading.chain)
         self.parents = {child: node for node in nodes(side) for child in node.children}
         self.on_the_line = [name for name in names(side) if name.base not in FUNCTIONS or len(name.base) == 1]
         self.neighbours = {spelling(name): name for each in (side, *others) for name in names(each)}
@@ -154,7 +156,8 @@ class Slips:
             parent = self.parents.get(node)
             is_symbol = node in self.on_the_line and not self._is_function(node)
             is_bracket = isinstance(node, Group) and not self._is_argument(node) and self._on_the_line(node)
-            if (is_symbol or is_bracket) and not (isinstance(parent, Scripted) and not parent.lower):
+            is_parameter = isinstance(parent, Listing) and not {";", "|"}.isdisjoint(parent.joints)
+            if (is_symbol or is_bracket) and not is_parameter and not (isinstance(parent, Scripted) and not parent.lower):
                 found.append(node)
         return found
 
@@ -187,7 +190,8 @@ class Slips:
         latex = re.sub(r"^\^(\\[a-zA-Z]+) ?$", r"^{\1}", latex)
         minus_one = Signed(self.side.span, _number(1, self.side), "-", self.side.span)
         for node in self._factors():
-            yield self._raised(node, mark, latex)
+            if self.is_misshapen or not self._may_be_symmetric(node):
+                yield self._raised(node, mark, latex)
             yield self._raised(node, minus_one, "^{-1}")
         for node in nodes(self.side):
             if isinstance(node, Scripted) and (self.survey.is_transposition(node) or spelling(node.script) in ("-1", "2")):
@@ -200,6 +204,11 @@ class Slips:
                         if isinstance(has, Scripted) and self.survey.is_transposition(has) and isinstance(lacks, Name | Group):
                             off, on = self._unscripted(has), self._raised(lacks, mark, latex)
                             yield node, swapped(node, {has: off[1], lacks: on[1]}), off[2] + on[2]
+
+    def _may_be_symmetric(self, node: Node) -> bool:
+        """A matrix that the text never transposes may be one that its author knows to be symmetric."""
+        mention = self.survey.mention(node)
+        return mention is not None and mention.key.is_capital and mention.key not in self.survey.transposed
 
     def _power(self) -> Iterator[_Change]:
         for node in self._factors():

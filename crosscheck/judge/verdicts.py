@@ -12,6 +12,7 @@ from crosscheck.judge.repairs import Repair, fixes_of
 from crosscheck.judge.search import Attempt, Bench, Trial
 from crosscheck.judge.slips import Kind
 from crosscheck.latex.commands import GREEK
+from crosscheck.notation.forms import is_op
 from crosscheck.notation.reading import Standing, Unknown
 from crosscheck.source import Span
 from derivations.evaluate import Status, counterexample, is_random
@@ -117,6 +118,10 @@ class Verdicts:
             return self.inherited(span, against, evidence)
         if method := self._proof(attempt):
             return Claim(span, Verdict.PROVED, rule, f"proved {method}", evidence, against=against)
+        # Instances are generic, so they cannot show an inequality or a rank to fail in a special case.
+        is_special = attempt.goal.relation in _RELATIONS or any(is_op(node, Op.RANK) for node in walk(attempt.values))
+        if is_special and attempt.reading.doubts:
+            return Claim(span, Verdict.UNDECIDED, rule, "it agrees on generic instances, but special ones may differ", evidence)
         return Claim(span, Verdict.CONFIRMED, rule, "it agrees on instances of several sizes, but was not proved", evidence, against=against)
 
     def inherited(self, span: Span, against: Span | None, evidence: Evidence) -> Claim:

@@ -75,6 +75,8 @@ ACCENTS = _meaning(
     }
 )
 BOLD = _commands("mathbf boldsymbol bm pmb mathbfit symbf bold vec overrightarrow underline utilde")
+# Authors' usual names for bold type, for texts whose macro file is not at hand.
+BOLD |= _commands("mat Mat matr vect Vec bvec bs")
 UPRIGHT = _commands("mathrm operatorname mathsf mathtt mathbb mathcal mathscr mathfrak mathds mathbbm Bbb mathit")
 TEXT = _commands("text textrm textit textbf textsf texttt textnormal textup textsc emph mbox hbox")
 ARITIES = {"\\frac": 2, "\\binom": 2, "\\sqrt": 1, "^": 1, "_": 1}

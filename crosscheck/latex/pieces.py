@@ -184,6 +184,10 @@ class _Scanner:
             self.at += self.peek() == "*"
             self.skip_option()
             return [Piece(text, self.since(start))]
+        if text == "\\T":
+            return [Piece("'", self.since(start))]
+        if text[1:] in self.words or text == "\\E":
+            return [Piece(WORD, self.since(start), text[1:], upright=True)]
         return self.environment(start) if text == "\\begin" else None
 
     def delimiter(self, text: str, start: int) -> list[Piece]:

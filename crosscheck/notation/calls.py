@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from crosscheck.latex.syntax import Group, Listing, Name, Node, Scripted, is_mark, listed, spelling, unbracketed
 from crosscheck.notation.forms import TWO, entry, is_vector, normal_density, power
-from crosscheck.notation.glossary import LETTERS, roles_of
+from crosscheck.notation.glossary import FUNCTIONS, LETTERS, roles_of
 from crosscheck.notation.mentions import Key, Mention
 from crosscheck.notation.models import Form
 from crosscheck.notation.reading import Argument, Frame, Standing, Unknown
@@ -180,5 +180,7 @@ def _opaque(mention: Mention, bracket: Group, at: Frame) -> Expr:
     indices = tuple(at.indices.get(letter) or setting_of(at.reading).free_index(letter, None) for letter in letters)
     name = f"{spelling(mention.node)}({spelling(unbracketed(bracket))})"
     is_density = mention.key.base in (*LETTERS["densities"], "P", "\\pi")
-    varies = mention.key.accents or any(at.reading.survey.averaged[each.key] for each in at.reading.survey.mentions(bracket))
-    return Symbol(name, Domain.RANDOM if varies and not is_density and mention.key.base.islower() else Domain.POSITIVE if is_density else Domain.REAL, indices)
+    varies = mention.key.accents or any(at.reading.survey.averaged[each.key] or each.key.base in "XYZ" for each in at.reading.survey.mentions(bracket))
+    if varies and mention.key.base.islower() and any(FUNCTIONS.get(each.key.base) == "mean" for each in setting_of(at.reading).mentions):
+        return Symbol(name, Domain.RANDOM, indices)
+    return Symbol(name, Domain.POSITIVE if is_density else Domain.REAL, indices)

@@ -41,11 +41,11 @@ def free_symbol(mention: Mention, place: tuple[Expr, ...], at: Frame, resolve: R
     shape = _shape(mention, place, facts, at)
     domain = _domain(mention, shape, facts, at)
     is_described = facts.shape or (key.base == SIGMA.name and not place) or (place and key.base in ("x", "y") and shape == SCALAR)
-    is_described = is_described or key in reading.scope.parameters
+    is_described = is_described or (key, len(place)) in reading.scope.parameters
     if not (is_described or domain is Domain.UNIT) or domain is Domain.RANDOM:
         doubt = f"the text does not say what {key.latex} is"
         reading.doubt(doubt, f"let {key.latex} = ...")
-        if facts.shape or (not place and (shape != SCALAR or key.base in LETTERS["positive"]) and "undefined" not in facts.traits):
+        if facts.shape or (len(place) == 2 and shape == SCALAR) or (not place and (shape != SCALAR or key.base in LETTERS["positive"]) and "undefined" not in facts.traits):
             reading.shaped.add(doubt)
     if domain is Domain.RANDOM:
         return _random(key, place, shape, at)
@@ -96,7 +96,7 @@ def _shape(mention: Mention, place: tuple[Expr, ...], facts: Facts, at: Frame) -
     kinds = [whole, _VECTOR if whole == _MATRIX else _ROW] if is_array else [_NUMBER]
     if not is_array and in_matrices and key.base not in (SIGMA.name, "\\tau"):
         kinds.append(whole)
-    elif is_array and not (mention.name.bold or facts.traits or key in survey.transposed):
+    elif is_array and not (mention.name.bold or facts.traits or key in survey.transposed or (key in survey.multiplied and key.base.islower())):
         kinds.append(_NUMBER)
     topic = f"{key.latex}{' with an index' * bool(place)}{'' if is_array else ', so far'}"
     kind = reading.guess(topic, kinds) if len(kinds) > 1 else kinds[0]
@@ -111,7 +111,7 @@ def _shape(mention: Mention, place: tuple[Expr, ...], facts: Facts, at: Frame) -
 def _domain(mention: Mention, shape: Shape, facts: Facts, at: Frame) -> Domain:
     reading, key, traits = at.reading, mention.key, facts.traits
     if ONE not in shape:
-        is_covariance = "definite" in traits or key.base in ("\\Sigma", "\\Omega")
+        is_covariance = "definite" in traits or key.base in ("\\Sigma", "\\Omega") or (key == Key("V") and key not in reading.survey.transposed)
         if is_covariance and same_size(*shape):
             return Domain.DEFINITE
         if is_covariance and any(map(is_unknown_size, shape)):

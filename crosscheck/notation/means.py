@@ -38,7 +38,7 @@ def mean_of(mention: Mention, given: tuple[Expr, ...], at: Frame, resolve: Resol
             break
     else:
         inner, setting = replace(mention, key=key), setting_of(at.reading)
-        if any(not isinstance(slot, Number) and not at.reading.survey.is_index(slot) for slot in mention.slots):
+        if not all(isinstance(slot, Number) or (setting.model.is_general and spelling(slot) in "jk") for slot in mention.slots):
             raise Unknown(f"it is not clear which observations {spelling(mention.node)} is the mean of")
         if not setting.owns(key.bare) and key not in at.reading.scope.definitions and key.base not in "xyXY":
             raise Unknown(f"the text does not show what {spelling(mention.node)} is the mean of")

@@ -94,7 +94,7 @@ def model_equation(left: Node, right: Node, survey: Survey, noisy: frozenset[Key
     if error is None or (isinstance(last, Signed) and last.sign != "+"):
         return None
     is_error = error.key.base in LETTERS["errors"] or error.key in noisy
-    if not is_error or error.spelt_slots != response.spelt_slots or response.key.base in LETTERS["errors"]:
+    if not is_error or error.spelt_slots != response.spelt_slots or response.key.base in LETTERS["errors"][:3]:
         return None
     if any(mention.key.accents or mention.key == response.key for mention in survey.mentions(right)):
         return None

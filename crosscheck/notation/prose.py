@@ -59,7 +59,7 @@ def mood_of(chain: Chain, scope: Scope) -> Mood:
         assumes=(is_supposed or is_introduced) and (scope.opens_formula(chain) or chain.lead != "row"),
         defines=last["defines"] > last["concludes"],
         conditional=(says("conditions", sentence) and not is_met) or says("special", sentence) or says("centred", sentence),
-        is_loose=says("loosely", sentence) or "\\infty" in scope.document.text[span.start - len(own) : span.start],
+        is_loose=says("loosely", sentence) or "\\infty" in scope.document.text[span.start - len(whole) : span.start],
         is_denied=says("denies", prose[max(span.start - 40, start) : span.start]) or rest.startswith("?"),
     )
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from crosscheck.latex.syntax import Name, Number
+from crosscheck.latex.syntax import Name, Number, spelling
 from crosscheck.notation.forms import column_of, entry, fresh_index, root, spread_over, stacked, transpose
 from crosscheck.notation.glossary import LETTERS
 from crosscheck.notation.means import group_total
 from crosscheck.notation.mentions import Key, Mention, is_block
 from crosscheck.notation.models import Form, Model
-from crosscheck.notation.reading import SOLVING, Frame, Resolver, Standing
+from crosscheck.notation.reading import SOLVING, Frame, Resolver, Standing, Unknown
 from crosscheck.notation.setting import IN_MODEL, ONE_OBSERVATION, RANDOM_VARIABLES, SIGMA, Setting, setting_of
 from derivations.shapes import is_scalar, shape_of
 from derivations.tree import ONE, Build, Domain, Expr, Num, Op, Random, Symbol, add, apply, index
@@ -71,8 +71,12 @@ def _coefficient(mention: Mention, place: tuple[Expr, ...], at: Frame, setting: 
     if model.form is Form.MATRIX:
         return entry(setting.coefficients, coefficient_position(setting, place[0])) if place else setting.coefficients
     if place or (mention.key, ()) in [(term.coefficient.key, term.coefficient.slots) for term in model.terms]:
+        spelt = [term.coefficient.spelt_slots for term in model.terms]
+        if model.form is Form.WRITTEN and mention.spelt_slots not in spelt and all(map(str.isdigit, mention.spelt_slots)):
+            at.reading.doubt(f"the model has no coefficient {spelling(mention.node)}")
         return Symbol(mention.key.latex, indices=place)
     if model.form is Form.WRITTEN:
+        at.reading.doubt(f"the text does not say that {mention.key.latex} is the vector of the model's coefficients")
         return stacked([at.read(term.coefficient.node) for term in model.terms])
     return setting.coefficients
 
@@ -123,6 +127,8 @@ def _line_of_design(mention: Mention, number: Expr, at: Frame, setting: Setting)
     if isinstance(slot, Name) and slot.base in ("j", "k", "p") or (isinstance(slot, Number) and slot.value):  # noqa: RUF021
         reading.doubt(f"the text does not say what part of the design {mention.key.latex} with one index is")
         options = ["a column of the design", *options]
+    elif isinstance(slot, Name) and slot.base not in ("i", "t", "n", *setting.model.response.spelt_slots):
+        raise Unknown(f"the text does not say what part of the design {spelling(mention.node)} is")
     choice = reading.choose(f"{mention.key.latex}_{{{'j' if len(options) > 2 else 'i'}}}", options)
     if choice == "a column of the design":
         column = number + 1 if setting.model.form is Form.DOTS and setting.intercept else number

@@ -107,7 +107,8 @@ class Scope:
         self.settled: dict[str, str] = {}  # the option that an earlier claim could not do without
         self.locked: dict[str, str] = {}  # the option that the text spelt out
         self.sizes: dict[str, Expr] = {}  # dimensions inferred from claims that held
-        self.parameters: set[Key] = set()  # of the models stated so far
+        self.parameters: set[tuple[Key, int]] = set()  # of the models stated so far
+        self.irregular: int | None = None  # where the errors were given a moment that the model does not have
         self.seen: set[Key] = set()  # in earlier claims
         self.noisy: frozenset[Key] = frozenset()  # the symbols that the text gives a law
         keys = {mention.key for chain in chains for side in chain.sides for mention in self.survey.mentions(side)}
@@ -180,12 +181,13 @@ class Scope:
     def adopt(self, model: Model) -> None:
         if not self.models or self.models[-1][1].spelling != model.spelling:
             if self.models:
+                self.irregular = None
                 self.preferred.update(self.locked)
                 self.locked.clear()
                 self.settled.clear()
             self.models.append((self.place, model))
             if model.response.slots:
-                self.parameters |= {mention.key for mention in self.survey.mentions(model.mean) if mention.key.is_greek}
+                self.parameters |= {(mention.key, len(mention.slots)) for mention in self.survey.mentions(model.mean) if mention.key.is_greek}
 
     def mentions_in(self, chain: Chain) -> list[Mention]:
         if chain not in self._mentions:

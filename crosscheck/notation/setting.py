@@ -96,6 +96,8 @@ class Setting:
             return key == own
         shape = self.scope.facts_of(key).shape
         is_matrix = own == self.model.response.key and shape is not None and spelling(shape[1]) != "1"
+        if own.is_capital and key in self.survey.uses and own in self.survey.uses:
+            self.reading.doubt(f"small {key.base} may be the deviation of {own.base} from its mean")
         return not (is_matrix or key in self.scope.definitions or key in self.scope.spreads)
 
     @cached_property
@@ -241,13 +243,18 @@ class Setting:
         return scale * rest
 
     def check_errors(self) -> None:
-        """Where the words deny what we take of errors by default, nothing that rests on it is asserted."""
-        span = self.reading.chain.formula.span
-        start = max(span.start - _SAME_PARAGRAPH, self.scope.section_bounds(span.start)[0])
-        if self.scope.said("dependent", start, span.end) and not any(self.scope.is_covariance(m.key) and (m.slots or m.key.is_capital) and m.key.base != "I" for m in self.mentions):
-            spread = self.spread_of(self.model)
-            if not spread or not spread.variance or not any(m.key.base != "I" and (m.slots or m.key.is_capital) for m in self.survey.mentions(spread.variance)):
-                self.reading.choose("the variables#0", ["independent and normal"], {"independent and normal": Standing.HEDGE})
+        """Where the text denies what we take of errors by default, nothing that rests on the default is asserted."""
+        scope, span = self.scope, self.reading.chain.formula.span
+        start = max(span.start - _SAME_PARAGRAPH, scope.section_bounds(span.start)[0])
+        is_denied = scope.said("dependent", start, span.end) and self._is_plain(self.spread_of(self.model))
+        if is_denied or (scope.irregular is not None and scope.irregular < scope.place and scope.encloses(scope.irregular)):
+            usual = "independent and normal, with mean zero"
+            self.reading.choose("the errors#0", [usual], {usual: Standing.HEDGE})
+
+    def _is_plain(self, spread: Spread | None) -> bool:
+        """Whether it gives all errors one variance and no correlation."""
+        mentions = self.survey.mentions(spread.variance) if spread and spread.variance else ()
+        return all(not each.slots and (each.key.base == "I" or not each.key.is_capital) for each in mentions)
 
     def spread_of(self, model: Model) -> Spread | None:
         """The latest statement of the errors' variance; outside its section an earlier one may be meant."""
@@ -260,9 +267,7 @@ class Setting:
         if not spreads:
             return None
         latest = spreads[0]
-        mentions = list(self.survey.mentions(latest.variance)) if latest.variance else []
-        is_plain = all(not m.slots and (m.key.base == "I" or not m.key.is_capital) for m in mentions)
-        if is_plain or self.scope.section(latest.place) == self.scope.section(self.scope.place):
+        if self._is_plain(latest) or self.scope.section(latest.place) == self.scope.section(self.scope.place):
             return latest
         options = {spelling(latest.variance): latest, "σ², and they are independent": None}
         return self.reading.pick(f"the errors' variance, since {latest.place}", options)

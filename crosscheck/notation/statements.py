@@ -133,7 +133,7 @@ def state_law(variable: Mention, law: Node, scope: Scope) -> None:
     if written and written.family == "normal":
         mean, variance = written.parameters
         scope.spreads[variable.key].append(Spread(variable, mean, variance, scope.place, normal=True))
-        scope.parameters |= {mention.key for mention in scope.survey.mentions(variance)}
+        scope.parameters |= {(mention.key, len(mention.slots)) for mention in scope.survey.mentions(variance)}
     else:
         scope.facts[variable.key].add(scope.place, Facts(traits={"random", "undefined"}))
 
@@ -141,7 +141,9 @@ def state_law(variable: Mention, law: Node, scope: Scope) -> None:
 def state_moment(kind: str, variable: Mention, value: Node, scope: Scope) -> None:
     if kind == "variance":
         _note_matrices(variable, None, value, scope)
-        scope.parameters |= {mention.key for mention in scope.survey.mentions(value)}
+        scope.parameters |= {(mention.key, len(mention.slots)) for mention in scope.survey.mentions(value)}
+    elif spelling(value) != "0" and is_error(variable, scope):
+        scope.irregular = scope.place
     if kind != "covariance":
         mean, variance = (value, None) if kind == "mean" else (None, value)
         scope.spreads[variable.key].append(Spread(variable, mean, variance, scope.place))

@@ -202,7 +202,8 @@ class Survey:
 
     def _shows_a_matrix(self, node: Node) -> bool:
         if not (mention := self.mention(node)):
-            return isinstance(node, Matrix) or self.is_transposition(node)
+            is_inverse = isinstance(node, Scripted) and spelling(node.script) == "-1" and spelling(node.base) in ("A", "B", "C")
+            return isinstance(node, Matrix) or is_inverse or self.is_transposition(node)
         key = mention.key
         is_matrix = key.is_capital and not mention.slots and key in self.transposed and not self.averaged[key]
         is_identity = key == Key("I") and self.standing["I"] > 0

@@ -22,6 +22,7 @@ from derivations.shapes import ShapeError, is_scalar
 from derivations.tree import HALF, Expr, Pow
 
 IN_A_DEFINITION = "in a definition"  # the note on a mismatch that is not in the claim itself
+_NEXT_LINE = 150
 _LOOKAHEAD = 1500  # characters within which "where ..." may define a symbol after its use
 
 
@@ -200,7 +201,7 @@ def announced_later(mention: Mention, at: Frame, calls: bool) -> list[Definition
     end = min(scope.section_bounds(scope.place)[1], at.reading.chain.span.end + _LOOKAHEAD)
     later = scope.upcoming[mention.key].after(at.reading.chain.span.end - 1, 3)
     is_particular = mention.name.sub is not None or (len(mention.key.base) > 2 and not mention.key.is_greek)
-    found = [each for each in later if (each.announced or is_particular) and each.place < end and each not in at.expanding]
+    found = [each for each in later if (each.announced or is_particular or each.place < at.reading.chain.span.end + _NEXT_LINE) and each.place < end and each not in at.expanding]
     return [each for each in found if _fits(each, mention, at, calls)][:1]
 
 
