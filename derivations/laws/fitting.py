@@ -9,7 +9,7 @@ from fractions import Fraction
 from itertools import combinations, product
 from math import isclose, prod
 
-from flint import fmpq_mat
+from flint import arb, fmpq_mat
 
 from derivations.evaluate import Instance, Unevaluable
 from derivations.evaluate.facts import SIZES
@@ -80,6 +80,8 @@ class Fitter:
         return found
 
     def sum_of_sizes(self, values: Sequence[Scalar]) -> Quantity | None:
+        if any(isinstance(value, arb) for value in values):
+            return None
         columns = [[1] * len(values), *(size.values for size in self._sizes), values]
         echelon, rank = fmpq_mat(columns).transpose().rref()
         weights = {next(at for at, cell in enumerate(row) if cell): row[-1] for row in echelon.tolist()[:rank]}

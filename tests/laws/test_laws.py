@@ -154,3 +154,9 @@ def test_a_deep_tree_has_no_known_law_or_degree():
     assert is_random(deep)
     assert degree(deep) is None
     assert "too deeply" in check_law(Sampler(), deep, STANDARD).reason
+
+
+def test_irrational_degrees_of_freedom_are_told_as_they_are():
+    outcome = check_law(Sampler(), student, Law("t", (sqrt(n),)))
+    assert (outcome.status, outcome.truth) == (Status.DIFFER, "t(n−2)")
+    assert check_law(Sampler(), line.sse / n, Law("t", (sqrt(n),))).truth

@@ -2,7 +2,7 @@
 
 import re
 
-from soundness.terms import SHAPES, term
+from soundness.terms import SHAPES, places, term
 
 SUM, PRODUCT, OPEN_ENDED, POWER, ATOM = range(5)  # what is open-ended, such as Σx or a/b, may only end a product
 DISPLAYS = {
@@ -131,4 +131,7 @@ class Notation:
             last = last[2]
         is_closed = self._printed(last, depth)[1] != OPEN_ENDED
         first, second = self.latex(left, PRODUCT if is_closed else ATOM, depth), self.latex(right, OPEN_ENDED, depth)
-        return first + (r" \cdot " if re.match(r"(\\d?frac\{)?\d", second) else self.times) + second
+        if re.match(r"(\\d?frac\{)?\d", second):
+            return rf"{first} \cdot {second}"
+        has_arrays = any(part in SHAPES for part, _ in places(right))  # between which a dot is an inner product
+        return first + (" " if has_arrays else self.times) + second

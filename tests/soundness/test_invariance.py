@@ -15,7 +15,8 @@ from crosscheck.read import read_text
 
 DEMO = files("crosscheck").joinpath("demo.md").read_text(encoding="utf-8")
 NOTES = re.sub(r"## An example.*?(?=## In matrix form)", "", DEMO, flags=re.DOTALL)
-COMMAND_OR_WORD = r"\\(?:begin|end|text\w*|operatorname|mathrm|label|mbox)\*?\{[^{}]*\}|\\[A-Za-z]+"
+WORD = "[A-Za-z]{4,}"
+COMMAND = r"\\(?:begin|end|text\w*|operatorname|mathrm|label|mbox)\*?\{[^{}]*\}|\\[A-Za-z]+"
 # One of each group, or none, is used.
 RENAMINGS = (
     [{"n": "N"}, {"n": "m"}],
@@ -23,6 +24,15 @@ RENAMINGS = (
     [{"i": "j"}, {"i": "k"}],
     [{"x": "z"}, {"x": "w"}],
     [{r"\varepsilon": "u"}, {r"\varepsilon": r"\epsilon"}],
+)
+CORPUS = (
+    "source/regresion-simple.txt",
+    "source/regresion.txt",
+    "traps/further-algebra.md",
+    "traps/matrix-form.qmd",
+    "traps/origin-and-omitted.md",
+    "traps/regressao-simples.Rmd",
+    "traps/review-sheet.md",
 )
 
 
@@ -32,7 +42,7 @@ def verdicts(text, format):
 
 def symbols_pattern(names):
     spellings = (re.escape(name) + "(?![A-Za-z])" * name.startswith("\\") for name in names)
-    return re.compile(f"({'|'.join(spellings)})|{COMMAND_OR_WORD}")
+    return re.compile(f"{WORD}|({'|'.join(spellings)})|{COMMAND}")
 
 
 def renamed(text, format, names):
@@ -65,9 +75,7 @@ def test_renaming_symbols_keeps_the_verdicts(choices):
     assert verdicts(text, "markdown") == expected(), choices
 
 
-@pytest.mark.parametrize(
-    "name", ["source/regresion-simple.txt", "traps/origin-and-omitted.md", "traps/review-sheet.md"]
-)
+@pytest.mark.parametrize("name", CORPUS)
 def test_renaming_symbols_keeps_the_verdicts_of_other_authors(shared, name):
     original = text = (shared / "corpus" / name).read_text(encoding="utf-8")
     for group in RENAMINGS[:3]:
