@@ -77,7 +77,10 @@ class Assumptions:
         """In the order in which they were stated. One from a section that has closed is only a hedge."""
         scope = reading.scope
         here = scope.section(scope.place)
-        stated = [*(each for each in scope.premises[:-_MOST_PREMISES] if each.lasting), *scope.premises[-_MOST_PREMISES:]]
+        stated = [
+            *(each for each in scope.premises[:-_MOST_PREMISES] if each.lasting),
+            *scope.premises[-_MOST_PREMISES:],
+        ]
         for premise in stated:
             if premise.lasting or scope.encloses(premise.place):
                 yield premise, Standing.ALLOWED
@@ -85,9 +88,9 @@ class Assumptions:
                 yield premise, Standing.HEDGE
         is_under_null = _speaks_of_null(reading, _NULL_REACH) or any(link.note for link in reading.chain.links)
         for premise in scope.hypotheses.around(scope.place, 2):
-            if abs(here - scope.section(premise.place)) <= _SECTIONS_REMEMBERED:
-                if goal.needs_null or premise.place < scope.place:
-                    yield premise, Standing.ALLOWED if is_under_null or goal.needs_null else Standing.HEDGE
+            is_near = abs(here - scope.section(premise.place)) <= _SECTIONS_REMEMBERED
+            if is_near and (goal.needs_null or premise.place < scope.place):
+                yield premise, Standing.ALLOWED if is_under_null or goal.needs_null else Standing.HEDGE
         if self._given and all(self._given.sides != premise.sides for premise in stated):
             yield self._given, Standing.INHERITED if self._given.faulty else Standing.ALLOWED
 
@@ -113,7 +116,9 @@ class Assumptions:
         is_near = scope.said("centred", scope.section_bounds(scope.place)[0], scope.place + _NULL_REACH // 4)
         keys = [*sorted(setting.model.data)] if setting.model.form is Form.WRITTEN else []
         for key in (*keys, setting.model.response.key):
-            is_written = any(name.base.lower() == key.base.lower() and name.accents == ("bar",) for name in names(goal.sides[-1]))
+            is_written = any(
+                name.base.lower() == key.base.lower() and name.accents == ("bar",) for name in names(goal.sides[-1])
+            )
             if key.latex in named and not is_written:
                 i = index("i")
                 mean = Reduce(Symbol(key.latex, indices=(i,)), i, ONE, setting.n)
@@ -141,11 +146,17 @@ def _properties(present: list[Symbol], reading: Reading) -> Iterator[Assumption]
             declared = reading.scope.facts_of(Key(symbol.name)).traits
             for name in _PROPERTIES:
                 is_said = name in declared or reading.scope.said_nearby(name)
-                is_habit = reading.survey.transposed[Key(symbol.name)] > 1 and not reading.scope.said(name, 0, len(reading.scope.document.text))
+                is_habit = reading.survey.transposed[Key(symbol.name)] > 1 and not reading.scope.said(
+                    name, 0, len(reading.scope.document.text)
+                )
                 is_usual = name == "symmetric" and symbol.domain is Domain.REAL and not is_habit
                 if (is_said or is_usual) and (construction := with_property(symbol, name)):
                     standing = Standing.ALLOWED if is_said else Standing.HEDGE
-                    yield Assumption(f"{symbol.name} is {name}", standing, lambda _, made=construction: made)
+                    yield Assumption(f"{symbol.name} is {name}", standing, _always(construction))
+
+
+def _always(made: Construction) -> Callable[[tuple[Construction, ...]], Construction]:
+    return lambda _: made
 
 
 def _null(goal: Goal, values: Values, reading: Reading) -> Assumption | None:

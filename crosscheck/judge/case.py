@@ -38,12 +38,18 @@ class Case:
         self.defined: dict[int, Definition] = {}  # by the link that defines
         last = context.last_equation
         gap = self.scope.document.prose[last.chain.span.end : chain.span.start] if last and not chain.lead else ""
-        is_near = last is not None and len(gap.strip()) < _SAME_DERIVATION and self.scope.encloses(last.chain.span.start)
+        is_near = (
+            last is not None and len(gap.strip()) < _SAME_DERIVATION and self.scope.encloses(last.chain.span.start)
+        )
         is_next = bool(chain.lead) or (chain.formula.display and is_near)
         self.follows = last if is_next else None
         self.is_stationary = has_derivative(chain) and any(spelling(side) == "0" for side in chain.sides)
         goes_on = self.follows is not None and self.follows.is_solving and len(chain.links) < 3
-        is_announced = bool(chain.links) and self.scope.said("solving", max(chain.formula.span.start - _SAME_SENTENCE, self.scope.previous_display_end(chain.formula.span.start)), chain.span.start)
+        is_announced = bool(chain.links) and self.scope.said(
+            "solving",
+            max(chain.formula.span.start - _SAME_SENTENCE, self.scope.previous_display_end(chain.formula.span.start)),
+            chain.span.start,
+        )
         self.is_solving = self.is_stationary or goes_on or is_announced
 
     @cached_property

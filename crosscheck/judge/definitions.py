@@ -109,12 +109,22 @@ def formula_claim(case: Case, head: Head, trial: Trial) -> Claim:
     earlier = next((each for each in reversed(scope.definitions.get(key, [])) if not each.faulty), None)
     is_stale = earlier is not None and (earlier.vague or not scope.encloses(earlier.place))
     is_anew = link.relation != "=" or is_stale or (earlier is not None and case.mood.defines)
-    if trial.best.fails and not trial.held and (not is_anew or trial.best.error) and key.accents != ("tilde",) and (claim_ := _slip(case, head, trial, earlier)):
+    if (
+        trial.best.fails
+        and not trial.held
+        and (not is_anew or trial.best.error)
+        and key.accents != ("tilde",)
+        and (claim_ := _slip(case, head, trial, earlier))
+    ):
         return claim_
     claim = define(case, 0, head, link.right)
     if earlier is None or is_anew or claim.verdict is Verdict.REFUTED:
         return claim
-    return case.held(trial, link.right.span, link.left.span) if trial.held else case.verdicts.undecided(trial, link.right.span)
+    return (
+        case.held(trial, link.right.span, link.left.span)
+        if trial.held
+        else case.verdicts.undecided(trial, link.right.span)
+    )
 
 
 def _slip(case: Case, head: Head, trial: Trial, earlier: Definition | None) -> Claim | None:
@@ -139,5 +149,7 @@ def _is_variant(case: Case, repairs: Sequence[Repair], earlier: Definition | Non
     if earlier is None or case.chain.lead:
         return False
     mended = spelling(repairs[0].attempt.goal.sides[1])
-    is_short_copy = len(mended) < _SHORTEST_COPY and (mended == spelling(earlier.body) or earlier.head.arguments is not None)
+    is_short_copy = len(mended) < _SHORTEST_COPY and (
+        mended == spelling(earlier.body) or earlier.head.arguments is not None
+    )
     return is_short_copy or repairs[0].slip.kind in (Kind.SIBLING, Kind.DEGREES, Kind.FACTOR)

@@ -60,5 +60,9 @@ def _judge_chain(case: Case, previous: Chain | None, numbers: PrintedNumbers, ro
     if previous:
         state_sample(previous, chain, scope)
     source = next((source for row, source in rows.items() if row.contains(chain.span)), None)
-    claim = interval_claim(case, chain.sides[0]) or orientation_claim(case) or (cell_claim(case, source) if source else None)
+    claim = (
+        interval_claim(case, chain.sides[0])
+        or orientation_claim(case)
+        or (cell_claim(case, source) if source else None)
+    )
     return [claim] if claim else []

@@ -58,11 +58,15 @@ def _verdict(case: Case, k: int, head: Head | None, trial: Trial) -> Claim:
 def derived_trial(case: Case, k: int, head: Head | None = None) -> Trial:
     """The trial of a link that may also hold because the equation before it does."""
     link, before = case.chain.links[k], case.follows if k == 0 else None
-    asked = {SOLVING: Standing.ALLOWED.value} if case.is_solving else {} if head or k else {SOLVING: Standing.HEDGE.value}
+    asked = (
+        {SOLVING: Standing.ALLOWED.value} if case.is_solving else {} if head or k else {SOLVING: Standing.HEDGE.value}
+    )
     goal = goal_between(link.left, link.relation, link.right)
     is_repeat = before is not None and list(map(spelling, before.premise.sides)) == list(map(spelling, goal.sides))
     is_close = before is not None and (bool(case.chain.lead) or not before.premise.faulty)
-    with case.bench.assumptions.given(before.premise if before and is_close and not before.held and not is_repeat else None):
+    with case.bench.assumptions.given(
+        before.premise if before and is_close and not before.held and not is_repeat else None
+    ):
         trial = case.trial(goal, asked, head.mention.key if head else None)
         if not trial.held and before and is_close and before.premise.faulty:
             inherited = case.trial(goal, {**asked, FREE_ESTIMATES: ""})
@@ -73,10 +77,14 @@ def derived_trial(case: Case, k: int, head: Head | None = None) -> Trial:
 
 def _refutation(case: Case, link: Link, trial: Trial) -> Claim | None:
     mood, is_misshapen, is_simple = case.mood, trial.best.error is not None, _is_simple(case, link)
-    is_qualified = mood.assumes or mood.conditional or mood.is_loose or link.loose or bool(link.note) or case.is_antecedent
+    is_qualified = (
+        mood.assumes or mood.conditional or mood.is_loose or link.loose or bool(link.note) or case.is_antecedent
+    )
     # Outside the linear model, constraints that the text leaves unsaid are the rule.
     model = trial.best.reading.model
-    is_qualified = is_qualified or (model is not None and model.form is Form.OTHER) or (case.is_solving and not case.follows)
+    is_qualified = (
+        is_qualified or (model is not None and model.form is Form.OTHER) or (case.is_solving and not case.follows)
+    )
     is_certain = trial.is_certain and (is_misshapen or case.is_derived or not (is_qualified or is_simple))
     is_certain = is_certain or (not is_qualified and (_has_stray_index(trial) or is_moment_left_random(trial)))
     if not is_certain and is_simple and not is_misshapen:
@@ -96,7 +104,12 @@ def is_moment_left_random(trial: Trial) -> bool:
     if attempt.status is not Status.DIFFER or not isinstance(attempt.goal, Relation) or not attempt.reading.model:
         return False
     has_errors = any(name.base == "\\varepsilon" and not name.accents for name in names(attempt.goal.sides[1]))
-    return has_errors and any(attempt.reading.moments) and not is_random(attempt.values[0]) and is_random(attempt.values[1])
+    return (
+        has_errors
+        and any(attempt.reading.moments)
+        and not is_random(attempt.values[0])
+        and is_random(attempt.values[1])
+    )
 
 
 def _has_stray_index(trial: Trial) -> bool:

@@ -74,7 +74,14 @@ class SameLaw(Relation):
 
     def read(self, at: Frame) -> Values:
         first, second = map(written_law, self.sides)
-        if not first or not second or first.family != second.family or len(first.parameters) != len(second.parameters) or first.scale or second.scale:
+        if (
+            not first
+            or not second
+            or first.family != second.family
+            or len(first.parameters) != len(second.parameters)
+            or first.scale
+            or second.scale
+        ):
             raise Unknown("the two laws are not written alike")
         pairs = [(at.read(a), at.read(b)) for a, b in zip(first.parameters, second.parameters, strict=True)]
         for pair in pairs:

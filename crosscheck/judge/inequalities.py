@@ -43,7 +43,9 @@ def inequality_claim(case: Case, k: int) -> Claim:
     if case.mood.assumes or case.mood.conditional:
         return condition
     if trial.is_certain and not trial.best.error and case.trial(Relation(sides, _REVERSED[link.relation])).holds:
-        return replace(case.verdicts.refuted(trial, span, [], link.left.span), fixes=_turned(case, link), fault=link.sign)
+        return replace(
+            case.verdicts.refuted(trial, span, [], link.left.span), fixes=_turned(case, link), fault=link.sign
+        )
     return case.verdicts.undecided(trial, span)
 
 

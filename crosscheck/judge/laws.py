@@ -27,9 +27,9 @@ def law_claim(case: Case, k: int, subject: Node) -> Claim:
     if trial.best.error and trial.is_certain:
         return case.verdicts.refuted(trial, link.right.span, case.repairs(trial, [1, 0], list(Kind)))
     variable = subject_of(case.chain.sides[0], scope)
-    if variable and not variable.key.accents and variable.key not in scope.definitions:
-        if is_error(variable, scope) or variable.key.latex not in trial.best.reading.named:
-            return _given(case, k, variable, trial)
+    is_plain = variable and not variable.key.accents and variable.key not in scope.definitions
+    if variable and is_plain and (is_error(variable, scope) or variable.key.latex not in trial.best.reading.named):
+        return _given(case, k, variable, trial)
     if trial.held:
         return case.held(trial, link.right.span, link.left.span)
     if says("approximate", f"{case.mood.words} {case.mood.following} {link.note}") or link.note in _APPROXIMATE:
@@ -51,7 +51,9 @@ def critical_value_claim(case: Case, link: Link) -> Claim | None:
 
 def _central(trial: Trial) -> tuple[Attempt, LawComparison | None]:
     """The failed attempt to report: one in which the true law is central, if there is one."""
-    compared = ((each, each.outcome) for each in trial.attempts if isinstance(each.outcome, LawComparison) and each.fails)
+    compared = (
+        (each, each.outcome) for each in trial.attempts if isinstance(each.outcome, LawComparison) and each.fails
+    )
     return next((pair for pair in compared if pair[1].central), (trial.best, None))
 
 
@@ -82,7 +84,9 @@ def _refutation(case: Case, k: int, trial: Trial) -> Claim | None:
     elif is_certain and "scale" in found.differences:
         of_law = [Kind.SCALE, *of_law]
     # A statistic that an earlier link has confirmed is not the place of the slip.
-    repairs = case.repairs(trial, [1], of_law) or case.repairs(trial, [0], of_statistic * (k == 0 or k - 1 in case.defined))
+    repairs = case.repairs(trial, [1], of_law) or case.repairs(
+        trial, [0], of_statistic * (k == 0 or k - 1 in case.defined)
+    )
     if is_certain or (repairs and repairs[0].is_evidence):
         return case.verdicts.refuted(trial, link.right.span, repairs, link.left.span)
     return None
@@ -93,6 +97,6 @@ def _is_large_sample(trial: Trial) -> bool:
     found = trial.best.outcome
     if not isinstance(found, LawComparison) or found.law.family not in ("normal", "chi2"):
         return False
-    return found.true_law is None and "family" in found.differences and found.law.family == "normal" or (  # noqa: RUF021
+    return (found.true_law is None and "family" in found.differences and found.law.family == "normal") or (
         found.true_law is not None and found.true_law.family in ("t", "F")
     )

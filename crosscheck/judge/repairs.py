@@ -10,7 +10,8 @@ from crosscheck.claims import Fix
 from crosscheck.edits import edited
 from crosscheck.judge.goals import Goal
 from crosscheck.judge.search import Attempt, Bench, Trial
-from crosscheck.judge.slips import Kind, Slip, Slips
+from crosscheck.judge.slips import Kind, Slip, slips_in
+from crosscheck.judge.slips.side import Side
 from crosscheck.latex.chains import formula_chains
 from crosscheck.latex.syntax import Node, nodes, spelling, swapped
 from crosscheck.latex.tokens import LatexError
@@ -45,12 +46,12 @@ def find_repairs(
     """The repairs of the first kind that has any; those that come to the same thing count once."""
     best, goal = trial.best, trial.best.goal
     readings = _distinct(trial)
-    slips = {k: Slips(goal.sides[k], (*goal.sides, *beside), best.reading, best.error is not None) for k in editable}
+    sides = {k: Side(goal.sides[k], (*goal.sides, *beside), best.reading, best.error is not None) for k in editable}
     budget = _MOST_TRIED
     for kind in (kind for kind in kinds if not best.error or kind in _MEND_SHAPES):
         for k in editable if kind < Kind.SYMBOL or best.error else editable[:1]:
             found: dict[object, Repair] = {}
-            for slip in islice(slips[k].of_kind(kind), max(budget, 0)):
+            for slip in islice(slips_in(sides[k], kind), max(budget, 0)):
                 side = swapped(goal.sides[k], dict(slip.swaps))
                 changed = goal.with_sides((*goal.sides[:k], side, *goal.sides[k + 1 :]))
                 budget -= len(readings)
@@ -66,7 +67,10 @@ def _likeliest(bench: Bench, repairs: list[Repair]) -> list[Repair]:
 
     def is_identity(attempt: Attempt) -> bool:
         asked = {**attempt.reading.asked, FREE_ESTIMATES: ""}
-        return bench.attempt(attempt.goal, bench.reading(attempt.reading.chain, asked), attempt.assumed).status is Status.AGREE
+        return (
+            bench.attempt(attempt.goal, bench.reading(attempt.reading.chain, asked), attempt.assumed).status
+            is Status.AGREE
+        )
 
     return (repairs[1:] and [repair for repair in repairs if is_identity(repair.attempt)]) or repairs
 
@@ -76,7 +80,9 @@ def _distinct(trial: Trial) -> list[Attempt]:
     best = trial.best
     plain.sort(key=lambda attempt: (attempt is not best, -len(attempt.assumed)))
     plain = [attempt for attempt in plain if attempt is best or attempt.values or best.error]
-    return list({attempt.values or attempt.reason: attempt for attempt in reversed(plain)}.values())[::-1][:_MOST_READINGS]
+    return list({attempt.values or attempt.reason: attempt for attempt in reversed(plain)}.values())[::-1][
+        :_MOST_READINGS
+    ]
 
 
 def _holds(bench: Bench, goal: Goal, before: Attempt) -> Attempt | None:
@@ -106,11 +112,17 @@ def _reads_back(bench: Bench, repair: Repair) -> bool:
 def _fix(bench: Bench, repair: Repair) -> Fix:
     text, slip = bench.scope.document.text, repair.slip
     old = slip.swaps[0][0].span
-    around = [node.span for node in nodes(repair.before) if node.span.contains(old) and node.span.end - node.span.start > 2]
+    around = [
+        node.span for node in nodes(repair.before) if node.span.contains(old) and node.span.end - node.span.start > 2
+    ]
     old = around[-1] if around and old.end - old.start < 3 else old
     for edit in slip.edits if len(slip.swaps) == 1 else ():
         old = old.to(edit.span)
-    inside = [Edit(Span(e.span.start - old.start, e.span.end - old.start), e.replacement) for e in slip.edits if old.contains(e.span)]
+    inside = [
+        Edit(Span(e.span.start - old.start, e.span.end - old.start), e.replacement)
+        for e in slip.edits
+        if old.contains(e.span)
+    ]
     before, after = (" ".join(each.split()) for each in (old.of(text), edited(old.of(text), inside)))
     if len(before) + len(after) > 2 * _LONGEST_QUOTED:
         before, after = (f"{each[:_LONGEST_QUOTED]}…" for each in (before, after))

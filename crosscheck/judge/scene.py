@@ -43,8 +43,14 @@ def scene_claim(case: Case, k: int) -> Claim | None:
 def _is_a_line(case: Case, side: Node) -> bool:
     """In `y = \\hat\\beta_0 + \\hat\\beta_1 x` the letters are coordinates, and not the data."""
     others = [each for each in case.scope.survey.mentions(side) if each.key.accents != ("hat",)]
-    has_estimates = any(name.accents == ("hat",) and name.base[0] == "\\" and name.base != "\\varepsilon" for name in names(side))
-    return has_estimates and all(each.key.base in "xX" for each in others) and not case.scope.survey.has_matrices(case.chain)
+    has_estimates = any(
+        name.accents == ("hat",) and name.base[0] == "\\" and name.base != "\\varepsilon" for name in names(side)
+    )
+    return (
+        has_estimates
+        and all(each.key.base in "xX" for each in others)
+        and not case.scope.survey.has_matrices(case.chain)
+    )
 
 
 def _model(case: Case, k: int) -> Claim | None:
@@ -52,7 +58,12 @@ def _model(case: Case, k: int) -> Claim | None:
     scope, link = case.scope, case.chain.links[k]
     model = model_in(case.chain, k, scope)
     if model is None:
-        if k == 0 and not scope.models and not scope.first_model and (fitted := fitted_model(link.left, link.right, scope.survey)):
+        if (
+            k == 0
+            and not scope.models
+            and not scope.first_model
+            and (fitted := fitted_model(link.left, link.right, scope.survey))
+        ):
             scope.adopt(fitted)
         return None
     if model.is_multivariate:
@@ -71,7 +82,14 @@ def _moment(case: Case, k: int) -> Claim | None:
     """`Var(u) = E(uu') = D` states the variance by its first side that has no moment in it."""
     scope, link = case.scope, case.chain.links[k]
     stated = moment_stated(link, scope) if k == 0 else None
-    value = next((side for side in case.chain.sides[1:] if not any(x.base in FUNCTIONS and x.base != "V" and x.base != "D" for x in names(side))), None)
+    value = next(
+        (
+            side
+            for side in case.chain.sides[1:]
+            if not any(x.base in FUNCTIONS and x.base != "V" and x.base != "D" for x in names(side))
+        ),
+        None,
+    )
     if stated is None or value is None:
         return None
     kind, variable = stated
@@ -89,7 +107,11 @@ def _moment(case: Case, k: int) -> Claim | None:
 def _is_given(case: Case, kind: str, variable: Mention, value: Node) -> bool:
     """Whether the text is giving a sample its moment, or the responses a new covariance."""
     mentions = list(case.scope.survey.mentions(value))
-    if variable.key.accents or len(mentions) > _LONGEST_MOMENT or any(m.key.base == variable.key.base for m in mentions):
+    if (
+        variable.key.accents
+        or len(mentions) > _LONGEST_MOMENT
+        or any(m.key.base == variable.key.base for m in mentions)
+    ):
         return False
     if is_primitive(variable, case.frame):
         is_new = any(m.slots or m.key.base in ("V", "\\Sigma", "\\Omega") for m in mentions if m.key.base != "I")

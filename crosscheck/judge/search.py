@@ -100,7 +100,11 @@ class Trial:
         if isinstance(error, ShapeError):
             is_notation = error.action not in _SURELY_WRONG or SCALAR in error.shapes or reading.opaque
             return not is_notation and reading.doubts.keys() <= reading.shaped
-        unassuming = (attempt for attempt in self.attempts if attempt.is_plain and not attempt.assumed and not attempt.goal.needs_null)
+        unassuming = (
+            attempt
+            for attempt in self.attempts
+            if attempt.is_plain and not attempt.assumed and not attempt.goal.needs_null
+        )
         return not reading.doubts and not any(each.outcome and each.status is Status.UNKNOWN for each in unassuming)
 
 
@@ -114,7 +118,9 @@ class Bench:
     def reading(self, chain: Chain, asked: Mapping[str, str] | None = None, unlocked: Key | None = None) -> Reading:
         return Reading(self.scope, chain, asked or {}, interpret, unlocked)
 
-    def attempt(self, goal: Goal, reading: Reading, assumed: Mapping[Assumption, Construction] | None = None) -> Attempt:
+    def attempt(
+        self, goal: Goal, reading: Reading, assumed: Mapping[Assumption, Construction] | None = None
+    ) -> Attempt:
         attempt = Attempt(goal, reading, assumed=assumed or {})
         try:
             attempt.values = reading.conforming(goal.read)
@@ -122,7 +128,11 @@ class Bench:
                 attempt.values = tuple(map(construction, attempt.values))
             attempt.outcome = goal.test(attempt.values, self.sampler)
         except ShapeError as error:
-            is_ours = error.action in _NOT_THE_AUTHORS or bool(attempt.values) or IN_A_DEFINITION in getattr(error, "__notes__", ())
+            is_ours = (
+                error.action in _NOT_THE_AUTHORS
+                or bool(attempt.values)
+                or IN_A_DEFINITION in getattr(error, "__notes__", ())
+            )
             attempt.error = Unknown(f"its shapes are unclear: {error}") if is_ours else error.with_traceback(None)
         except Unknown as error:
             attempt.error = error.with_traceback(None)
@@ -161,7 +171,10 @@ class Bench:
 
     def _is_vacuous(self, attempt: Attempt) -> bool:
         """A reading that strays from the text explains nothing if it is far-fetched, or makes both sides zero."""
-        if attempt.standing is Standing.INHERITED and len(attempt.reading.asked.keys() - {SOLVING, FREE_ESTIMATES}) + len(attempt.assumed) > 2:
+        if (
+            attempt.standing is Standing.INHERITED
+            and len(attempt.reading.asked.keys() - {SOLVING, FREE_ESTIMATES}) + len(attempt.assumed) > 2
+        ):
             return True
         strays = attempt.standing is Standing.SLIP and len(attempt.values) == 2 and ZERO not in attempt.values
         return strays and self.sampler.is_zero(attempt.values[0])
@@ -175,12 +188,14 @@ class Bench:
         except (Unknown, ShapeError):
             return
         allowed = [each for each in offered if each.standing is Standing.ALLOWED]
-        groups = [allowed] * bool(allowed) + [[*allowed, each] for each in offered if each not in allowed] * plain.is_plain
+        groups = [allowed] * bool(allowed) + [
+            [*allowed, each] for each in offered if each not in allowed
+        ] * plain.is_plain
         for group in groups:
             attempt = self._under(plain, group)
             if attempt.status is Status.AGREE:
                 attempt = self._with_fewest(plain, attempt)
-            if attempt.assumed and len(attempt.assumed) <= _MOST_ASSUMED or attempt.status is not Status.AGREE:  # noqa: RUF021
+            if (attempt.assumed and len(attempt.assumed) <= _MOST_ASSUMED) or attempt.status is not Status.AGREE:
                 yield attempt
             if attempt.status is Status.AGREE:
                 return
@@ -210,6 +225,8 @@ class Bench:
 def _alternatives(attempt: Attempt) -> Iterator[tuple[str, str, Standing]]:
     """The options that the attempt's reading passed over."""
     for topic, choice in attempt.reading.choices.items():
-        for option in choice.options[1:] if topic not in attempt.reading.asked and attempt.status is not Status.AGREE else ():
+        for option in (
+            choice.options[1:] if topic not in attempt.reading.asked and attempt.status is not Status.AGREE else ()
+        ):
             if choice.standing(option) is not Standing.GUESS or attempt.status is not Status.DIFFER:
                 yield topic, option, choice.standing(option)

@@ -61,7 +61,9 @@ class Steps:
             return self._step(k, link)
         if link.relation == "~":
             is_continued = k > 0 and self.links[k - 1].relation == "~"
-            subject = self.case.chain.sides[0] if is_continued else self.anchor if self.broken and self.anchor else link.left
+            subject = (
+                self.case.chain.sides[0] if is_continued else self.anchor if self.broken and self.anchor else link.left
+            )
             return law_claim(case, k, subject)
         if link.relation in ("≈", "∝"):
             return self._loose(link)
@@ -89,7 +91,9 @@ class Steps:
 
     def _try(self, left: Node, right: Node) -> Trial:
         is_set_to_zero = self.case.is_stationary and spelling(right) == "0"
-        return self.case.trial(goal_between(left, "=", right), {SOLVING: Standing.ALLOWED.value} if is_set_to_zero else {})
+        return self.case.trial(
+            goal_between(left, "=", right), {SOLVING: Standing.ALLOWED.value} if is_set_to_zero else {}
+        )
 
     def _step(self, k: int, link: Link) -> Claim:
         case, span = self.case, link.right.span
@@ -108,9 +112,18 @@ class Steps:
             claim = case.held(trial, span, link.left.span)
             settle_by_position(case.context, case.chain, link.left, link.right)
             return claim
-        if trial.best.error and not self.broken and not is_law(link.right) and (alone := case.trial(Conforms((link.right,)))).is_certain:
+        if (
+            trial.best.error
+            and not self.broken
+            and not is_law(link.right)
+            and (alone := case.trial(Conforms((link.right,)))).is_certain
+        ):
             return case.verdicts.refuted(alone, span, case.repairs(trial, [1], list(Kind)) if trial.best.fails else [])
-        return self._blame(k, link, trial) if trial.fails and not self.broken else self._after_doubt(link, trial, from_anchor)
+        return (
+            self._blame(k, link, trial)
+            if trial.fails and not self.broken
+            else self._after_doubt(link, trial, from_anchor)
+        )
 
     def _after_doubt(self, link: Link, trial: Trial, from_anchor: Trial | None) -> Claim:
         """The side before is wrong or unreadable, so this one is at fault only if it has a slip of its own."""
@@ -126,9 +139,11 @@ class Steps:
         return case.verdicts.undecided(trial, span)
 
     def _blame(self, k: int, link: Link, trial: Trial) -> Claim:
-        """A side is surely wrong if the next one returns to the value before it. The slip may also be in a definition."""
+        """A side is surely wrong if the next returns to the value before it. The slip may also be in a definition."""
         case, span = self.case, link.right.span
-        after = self.links[k + 1].right if k + 1 < len(self.links) and self.links[k + 1].relation == link.relation else None
+        after = (
+            self.links[k + 1].right if k + 1 < len(self.links) and self.links[k + 1].relation == link.relation else None
+        )
         is_qualified = link.loose or bool(link.note) or case.mood.conditional or case.mood.is_loose
         is_unchecked = self.claims[-1].verdict in (Verdict.ASSUMED, Verdict.UNDECIDED)
         is_certain = (trial.is_certain or is_moment_left_random(trial)) and not is_qualified

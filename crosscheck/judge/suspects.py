@@ -45,7 +45,9 @@ def hidden_slip(context: Context, held: Attempt, claim: Claim) -> Claim | None:
             if bench.sampler.compare(left, "=", right + Num(factor - 1) * value).status is Status.AGREE:
                 return replace(suspect, message=f"a factor {factor} is lost, and {_BECAUSE}", fault=term.span)
     if isinstance(left, Derivative) and bench.sampler.is_zero(held.values[0]):
-        return replace(suspect, message="this is not the derivative, though both are zero at the least squares solution")
+        return replace(
+            suspect, message="this is not the derivative, though both are zero at the least squares solution"
+        )
     return None
 
 
@@ -54,7 +56,11 @@ def settle_by_position(context: Context, chain: Chain, before: Node, side: Node)
     if not isinstance(before, Quotient) or not isinstance(side, Quotient):
         return
     own = context.scope.survey.mention(side.top)
-    if own and own.key.base in ("S", "s") and (held := context.bench.trial(Relation((before.top, side.top)), chain).held):
+    if (
+        own
+        and own.key.base in ("S", "s")
+        and (held := context.bench.trial(Relation((before.top, side.top)), chain).held)
+    ):
         for topic, choice in held.reading.choices.items():
             if choice.about == own.key and held.is_plain:
                 context.scope.preferred[topic] = context.scope.settled[topic] = choice.taken

@@ -17,7 +17,7 @@ _SLIPS = (Kind.SIGN, Kind.DEGREES, Kind.TRANSPOSE, Kind.POWER, Kind.ACCENT, Kind
 
 def sources_of_rows(document: Document) -> dict[Span, str]:
     """The source of variation that each row of an analysis-of-variance table is about."""
-    found = {}
+    found: dict[Span, str] = {}
     for table in document.tables:
         labels = [row[0].of(document.prose) if row else "" for row in table.rows]
         sources = [next(filter(None, map(source_named, label.split())), None) for label in labels]
@@ -32,7 +32,9 @@ def cell_claim(case: Case, source: str) -> Claim | None:
     (cell,) = case.chain.sides
     if isinstance(cell, Name) and len(cell.base) > 1:
         return None
-    is_count = all(len(name.base) == 1 and not name.sub and not name.accents and name.base in "nNpkKqr" for name in names(cell))
+    is_count = all(
+        len(name.base) == 1 and not name.sub and not name.accents and name.base in "nNpkKqr" for name in names(cell)
+    )
     prefixes = ("df",) if is_count else ("SS", "MS")
     quantities: list[Node] = [Name(cell.span, prefix, sub=Text(cell.span, source)) for prefix in prefixes]
     quantities += [Name(cell.span, "F")] * (source == "regression" and not is_count)

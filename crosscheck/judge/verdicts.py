@@ -75,7 +75,8 @@ def reading_of(attempt: Attempt) -> tuple[str, ...]:
         is_syntax = topic.startswith(("the sum#", "the slash#", "the power#", "the function#"))
         if choice.about or is_syntax or choice.taken != choice.options[0]:
             option = _in_words(choice.taken)
-            lines.append(f"{_in_words(topic)}{' is' * option.startswith(('the ', 'a ', 'an ', 'as ', 'any ', 'about ', 'for '))} {option}")
+            verb = " is" * option.startswith(("the ", "a ", "an ", "as ", "any ", "about ", "for "))
+            lines.append(f"{_in_words(topic)}{verb} {option}")
     return tuple(dict.fromkeys(lines))
 
 
@@ -94,7 +95,9 @@ def _departure(attempt: Attempt) -> tuple[str, str]:
 
 
 def readable(text: str) -> str:
-    """Words with their LaTeX names in plain characters."""
+    """Words with their LaTeX names in plain characters. A formula with more structure stays as it is typed."""
+    if re.search(r"\\(?:[dt]?frac|sqrt|left|begin|sum|prod)(?![a-z])", text):
+        return text
     text = re.sub("|".join(sorted(map(re.escape, GREEK), key=len, reverse=True)), lambda found: plain(found[0]), text)
     name = r"(?:\\(?:hat|bar|tilde|check)\{\\?\w+\}|\\[a-zA-Z]+|\b\w+(?=[_^]\{))(?:[_^]\{[^{}]*\})*"
     return re.sub(name, lambda found: plain(found[0]), text)
@@ -121,8 +124,17 @@ class Verdicts:
         # Instances are generic, so they cannot show an inequality or a rank to fail in a special case.
         is_special = attempt.goal.relation in _RELATIONS or any(is_op(node, Op.RANK) for node in walk(attempt.values))
         if is_special and attempt.reading.doubts:
-            return Claim(span, Verdict.UNDECIDED, rule, "it agrees on generic instances, but special ones may differ", evidence)
-        return Claim(span, Verdict.CONFIRMED, rule, "it agrees on instances of several sizes, but was not proved", evidence, against=against)
+            return Claim(
+                span, Verdict.UNDECIDED, rule, "it agrees on generic instances, but special ones may differ", evidence
+            )
+        return Claim(
+            span,
+            Verdict.CONFIRMED,
+            rule,
+            "it agrees on instances of several sizes, but was not proved",
+            evidence,
+            against=against,
+        )
 
     def inherited(self, span: Span, against: Span | None, evidence: Evidence) -> Claim:
         message = "this follows from an earlier row, and inherits its error"
@@ -133,38 +145,62 @@ class Verdicts:
         if isinstance(goal, HasLaw):
             proofs = [self.prover.prove_law(values[0], goal.law(values))]
         elif isinstance(goal, Relation) and goal.relation != "!=":
-            proofs = [self.prover.prove(left, goal.relation, right) for left, right in zip(values[::2], values[1::2], strict=True)]
+            proofs = [
+                self.prover.prove(left, goal.relation, right)
+                for left, right in zip(values[::2], values[1::2], strict=True)
+            ]
         else:
             return "by an instance on which the sides differ" if goal.relation == "!=" else ""
         proof = proofs[0] if all(proofs) else None
-        return f"for all sizes: {proof.method}" + "".join(f", where {each}" for each in proof.conditions[:1]) if proof else ""
+        return (
+            f"for all sizes: {proof.method}" + "".join(f", where {each}" for each in proof.conditions[:1])
+            if proof
+            else ""
+        )
 
     def undecided(self, trial: Trial, span: Span) -> Claim:
         attempt = trial.best
         doubts = attempt.reading.doubts
         if isinstance(attempt.error, Unknown):
-            return Claim(span, Verdict.UNDECIDED, Rule.UNREADABLE, readable(str(attempt.error)), settle=attempt.error.settle)
+            return Claim(
+                span, Verdict.UNDECIDED, Rule.UNREADABLE, readable(str(attempt.error)), settle=attempt.error.settle
+            )
         reason = attempt.reason
         if attempt.fails:
             why = next(iter(doubts), "it may rest on a condition that the text gives in words")
-            reason = f"{'its shapes do not conform' if attempt.error else 'it does not hold in general'}, but {readable(why)}"
+            failure = "its shapes do not conform" if attempt.error else "it does not hold in general"
+            reason = f"{failure}, but {readable(why)}"
         settle = next(filter(None, doubts.values()), "")
-        return Claim(span, Verdict.UNDECIDED, rule_of(attempt), reason, Evidence(reading=reading_of(attempt)), settle=settle)
+        return Claim(
+            span, Verdict.UNDECIDED, rule_of(attempt), reason, Evidence(reading=reading_of(attempt)), settle=settle
+        )
 
     def refuted(
         self, trial: Trial, span: Span, repairs: Sequence[Repair], against: Span | None = None, rule: Rule | None = None
     ) -> Claim:
         attempt = trial.best
-        claim = Claim(span, Verdict.REFUTED, rule_of(attempt), "", Evidence(reading=reading_of(attempt)), against=against)
-        claim = replace(claim, fixes=fixes_of(self.bench, repairs), fault=repairs[0].slip.span if len(repairs) == 1 else None)
+        claim = Claim(
+            span, Verdict.REFUTED, rule_of(attempt), "", Evidence(reading=reading_of(attempt)), against=against
+        )
+        claim = replace(
+            claim, fixes=fixes_of(self.bench, repairs), fault=repairs[0].slip.span if len(repairs) == 1 else None
+        )
         if isinstance(attempt.error, ShapeError):
-            shapes = tuple(zip(("first shape", "second shape"), map(describe_shape, attempt.error.shapes), strict=False))
+            shapes = tuple(
+                zip(("first shape", "second shape"), map(describe_shape, attempt.error.shapes), strict=False)
+            )
             evidence = replace(claim.evidence, values=shapes)
             return replace(claim, message=f"the shapes do not conform: {attempt.error}", evidence=evidence)
         if isinstance(attempt.outcome, LawComparison):
             return _of_law(claim, attempt.outcome)
         if isinstance(attempt.outcome, CoverageComparison):
-            evidence = replace(claim.evidence, data=attempt.outcome.data, values=(("coverage", f"{attempt.outcome.probabilities[0]:.1%}"),) if attempt.outcome.probabilities else ())
+            evidence = replace(
+                claim.evidence,
+                data=attempt.outcome.data,
+                values=(("coverage", f"{attempt.outcome.probabilities[0]:.1%}"),)
+                if attempt.outcome.probabilities
+                else (),
+            )
             return replace(claim, message=f"this interval {attempt.outcome.text}", evidence=evidence)
         return self._of_relation(claim, attempt, repairs, rule)
 
@@ -175,7 +211,9 @@ class Verdicts:
         named = {plain(name): value for name, value in attempt.reading.named.items() if _is_worth_showing(value)}
         for construction in attempt.assumed.values():
             named = {name: construction(value) for name, value in named.items()}
-        found = counterexample(values[0], relation, values[1], show=dict(list(named.items())[:4]), sampler=self.bench.sampler)
+        found = counterexample(
+            values[0], relation, values[1], show=dict(list(named.items())[:4]), sampler=self.bench.sampler
+        )
         if _free_indices(values[0]) != _free_indices(values[1]) and not repairs:
             rule = Rule.FREE_INDEX
         rule = rule or claim.rule
@@ -188,16 +226,26 @@ class Verdicts:
             message = "a moment is a fixed number, but here it is set equal to something random"
         if len({repair.slip.kind for repair in repairs}) == 1 and (slip := _SLIPS.get(repairs[0].slip.kind)):
             message += f": {slip}"
-        return replace(claim, rule=rule, message=message, evidence=replace(claim.evidence, data=found.data, values=found.values))
+        return replace(
+            claim, rule=rule, message=message, evidence=replace(claim.evidence, data=found.data, values=found.values)
+        )
 
 
 def _meaning(attempt: Attempt) -> str:
-    taken = [choice.taken for choice in attempt.reading.choices.values() if choice.about and not choice.taken.startswith("for ")]
+    taken = [
+        choice.taken
+        for choice in attempt.reading.choices.values()
+        if choice.about and not choice.taken.startswith("for ")
+    ]
     return re.sub(r"#\d+", "", taken[0]).replace("as defined", "the quantity defined") if taken else "that quantity"
 
 
 def _is_worth_showing(value: Expr) -> bool:
-    return not _free_indices(value) and not any(isinstance(node, Apply) and node.op in (Op.MEAN, Op.COV) for node in walk([value])) and is_scalar(value)
+    return (
+        not _free_indices(value)
+        and not any(isinstance(node, Apply) and node.op in (Op.MEAN, Op.COV) for node in walk([value]))
+        and is_scalar(value)
+    )
 
 
 def _free_indices(value: Expr) -> set[Symbol]:
@@ -206,7 +254,14 @@ def _free_indices(value: Expr) -> set[Symbol]:
 
 def _of_law(claim: Claim, found: LawComparison) -> Claim:
     curves = [Curve(*law) if law else None for law in (found.claimed_law, found.true_law)]
-    evidence = replace(claim.evidence, data=found.data, values=(("true law", found.truth),), claimed_law=curves[0], true_law=curves[1])
+    evidence = replace(
+        claim.evidence, data=found.data, values=(("true law", found.truth),), claimed_law=curves[0], true_law=curves[1]
+    )
     if found.only_degrees_differ:
-        return replace(claim, rule=Rule.DEGREES_OF_FREEDOM, message=f"the degrees of freedom are wrong: this is {found.truth}", evidence=evidence)
+        return replace(
+            claim,
+            rule=Rule.DEGREES_OF_FREEDOM,
+            message=f"the degrees of freedom are wrong: this is {found.truth}",
+            evidence=evidence,
+        )
     return replace(claim, message=f"the law is wrong: this is {found.truth}", evidence=evidence)

@@ -163,7 +163,7 @@ def _fragments(pieces: list[Piece]) -> Iterator[tuple[list[Piece], list[Piece]]]
     for k, (piece, depth) in enumerate(zip(pieces, _depths(pieces), strict=True)):
         following = pieces[k + 1].kind if k + 1 < len(pieces) else ""
         is_operand = piece.kind == TEXT and (
-            following in ("(", "[") and " " not in piece.text and not run
+            (following in ("(", "[") and " " not in piece.text and not run)
             or (following in RELATIONS and not run and all(seen.kind != TEXT for seen in separators))
             or (bool(run) and (run[-1].kind in RELATIONS or run[-1].kind in _OPERATORS))
         )  # fmt: skip
@@ -278,7 +278,7 @@ def _is_short(pieces: Sequence[Piece]) -> bool:
 
 def _ends_in_list(draft: _Draft) -> bool:
     side = draft.pieces[draft.relations[-1] + 1 :] if draft.relations else draft.pieces
-    return len(side) <= 2 or any(piece.kind == "," for piece in side) and side[0].kind not in OPENERS  # noqa: RUF021
+    return len(side) <= 2 or (any(piece.kind == "," for piece in side) and side[0].kind not in OPENERS)
 
 
 def _extend(draft: _Draft, more: _Draft) -> None:

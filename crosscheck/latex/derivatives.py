@@ -33,7 +33,11 @@ def derivative_in(node: Node) -> Written | None:
         variables = [unbracketed(squared.base)] * 2
     if len(variables) != order:
         return None
-    joints = node.top.joints[1:] if isinstance(node.top, Product) and len(above) < len(node.top.items) else ("",) * len(above)
+    joints = (
+        node.top.joints[1:]
+        if isinstance(node.top, Product) and len(above) < len(node.top.items)
+        else ("",) * len(above)
+    )
     operand = Product(node.top.span, tuple(above), joints[: len(above) - 1]) if above[1:] else next(iter(above), None)
     return Written(tuple(variables), operand)
 

@@ -269,7 +269,11 @@ class _Parser:
 
 def _awaits_operand(node: Node) -> bool:
     """A sign after a sum or after d/dx belongs to what they act on."""
-    return isinstance(node, BigOperator) or (isinstance(node, Quotient) and spelling(node.top) in ("d", "\\partial") and spelling(node.bottom).startswith(spelling(node.top)))
+    return isinstance(node, BigOperator) or (
+        isinstance(node, Quotient)
+        and spelling(node.top) in ("d", "\\partial")
+        and spelling(node.bottom).startswith(spelling(node.top))
+    )
 
 
 def _spanning(items: Sequence[Node]) -> Span:

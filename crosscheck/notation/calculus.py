@@ -41,6 +41,8 @@ def read_derivative(written: Written, at: Frame, read_operand: Callable[[Frame],
         return value
     layouts = ["a column for each entry of what is differentiated", "a row for each entry of what is differentiated"]
     if is_scalar(body):
-        is_row = is_row or at.reading.guess("a gradient", ["has the variable's shape", "is transposed"]) == "is transposed"
+        is_row = (
+            is_row or at.reading.guess("a gradient", ["has the variable's shape", "is transposed"]) == "is transposed"
+        )
         return transpose(value) if is_row else value
     return transpose(value) if at.reading.choose("a derivative", layouts) == layouts[0] else value

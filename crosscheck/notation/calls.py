@@ -28,7 +28,9 @@ def is_call(node: Node, bracket: Group, at: Frame) -> bool:
     if mention is None or bracket.bracket == "\\{":
         return False
     key = mention.key
-    if isinstance(bracket.body, Listing) and (key.base in "NLFD" or not (key in survey.multiplied or mention.name.bold)):
+    if isinstance(bracket.body, Listing) and (
+        key.base in "NLFD" or not (key in survey.multiplied or mention.name.bold)
+    ):
         return True
     if usable(mention, at, calls=True):
         return True
@@ -39,7 +41,9 @@ def is_call(node: Node, bracket: Group, at: Frame) -> bool:
         return is_lone
     is_word = len(key.base) > 1 and not key.is_greek
     never_alone = survey.standing[key.base] <= 0 and key.base not in (*LETTERS["samples"], *survey.sizes)
-    return (is_lone and not mention.name.bold and key.base not in "nI") or (never_alone and (is_word or key.base in LETTERS["functions"]))
+    return (is_lone and not mention.name.bold and key.base not in "nI") or (
+        never_alone and (is_word or key.base in LETTERS["functions"])
+    )
 
 
 def read_call(node: Node, bracket: Group, at: Frame) -> Expr:
@@ -50,13 +54,19 @@ def read_call(node: Node, bracket: Group, at: Frame) -> Expr:
     arguments = listed(bracket.body)
     if mention.key == Key("N") and len(arguments) == 3:
         return normal_density(*map(at.read, arguments))
-    definitions = [each for each in usable(mention, at, calls=True) or announced_later(mention, at, calls=True) if _takes(each, bracket, at)]
+    definitions = [
+        each
+        for each in usable(mention, at, calls=True) or announced_later(mention, at, calls=True)
+        if _takes(each, bracket, at)
+    ]
     options: dict[str, Definition | str] = {defined_option(each, reading.scope): each for each in definitions}
     standings = {defined_option(each, reading.scope): Standing.INHERITED for each in definitions if each.faulty}
     if not any(each.announced for each in definitions):
         options |= {meaning: meaning for meaning in _usual_meanings(mention, arguments, at)}
     topic = call_topic(mention, arguments, at)
-    meaning = options[reading.choose(topic, list(options), standings, about=mention.key)] if options else UNKNOWN_FUNCTION
+    meaning = (
+        options[reading.choose(topic, list(options), standings, about=mention.key)] if options else UNKNOWN_FUNCTION
+    )
     if isinstance(meaning, Definition):
         return _bound(meaning.head.arguments or (), arguments, at, meaning).read(meaning.body)
     if meaning == UNKNOWN_FUNCTION:
@@ -73,8 +83,13 @@ def call_topic(mention: Mention, arguments: tuple[Node, ...], at: Frame) -> str:
 def _takes(definition: Definition, bracket: Group, at: Frame) -> bool:
     """The letter `p` names a different density for each variable and each condition."""
     own, given = definition.head.arguments or (), listed(bracket.body)
-    if definition.head.mention.key.base in ("p", "P", "\\pi") or (definition.head.mention.key.base == "f" and len(own) > 1):
-        plain = [[spelling(each).replace("\\hat", "").replace("{", "").replace("}", "") for each in side] for side in (own, given)]
+    if definition.head.mention.key.base in ("p", "P", "\\pi") or (
+        definition.head.mention.key.base == "f" and len(own) > 1
+    ):
+        plain = [
+            [spelling(each).replace("\\hat", "").replace("{", "").replace("}", "") for each in side]
+            for side in (own, given)
+        ]
         return plain[0] == plain[1]
     return len(own) == len(given) or all(head_of(each, at.reading.survey) for each in given)
 
@@ -131,7 +146,11 @@ def _usual_meanings(mention: Mention, arguments: tuple[Node, ...], at: Frame) ->
         meanings = ["the normal likelihood", "the normal log-likelihood"][:: 1 if key.base == "L" else -1]
         return meanings if is_of_data or has_coefficients else []
     is_objective = key.base in _OBJECTIVES or "residual_ss" in roles_of(key.base, key.label)
-    return ["the sum of squared errors"] if is_objective and has_coefficients and setting.model.form is not Form.OTHER else []
+    return (
+        ["the sum of squared errors"]
+        if is_objective and has_coefficients and setting.model.form is not Form.OTHER
+        else []
+    )
 
 
 def _usual(meaning: str, arguments: tuple[Node, ...], at: Frame) -> Expr:
@@ -157,7 +176,13 @@ def _usual(meaning: str, arguments: tuple[Node, ...], at: Frame) -> Expr:
     if not is_scalar(setting.variance) and is_scalar(variance):
         raise Unknown("the likelihood with unequal variances is not worked out")
     is_single = bool(first and first.slots and setting.is_response(first.key) and survey.is_index(first.slots[0]))
-    if first and setting.is_response(first.key) and not first.slots and not setting.model.is_general and meaning == "the normal density":
+    if (
+        first
+        and setting.is_response(first.key)
+        and not first.slots
+        and not setting.model.is_general
+        and meaning == "the normal density"
+    ):
         is_single = at.reading.choose("the density", ["of the sample", "of one observation"]) != "of the sample"
     if is_single and first:
         i = at.read(first.slots[0]) if first.slots else setting.free_index("i", setting.n)
@@ -180,7 +205,13 @@ def _opaque(mention: Mention, bracket: Group, at: Frame) -> Expr:
     indices = tuple(at.indices.get(letter) or setting_of(at.reading).free_index(letter, None) for letter in letters)
     name = f"{spelling(mention.node)}({spelling(unbracketed(bracket))})"
     is_density = mention.key.base in (*LETTERS["densities"], "P", "\\pi")
-    varies = mention.key.accents or any(at.reading.survey.averaged[each.key] or each.key.base in "XYZ" for each in at.reading.survey.mentions(bracket))
-    if varies and mention.key.base.islower() and any(FUNCTIONS.get(each.key.base) == "mean" for each in setting_of(at.reading).mentions):
+    varies = mention.key.accents or any(
+        at.reading.survey.averaged[each.key] or each.key.base in "XYZ" for each in at.reading.survey.mentions(bracket)
+    )
+    if (
+        varies
+        and mention.key.base.islower()
+        and any(FUNCTIONS.get(each.key.base) == "mean" for each in setting_of(at.reading).mentions)
+    ):
         return Symbol(name, Domain.RANDOM, indices)
     return Symbol(name, Domain.POSITIVE if is_density else Domain.REAL, indices)

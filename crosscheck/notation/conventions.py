@@ -39,8 +39,14 @@ def conventional(mention: Mention, place: tuple[Expr, ...], at: Frame, resolve: 
         return options
     for role in () if place else one_source(key, roles_for(mention, at), at):
         options |= _named(role, key, fit, setting)
-        if role == "residual_ss" and not any(each.key.accents for each in setting.mentions) and any(setting.owns(each.key) for each in setting.mentions):
-            options["the sum of squared errors"] = lambda: fit().at(setting.coefficients).quantity("residual_ss", "", bool)
+        if (
+            role == "residual_ss"
+            and not any(each.key.accents for each in setting.mentions)
+            and any(setting.owns(each.key) for each in setting.mentions)
+        ):
+            options["the sum of squared errors"] = lambda: (
+                fit().at(setting.coefficients).quantity("residual_ss", "", bool)
+            )
     return options or _estimates(mention, place, at, setting) or _of_the_fit(mention, place, at, fit, setting)
 
 
@@ -73,7 +79,9 @@ def one_source(key: Key, roles: list[str], at: Frame) -> list[str]:
     if len(roles) < 2:
         return roles
     letter = (key.base + key.label)[-1].upper() if key.base[:2] in PREFIXES else key.base
-    return [at.reading.pick(f"the letter {letter}", {f"for {role.partition('_')[0]}": role for role in roles}, about=key)]
+    return [
+        at.reading.pick(f"the letter {letter}", {f"for {role.partition('_')[0]}": role for role in roles}, about=key)
+    ]
 
 
 def fit_of(at: Frame, resolve: Resolver) -> MatrixFit:
@@ -82,11 +90,19 @@ def fit_of(at: Frame, resolve: Resolver) -> MatrixFit:
 
     def make() -> MatrixFit:
         fit, inner = setting.least_squares, replace(at, indices={}, observation=None, holes={})
-        hats = [replace(term.coefficient, key=term.coefficient.key._replace(accents=("hat",))) for term in setting.used().terms]
+        hats = [
+            replace(term.coefficient, key=term.coefficient.key._replace(accents=("hat",)))
+            for term in setting.used().terms
+        ]
         if setting.model.is_general:
             estimates = resolve(replace(hats[-1], slots=()), (), inner)
         else:
-            estimates = stacked([at.values.get((hat.key, hat.spelt_slots)) or resolve(hat, tuple(map(at.read, hat.slots)), inner) for hat in hats])
+            estimates = stacked(
+                [
+                    at.values.get((hat.key, hat.spelt_slots)) or resolve(hat, tuple(map(at.read, hat.slots)), inner)
+                    for hat in hats
+                ]
+            )
         return fit.at(estimates)
 
     return make() if at.values else at.reading.remember(MatrixFit, make)
@@ -156,16 +172,21 @@ def _of_the_fit(
         return {"the residual": lambda: fit().residual(observation_of(place, at, setting))}
     if key == Key("h") and place:
         return {"an entry of the hat matrix": lambda: entry(setting.least_squares.hat_matrix, place[0], place[-1])}
-    if key.accents or place or key.base not in "HPMG" or key.base in reading.survey.sizes or not reading.survey.has_matrices(reading.chain):
+    if (
+        key.accents
+        or place
+        or key.base not in "HPMG"
+        or key.base in reading.survey.sizes
+        or not reading.survey.has_matrices(reading.chain)
+    ):
         return {}
-    least_squares = lambda: setting.least_squares  # noqa: E731
     if key.base == "G":
-        return {"a generalised inverse of X′X": lambda: least_squares().gram_inverse}
+        return {"a generalised inverse of X′X": lambda: setting.least_squares.gram_inverse}
     if key.base == "M":
-        return {"the residual maker": lambda: apply(Op.IDENTITY, setting.n) - least_squares().hat_matrix}
-    options: Options = {"the hat matrix": lambda: least_squares().hat_matrix}
+        return {"the residual maker": lambda: apply(Op.IDENTITY, setting.n) - setting.least_squares.hat_matrix}
+    options: Options = {"the hat matrix": lambda: setting.least_squares.hat_matrix}
     if setting.any_rank:
-        options["GX′X"] = lambda: least_squares().gram_inverse * (setting.design.T * setting.design)
+        options["GX′X"] = lambda: setting.least_squares.gram_inverse * (setting.design.T * setting.design)
     return options
 
 
@@ -186,14 +207,19 @@ def estimated(variance: Expr, fit: MatrixFit | None, setting: Setting) -> Expr:
 def _sample_moments(mention: Mention, place: tuple[Expr, ...], at: Frame, resolve: Resolver) -> Options:
     """S_xx, s_xy, s_x and r: centred sums of squares and products, on each of their usual scales."""
     key, setting, survey = mention.key, setting_of(at.reading), at.reading.survey
-    is_correlation = key.base == "r" and not key.accents or (key.base, key.accents) == ("\\rho", ("hat",))  # noqa: RUF021
-    is_spread = (key.base in _SPREAD_LETTERS and not key.accents) or (key.base == SIGMA.name and (key.accents == ("hat",) or (key.label in ("x", "y", "xy") and not at.reading.scope.has_moments)))
+    is_correlation = (key.base == "r" and not key.accents) or (key.base, key.accents) == ("\\rho", ("hat",))
+    is_spread = (key.base in _SPREAD_LETTERS and not key.accents) or (
+        key.base == SIGMA.name
+        and (key.accents == ("hat",) or (key.label in ("x", "y", "xy") and not at.reading.scope.has_moments))
+    )
     if not (is_correlation or is_spread) or mention.name.bold or "^" in key.label:
         return {}
     sub = mention.name.sub
     parts = [part for item in listed(sub) for part in factors(item)] if sub else []
     is_line = len(setting.model.terms) == 2 and setting.model.form is Form.WRITTEN
-    letters = [part for part in parts if isinstance(part, Name) and not part.accents and _is_data(Key(part.base), setting)]
+    letters = [
+        part for part in parts if isinstance(part, Name) and not part.accents and _is_data(Key(part.base), setting)
+    ]
     sequences: list[Callable[[Expr], Expr]] = []
     if parts and len(letters) == len(parts) <= 2 and "|" not in key.label and "." not in key.label:
         sequences = [partial(_term_of, letter, at) for letter in letters]
@@ -231,7 +257,12 @@ def _population_moments(mention: Mention, at: Frame) -> Options:
     key, sub = mention.key, mention.name.sub
     parts = [part for item in listed(sub) for part in factors(item)] if sub and not key.accents else []
     is_random = all(isinstance(part, Name) and part.base in "XYZ" and at.reading.scope.has_moments for part in parts)
-    if not parts or len(parts) > 2 - (key.base == "\\mu") or not is_random or key.base not in ("\\mu", SIGMA.name, "\\Sigma"):
+    if (
+        not parts
+        or len(parts) > 2 - (key.base == "\\mu")
+        or not is_random
+        or key.base not in ("\\mu", SIGMA.name, "\\Sigma")
+    ):
         return {}
 
     def value() -> Expr:
@@ -262,7 +293,11 @@ def _group_variance(mention: Mention, place: tuple[Expr, ...], at: Frame, resolv
             first = sample.spelt_slots[0] == mention.spelt_slots[0]
             found = at.reading.survey.range_of(sample.spelt_slots[first], sample.node.span.start)
             if found:
-                return {"the sample's standard deviation": partial(_deviation, sample, place[0], first, found.upper, at, resolve)}
+                return {
+                    "the sample's standard deviation": partial(
+                        _deviation, sample, place[0], first, found.upper, at, resolve
+                    )
+                }
     return {}
 
 

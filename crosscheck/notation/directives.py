@@ -20,7 +20,9 @@ from crosscheck.source import InputError
 def apply_settings(notation: Mapping[str, str], scope: Scope) -> None:
     for symbol, meaning in notation.items():
         if not (_describe(symbol, meaning, scope, 0) or _define(f"{symbol} = {meaning}", scope, 0)):
-            raise InputError(f"the setting for `{symbol}` is neither a standard quantity, a shape nor a formula: {meaning}")
+            raise InputError(
+                f"the setting for `{symbol}` is neither a standard quantity, a shape nor a formula: {meaning}"
+            )
 
 
 def apply_directive(directive: Directive, scope: Scope) -> None:
@@ -33,7 +35,8 @@ def apply_directive(directive: Directive, scope: Scope) -> None:
         for chain in _chains(rest, scope):
             _assume(chain, rest, scope, place)
     elif " is " in words:
-        _describe(*words.split(" is ", 1), scope, place)
+        symbol, _, description = words.partition(" is ")
+        _describe(symbol, description, scope, place)
 
 
 def _chains(latex: str, scope: Scope) -> list[Chain]:
@@ -70,7 +73,12 @@ def _describe(symbol: str, words: str, scope: Scope, place: int) -> bool:
     head = head_of(chains[0].sides[0], scope.survey) if chains else None
     sizes = re.search(r"(\S+)\s*(?: x |×|\\times)\s*(\S+)", words)
     shapes = _chains(f"({sizes[1]}) \\times ({sizes[2]})", scope) if sizes else []
-    facts = Facts(written_shape(shapes[0].sides[0]) if shapes else None, {trait for trait in TRAITS if says(trait, words)}, role_described(words), fixed=True)
+    facts = Facts(
+        written_shape(shapes[0].sides[0]) if shapes else None,
+        {trait for trait in TRAITS if says(trait, words)},
+        role_described(words),
+        fixed=True,
+    )
     if head is None or not (facts.shape or facts.traits or facts.role):
         return False
     scope.facts[head.mention.key].add(place, facts)

@@ -25,19 +25,25 @@ from crosscheck.notation.mentions import Key
 from crosscheck.notation.reading import IN_INTERVAL, Frame, Standing, Unknown
 from crosscheck.notation.setting import setting_of
 from derivations.laws import Law
+from derivations.laws.exact import Family
 from derivations.shapes import ShapeError, common_shape, is_scalar, same_size, shape_of
 from derivations.tree import ONE, ZERO, Domain, Expr, Op, Symbol, apply, mul
 
 LAW_OF_DIMENSION = "match the dimensions of the law and the vector,"
 ALPHA = Symbol("\\alpha", Domain.UNIT)
-_FAMILIES = {"N": "normal", "Normal": "normal", "MVN": "normal", "NID": "normal", "z": "normal", "Z": "normal"}
-_FAMILIES |= {"t": "t", "T": "t", "\\chi": "chi2", "F": "F"}
-_QUANTILES = {"normal": (Op.QUANTILE_NORMAL, 0), "t": (Op.QUANTILE_T, 1), "chi2": (Op.QUANTILE_CHI2, 1), "F": (Op.QUANTILE_F, 2)}
+_FAMILIES: dict[str, Family] = {"t": "t", "T": "t", "\\chi": "chi2", "F": "F"}
+_FAMILIES |= dict.fromkeys(("N", "Normal", "MVN", "NID", "z", "Z"), "normal")
+_QUANTILES = {
+    "normal": (Op.QUANTILE_NORMAL, 0),
+    "t": (Op.QUANTILE_T, 1),
+    "chi2": (Op.QUANTILE_CHI2, 1),
+    "F": (Op.QUANTILE_F, 2),
+}
 
 
 @dataclass(frozen=True)
 class WrittenLaw:
-    family: str
+    family: Family
     name: Name
     parameters: tuple[Node, ...]
     squared: bool = False
@@ -76,7 +82,14 @@ def written_law(node: Node) -> WrittenLaw | None:
     if law is None or law.name.base in ("z", "Z"):
         return None
     given = listed(bracket.body) if isinstance(bracket, Group) else ()
-    given = tuple(each.items[0] if isinstance(each, Related) and law.family == "normal" else each.items[-1] if isinstance(each, Related) else each for each in given)
+    given = tuple(
+        each.items[0]
+        if isinstance(each, Related) and law.family == "normal"
+        else each.items[-1]
+        if isinstance(each, Related)
+        else each
+        for each in given
+    )
     if law.family == "normal":
         return replace(law, parameters=given, dimension=law.name.sub) if len(given) == 2 and not parts[1:] else None
     return replace(law, parameters=law.parameters + given, scale=tuple(parts[:-1]))
@@ -101,7 +114,10 @@ def read_law(written: WrittenLaw, statistic: Expr, at: Frame) -> Law:
     if length is not ONE and is_scalar(mean) and mean is not ZERO:
         mean = mean * ones(length)
     options = ["its variance", "its standard deviation"]
-    if length is ONE and at.reading.choose("a normal law's second parameter", options, {options[1]: Standing.HEDGE}) == options[1]:
+    if (
+        length is ONE
+        and at.reading.choose("a normal law's second parameter", options, {options[1]: Standing.HEDGE}) == options[1]
+    ):
         variance = variance**2
     return Law("normal", (mean, variance))
 
@@ -120,7 +136,9 @@ def written_quantile(node: Node, following: Node | None, is_critical: bool) -> t
     has_level = any(map(is_probability, law.parameters))
     is_whole = has_level and len(law.parameters) > _QUANTILES[law.family][1]
     inside = listed(following.body) if isinstance(following, Group) and following.bracket == "(" else ()
-    is_short = all(len(spelling(each)) < 24 and not any(isinstance(x, Name) and x.accents for x in nodes(each)) for each in inside)
+    is_short = all(
+        len(spelling(each)) < 24 and not any(isinstance(x, Name) and x.accents for x in nodes(each)) for each in inside
+    )
     if inside and not is_whole and is_short and (has_level or any(map(is_probability, inside))):
         return replace(law, parameters=law.parameters + inside), True
     is_marked = bool(law.parameters) or isinstance(node, Scripted)

@@ -67,9 +67,15 @@ def _run(items: Sequence[Node], at: Frame) -> _Run:
         if pairs == []:
             start = min(m for m in range(k + 1) if all(spelling(each) == spelling(last) for each in items[m : k + 1]))
             return _Run(start, last, (), ONE, at.reading.size(f"@{last.span.start}"))
-        if pairs and len({(spelling(x), spelling(y)) for x, y in pairs}) == 1 and isinstance(number := pairs[0][0], Number):
+        if (
+            pairs
+            and len({(spelling(x), spelling(y)) for x, y in pairs}) == 1
+            and isinstance(number := pairs[0][0], Number)
+        ):
             before = int(number.value) - 1
-            starts_at_zero = before < k and spelling(items[k - before - 1]).replace("0", "1") == spelling(items[k - before])
+            starts_at_zero = before < k and spelling(items[k - before - 1]).replace("0", "1") == spelling(
+                items[k - before]
+            )
             before = max(min(before + starts_at_zero, k), 0)
             return _Run(k - before, last, tuple(y for _, y in pairs), Num(number.value - before), at.read(pairs[0][1]))
     raise Unknown(_NO_PATTERN)
@@ -80,11 +86,19 @@ def _entry(items: Sequence[Node], run: _Run, position: Expr, at: Frame) -> Expr:
     general = run.frame(at, position).read(run.last)
     gaps = [k for k, item in enumerate(items) if _is_dots(item)]
     shown = [(lift(k - run.start + 1), items[k]) for k in range(run.start, gaps[0])]
-    shown += [(total_size([run.length, lift(k + 1 - len(items))]), items[k]) for k in range(gaps[-1] + 1, len(items) - 1)]
+    shown += [
+        (total_size([run.length, lift(k + 1 - len(items))]), items[k]) for k in range(gaps[-1] + 1, len(items) - 1)
+    ]
     for place, item in shown:
         pairs = _differences(item, run.last, at)
         expected = run.frame(at, place)
-        if pairs is None or any(y not in run.holes or total_size([at.read(x)]) is not total_size([expected.holes[y]]) for x, y in pairs) or len(pairs) < len(run.holes):
+        if (
+            pairs is None
+            or any(
+                y not in run.holes or total_size([at.read(x)]) is not total_size([expected.holes[y]]) for x, y in pairs
+            )
+            or len(pairs) < len(run.holes)
+        ):
             general = general + apply(Op.DELTA, position, place) * (at.read(item) - expected.read(run.last))
     if not is_scalar(general):
         raise Unknown("blocks with dots between them are not followed")
@@ -141,7 +155,9 @@ def _line(items: Sequence[Node], at: Frame, across: bool) -> tuple[Expr, ...]:
 def _is_diagonal(full: Rows) -> bool:
     shown = [[cell for cell in row if not _is_dots(cell)] for row in full]
     is_square = all(len(row) == len(shown) for row in shown)
-    return is_square and all(spelling(cell) == "0" for i, row in enumerate(shown) for j, cell in enumerate(row) if i != j)
+    return is_square and all(
+        spelling(cell) == "0" for i, row in enumerate(shown) for j, cell in enumerate(row) if i != j
+    )
 
 
 def _diagonal(full: Rows, at: Frame) -> Expr:
@@ -162,7 +178,9 @@ def _grid(full: Rows, columns: Rows, at: Frame) -> Expr:
         raise Unknown(_NO_PATTERN)
     row, column = fresh_index("i#row", *at.bound), fresh_index("j#column", *at.bound)
     for cells in columns[across.start : -1]:
-        if not all(map(_is_dots, cells)) and any(not _is_dots(cell) and _differences(cell, down.last, at) is None for cell in cells):
+        if not all(map(_is_dots, cells)) and any(
+            not _is_dots(cell) and _differences(cell, down.last, at) is None for cell in cells
+        ):
             raise Unknown(_NO_PATTERN)
     body = across.frame(down.frame(at, row), column).read(down.last)
     written = [_joined([(part,) for part in _line(cells, at, across=False)]) for cells in columns[: across.start]]

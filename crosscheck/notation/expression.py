@@ -70,11 +70,17 @@ def _value(node: Node, at: Frame) -> Expr:
         case Matrix(rows=rows):
             return read_matrix(rows, at)
         case Accent(body=body, kind="bar"):
-            n = setting_of(at.reading).n
-            letters = unbound_letters([body], at)[:1]
-            each = lambda i: replace(at, observation=i, indices={**at.indices, **dict.fromkeys(letters, i)})  # noqa: E731
-            return total(lambda i: each(i).read(body), n, *at.bound) / n
+            return _sample_mean(body, at)
     return read_product(node, at, _factor, raised)
+
+
+def _sample_mean(body: Node, at: Frame) -> Expr:
+    n, letters = setting_of(at.reading).n, unbound_letters([body], at)[:1]
+
+    def term(i: Expr) -> Expr:
+        return replace(at, observation=i, indices={**at.indices, **dict.fromkeys(letters, i)}).read(body)
+
+    return total(term, n, *at.bound) / n
 
 
 def _factor(node: Node, at: Frame) -> Expr:
@@ -112,7 +118,11 @@ def _with_sums_extended(items: list[Node], at: Frame) -> list[Node]:
         if start is None or not isinstance(product, syntax.Product):
             continue
         after = next((m for m in range(start, len(parts)) if not isinstance(parts[m], BigOperator)), None)
-        letters = {summed_letter(part, parts[m + 1 :], at) for m, part in enumerate(parts[:after]) if isinstance(part, BigOperator)}
+        letters = {
+            summed_letter(part, parts[m + 1 :], at)
+            for m, part in enumerate(parts[:after])
+            if isinstance(part, BigOperator)
+        }
         holding = [m for m in range(k + 1, len(items)) if letters & set(unbound_letters([items[m]], at))]
         if after is None or not holding:
             continue
@@ -189,7 +199,9 @@ def _raised(node: Scripted, at: Frame) -> Expr:
     if is_mark(script, "'") and isinstance(base, Name) and not reading.survey.is_transposition(node):
         primed = reading.survey.mention(base)
         assert primed
-        return read_symbol(replace(primed, key=primed.key._replace(label=primed.key.label + "^'")), at)
+        facts = reading.scope.facts_of(primed.key)
+        if not facts.shape and facts.traits.isdisjoint(("vector", "matrix")):
+            return read_symbol(replace(primed, key=primed.key._replace(label=primed.key.label + "^'")), at)
     return raised(at.read(base), node, at)
 
 

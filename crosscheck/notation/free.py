@@ -24,11 +24,17 @@ def free_symbol(mention: Mention, place: tuple[Expr, ...], at: Frame, resolve: R
     reading, key = at.reading, mention.key
     if special := _constant(mention, place, at):
         return special
-    if not place and key == Key(key.base) and key.base in reading.survey.ranges and key.base not in reading.survey.sizes:
+    if (
+        not place
+        and key == Key(key.base)
+        and key.base in reading.survey.ranges
+        and key.base not in reading.survey.sizes
+    ):
         return setting_of(reading).free_index(key.base, None)
-    if key == Key("d") and not place and not reading.survey.has_matrices(reading.chain):
-        if sum(each.key == key for each in setting_of(reading).mentions) > 1 and key not in reading.survey.last_factors:
-            raise Unknown("differentials are not followed")
+    is_operator = key == Key("d") and not place and key not in reading.survey.last_factors
+    is_repeated = is_operator and sum(each.key == key for each in setting_of(reading).mentions) > 1
+    if is_repeated and not reading.survey.has_matrices(reading.chain):
+        raise Unknown("differentials are not followed")
     if is_block(mention):
         key = mention.key._replace(label="".join(mention.spelt_slots) + key.label)
         mention, place = replace(mention, key=key, slots=()), ()
@@ -40,12 +46,18 @@ def free_symbol(mention: Mention, place: tuple[Expr, ...], at: Frame, resolve: R
         return _with_law(mention, place, at, spreads)
     shape = _shape(mention, place, facts, at)
     domain = _domain(mention, shape, facts, at)
-    is_described = facts.shape or (key.base == SIGMA.name and not place) or (place and key.base in ("x", "y") and shape == SCALAR)
+    is_described = (
+        facts.shape or (key.base == SIGMA.name and not place) or (place and key.base in ("x", "y") and shape == SCALAR)
+    )
     is_described = is_described or (key, len(place)) in reading.scope.parameters
     if not (is_described or domain is Domain.UNIT) or domain is Domain.RANDOM:
         doubt = f"the text does not say what {key.latex} is"
         reading.doubt(doubt, f"let {key.latex} = ...")
-        if facts.shape or (len(place) == 2 and shape == SCALAR) or (not place and (shape != SCALAR or key.base in LETTERS["positive"]) and "undefined" not in facts.traits):
+        if (
+            facts.shape
+            or (len(place) == 2 and shape == SCALAR)
+            or (not place and (shape != SCALAR or key.base in LETTERS["positive"]) and "undefined" not in facts.traits)
+        ):
             reading.shaped.add(doubt)
     if domain is Domain.RANDOM:
         return _random(key, place, shape, at)
@@ -89,14 +101,21 @@ def _shape(mention: Mention, place: tuple[Expr, ...], facts: Facts, at: Frame) -
     else:
         is_array = mention.name.bold or not facts.traits.isdisjoint(("matrix", "vector"))
         is_marked = key in survey.transposed or key in survey.multiplied or key in survey.bold
-        is_array = is_array or (key.base in "ABCD" and not survey.averaged[key] and (in_matrices or reading.scope.said_nearby("matrix")))
+        is_array = is_array or (
+            key.base in "ABCD" and not survey.averaged[key] and (in_matrices or reading.scope.said_nearby("matrix"))
+        )
         is_array = is_array or (is_marked and (in_matrices or (key.is_capital and not survey.averaged[key])))
     if key.is_capital and survey.averaged[key] and "matrix" not in facts.traits:
         whole = _VECTOR
     kinds = [whole, _VECTOR if whole == _MATRIX else _ROW] if is_array else [_NUMBER]
     if not is_array and in_matrices and key.base not in (SIGMA.name, "\\tau"):
         kinds.append(whole)
-    elif is_array and not (mention.name.bold or facts.traits or key in survey.transposed or (key in survey.multiplied and key.base.islower())):
+    elif is_array and not (
+        mention.name.bold
+        or facts.traits
+        or key in survey.transposed
+        or (key in survey.multiplied and key.base.islower())
+    ):
         kinds.append(_NUMBER)
     topic = f"{key.latex}{' with an index' * bool(place)}{'' if is_array else ', so far'}"
     kind = reading.guess(topic, kinds) if len(kinds) > 1 else kinds[0]
@@ -111,15 +130,23 @@ def _shape(mention: Mention, place: tuple[Expr, ...], facts: Facts, at: Frame) -
 def _domain(mention: Mention, shape: Shape, facts: Facts, at: Frame) -> Domain:
     reading, key, traits = at.reading, mention.key, facts.traits
     if ONE not in shape:
-        is_covariance = "definite" in traits or key.base in ("\\Sigma", "\\Omega") or (key == Key("V") and key not in reading.survey.transposed)
+        is_covariance = (
+            "definite" in traits
+            or key.base in ("\\Sigma", "\\Omega")
+            or (key == Key("V") and key not in reading.survey.transposed)
+        )
         if is_covariance and same_size(*shape):
             return Domain.DEFINITE
         if is_covariance and any(map(is_unknown_size, shape)):
             raise ShapeError("take as a covariance", shape)
-        if "random" in traits or (key.accents[-1:] == ("tilde",) and reading.scope.has_moments and key.base not in "XY"):
+        if "random" in traits or (
+            key.accents[-1:] == ("tilde",) and reading.scope.has_moments and key.base not in "XY"
+        ):
             return Domain.RANDOM
         return Domain.SYMMETRIC if "symmetric" in traits and same_size(*shape) else Domain.REAL
-    is_random = reading.survey.averaged[key] or key.base in ("X", "Y", "Z") or key.accents[-1:] in (("hat",), ("tilde",))
+    is_random = (
+        reading.survey.averaged[key] or key.base in ("X", "Y", "Z") or key.accents[-1:] in (("hat",), ("tilde",))
+    )
     if "random" in traits or (is_random and "constant" not in traits and reading.scope.has_moments):
         return Domain.RANDOM
     if shape != SCALAR:
@@ -143,8 +170,13 @@ def _random(key: Key, place: tuple[Expr, ...], shape: Shape, at: Frame) -> Expr:
     if dependence == _DEPENDENCE[0]:
         return Symbol(key.latex, Domain.RANDOM, place, shape)
     own = place if dependence == _DEPENDENCE[1] else ()
-    spread = Symbol(f"sd({key.latex})", Domain.POSITIVE if shape == SCALAR else Domain.DEFINITE, own, (shape[0], shape[0]))
-    mean, noise = Symbol(f"E({key.latex})", indices=own, shape=shape), Symbol(f"z#{key.latex}", Domain.NOISE, place, shape)
+    spread = Symbol(
+        f"sd({key.latex})", Domain.POSITIVE if shape == SCALAR else Domain.DEFINITE, own, (shape[0], shape[0])
+    )
+    mean, noise = (
+        Symbol(f"E({key.latex})", indices=own, shape=shape),
+        Symbol(f"z#{key.latex}", Domain.NOISE, place, shape),
+    )
     return Random(Symbol(key.latex, indices=place, shape=shape), mean + spread * noise)
 
 
@@ -157,7 +189,9 @@ def _with_law(mention: Mention, place: tuple[Expr, ...], at: Frame, spreads: lis
             own = spread.variable.spelt_slots
             clash = any(a.isdigit() and a != b for a, b in zip(own, mention.spelt_slots, strict=False))
             if (node := spread.mean if which == "mean" else spread.variance) and not clash:
-                inside = replace(at.unbound, expanding=(*at.expanding, *spreads), indices=dict(zip(own, place, strict=False)))
+                inside = replace(
+                    at.unbound, expanding=(*at.expanding, *spreads), indices=dict(zip(own, place, strict=False))
+                )
                 is_deviation = which == "variance" and spread.normal and spelling(node) == SIGMA.name
                 return inside.read(node) ** 2 if is_deviation else inside.read(node)
         at.reading.doubt(f"the text does not give the {which} of {name}")

@@ -39,7 +39,9 @@ def roles_of(word: str, label: str) -> list[str]:
     for prefix, kind in PREFIXES.items():
         if word.startswith(prefix) and (rest := word.removeprefix(prefix) + label):
             source = source_named(rest)
-            return [f"{each}_{kind}" for each in ([source] if source else _DATA["source_letters"].get(rest.upper(), []))]
+            return [
+                f"{each}_{kind}" for each in ([source] if source else _DATA["source_letters"].get(rest.upper(), []))
+            ]
     return []
 
 

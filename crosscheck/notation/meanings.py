@@ -18,12 +18,22 @@ def standard_role(node: Node, at: Frame) -> str | None:
     mention, scope, setting = head.mention, at.reading.scope, setting_of(at.reading)
     key, model = mention.key, setting.model
     if key.accents == ("hat",) and key.bare in model.coefficient_keys:
-        terms = [term for term in model.terms if (term.coefficient.key, term.coefficient.spelt_slots) == (key.bare, mention.spelt_slots)]
+        terms = [
+            term
+            for term in model.terms
+            if (term.coefficient.key, term.coefficient.spelt_slots) == (key.bare, mention.spelt_slots)
+        ]
         if terms and terms[0].regressor is None and model.data:
             return "intercept_estimate"
         return "slope_estimate" if terms and len(model.terms) == 2 and not model.is_general else "coefficient_estimate"
     if key.accents == ("bar",) and not mention.slots:
-        return "response_mean" if setting.is_response(key.bare) else "predictor_mean" if setting.regressor_named(key.bare) else None
+        return (
+            "response_mean"
+            if setting.is_response(key.bare)
+            else "predictor_mean"
+            if setting.regressor_named(key.bare)
+            else None
+        )
     if key.base == "S" and key.label.lower() in ("xx", "xy", "yy"):
         return f"s{key.label.lower()}"
     if key in (Key("n"), Key("N")) and not mention.slots:

@@ -38,12 +38,14 @@ def mean_of(mention: Mention, given: tuple[Expr, ...], at: Frame, resolve: Resol
             break
     else:
         inner, setting = replace(mention, key=key), setting_of(at.reading)
-        if not all(isinstance(slot, Number) or (setting.model.is_general and spelling(slot) in "jk") for slot in mention.slots):
+        if not all(
+            isinstance(slot, Number) or (setting.model.is_general and spelling(slot) in "jk") for slot in mention.slots
+        ):
             raise Unknown(f"it is not clear which observations {spelling(mention.node)} is the mean of")
         if not setting.owns(key.bare) and key not in at.reading.scope.definitions and key.base not in "xyXY":
             raise Unknown(f"the text does not show what {spelling(mention.node)} is the mean of")
 
-        def term(i: Expr) -> Expr:
+        def term(i: Expr, inner: Mention = inner) -> Expr:
             value = resolve(inner, given, replace(at, observation=i))
             if not is_scalar(value) and not is_vector(value):
                 raise Unknown(f"it is not clear what mean of a matrix {spelling(mention.node)} is")
@@ -61,9 +63,10 @@ def group_total(mention: Mention, at: Frame, resolve: Resolver) -> Expr | None:
     for timeline in survey.ranges.values():
         found = timeline.around(at.reading.scope.place, 1)[0]
         size = survey.mention(found.upper)
-        if size and size.key == mention.key and size.slots and all(map(survey.is_index, size.slots)):
-            if size.key not in at.expanding:
-                return _reduce((size, {}), (None,) * len(size.slots), at.inside(size.key), resolve, mean=False)
+        if not size or size.key != mention.key or size.key in at.expanding:
+            continue
+        if size.slots and all(map(survey.is_index, size.slots)):
+            return _reduce((size, {}), (None,) * len(size.slots), at.inside(size.key), resolve, mean=False)
     return None
 
 
@@ -95,7 +98,9 @@ def _runs(use: _Use, place: Place, at: Frame) -> bool:
     slots = [slot for slot, value in zip(use[0].slots, place, strict=True) if value is None]
     survey = at.reading.survey
     letters = [slot.base for slot in slots if isinstance(slot, Name) and survey.is_index(slot)]
-    return len(set(letters)) == len(slots) and all(letter in survey.ranges or letter not in survey.sizes for letter in letters)
+    return len(set(letters)) == len(slots) and all(
+        letter in survey.ranges or letter not in survey.sizes for letter in letters
+    )
 
 
 def _reduce(use: _Use, place: Place, at: Frame, resolve: Resolver, mean: bool) -> Expr:

@@ -87,7 +87,10 @@ def written_shape(node: Node) -> tuple[Node, Node] | None:
     node = unbracketed(node)
     if isinstance(node, Product) and node.joints == ("\\times",):
         rows, columns = map(unbracketed, node.items)
-        if all(len(spelling(size)) < 8 and not spelling(size).isupper() or len(spelling(size)) == 1 for size in (rows, columns)):  # noqa: RUF021
+        if all(
+            (len(spelling(size)) < 8 and not spelling(size).isupper()) or len(spelling(size)) == 1
+            for size in (rows, columns)
+        ):
             return rows, columns
     return None
 

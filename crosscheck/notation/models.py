@@ -103,7 +103,7 @@ def model_equation(left: Node, right: Node, survey: Survey, noisy: frozenset[Key
 
 
 def fitted_model(left: Node, right: Node, survey: Survey) -> Model | None:
-    """The model behind a fitted line, `\\hat y_i = \\hat\\theta_0 + \\hat\\theta_1 x_i`, for a text that states no other."""
+    """The model behind a fitted line, `\\hat y_i = \\hat\\theta_0 + \\hat\\theta_1 x_i`, if none is stated."""
     if not isinstance(left, Name) or left.accents != ("hat",) or left.base not in "yY" or not isinstance(right, Terms):
         return None
     response = survey.mention(replace(left, accents=()))
@@ -171,13 +171,19 @@ def _is_design(term: Term, survey: Survey) -> bool:
         return False
     comes_first = design.node.span.start < term.coefficient.node.span.start
     is_transposed = design.node is not term.regressor or term.coefficient.key in survey.transposed
-    return is_transposed or design.name.bold or (comes_first and (design.key.is_capital or design.key in survey.transposed_parts))
+    return (
+        is_transposed
+        or design.name.bold
+        or (comes_first and (design.key.is_capital or design.key in survey.transposed_parts))
+    )
 
 
 @cache
 def usual_model(in_matrices: bool) -> Model:
     """What a text on regression means when it states no model."""
-    chain = read_latex(r"y = X\beta + \varepsilon" if in_matrices else r"y_i = \beta_0 + \beta_1 x_i + \varepsilon_i")[0]
+    chain = read_latex(r"y = X\beta + \varepsilon" if in_matrices else r"y_i = \beta_0 + \beta_1 x_i + \varepsilon_i")[
+        0
+    ]
     model = model_equation(chain.sides[0], chain.sides[1], Survey([chain]), frozenset())
     assert model
     return replace(model, stated=False)

@@ -26,12 +26,16 @@ def read_moment(role: str, is_estimate: bool, argument: Node, at: Frame) -> Expr
     items = _unconditioned(argument, at)
     if len(items) not in ((1, 2) if role == "covariance" else (2,) if role == "correlation" else (1,)):
         raise Unknown(f"a {role.replace('_', ' ')} does not take {len(items)} arguments")
-    is_bare = not any(mention.slots or mention.key.accents for item in items for mention in reading.survey.mentions(item))
+    is_bare = not any(
+        mention.slots or mention.key.accents for item in items for mention in reading.survey.mentions(item)
+    )
     if is_bare and setting.view in SAMPLES:
-        if not all(any(setting.is_response(m.key) or setting.regressor_named(m.key) for m in reading.survey.mentions(item)) for item in items):
+        if not all(_is_of_data(item, at) for item in items):
             raise Unknown("it is not a moment of the sample")
         return _of_the_sample(role, items, at)
-    if role != "mean" and any(isinstance(node, Listing) and "|" in node.joints for item in items for node in nodes(item)):
+    if role != "mean" and any(
+        isinstance(node, Listing) and "|" in node.joints for item in items for node in nodes(item)
+    ):
         raise Unknown("the variance of a conditional moment is not followed")
     u, v = (at.read(item) for item in (items[0], items[-1]))
     setting.check_errors()
@@ -44,7 +48,9 @@ def read_moment(role: str, is_estimate: bool, argument: Node, at: Frame) -> Expr
     options = ["uses the estimate of σ²", "uses σ² itself"]
     if is_estimate or (role == "standard_error" and reading.choose("a standard error", options) == options[0]):
         covariance = estimated(covariance, fit_of(at, resolve), setting)
-    elif role != "standard_error" and any("hat" in m.key.accents and m.key.base == "\\sigma" or m.key.base in ("s", "MSE") for m in setting.mentions):  # noqa: RUF021
+    elif role != "standard_error" and any(
+        ("hat" in m.key.accents and m.key.base == "\\sigma") or m.key.base in ("s", "MSE") for m in setting.mentions
+    ):
         loosely = ["the true one", "its estimate"]
         if reading.choose("a variance", loosely, {loosely[1]: Standing.HEDGE}) == loosely[1]:
             covariance = estimated(covariance, fit_of(at, resolve), setting)
@@ -55,6 +61,14 @@ def read_moment(role: str, is_estimate: bool, argument: Node, at: Frame) -> Expr
     return Pow(covariance, HALF)
 
 
+def _is_of_data(item: Node, at: Frame) -> bool:
+    """Whether it has the response or a regressor, and no other variable, which a sample would hold constant."""
+    setting = setting_of(at.reading)
+    keys = {mention.key for mention in at.reading.survey.mentions(item)}
+    data = {key for key in keys if setting.is_response(key) or setting.regressor_named(key)}
+    return bool(data) and not any(key.base.lower() in tuple("uvwxyz") for key in keys - data)
+
+
 def _unconditioned(argument: Node, at: Frame) -> tuple[Node, ...]:
     """The arguments before the bar. Conditioning on what is fixed changes nothing."""
     if not isinstance(argument, Listing) or "|" not in argument.joints:
@@ -63,7 +77,9 @@ def _unconditioned(argument: Node, at: Frame) -> tuple[Node, ...]:
     for given in argument.items[cut:]:
         setting, mention = setting_of(at.reading), at.reading.survey.mention(given)
         is_modelled = setting.model.stated or at.reading.scope.is_about_regression
-        is_design = mention and is_modelled and setting.regressor_named(mention.key) and setting.view != RANDOM_VARIABLES
+        is_design = (
+            mention and is_modelled and setting.regressor_named(mention.key) and setting.view != RANDOM_VARIABLES
+        )
         is_parameter = mention and mention.key.is_greek and not is_random(at.read(given))
         if not (is_design or is_parameter or is_mark(given, "...")):
             raise Unknown("a moment that is conditional on something random is not followed")

@@ -129,7 +129,10 @@ def _products(left: Expr, right: Expr) -> Iterator[Construction]:
     if not isinstance(left, Mul) or is_scalar(left):
         return
     first, *middle, last = left.factors
-    for symbol, known, gap in ((first, mul(*middle, last), left - right), (transpose(last), mul(first, *middle).T, (left - right).T)):
+    for symbol, known, gap in (
+        (first, mul(*middle, last), left - right),
+        (transpose(last), mul(first, *middle).T, (left - right).T),
+    ):
         own = symbol.children[0] if is_op(symbol, Op.TRANSPOSE) else symbol
         if not isinstance(own, Symbol) or own.domain is not Domain.REAL or is_scalar(own):
             continue
@@ -145,7 +148,9 @@ def _linear(left: Expr, right: Expr) -> Iterator[Construction]:
     gap = left - right
     under_moments = {symbol for node in walk([gap]) if isinstance(node, Random) for symbol in _symbols(node.expansion)}
     found = {symbol.name: symbol for symbol in reversed(_symbols(gap))}
-    for symbol in sorted(reversed(found.values()), key=lambda each: ("hat" not in each.name, each in under_moments, each.name in "xXyY")):
+    symbols = list(found.values())[::-1]
+    symbols.sort(key=lambda each: ("hat" not in each.name, each in under_moments, each.name in "xXyY"))
+    for symbol in symbols:
         if not is_scalar(gap):
             if is_vector(symbol) and same_shape(symbol.shape, shape_of(gap)) and symbol.shape[1] is ONE:
                 yield _replacing(symbol, symbol - inverse(Derivative(gap, symbol, symbol)) * gap)
@@ -155,7 +160,7 @@ def _linear(left: Expr, right: Expr) -> Iterator[Construction]:
         generic = Symbol(f"{symbol.name}#direction", indices=symbol.indices, shape=symbol.shape)
         level = ONE if is_scalar(symbol) else ones(*symbol.shape)
         lines = [symbol + _STEP * level, symbol + _STEP * generic]
-        if symbol.domain is Domain.POSITIVE or not symbol.indices and is_scalar(symbol):  # noqa: RUF021
+        if symbol.domain is Domain.POSITIVE or (not symbol.indices and is_scalar(symbol)):
             lines = [_STEP * symbol if symbol.indices else _STEP]
         for line in lines:
             moved = _replacing(symbol, line)(gap)

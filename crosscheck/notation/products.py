@@ -62,7 +62,13 @@ class _Run:
             if is_divisor:
                 value, following = self.divisor(value, k, following, end, at)
                 values = [divide(mul(*values), value, at)]
-            elif self.joints[k] == "\\cdot" and values and is_vector(value) and shape_of(values[-1])[1] is shape_of(value)[1] is ONE and is_vector(values[-1]):
+            elif (
+                self.joints[k] == "\\cdot"
+                and values
+                and is_vector(value)
+                and shape_of(values[-1])[1] is shape_of(value)[1] is ONE
+                and is_vector(values[-1])
+            ):
                 values[-1] = transpose(values[-1]) * value
             else:
                 values.append(value)
@@ -76,7 +82,10 @@ class _Run:
             return first, k
         options = ["divides by all the factors after it", "divides by the next factor only"]
         is_fraction = isinstance(self.items[start - 1], Number) and isinstance(self.items[k], BigOperator | Group)
-        if at.reading.choose(f"the slash#{self.items[start].span.start}", options[:: -1 if is_fraction else 1]) == options[1]:
+        if (
+            at.reading.choose(f"the slash#{self.items[start].span.start}", options[:: -1 if is_fraction else 1])
+            == options[1]
+        ):
             return first, k
         stop = end if any(isinstance(item, BigOperator) for item in self.items[k:stop]) else stop
         return first * self.product(k, stop, at), stop
@@ -90,7 +99,9 @@ class _Run:
             return self.integral(item, k, end, at)
         if isinstance(item, BigOperator):
             stop = self.reach(item, k, end, at)
-            return read_reduction(item, self.items[k + 1 : stop], at, lambda inner: self.product(k + 1, stop, inner)), stop
+            return read_reduction(
+                item, self.items[k + 1 : stop], at, lambda inner: self.product(k + 1, stop, inner)
+            ), stop
         if derivative := derivative_in(item):
             if derivative.operand:
                 return read_derivative(derivative, at, lambda inner: inner.read(derivative.operand or item)), k + 1
@@ -110,9 +121,18 @@ class _Run:
             raise Unknown(f"`{spelling(item)}` has no argument that can be read")
         if bracket and following and is_call(item, bracket, at):
             return self.scripts(read_call(item, bracket, at), following, at), k + 2
-        if isinstance(item, Accent) and item.kind == "hat" and isinstance(item.body, Product) and len(item.body.items) == 2:
+        if (
+            isinstance(item, Accent)
+            and item.kind == "hat"
+            and isinstance(item.body, Product)
+            and len(item.body.items) == 2
+        ):
             name, argument = item.body.items
-            if isinstance(name, Name) and (bracket := _bracket_of(argument)) and (role := function_role(name, bracket, at)):
+            if (
+                isinstance(name, Name)
+                and (bracket := _bracket_of(argument))
+                and (role := function_role(name, bracket, at))
+            ):
                 return apply_function(role, Name(name.span, name.base, ("hat",)), bracket.body, at), k + 1
         return self.factor(item, at), k + 1
 
@@ -123,7 +143,9 @@ class _Run:
             raise Unknown("this integral is not followed")
         at.reading.doubt("integrals are compared by their integrands only")
         at.reading.opaque = True
-        return self.product(k + 1, stop, at) * Symbol(f"{spelling(operator)}d{spelling(self.items[stop + 1])}"), stop + 2
+        return self.product(k + 1, stop, at) * Symbol(
+            f"{spelling(operator)}d{spelling(self.items[stop + 1])}"
+        ), stop + 2
 
     def reach(self, operator: BigOperator, k: int, end: int, at: Frame) -> int:
         """A sum's body runs to the end of its term, or to the next sum over the same index."""
@@ -139,7 +161,11 @@ class _Run:
 
     def between(self, start: int, end: int) -> Node:
         items = tuple(self.items[start:end])
-        return Product(items[0].span.to(items[-1].span), items, tuple(self.joints[start + 1 : end])) if items[1:] else items[0]
+        return (
+            Product(items[0].span.to(items[-1].span), items, tuple(self.joints[start + 1 : end]))
+            if items[1:]
+            else items[0]
+        )
 
     def bare_argument(self, start: int, end: int, at: Frame) -> int:
         """Where the argument of `\\log x y` ends."""
@@ -148,7 +174,11 @@ class _Run:
             return end
         bracket = _bracket_of(self.items[start + 1]) if start + 1 < end else None
         shortest = start + 1 + bool(bracket and (function_role(first, bracket, at) or is_call(first, bracket, at)))
-        ends = (m for m in range(shortest, end) if self.joints[m] or function_role(self.items[m], None, at) or isinstance(self.items[m], BigOperator))
+        ends = (
+            m
+            for m in range(shortest, end)
+            if self.joints[m] or function_role(self.items[m], None, at) or isinstance(self.items[m], BigOperator)
+        )
         options = {"takes all the factors after it": next(ends, end), "takes the next factor only": shortest}
         if len(set(options.values())) == 1:
             return shortest
@@ -156,7 +186,12 @@ class _Run:
 
     def applied(self, role: str, function: Node, following: Node, bracket: Group, at: Frame) -> Expr:
         """`E(x - \\mu)^2` may be the mean of a square, or the square of a mean."""
-        if isinstance(following, Scripted) and role in ("mean", "log") and spelling(following.script).isdigit() and not at.reading.survey.mention(bracket.body):
+        if (
+            isinstance(following, Scripted)
+            and role in ("mean", "log")
+            and spelling(following.script).isdigit()
+            and not at.reading.survey.mention(bracket.body)
+        ):
             options = ["is of the function's value", "is inside the function"]
             is_inside = role == "mean" and bracket.bracket == "("
             if at.reading.choose(f"the power#{following.span.start}", options[:: -1 if is_inside else 1]) == options[1]:

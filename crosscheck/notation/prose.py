@@ -52,13 +52,17 @@ def mood_of(chain: Chain, scope: Scope) -> Mood:
     is_consequent = not chain.formula.display and re.search(r",\s*(?:\w+\s*){0,3}$", near) and not says("assumes", near)
     is_supposed = last["assumes"] > last["concludes"] and not is_consequent
     is_introduced = says("introduces", " ".join(near.split()[-2:])) and len(own) - len(own.rstrip()) < 8
-    is_met = bool(scope.premises) and span.start - len(whole) <= scope.premises[-1].place < span.start
+    # A condition that is a formula, an equation or a law, has been taken in already.
+    latest = [each.place for each in scope.premises[-1:]] + [laws[-1].place for laws in scope.spreads.values() if laws]
+    is_met = any(span.start - len(whole) <= place < span.start for place in latest)
     return Mood(
         words=lead,
         following=following,
         assumes=(is_supposed or is_introduced) and (scope.opens_formula(chain) or chain.lead != "row"),
         defines=last["defines"] > last["concludes"],
-        conditional=(says("conditions", sentence) and not is_met) or says("special", sentence) or says("centred", sentence),
+        conditional=(says("conditions", sentence) and not is_met)
+        or says("special", sentence)
+        or says("centred", sentence),
         is_loose=says("loosely", sentence) or "\\infty" in scope.document.text[span.start - len(whole) : span.start],
         is_denied=says("denies", prose[max(span.start - 40, start) : span.start]) or rest.startswith("?"),
     )
@@ -78,7 +82,11 @@ def declarations(chains: Sequence[Chain], scope: Scope) -> Iterator[tuple[Mentio
         subjects = [m for item in listed(chain.sides[0]) if (m := survey.mention(item))]
         if chain.links and subjects:
             yield from ((subject, facts) for subject in subjects if (facts := _stated(chain)))
-        if not subjects or chain.formula.display or any(subject.slots and not is_block(subject) for subject in subjects):
+        if (
+            not subjects
+            or chain.formula.display
+            or any(subject.slots and not is_block(subject) for subject in subjects)
+        ):
             continue
         words, shape = _description(k, chains, prose)
         facts = Facts(shape, {trait for trait in TRAITS if says(trait, words)}, role_described(words))
@@ -106,7 +114,9 @@ def _description(k: int, chains: Sequence[Chain], prose: str) -> tuple[str, tupl
     def between(first: int) -> str:
         start = chains[first].formula.span.end if first >= 0 else 0
         end = chains[first + 1].formula.span.start if first + 1 < len(chains) else len(prose)
-        return " ".join(prose[max(start, end - 600 if first < k else start) : min(end, start + 600 if first >= k else end)].split())
+        return " ".join(
+            prose[max(start, end - 600 if first < k else start) : min(end, start + 600 if first >= k else end)].split()
+        )
 
     def shape_at(m: int) -> tuple[Node, Node] | None:
         return written_shape(chains[m].sides[0]) if 0 <= m < len(chains) and not chains[m].links else None
@@ -118,10 +128,17 @@ def _description(k: int, chains: Sequence[Chain], prose: str) -> tuple[str, tupl
         last += 1
     before = between(first - 1)
     noun = _CLAUSE_END.split(before)[-1]
-    words = noun if re.search(rf"(?:{cue('matrix').pattern}|{cue('vector').pattern}|variables?)\W*$", noun, re.IGNORECASE) or role_described(noun) else ""
+    words = (
+        noun
+        if re.search(rf"(?:{cue('matrix').pattern}|{cue('vector').pattern}|variables?)\W*$", noun, re.IGNORECASE)
+        or role_described(noun)
+        else ""
+    )
     shape = shape_at(first - 1) if noun == before and len(before.split()) < 5 and words else None
     after = between(last)
-    clause = re.split(r"[.;:]|,? (?:and|y|et|und|where|with|such|then|whose|that|which|of the|between|de l[ao]s?) ", after + " ")[0]
+    clause = re.split(
+        r"[.;:]|,? (?:and|y|et|und|where|with|such|then|whose|that|which|of the|between|de l[ao]s?) ", after + " "
+    )[0]
     if _COPULA.search(clause[:24]) and not chains[k].links:
         words += " " + clause
         if clause.strip() == after and not shape and (shape := shape_at(last + 1)):

@@ -96,7 +96,9 @@ class Reading:
         if not is_open and scope.locked.get(topic) in options:
             options = [scope.locked[topic]]
         elif not is_open and (settled := scope.settled.get(topic)) in options:
-            standings = {option: Standing.SLIP for option in options if ANY_VALUE not in (option, settled) and option != settled} | standings
+            standings = {
+                option: Standing.SLIP for option in options if ANY_VALUE not in (option, settled) and option != settled
+            } | standings
         first = scope.locked.get(topic) or scope.preferred.get(topic)
         ordered = tuple(sorted(options, key=lambda option: option != first or option in standings))
         taken = self.asked[topic] if self.asked.get(topic) in ordered else ordered[0]

@@ -28,7 +28,9 @@ def in_model(mention: Mention, place: tuple[Expr, ...], at: Frame, resolve: Reso
     if key in model.coefficient_keys and _conforms(mention, setting):
         return _coefficient(mention, place, at, setting)
     if model.form is not Form.OTHER and _conforms(mention, setting):
-        if setting.regressor_named(key) or (key == Key("X") and not place and at.reading.survey.has_matrices(at.reading.chain)):
+        if setting.regressor_named(key) or (
+            key == Key("X") and not place and at.reading.survey.has_matrices(at.reading.chain)
+        ):
             return _regressor(mention, place, at, setting)
         if len(place) < 2 and setting.is_response(key):
             return _response(place, at, setting)
@@ -72,7 +74,11 @@ def _coefficient(mention: Mention, place: tuple[Expr, ...], at: Frame, setting: 
         return entry(setting.coefficients, coefficient_position(setting, place[0])) if place else setting.coefficients
     if place or (mention.key, ()) in [(term.coefficient.key, term.coefficient.slots) for term in model.terms]:
         spelt = [term.coefficient.spelt_slots for term in model.terms]
-        if model.form is Form.WRITTEN and mention.spelt_slots not in spelt and all(map(str.isdigit, mention.spelt_slots)):
+        if (
+            model.form is Form.WRITTEN
+            and mention.spelt_slots not in spelt
+            and all(map(str.isdigit, mention.spelt_slots))
+        ):
             at.reading.doubt(f"the model has no coefficient {spelling(mention.node)}")
         return Symbol(mention.key.latex, indices=place)
     if model.form is Form.WRITTEN:
@@ -86,7 +92,9 @@ def _regressor(mention: Mention, place: tuple[Expr, ...], at: Frame, setting: Se
     key = setting.regressor_named(mention.key) or mention.key
     if not (model.form is Form.MATRIX and setting.declared_shape):
         setting.used()
-    is_matrix = mention.key.is_capital and not place and (model.is_general or reading.survey.has_matrices(reading.chain))
+    is_matrix = (
+        mention.key.is_capital and not place and (model.is_general or reading.survey.has_matrices(reading.chain))
+    )
     if not place and IN_MODEL not in at.expanding and setting.view == RANDOM_VARIABLES:
         return Symbol(key.latex, Domain.RANDOM)
     if is_matrix:
@@ -94,13 +102,27 @@ def _regressor(mention: Mention, place: tuple[Expr, ...], at: Frame, setting: Se
     if len(place) == 2 and _names_the_column_first(mention, setting):
         place = place[::-1]
     if model.form is Form.WRITTEN:
-        if len(place) == 1 and IN_MODEL not in at.expanding and at.observation is None and reading.survey.has_matrices(reading.chain) and (mention.name.bold or mention.key in reading.survey.transposed_parts):
+        if (
+            len(place) == 1
+            and IN_MODEL not in at.expanding
+            and at.observation is None
+            and reading.survey.has_matrices(reading.chain)
+            and (mention.name.bold or mention.key in reading.survey.transposed_parts)
+        ):
             return _line_of_design(mention, place[0], at, setting)
-        numbered = any(isinstance(slot, Number) for term in model.terms if term.regressor for x in reading.survey.mentions(term.regressor) for slot in x.slots)
+        numbered = any(
+            isinstance(slot, Number)
+            for term in model.terms
+            if term.regressor
+            for x in reading.survey.mentions(term.regressor)
+            for slot in x.slots
+        )
         if len(place) > numbered:
             return Symbol(key.latex, indices=place)
         i = at.observation or (setting.free_index("i", setting.n) if setting.view == ONE_OBSERVATION else None)
-        whole = Build(Symbol(key.latex, indices=(index("i#row"), *place)), index("i#row"), index("j#column"), (setting.n, ONE))
+        whole = Build(
+            Symbol(key.latex, indices=(index("i#row"), *place)), index("i#row"), index("j#column"), (setting.n, ONE)
+        )
         return entry(whole, i) if i else whole
     if len(place) == 2:
         if model.form is Form.DOTS:
@@ -115,7 +137,14 @@ def _names_the_column_first(mention: Mention, setting: Setting) -> bool:
     if observation in (first, second):
         return second == observation != first
     uses = setting.survey.uses[mention.key].around(setting.scope.place, 20)
-    return next((use.spelt_slots[1] == observation for use, _ in uses if observation in use.spelt_slots[:2] and len(use.slots) == 2), False)
+    return next(
+        (
+            use.spelt_slots[1] == observation
+            for use, _ in uses
+            if observation in use.spelt_slots[:2] and len(use.slots) == 2
+        ),
+        False,
+    )
 
 
 def _line_of_design(mention: Mention, number: Expr, at: Frame, setting: Setting) -> Expr:
@@ -124,7 +153,7 @@ def _line_of_design(mention: Mention, number: Expr, at: Frame, setting: Setting)
     slot = mention.slots[0] if mention.slots else None
     i, j = fresh_index("i#row", number), fresh_index("j#column", number)
     options = ["a column vector", "a row vector"][:: -1 if mention.key.is_capital else 1]
-    if isinstance(slot, Name) and slot.base in ("j", "k", "p") or (isinstance(slot, Number) and slot.value):  # noqa: RUF021
+    if (isinstance(slot, Name) and slot.base in ("j", "k", "p")) or (isinstance(slot, Number) and slot.value):
         reading.doubt(f"the text does not say what part of the design {mention.key.latex} with one index is")
         options = ["a column of the design", *options]
     elif isinstance(slot, Name) and slot.base not in ("i", "t", "n", *setting.model.response.spelt_slots):
@@ -133,6 +162,7 @@ def _line_of_design(mention: Mention, number: Expr, at: Frame, setting: Setting)
     if choice == "a column of the design":
         column = number + 1 if setting.model.form is Form.DOTS and setting.intercept else number
         return Build(entry(design, i, column), i, j, (setting.n, ONE))
+    row: Expr
     if isinstance(slot, Number) and not slot.value:
         reading.doubt("the text does not describe the new point")
         row = Symbol(f"{mention.key.latex}_{{0}}", shape=(setting.columns, ONE))
@@ -163,7 +193,9 @@ def _error(mention: Mention, place: tuple[Expr, ...], at: Frame, setting: Settin
         return _of_any_model(setting.used(), mention.key, (), at)
     options = ["the error", "the residual"]
     is_usual = mention.key.base == "e" or not setting.model.stated
-    standing = Standing.ALLOWED if is_usual or at.reading.scope.settled.get(mention.key.latex) == options[1] else Standing.SLIP
+    standing = (
+        Standing.ALLOWED if is_usual or at.reading.scope.settled.get(mention.key.latex) == options[1] else Standing.SLIP
+    )
     if at.reading.choose(mention.key.latex, options, {options[1]: standing}) == options[1]:
         return resolve(replace(mention, key=mention.key._replace(accents=("hat",))), place, at)
     whole = add(*spread_over([setting.response, -setting.mean(replace(at, indices={}, holes={}))]))
@@ -190,7 +222,9 @@ def _of_any_model(model: Model, key: Key, place: tuple[Expr, ...], at: Frame) ->
     spread = setting.spread_of(model)
     variance: Expr = SIGMA**2
     if spread and spread.variance:
-        variance = replace(true, indices=dict(zip(spread.variable.spelt_slots, place, strict=False))).read(spread.variance)
+        variance = replace(true, indices=dict(zip(spread.variable.spelt_slots, place, strict=False))).read(
+            spread.variance
+        )
     mean = true.read(model.mean)
     shape = (shape_of(variance if is_scalar(mean) else mean)[0], ONE)
     if place and not letters and shape[0] is not ONE:
@@ -211,7 +245,7 @@ def _size(mention: Mention, place: tuple[Expr, ...], at: Frame, setting: Setting
         own = Symbol(letter, Domain.SAMPLE_SIZE, place)
         if place:
             return own
-        options = {"a sample size": own}
+        options: dict[str, Expr] = {"a sample size": own}
         if total := group_total(mention, at, resolve):
             options = {"the sum of the group sizes": total} | options
         elif not is_sample_size and IN_MODEL not in at.expanding and setting.n is not own and letter != "T":

@@ -7,6 +7,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from crosscheck.latex.chains import Chain
 from crosscheck.latex.syntax import Group, Listing, Node, Product, Scripted, listed, spelling
@@ -18,6 +19,7 @@ from crosscheck.read.document import Document, Formula
 from crosscheck.source import Span
 from derivations.tree import Expr
 
+_T = TypeVar("_T")
 _FITTED = (("y", ("hat",)), ("Y", ("hat",)))
 _LEVEL = r"1\s*-\s*\{?\\alpha|\\alpha\s*/\s*2|\{\\alpha\}\{2\}"
 _NEARBY = 1200  # characters
@@ -86,7 +88,12 @@ def head_of(node: Node, survey: Survey) -> Head | None:
         heads = [head_of(argument, survey) for argument in arguments]
         is_call = isinstance(call.body, Listing) or all(head and head.arguments is None for head in heads)
         is_deviance = function and function.key.base in "DV" and len(arguments) > 1 and "|" not in spelling(call)
-        if function and (is_deviance or function.key.base not in glossary.FUNCTIONS) and is_call and call.bracket in ("(", "["):
+        if (
+            function
+            and (is_deviance or function.key.base not in glossary.FUNCTIONS)
+            and is_call
+            and call.bracket in ("(", "[")
+        ):
             return Head(function, arguments=arguments)
     return None
 
@@ -155,7 +162,9 @@ class Scope:
     def facts_of(self, key: Key) -> Facts:
         """The latest declarations; those that follow count only within the section."""
         merged = Facts()
-        for facts in self.facts[key].around(self.place, 6, self.section_bounds(self.place)[1]) if key in self.facts else ():
+        for facts in (
+            self.facts[key].around(self.place, 6, self.section_bounds(self.place)[1]) if key in self.facts else ()
+        ):
             merged.shape = merged.shape or facts.shape
             merged.role = facts.role if facts.fixed and not merged.fixed else merged.role or facts.role
             merged.fixed |= facts.fixed
@@ -171,12 +180,13 @@ class Scope:
     def forget(self, span: Span) -> None:
         """The symbols of a general result, as in "X ~ N ⇒ Y = AX", mean nothing outside its formula."""
         self.models = [(place, model) for place, model in self.models if not span.start <= place < span.end]
-        for remembered in (self.premises, *self.definitions.values(), *self.spreads.values()):
+        lists: list[list[Premise] | list[Definition] | list[Spread]]
+        lists = [self.premises, *self.definitions.values(), *self.spreads.values()]
+        for remembered in lists:
             while remembered and remembered[-1].place >= span.start:
                 remembered.pop()
-        for table in (self.definitions, self.spreads):
-            for key in [key for key in table if not table[key]]:
-                del table[key]
+        _drop_empty(self.definitions)
+        _drop_empty(self.spreads)
 
     def adopt(self, model: Model) -> None:
         if not self.models or self.models[-1][1].spelling != model.spelling:
@@ -187,7 +197,11 @@ class Scope:
                 self.settled.clear()
             self.models.append((self.place, model))
             if model.response.slots:
-                self.parameters |= {(mention.key, len(mention.slots)) for mention in self.survey.mentions(model.mean) if mention.key.is_greek}
+                self.parameters |= {
+                    (mention.key, len(mention.slots))
+                    for mention in self.survey.mentions(model.mean)
+                    if mention.key.is_greek
+                }
 
     def mentions_in(self, chain: Chain) -> list[Mention]:
         if chain not in self._mentions:
@@ -223,7 +237,9 @@ class Scope:
         return bisect_left(self._nulls, start) < bisect_left(self._nulls, end)
 
     def said_nearby(self, cue: str) -> bool:
-        return self.said(cue, max(self.section_bounds(self.place)[0], self.place - 4 * _NEARBY), self.place + _NEARBY // 4)
+        return self.said(
+            cue, max(self.section_bounds(self.place)[0], self.place - 4 * _NEARBY), self.place + _NEARBY // 4
+        )
 
     def said_of_model(self, cue: str) -> bool:
         return self.said(cue, self.section_bounds(self.model_place)[0], self.section_bounds(self.place)[1])
@@ -240,3 +256,8 @@ class Scope:
 
     def line(self, place: int) -> int:
         return self.document.locate(place).line
+
+
+def _drop_empty(table: dict[Key, list[_T]]) -> None:
+    for key in [key for key in table if not table[key]]:
+        del table[key]

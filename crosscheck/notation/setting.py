@@ -236,7 +236,11 @@ class Setting:
         if spread is None or spread.variance is None or spelling(spread.variance) == SIGMA.name:
             return SIGMA**2
         variance, letters = spread.variance, spread.variable.spelt_slots
-        whole = column_of(lambda i: replace(self.at, indices=dict.fromkeys(letters, i)).read(variance), self.n) if letters else None
+        whole = (
+            column_of(lambda i: replace(self.at, indices=dict.fromkeys(letters, i)).read(variance), self.n)
+            if letters
+            else None
+        )
         if whole and entry(whole, ONE) is not entry(whole, ZERO):
             return diagonal_of(lambda i: entry(whole, i), self.n)
         scale, rest = split_scale(entry(whole, ONE) if whole else self.at.read(variance))
@@ -247,7 +251,9 @@ class Setting:
         scope, span = self.scope, self.reading.chain.formula.span
         start = max(span.start - _SAME_PARAGRAPH, scope.section_bounds(span.start)[0])
         is_denied = scope.said("dependent", start, span.end) and self._is_plain(self.spread_of(self.model))
-        if is_denied or (scope.irregular is not None and scope.irregular < scope.place and scope.encloses(scope.irregular)):
+        if is_denied or (
+            scope.irregular is not None and scope.irregular < scope.place and scope.encloses(scope.irregular)
+        ):
             usual = "independent and normal, with mean zero"
             self.reading.choose("the errors#0", [usual], {usual: Standing.HEDGE})
 
@@ -284,7 +290,7 @@ class Setting:
     def least_squares(self) -> MatrixFit:
         if self.model.form is Form.OTHER:
             raise Unknown("the model is not one that is fitted by linear least squares")
-        metrics = {"ordinary least squares": ONE}
+        metrics: dict[str, Expr] = {"ordinary least squares": ONE}
         if not is_scalar(self.variance):
             metrics["generalised least squares"] = inverse(split_scale(self.variance)[1])
         for weight in self.scope.weights_in_section():
@@ -293,8 +299,7 @@ class Setting:
         if self.model.is_general:
             return MatrixFit(self.response, self.design, metric, self.any_rank, self.intercept)
         regressors = [lambda i, node=term.regressor: self.regressor(node, i) for term in self.model.terms]
-        weight = None if metric is ONE else _diagonal(metric)
-        return SumsFit(self.response, regressors, weight)
+        return SumsFit(self.response, regressors, None if metric is ONE else _diagonal(metric))
 
     def _weights(self, weight: Mention) -> Expr:
         letter = weight.spelt_slots[0]
@@ -330,4 +335,8 @@ def _diagonal(metric: Expr) -> Sequence_:
 def _belongs_to_a_line(mention: Mention) -> bool:
     key = mention.key
     is_mean = key.base in "xX" and key.accents == ("bar",) and not mention.slots and not mention.name.bold
-    return is_mean or key.label.lower() in ("xx", "xy") or (key == Key("x") and len(mention.slots) == 1 and not mention.name.bold)
+    return (
+        is_mean
+        or key.label.lower() in ("xx", "xy")
+        or (key == Key("x") and len(mention.slots) == 1 and not mention.name.bold)
+    )

@@ -20,7 +20,9 @@ def read_expression(latex: str, unknowns: Sequence[str]) -> tuple[Expr, list[Sym
     document = read_text("\n\n".join(f"\\[{each}\\]" for each in (latex, *unknowns)), "formula", "text")
     words = words_of(document, ())
     chains = read_chains(document, words)
-    if len(chains) != 1 + len(unknowns) or chains[0].links and chains[0].links[0].left is not chains[0].links[0].right:  # noqa: RUF021
+    if len(chains) != 1 + len(unknowns) or (
+        chains[0].links and chains[0].links[0].left is not chains[0].links[0].right
+    ):
         raise InputError("give one expression, with no `=`, and one symbol for each unknown")
     scope = Scope(document, chains, words)
     scope.is_about_regression = False

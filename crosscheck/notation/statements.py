@@ -32,7 +32,12 @@ def look_ahead(scope: Scope, chains: Sequence[Chain]) -> None:
     for mention, facts in declarations(chains, scope):
         key = mention.key._replace(label="".join(mention.spelt_slots)) if is_block(mention) else mention.key
         scope.facts[key].add(mention.node.span.start, facts)
-    scope.noisy = frozenset(m.key for chain in chains for link in chain.links if link.relation == "~" and (m := subject_of(link.left, scope)))
+    scope.noisy = frozenset(
+        m.key
+        for chain in chains
+        for link in chain.links
+        if link.relation == "~" and (m := subject_of(link.left, scope))
+    )
     for chain in chains:
         place = chain.span.start
         if is_hypothesis(chain):
@@ -90,10 +95,21 @@ def model_in(chain: Chain, k: int, scope: Scope) -> Model | None:
         law = written_law(link.right)
         variable, mean = subject_of(link.left, scope), law.parameters[0] if law and law.family == "normal" else None
     else:
-        variable, mean = (moment[1], link.right) if link.relation == "=" and moment and moment[0] == "mean" else (None, None)
-    if not variable or not mean or k or variable.key.accents or variable.key in scope.definitions or is_error(variable, scope):
+        variable, mean = (
+            (moment[1], link.right) if link.relation == "=" and moment and moment[0] == "mean" else (None, None)
+        )
+    if (
+        not variable
+        or not mean
+        or k
+        or variable.key.accents
+        or variable.key in scope.definitions
+        or is_error(variable, scope)
+    ):
         return None
-    if is_number(mean) or any(m.key.accents or m.key == variable.key or m.key.base in ("E", "Var") for m in survey.mentions(mean)):
+    if is_number(mean) or any(
+        m.key.accents or m.key == variable.key or m.key.base in ("E", "Var") for m in survey.mentions(mean)
+    ):
         return None
     model = model_with_mean(variable, mean, None, survey)
     if link.relation != "~" and not model.data:
@@ -104,7 +120,9 @@ def model_in(chain: Chain, k: int, scope: Scope) -> Model | None:
 def is_error(mention: Mention, scope: Scope) -> bool:
     key = mention.key
     is_usual = key.base in LETTERS["errors"][:3] and not key.accents and key not in scope.definitions
-    return any(key == model.error for model in scope.recent_models()) or (is_usual and (key.base != "e" or not scope.models))
+    return any(key == model.error for model in scope.recent_models()) or (
+        is_usual and (key.base != "e" or not scope.models)
+    )
 
 
 def moment_stated(link: Link, scope: Scope) -> tuple[str, Mention] | None:
@@ -115,17 +133,21 @@ def moment_stated(link: Link, scope: Scope) -> tuple[str, Mention] | None:
     role, argument = FUNCTIONS.get(parts[0].base), parts[1].body
     if isinstance(argument, Listing) and argument.joints[0] == "|":
         argument = argument.items[0]
-    inside = [m for m in scope.survey.mentions(argument)]
+    inside = list(scope.survey.mentions(argument))
     if parts[0].accents or not inside or role not in ("mean", "variance", "covariance"):
         return None
     if scope.survey.mention(argument):
         return "mean" if role == "mean" else "variance", inside[0]
-    is_pair = len(inside) == 2 and inside[0].key == inside[1].key and len(factors(argument)) + len(listed(argument)) == 3
+    is_pair = (
+        len(inside) == 2 and inside[0].key == inside[1].key and len(factors(argument)) + len(listed(argument)) == 3
+    )
     if is_pair and inside[0].spelt_slots != inside[1].spelt_slots:
         return "covariance", inside[0]
     is_square = isinstance(argument, Scripted) and spelling(argument.script) == "2" and len(inside) == 1
     is_outer = is_pair and not scope.survey.is_transposition(factors(argument)[0])
-    return ("variance", inside[0]) if role == "mean" and (is_square or is_outer) and is_error(inside[0], scope) else None
+    return (
+        ("variance", inside[0]) if role == "mean" and (is_square or is_outer) and is_error(inside[0], scope) else None
+    )
 
 
 def state_law(variable: Mention, law: Node, scope: Scope) -> None:
@@ -157,13 +179,16 @@ def _note_covariance(link: Link, scope: Scope) -> None:
 
 def _note_matrices(variable: Mention, mean: Node | None, variance: Node, scope: Scope) -> None:
     """A capital that stands alone in a vector's variance is a covariance matrix."""
-    parts = [part.base if isinstance(part, Scripted) and spelling(part.script) == "-1" else part for part in factors(variance)]
+    parts = [
+        part.base if isinstance(part, Scripted) and spelling(part.script) == "-1" else part
+        for part in factors(variance)
+    ]
     capitals = [m for part in parts if (m := scope.survey.mention(part)) and m.key.is_capital and not m.slots]
     if variable.slots or len(capitals) != 1 or capitals[0].key.label or capitals[0].key.base in scope.survey.sizes:
         return
     place = variance.span.start
     scope.facts[capitals[0].key].add(place, Facts(traits={"matrix", "definite"}))
-    for vector in filter(None, (variable, mean and scope.survey.mention(mean))):
+    for vector in filter(None, (variable, scope.survey.mention(mean) if mean else None)):
         scope.facts[vector.key].add(place, Facts(traits={"vector"}))
 
 

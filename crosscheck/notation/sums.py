@@ -14,7 +14,8 @@ from derivations.tree import ONE, Expr, Op, Reduce, apply
 
 def unbound_letters(parts: Sequence[Node], at: Frame) -> list[str]:
     """The index letters in `parts` that nothing binds, in order of appearance."""
-    survey, found = at.reading.survey, []
+    survey = at.reading.survey
+    found: list[str] = []
 
     def visit(node: Node, bound: frozenset[str]) -> None:
         if isinstance(node, Product):
@@ -27,7 +28,11 @@ def unbound_letters(parts: Sequence[Node], at: Frame) -> list[str]:
         elif mention := survey.mention(node):
             inside = [each for slot in mention.slots for each in nodes(slot)] if mention.slots else [node]
             is_letter = bool(mention.slots) or mention.key.base in survey.ranges
-            found.extend(x.base for x in inside if isinstance(x, Name) and survey.is_index(x) and is_letter and x.base not in bound)
+            found.extend(
+                x.base
+                for x in inside
+                if isinstance(x, Name) and survey.is_index(x) and is_letter and x.base not in bound
+            )
         else:
             for child in node.children:
                 visit(child, bound)
@@ -49,7 +54,16 @@ def summed_letter(operator: BigOperator, body: Sequence[Node], at: Frame) -> str
     """Its index; with none written, the first that its body leaves open, or "" if the data have none either."""
     if written := _written_letters(operator):
         return written[0]
-    own = body[: next((k for k, part in enumerate(body) if k and isinstance(part, BigOperator) and not isinstance(body[k - 1], BigOperator)), len(body))]
+    own = body[
+        : next(
+            (
+                k
+                for k, part in enumerate(body)
+                if k and isinstance(part, BigOperator) and not isinstance(body[k - 1], BigOperator)
+            ),
+            len(body),
+        )
+    ]
     rest = [part for part in own if not isinstance(part, BigOperator)]
     return (unbound_letters(rest, at) or unbound_letters(rest, replace(at, indices={})) or [""])[0]
 

@@ -60,7 +60,10 @@ class Timeline(Generic[T]):
     def around(self, place: int, most: int = 40, end: float = math.inf) -> list[T]:
         """The latest up to `place` first, going back; then those that follow, up to `end`."""
         cut = bisect_right(self._places, place)
-        return self.values[max(cut - most, 0) : cut][::-1] + self.values[cut : min(cut + most, bisect_right(self._places, end))]
+        return (
+            self.values[max(cut - most, 0) : cut][::-1]
+            + self.values[cut : min(cut + most, bisect_right(self._places, end))]
+        )
 
     def after(self, place: int, most: int) -> list[T]:
         cut = bisect_right(self._places, place)
@@ -98,7 +101,9 @@ class Survey:
         every = [node for chain in chains for side in chain.sides for node in nodes(side)]
         self.paired = {m.key.base for node in every if (m := self.mention(node)) and len(m.slots) > 1}
         self._mentions.clear()
-        self.last_factors = {m.key for node in every if isinstance(node, Product | Signed) and (m := self.mention(node.children[-1]))}
+        self.last_factors = {
+            m.key for node in every if isinstance(node, Product | Signed) and (m := self.mention(node.children[-1]))
+        }
         self.accented = {(node.base, accent) for node in every if isinstance(node, Name) for accent in node.accents}
         self.subtracted = {name.base for node in every if _is_degrees_of_freedom(node) for name in names(node)}
 
@@ -154,7 +159,9 @@ class Survey:
         marks = [node.script for node in inside if isinstance(node, Scripted) and is_transpose_mark(node.script)]
         if marks:
             others = {node.base for node in inside if isinstance(node, Name) and node not in marks}
-            self.powers.update(mark for mark in marks if isinstance(mark, Name) and mark.base in others and not mark.upright)
+            self.powers.update(
+                mark for mark in marks if isinstance(mark, Name) and mark.base in others and not mark.upright
+            )
         subscripts = [node.sub for node in inside if isinstance(node, Name) and node.sub]
         for shape in filter(None, map(written_shape, [*subscripts, *([] if chain.links else chain.sides)])):
             letters = [name.base for size in shape for name in names(size)]
@@ -202,7 +209,9 @@ class Survey:
 
     def _shows_a_matrix(self, node: Node) -> bool:
         if not (mention := self.mention(node)):
-            is_inverse = isinstance(node, Scripted) and spelling(node.script) == "-1" and spelling(node.base) in ("A", "B", "C")
+            is_inverse = (
+                isinstance(node, Scripted) and spelling(node.script) == "-1" and spelling(node.base) in ("A", "B", "C")
+            )
             return isinstance(node, Matrix) or is_inverse or self.is_transposition(node)
         key = mention.key
         is_matrix = key.is_capital and not mention.slots and key in self.transposed and not self.averaged[key]

@@ -22,6 +22,7 @@ from derivations.shapes import ShapeError, is_scalar
 from derivations.tree import HALF, Expr, Pow
 
 IN_A_DEFINITION = "in a definition"  # the note on a mismatch that is not in the claim itself
+_ANYTHING = "a free symbol"
 _NEXT_LINE = 150
 _LOOKAHEAD = 1500  # characters within which "where ..." may define a symbol after its use
 
@@ -51,7 +52,9 @@ def resolve(mention: Mention, place: tuple[Expr, ...], at: Frame) -> Expr:
         return _part(whole, key, place, at) if place else whole
     if at.observation and not place and _is_observed(key, at):
         place = (at.observation,)
-    return _choose(mention, place, at) or in_model(mention, place, at, resolve) or free_symbol(mention, place, at, resolve)
+    return (
+        _choose(mention, place, at) or in_model(mention, place, at, resolve) or free_symbol(mention, place, at, resolve)
+    )
 
 
 def _is_observed(key: Key, at: Frame) -> bool:
@@ -61,7 +64,9 @@ def _is_observed(key: Key, at: Frame) -> bool:
     if setting.regressor_named(datum):
         return setting.model.form is Form.WRITTEN
     is_data = setting.is_response(datum) or datum == setting.model.error or datum in (Key("x"), Key("y"), Key("e"))
-    return is_data and key not in at.reading.scope.definitions or at.reading.survey.is_sequence(key) and not key.is_greek and key.base != "n"  # noqa: RUF021
+    return (is_data and key not in at.reading.scope.definitions) or (
+        at.reading.survey.is_sequence(key) and not key.is_greek and key.base != "n"
+    )
 
 
 def _place(mention: Mention, at: Frame) -> Place:
@@ -81,8 +86,12 @@ def _place(mention: Mention, at: Frame) -> Place:
             return at.holes[slot]
         if isinstance(slot, Name) and slot.base not in at.indices and is_free_index(slot, at):
             is_column = setting.model.is_general and slot.base in ("j", "k") and not limit
-            is_column = is_column and (setting.regressor_named(key) or not at.reading.survey.is_sequence(key))
-            return setting.free_index(slot.base, setting.columns - int(setting.model.has_intercept) if is_column and key.base != "h" else limit, shift)
+            is_column = is_column and bool(setting.regressor_named(key) or not at.reading.survey.is_sequence(key))
+            return setting.free_index(
+                slot.base,
+                setting.columns - int(setting.model.has_intercept) if is_column and key.base != "h" else limit,
+                shift,
+            )
         return None if is_mark(slot, ".") else at.read(slot)
 
     return tuple(map(value, mention.slots))
@@ -91,7 +100,11 @@ def _place(mention: Mention, at: Frame) -> Place:
 def is_free_index(node: Node, at: Frame) -> bool:
     """A letter such as `k` is an index only where the text does not count with it."""
     survey = at.reading.survey
-    return isinstance(node, Name) and survey.is_index(node) and (node.base in survey.ranges or node.base not in survey.sizes)
+    return (
+        isinstance(node, Name)
+        and survey.is_index(node)
+        and (node.base in survey.ranges or node.base not in survey.sizes)
+    )
 
 
 def _part(whole: Expr, key: Key, place: tuple[Expr, ...], at: Frame) -> Expr:
@@ -117,10 +130,20 @@ def has_meaning(head: Head, at: Frame) -> bool:
 def is_primitive(mention: Mention, at: Frame) -> bool:
     """Whether the model is stated in terms of the symbol, so that an equation for it is an assumption."""
     scope, key = at.reading.scope, mention.key
-    in_any_model = any(key in (model.response.key, model.error, *model.coefficient_keys) for model in scope.recent_models())
+    in_any_model = any(
+        key in (model.response.key, model.error, *model.coefficient_keys) for model in scope.recent_models()
+    )
     is_given = "definite" in scope.facts_of(key).traits and key not in scope.definitions and scope.is_covariance(key)
-    is_usual = scope.is_about_regression and key in (Key("y"), Key("Y"), Key("\\beta")) and not scope.facts_of(key).shape
-    return (in_any_model and bool(scope.models)) or (is_usual and not scope.models) or setting_of(at.reading).owns(key) or is_given or key in (Key("I"), Key(SIGMA.name))
+    is_usual = (
+        scope.is_about_regression and key in (Key("y"), Key("Y"), Key("\\beta")) and not scope.facts_of(key).shape
+    )
+    return (
+        (in_any_model and bool(scope.models))
+        or (is_usual and not scope.models)
+        or setting_of(at.reading).owns(key)
+        or is_given
+        or key in (Key("I"), Key(SIGMA.name))
+    )
 
 
 def topic_of(mention: Mention) -> str:
@@ -139,16 +162,18 @@ def _choose(mention: Mention, place: Place, at: Frame) -> Expr | None:
     """By the text's definitions and by convention, where either gives the symbol a meaning."""
     reading, scope, key = at.reading, at.reading.scope, mention.key
     known = tuple(filter(None, place))
-    usual: Options = conventional(mention, known, at, resolve) if len(known) == len(place) and not is_block(mention) else {}
+    usual: Options = (
+        conventional(mention, known, at, resolve) if len(known) == len(place) and not is_block(mention) else {}
+    )
     if FREE_ESTIMATES in reading.asked and ESTIMATE in usual:
         return usual[ESTIMATE]()
     definitions = usable(mention, at, calls=False) or ([] if usual else announced_later(mention, at, calls=False))
     if not definitions and not usual:
         return None
     # A step that holds whatever a defined symbol stands for needs nothing of its definition.
-    if definitions and not (usual or at.expanding or key == reading.unlocked or None in place):
-        if reading.choose("defined symbols#0", ["as defined", "any values"]) == "any values":
-            return None
+    may_be_free = not (usual or at.expanding or key == reading.unlocked or None in place)
+    if may_be_free and reading.choose("each defined symbol#0", ["as defined", _ANYTHING]) == _ANYTHING:
+        return None
 
     def reader(definition: Definition) -> Callable[[], Expr]:
         return lambda: expand(definition, mention, place, at)
@@ -164,9 +189,17 @@ def _choose(mention: Mention, place: Place, at: Frame) -> Expr | None:
         standings = {name: Standing.HEDGE for name in options if name != latest} | standings
     topic = topic_of(mention)
     is_far = sound and not sound.fixed and not scope.encloses(sound.place)
-    is_assumed = any(key == each.key for premise in scope.premises[-4:] for each in reading.survey.mentions(premise.sides[0]))
-    if (is_far or is_assumed or not definitions) and is_loose(key, at) and not (usual and any(map(str.isdigit, mention.spelt_slots)) and key.base in "rs"):
-        options = options | {ANY_VALUE: lambda: in_model(mention, known, at, resolve) or free_symbol(mention, known, at, resolve)}
+    is_assumed = any(
+        key == each.key for premise in scope.premises[-4:] for each in reading.survey.mentions(premise.sides[0])
+    )
+    if (
+        (is_far or is_assumed or not definitions)
+        and is_loose(key, at)
+        and not (usual and any(map(str.isdigit, mention.spelt_slots)) and key.base in "rs")
+    ):
+        options = options | {
+            ANY_VALUE: lambda: in_model(mention, known, at, resolve) or free_symbol(mention, known, at, resolve)
+        }
         if key.base in "abc" and not definitions:
             is_varied = has_derivative(reading.chain) and reading.asked.get(SOLVING) != Standing.ALLOWED.value
             options = {ANY_VALUE: options[ANY_VALUE]} | ({} if is_varied else options)
@@ -201,7 +234,13 @@ def announced_later(mention: Mention, at: Frame, calls: bool) -> list[Definition
     end = min(scope.section_bounds(scope.place)[1], at.reading.chain.span.end + _LOOKAHEAD)
     later = scope.upcoming[mention.key].after(at.reading.chain.span.end - 1, 3)
     is_particular = mention.name.sub is not None or (len(mention.key.base) > 2 and not mention.key.is_greek)
-    found = [each for each in later if (each.announced or is_particular or each.place < at.reading.chain.span.end + _NEXT_LINE) and each.place < end and each not in at.expanding]
+    found = [
+        each
+        for each in later
+        if (each.announced or is_particular or each.place < at.reading.chain.span.end + _NEXT_LINE)
+        and each.place < end
+        and each not in at.expanding
+    ]
     return [each for each in found if _fits(each, mention, at, calls)][:1]
 
 
@@ -212,7 +251,11 @@ def _fits(definition: Definition, mention: Mention, at: Frame, calls: bool) -> b
     if not own.slots or not asked:
         indexed = own.slots or mention.slots
         is_whole = not own.slots and (definition.head.mention.name.bold or _has_entries(definition, at))
-        return not indexed or is_whole or (len(own.slots) == 1 and is_free_index(own.slots[0], at) and _is_whole_of(own, mention, at))
+        return (
+            not indexed
+            or is_whole
+            or (len(own.slots) == 1 and is_free_index(own.slots[0], at) and _is_whole_of(own, mention, at))
+        )
     if len(own.slots) != len(asked):
         return False
     taken: dict[str, str] = {}
@@ -236,14 +279,22 @@ def _has_entries(definition: Definition, at: Frame) -> bool:
 
 def _is_whole_of(own: Mention, mention: Mention, at: Frame) -> bool:
     survey = at.reading.survey
-    return (mention.name.bold or own.key in survey.transposed) and not own.name.bold and own.key not in survey.transposed_parts
+    return (
+        (mention.name.bold or own.key in survey.transposed)
+        and not own.name.bold
+        and own.key not in survey.transposed_parts
+    )
 
 
 def expand(definition: Definition, mention: Mention, place: Place, at: Frame) -> Expr:
     reading, own = at.reading, definition.head.mention
 
     def body(indices: Place) -> Expr:
-        bound = {spelling(slot): value for slot, value in zip(own.slots, indices, strict=False) if value and is_free_index(slot, at)}
+        bound = {
+            spelling(slot): value
+            for slot, value in zip(own.slots, indices, strict=False)
+            if value and is_free_index(slot, at)
+        }
         try:
             value = replace(at.inside(definition), indices=bound).read(definition.body)
         except ShapeError as error:
@@ -257,6 +308,10 @@ def expand(definition: Definition, mention: Mention, place: Place, at: Frame) ->
         if own.slots and not place:
             return column_of(lambda i: body((i,)), setting_of(reading).n, *at.bound)
         value = body(place)
-        return value if own.slots or not place or is_scalar(value) else _part(value, own.key, tuple(filter(None, place)), at)
+        return (
+            value
+            if own.slots or not place or is_scalar(value)
+            else _part(value, own.key, tuple(filter(None, place)), at)
+        )
 
     return make() if at.values else reading.remember((definition, place), make)

@@ -18,5 +18,7 @@ def words_of(document: Document, declared: Iterable[str]) -> frozenset[str]:
     letters = {letter for source in sources for letter in _LONE_LETTER.findall(source)}
     defined = {word for source in sources for word in _DEFINED.findall(source) if len(set(word) - letters) > 1}
     directed = (directive.span.of(document.text).strip().removeprefix("let ") for directive in document.directives)
-    named = {found[0] for name in (*declared, *directed) if (found := re.match(r"[A-Za-z]{2,}(?=\s*(?:=|is\b|$|_))", name))}
+    named = {
+        found[0] for name in (*declared, *directed) if (found := re.match(r"[A-Za-z]{2,}(?=\s*(?:=|is\b|$|_))", name))
+    }
     return WORDS | defined | named

@@ -1,0 +1,80 @@
+"""The slips that authors make, each undone by a small edit of the syntax tree and of the text."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import IntEnum
+
+from crosscheck.judge.slips import amounts, marks, swaps
+from crosscheck.judge.slips.side import Side
+from crosscheck.latex.syntax import Group, Node, nodes, spelling
+from crosscheck.source import Edit, Span
+
+_INDEX = re.compile(r"(?<=[xy])_\{\w\}")  # of data, so that a slip repeated along a row of entries is one slip
+
+
+class Kind(IntEnum):
+    """In the order in which they are tried."""
+
+    SIGN = 1
+    DEGREES = 2
+    TRANSPOSE = 3
+    POWER = 4
+    ACCENT = 5
+    ORDER = 6
+    FACTOR = 7
+    SIBLING = 8  # a symbol for one of its own family: SSE for SSR, x_1 for x_2
+    SYMBOL = 9
+    OMISSION = 10  # too loose to show that a claim is wrong, but it may mend one that is
+    SCALE = 11  # of a χ² law
+
+
+_UNDOING = {
+    Kind.SIGN: marks.signs,
+    Kind.TRANSPOSE: marks.transposes,
+    Kind.POWER: marks.powers,
+    Kind.ACCENT: marks.accents,
+    Kind.DEGREES: amounts.degrees,
+    Kind.FACTOR: amounts.constant_factors,
+    Kind.SCALE: amounts.scales,
+    Kind.OMISSION: amounts.omissions,
+    Kind.ORDER: swaps.orders,
+    Kind.SIBLING: swaps.siblings,
+    Kind.SYMBOL: swaps.symbols,
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Slip:
+    kind: Kind
+    swaps: tuple[tuple[Node, Node], ...]
+    edits: tuple[Edit, ...]
+
+    @property
+    def span(self) -> Span:
+        return (
+            self.swaps[0][0].span
+            if len(self.edits) > 1 or not self.edits[0].span.end > self.edits[0].span.start
+            else self.edits[0].span
+        )
+
+
+def slips_in(side: Side, kind: Kind) -> Iterator[Slip]:
+    """Each slip alone, and then each that is made in several places at once."""
+    alike: dict[tuple[str, str], list[Slip]] = {}
+    for old, new, edits in _UNDOING[kind](side):
+        slip = Slip(kind, ((old, new),), tuple(edits))
+        alike.setdefault((_INDEX.sub("", spelling(old)), _INDEX.sub("", spelling(new))), []).append(slip)
+        yield slip
+    brackets = [node.span for node in nodes(side.tree) if isinstance(node, Group)]
+    for same in alike.values():
+        groups = (tuple(slip for slip in same if span.contains(slip.swaps[0][0].span)) for span in brackets)
+        for group in dict.fromkeys([tuple(same), *groups] if same[1:] else ()):
+            if len(group) > 1 and (kind is Kind.SIBLING or len(group) == len(same)):
+                yield Slip(
+                    kind,
+                    tuple(slip.swaps[0] for slip in group),
+                    tuple(edit for slip in group for edit in slip.edits),
+                )

@@ -1,0 +1,117 @@
+"""Slips in signs, transposes, powers and accents."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from crosscheck.judge.slips.side import Change, Side, inserted, number_at
+from crosscheck.latex.syntax import (
+    Group,
+    Name,
+    Node,
+    Number,
+    Product,
+    Scripted,
+    Signed,
+    Terms,
+    nodes,
+    spelling,
+    swapped,
+    unsigned,
+)
+from crosscheck.source import Edit, Span
+
+
+def signs(side: Side) -> Iterator[Change]:
+    for node in nodes(side.tree):
+        parent = side.parents.get(node)
+        is_first = not isinstance(parent, Terms) or parent.items[0] is node
+        if isinstance(node, Signed) and node.sign == "-" and is_first:
+            yield node, node.body, [Edit(node.sign_span, "")]
+        elif isinstance(node, Signed) and node.sign in "+-":
+            other = "+" if node.sign == "-" else "-"
+            yield node, replace(node, sign=other), [Edit(node.sign_span, other)]
+            if node.sign == "+" and any(isinstance(each, Signed) and each.sign == "\\pm" for each in side.every):
+                yield node, replace(node, sign="\\pm"), [Edit(node.sign_span, "\\pm ")]
+        elif not isinstance(node, Terms | Signed) and is_first and side.is_term(node):
+            yield node, Signed(node.span, node, "-", node.span), [inserted(node.span.start, "-")]
+
+
+def transposes(side: Side) -> Iterator[Change]:
+    if not side.in_matrices:
+        return
+    used = next(
+        (node for node in side.every if isinstance(node, Scripted) and side.survey.is_transposition(node)), None
+    )
+    used = used or side.survey.transposition
+    mark = used.script if used else Name(side.tree.span, "\\top")
+    latex = side.text[side.script_start(used) : used.span.end] if used else "^\\top "
+    latex = latex if latex.startswith(("^", "'")) and latex.count("{") == latex.count("}") else "^\\top "
+    latex = re.sub(r"^\^(\\[a-zA-Z]+) ?$", r"^{\1}", latex)
+    minus_one = Signed(side.tree.span, number_at(1, side.tree), "-", side.tree.span)
+    for node in side.script_bearers():
+        if side.is_misshapen or not _may_be_symmetric(side, node):
+            yield side.raised(node, mark, latex)
+        yield side.raised(node, minus_one, "^{-1}")
+    for node in nodes(side.tree):
+        if isinstance(node, Scripted) and (side.survey.is_transposition(node) or spelling(node.script) in ("-1", "2")):
+            yield side.unscripted(node)
+            script, written = (minus_one, "^{-1}") if side.survey.is_transposition(node) else (mark, latex)
+            yield node, replace(node, script=script), [Edit(Span(side.script_start(node), node.span.end), written)]
+        if isinstance(node, Product):
+            for first, second in zip(node.items, node.items[1:], strict=False):
+                for has, lacks in ((first, second), (second, first)):
+                    if (
+                        isinstance(has, Scripted)
+                        and side.survey.is_transposition(has)
+                        and isinstance(lacks, Name | Group)
+                    ):
+                        off, on = side.unscripted(has), side.raised(lacks, mark, latex)
+                        yield node, swapped(node, {has: off[1], lacks: on[1]}), off[2] + on[2]
+
+
+def _may_be_symmetric(side: Side, node: Node) -> bool:
+    """A matrix that the text never transposes may be one that its author knows to be symmetric."""
+    mention = side.survey.mention(node)
+    return mention is not None and mention.key.is_capital and mention.key not in side.survey.transposed
+
+
+def powers(side: Side) -> Iterator[Change]:
+    for node in side.script_bearers():
+        yield side.raised(node, number_at(2, node), "^2")
+    for node in nodes(side.tree):
+        if not isinstance(node, Scripted) or node.lower or spelling(node.base).partition("_")[0] == "\\chi":
+            continue
+        if isinstance(power := unsigned(node.script), Number):
+            yield side.unscripted(node)
+            for value in {2, 4, int(power.value) + 1, int(power.value) - 1} - {0, int(power.value)}:
+                yield side.rewritten(power, number_at(value, power), str(value))
+
+
+def accents(side: Side) -> Iterator[Change]:
+    for name in side.on_the_line:
+        if side.is_function(name) or name.base in side.survey.sizes:
+            continue
+        if name.accents:
+            plain = re.sub(r"\\(?:wide)?(?:hat|bar|tilde|overline)(?![a-zA-Z]) ?", "", side.source(name), count=1)
+            yield name, replace(name, accents=name.accents[:-1]), [Edit(name.span, _unbraced(plain))]
+        elif len(name.base) == 1 or name.base[0] == "\\":
+            stem = Span(
+                name.span.start,
+                side.text.rfind("_", name.span.start, name.sub.span.start + 1) if name.sub else name.span.end,
+            )
+            for accent in ("hat", "bar") if stem.end > stem.start else ():
+                if (name.base, accent) in side.survey.accented:
+                    yield (
+                        name,
+                        replace(name, accents=(accent,)),
+                        [Edit(stem, f"\\{accent}{{{stem.of(side.text)}}}")],
+                    )
+
+
+def _unbraced(latex: str) -> str:
+    """`{\\beta}_1`, left over from `\\hat{\\beta}_1`, as `\\beta_1`."""
+    found = re.fullmatch(r"\{(\\?\w+)\}([_^].*)", latex)
+    return found[1] + found[2] if found else latex

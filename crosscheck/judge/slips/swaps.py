@@ -1,0 +1,76 @@
+"""Slips in which factors change places, or one symbol stands for another."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from crosscheck.judge.slips.side import Change, Side, number_at
+from crosscheck.latex.syntax import (
+    Name,
+    Number,
+    Product,
+    Quotient,
+    nodes,
+    spelling,
+)
+from crosscheck.notation.glossary import roles_of
+from crosscheck.notation.mentions import written_shape
+
+
+def orders(side: Side) -> Iterator[Change]:
+    for node in nodes(side.tree):
+        if isinstance(node, Quotient):
+            yield (
+                node,
+                replace(node, top=node.bottom, bottom=node.top),
+                side.exchanged(node.top.span, node.bottom.span),
+            )
+        if isinstance(node, Product) and side.in_matrices and "/" not in node.joints and len(node.items) < 12:
+            items = node.items
+            for start, middle, end in _adjacent_runs(len(items)):
+                moved = replace(node, items=(*items[:start], *items[middle:end], *items[start:middle], *items[end:]))
+                yield (
+                    node,
+                    moved,
+                    side.exchanged(
+                        items[start].span.to(items[middle - 1].span), items[middle].span.to(items[end - 1].span)
+                    ),
+                )
+
+
+def siblings(side: Side) -> Iterator[Change]:
+    for name in side.on_the_line:
+        if roles_of(name.base, spelling(name.sub)):
+            for other in side.survey.abbreviations:
+                if other.base[:2] == name.base[:2] or other.base[1:] == name.base[1:]:
+                    yield from _as(side, name, other)
+        for digit in (node for node in nodes(name) if isinstance(node, Number) and node.text in "012"):
+            for value in {0, 1, 2} - {int(digit.text)}:
+                yield side.rewritten(digit, number_at(value, digit), str(value))
+        if name.sub and name.base == "I" and (shape := written_shape(name.sub)):
+            yield side.rewritten(shape[1], replace(shape[0], span=shape[1].span), side.source(shape[0]))
+        elif name.sub:
+            for other in side.neighbours.values():
+                if (other.base, other.accents) == (name.base, name.accents) and not isinstance(name.sub, Number):
+                    yield from _as(side, name, other)
+
+
+def symbols(side: Side) -> Iterator[Change]:
+    for name in side.on_the_line:
+        for other in side.neighbours.values():
+            is_kin = other.base.lower() == name.base.lower() or other.bold == name.bold
+            if is_kin and not side.is_function(name) and not side.is_function(other):
+                yield from _as(side, name, other)
+
+
+def _as(side: Side, name: Name, other: Name) -> Iterator[Change]:
+    if spelling(other) != spelling(name):
+        yield side.rewritten(name, replace(other, span=name.span), side.source(other))
+
+
+def _adjacent_runs(count: int) -> Iterator[tuple[int, int, int]]:
+    """Two neighbouring runs of factors, one of which is a single factor."""
+    for start in range(count - 1):
+        for end in range(start + 2, min(start + 5, count + 1)):
+            yield from ((start, middle, end) for middle in sorted({start + 1, end - 1}))
