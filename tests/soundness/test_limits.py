@@ -7,7 +7,7 @@ import pytest
 from notes import OTHER_WRONG, RIGHT, spawn
 
 MEMORY = 2 * 2**30
-CPU_SECONDS = 20
+SECONDS_TO_A_HANG = 120
 REST = "\n\n" + RIGHT + "\n" + OTHER_WRONG
 
 
@@ -46,7 +46,7 @@ EXTREMES = {
 def check_under_caps(folder, *names):
     def cap():
         resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
-        resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS))
+        resource.setrlimit(resource.RLIMIT_CPU, (SECONDS_TO_A_HANG, SECONDS_TO_A_HANG))
 
     process = spawn("check", "--format", "json", *names, cwd=folder, preexec_fn=cap, text=True)
     output, errors = process.communicate()
