@@ -32,8 +32,10 @@ class ShapeError(Exception):
     """`action` (multiply, add, compare, ...) cannot be done to operands of these shapes."""
 
     def __init__(self, action: str, *shapes: Shape) -> None:
-        super().__init__(f"cannot {action} " + " and ".join(map(describe_shape, shapes)))
         self.action, self.shapes = action, shapes
+
+    def __str__(self) -> str:
+        return f"cannot {self.action} " + " and ".join(map(describe_shape, self.shapes))
 
 
 def linear_form(size: Expr) -> dict[Expr | None, Fraction]:

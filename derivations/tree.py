@@ -23,8 +23,14 @@ _NODES: WeakValueDictionary[tuple[object, ...], Expr] = WeakValueDictionary()
 @dataclass_transform(frozen_default=True, eq_default=False)
 class _Interned(type):
     def __call__(cls, *args: Any, **kwargs: Any) -> Any:
-        node = super().__call__(*args, **kwargs)
-        return _NODES.setdefault((cls, *node.__dict__.values()), node)
+        call = (cls, *args, *kwargs.items()) if kwargs else (cls, *args)
+        if (node := _NODES.get(call)) is None:
+            node = super().__call__(*args, **kwargs)
+            if len(args) == len(node.__dict__):
+                _NODES[call] = node
+            else:  # it may have been made by a call that spells out the defaults, or other ones
+                node = _NODES[call] = _NODES.setdefault((cls, *node.__dict__.values()), node)
+        return node
 
 
 class Domain(Enum):
@@ -343,7 +349,8 @@ def rewrite(expr: Expr, rule: Callable[[Expr], Expr]) -> Expr:
 
     def visit(node: Expr) -> Expr:
         if node not in done:
-            done[node] = rule(node.rebuild(tuple(map(visit, node.children))))
+            children = tuple(map(visit, node.children))
+            done[node] = rule(node if children == node.children else node.rebuild(children))
         return done[node]
 
     return visit(expr)
@@ -384,7 +391,9 @@ def substitute(expr: Expr, values: Mapping[Symbol, Expr]) -> Expr:
             names.append(fresh)
             if fresh is not symbol:
                 inner[symbol] = fresh
-        body, rest = substitute(body, inner), [visit(child) for child in outside]
+        is_unaffected = tuple(names) == bound and not any(symbol in values for symbol in bound)
+        body = visit(body) if is_unaffected else substitute(body, inner)  # `visit` keeps shared parts shared
+        rest = [visit(child) for child in outside]
         if isinstance(node, Reduce):
             return Reduce(body, names[0], rest[0], rest[1], node.product)
         if isinstance(node, Build):
