@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
 from enum import Enum, auto
+from itertools import compress
 from math import prod
 from typing import Any, NamedTuple, TypeAlias
 
@@ -69,8 +70,8 @@ class Space:
 
     def variables(self, polynomial: Polynomial, *kinds: Kind) -> list[int]:
         """The atoms that occur, of these kinds or else of any."""
-        occurring = zip(range(self.capacity), polynomial.degrees(), self.atoms, strict=False)
-        return [position for position, degree, atom in occurring if degree > 0 and (not kinds or atom.kind in kinds)]
+        occurring = compress(range(len(self.atoms)), polynomial.degrees() if polynomial else ())
+        return [position for position in occurring if not kinds or self.atoms[position].kind in kinds]
 
     def atoms_within(self, form: Form) -> Iterator[Atom]:
         """Those of the form, and those under its functions."""
@@ -80,7 +81,9 @@ class Space:
                 yield from self.atoms_within(atom.argument)
 
     def is_fixed(self, polynomial: Polynomial) -> bool:
-        return polynomial.is_constant() or self.variables(polynomial) == self.variables(polynomial, Kind.CONSTANT)
+        return polynomial.is_constant() or all(
+            self.atoms[position].kind is Kind.CONSTANT for position in self.variables(polynomial)
+        )
 
     def number(self, polynomial: Polynomial) -> Scalar:
         """The value of a polynomial that is fixed."""

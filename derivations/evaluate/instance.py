@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import Any, TypeVar
 
 from derivations.evaluate.budget import Budget
 from derivations.evaluate.data import Cell, Data
@@ -42,6 +42,7 @@ class Instance:
         self.indices: Indices = {}  # the free ones of the latest call
         self._context = Context(self.data, self.facts, Budget(trusted), _CAPACITIES[0])
         self._frame = Frame(self._context)
+        self._findings: dict[Hashable, Any] = {}
 
     def value(self, expr: Expr) -> Value:
         return self.values(expr)[0]
@@ -52,6 +53,14 @@ class Instance:
     def analyse(self, exprs: Sequence[Expr], analysis: Callable[[list[Value]], T]) -> T:
         """Apply `analysis` to the values with their noise left as variables, as under a moment."""
         return self._run(exprs, lambda: self._frame.at_outcome(0), analysis)
+
+    def remember(self, key: Hashable, find: Callable[[], T]) -> T:
+        """Within an analysis: what `find` gave for this key and these free indices."""
+        key = (key, *self.indices.items())
+        if key not in self._findings:
+            self._findings[key] = find()
+        found: T = self._findings[key]
+        return found
 
     def _run(self, exprs: Sequence[Expr], frame: Callable[[], Frame], finish: Callable[[list[Value]], T]) -> T:
         capacities = list(_CAPACITIES)

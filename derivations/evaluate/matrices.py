@@ -110,7 +110,7 @@ def height(value: Value) -> int:
 
 
 def is_zero(value: Value) -> bool:
-    return all(map(is_nought, entries(value)))
+    return not value if is_exact(value) else all(map(is_nought, entries(value)))
 
 
 def is_exact(value: Value) -> bool:
@@ -129,8 +129,11 @@ def paired_entries(left: Value, right: Value) -> list[tuple[Scalar, Scalar]]:
 
 
 def equal(left: Value, right: Value) -> bool:
-    if type(left) is type(right) and is_exact(left) and size_of(left) == size_of(right):
-        return bool(left == right)
+    if is_exact(left) and is_exact(right):
+        if size_of(left) == size_of(right):
+            return bool(left == right)
+        if is_zero(right):
+            return is_zero(left)
     return not any(compare_numbers(a, b) for a, b in paired_entries(left, right))
 
 

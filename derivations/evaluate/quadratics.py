@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from flint import arb
+from flint import arb, fmpq_mat
 
 from derivations.evaluate import matrices
 from derivations.evaluate.forms import Form, Kind, Polynomial, Space
@@ -30,12 +30,14 @@ class Quadratic:
 
     @property
     def constant(self) -> Scalar:
-        return matrices.entries(self.matrix)[-1]
+        last = self.matrix.nrows() - 1
+        return self.matrix[last, last]
 
     @property
     def gradient(self) -> list[Scalar]:
         """Where the noise is zero."""
-        return [2 * cell for cell in matrices.rows_of(self.matrix)[-1][:-1]]
+        last = self.matrix.nrows() - 1
+        return [2 * self.matrix[last, k] for k in range(last)]
 
     @property
     def curvature(self) -> Matrix:
@@ -43,7 +45,7 @@ class Quadratic:
         return matrices.from_rows([row[:-1] for row in matrices.rows_of(self.matrix)[:-1]])
 
     def trace(self) -> Scalar:
-        return matrices.trace(self.curvature)
+        return sum(self.matrix[k, k] for k in range(self.matrix.nrows() - 1))
 
     def is_linear(self) -> bool:
         return matrices.equal(self.curvature, NOUGHT)
@@ -53,7 +55,9 @@ class Quadratic:
 
     def __matmul__(self, other: Quadratic) -> Quadratic:
         """The product through the noise alone. It is zero just where two forms in normal noise are independent."""
-        noise_only = matrices.diagonal([UNITY] * (self.matrix.nrows() - 1) + [NOUGHT])
+        noise_only = fmpq_mat(*matrices.size_of(self.matrix))
+        for k in range(self.matrix.nrows() - 1):
+            noise_only[k, k] = UNITY
         return Quadratic(matrices.product(self.matrix, noise_only, other.matrix))
 
     def __mul__(self, factor: Scalar) -> Quadratic:
@@ -111,8 +115,7 @@ def quadratics(space: Space, polynomials: Sequence[Polynomial]) -> list[Quadrati
             if len(factors) > 2:
                 return None
             i, j = [*factors, last, last][:2]
-            rows[i][j] += term / 2
-            rows[j][i] += term / 2
+            rows[i][j] = rows[j][i] = rows[i][j] + (term if i == j else term / 2)
         found.append(Quadratic(matrices.from_rows(rows)))
     return found
 

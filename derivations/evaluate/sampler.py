@@ -22,6 +22,7 @@ from derivations.tree import ZERO, Apply, Expr, Reduce, walk
 
 T = TypeVar("T")
 MAX_INSTANCES = 33
+_HOPELESS = 11  # by this instance every style of numbers and of sizes has had its turn
 _FEWEST = 2
 _FOR_IDENTITIES = 3
 _FOR_SIGNS = 10
@@ -144,6 +145,8 @@ class Sampler:
                 result = test(instance)
             except Undefined as undefined:
                 reason = reason or undefined.reason
+                if not seen and number >= _HOPELESS:
+                    break
                 continue
             except Unevaluable:
                 if len(seen) < _FEWEST:

@@ -54,7 +54,8 @@ class LawComparison:
 
     def trial(self, instance: Instance) -> _Trial:
         def analysis(values: list[Value]) -> _Trial:
-            true, readings = law_of(values[0]), self.law.readings(values[1:])
+            true = instance.remember(self.statistic, lambda: law_of(values[0]))
+            readings = self.law.readings(values[1:])
             return _Trial(true, readings[0], tuple(differences(true, reading) for reading in readings), true.central)
 
         return instance.analyse(self.exprs, analysis)

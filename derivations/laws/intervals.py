@@ -85,7 +85,7 @@ def coverage(sampler: Sampler, lower: Expr | None, target: Expr, upper: Expr | N
             claimed = fixed(values[-1], "its level")
             if instance.facts[level].names and not 0 <= claimed <= 1:
                 raise Undefined("its level is not a probability")
-            return _probability(event, values[:-1]), claimed
+            return _probability(instance, event, values[:-1]), claimed
 
         return instance.analyse(exprs, analysis)
 
@@ -101,7 +101,9 @@ def same_probability(sampler: Sampler, first: Event, second: Event) -> CoverageC
     def measure(instance: Instance) -> tuple[Scalar, Scalar]:
         if any(instance.data.read(Cell(level.name, level.domain)) >= ONE_HALF for level in levels):
             raise Undefined("its level is not a small probability")
-        a, b = instance.analyse(exprs, lambda v: (_probability(first, v[:split]), _probability(second, v[split:])))
+        a, b = instance.analyse(
+            exprs, lambda v: (_probability(instance, first, v[:split]), _probability(instance, second, v[split:]))
+        )
         if abs(float(a) - float(b)) < _SATURATED and not _SATURATED < float(a) < 1 - _SATURATED:
             raise Undefined("both events are all but certain, or all but impossible")
         return b, a
@@ -115,10 +117,10 @@ def _parts(event: Event) -> list[Expr]:
     return [part for part in event if part is not None]
 
 
-def _probability(event: Event, values: Sequence[Value]) -> Scalar:
+def _probability(instance: Instance, event: Event, values: Sequence[Value]) -> Scalar:
     noise_space(matrices.from_rows([values]))
     remaining = iter(values)
-    probability = between(*(None if part is None else next(remaining) for part in event))
+    probability = instance.remember(event, lambda: between(*(part and next(remaining) for part in event)))
     if not (arb(probability).is_finite() and arb(probability).rad() < _SATURATED):
         raise Undefined("its probability cannot be worked out precisely enough")
     return probability
