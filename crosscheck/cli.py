@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -22,6 +24,8 @@ COMMANDS = {
     "fit": "Fit a linear model to a table of data.",
 }
 INTERRUPTED, PIPE_CLOSED = 130, 141  # as a shell reports SIGINT and SIGPIPE
+# Nearly all that we allocate lives as long as its document, so frequent searches for garbage find none.
+_GC_THRESHOLDS = 100_000, 2, 1
 
 
 class Commands(click.Group):
@@ -70,3 +74,5 @@ def main() -> None:
 
     Start with `crosscheck demo`, then `crosscheck check NOTES`.
     """
+    gc.set_threshold(*_GC_THRESHOLDS)
+    atexit.register(gc.freeze)  # nothing is worth collecting on the way out

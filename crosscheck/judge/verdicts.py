@@ -22,6 +22,7 @@ from derivations.prove import Prover
 from derivations.shapes import ShapeError, describe_shape, is_scalar
 from derivations.tree import Apply, Derivative, Domain, Expr, Op, Symbol, walk
 
+_GREEK = re.compile("|".join(sorted(map(re.escape, GREEK), key=len, reverse=True)))
 _RELATIONS = {"<": "<", "<=": "≤", ">": ">", ">=": "≥"}
 _WHAT_DIFFERS = {
     Rule.DERIVATIVE: "this is not the derivative",
@@ -98,7 +99,7 @@ def readable(text: str) -> str:
     """Words with their LaTeX names in plain characters. A formula with more structure stays as it is typed."""
     if re.search(r"\\(?:[dt]?frac|sqrt|left|begin|sum|prod)(?![a-z])", text):
         return text
-    text = re.sub("|".join(sorted(map(re.escape, GREEK), key=len, reverse=True)), lambda found: plain(found[0]), text)
+    text = _GREEK.sub(lambda found: plain(found[0]), text)
     name = r"(?:\\(?:hat|bar|tilde|check)\{\\?\w+\}|\\[a-zA-Z]+|\b\w+(?=[_^]\{))(?:[_^]\{[^{}]*\})*"
     return re.sub(name, lambda found: plain(found[0]), text)
 

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, fields, replace
 from fractions import Fraction
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 from crosscheck.source import Span
@@ -25,6 +26,14 @@ class Node:
     @cached_property
     def spelling(self) -> str:
         return _spell(self)
+
+    @cached_property
+    def descendants(self) -> tuple[Node, ...]:
+        found, stack = [], [*reversed(self.children)]
+        while stack:
+            found.append(node := stack.pop())
+            stack.extend(reversed(node.children))
+        return tuple(found)
 
 
 @dataclass(frozen=True, eq=False)
@@ -183,11 +192,7 @@ class Matrix(Node):
 
 def nodes(root: Node) -> Iterator[Node]:
     """Every node, parents first, from left to right."""
-    stack = [root]
-    while stack:
-        node = stack.pop()
-        yield node
-        stack.extend(reversed(node.children))
+    return chain((root,), root.descendants)
 
 
 def names(root: Node) -> Iterator[Name]:

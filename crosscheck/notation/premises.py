@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import cache
 from itertools import chain, islice
 
 from crosscheck.notation.forms import TWO, entry, inverse, is_op, is_vector, ones, root, transpose
@@ -99,6 +100,7 @@ def _replacing(symbol: Symbol, value: Expr) -> Construction:
             return Build(substitute(value, {running[0]: row}), row, index("j#column"), node.shape)
         return node
 
+    @cache
     def construction(expr: Expr) -> Expr:
         return rewrite(expr, rule) if any(each.name == symbol.name for each in expr.symbols) else expr
 

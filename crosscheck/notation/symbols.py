@@ -189,11 +189,9 @@ def _choose(mention: Mention, place: Place, at: Frame) -> Expr | None:
         standings = {name: Standing.HEDGE for name in options if name != latest} | standings
     topic = topic_of(mention)
     is_far = sound and not sound.fixed and not scope.encloses(sound.place)
-    is_assumed = any(
-        key == each.key for premise in scope.premises[-4:] for each in reading.survey.mentions(premise.sides[0])
-    )
+    assumed = (each.key for premise in scope.premises[-4:] for each in reading.survey.mentions(premise.sides[0]))
     if (
-        (is_far or is_assumed or not definitions)
+        (is_far or not definitions or key in assumed)
         and is_loose(key, at)
         and not (usual and any(map(str.isdigit, mention.spelt_slots)) and key.base in "rs")
     ):
