@@ -16,6 +16,7 @@ from crosscheck.judge.tables import cell_claim, sources_of_rows
 from crosscheck.judge.verdicts import assumed
 from crosscheck.latex.chains import Chain, read_chains
 from crosscheck.notation.directives import apply_directive, apply_settings
+from crosscheck.notation.glossary import says
 from crosscheck.notation.meanings import standard_role
 from crosscheck.notation.scope import Scope
 from crosscheck.notation.statements import look_ahead, state_sample, state_value
@@ -54,6 +55,9 @@ def _judge_chain(case: Case, previous: Chain | None, numbers: PrintedNumbers, ro
         return [assumed(link.right.span, "part of an exercise") for link in chain.links]
     printed = numbers.judge(chain, partial(standard_role, at=case.frame))
     if chain.links:
+        if printed and (case.mood.is_denied or says("other_numbers", f"{case.mood.words} {case.mood.following}")):
+            what = "the sentence does not assert this of ordinary numbers"
+            printed = {k: each if each.verdict.holds else assumed(each.span, what) for k, each in printed.items()}
         if 0 in printed and printed[0].verdict is Verdict.ASSUMED:
             state_value(chain.links[0], scope)
         return Steps(case).judge(printed)

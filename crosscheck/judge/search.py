@@ -176,7 +176,9 @@ class Bench:
             and len(attempt.reading.asked.keys() - {SOLVING, FREE_ESTIMATES}) + len(attempt.assumed) > 2
         ):
             return True
-        strays = attempt.standing is Standing.SLIP and len(attempt.values) == 2 and ZERO not in attempt.values
+        is_solved_moment = any(attempt.reading.moments) and not attempt.assumed and SOLVING in attempt.reading.asked
+        is_far = attempt.standing is Standing.SLIP or (attempt.standing is Standing.HEDGE and is_solved_moment)
+        strays = is_far and len(attempt.values) == 2 and ZERO not in attempt.values
         return strays and self.sampler.is_zero(attempt.values[0])
 
     def _assuming(self, plain: Attempt) -> Iterator[Attempt]:

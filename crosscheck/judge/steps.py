@@ -42,6 +42,8 @@ class Steps:
                 self.anchor, self.broken = None, False
             elif claim.verdict is Verdict.REFUTED:
                 self.anchor, self.broken = self.anchor or link.left, True
+            elif isinstance(link.right, Unreadable) and not isinstance(link.left, Unreadable):
+                self.anchor = self.anchor or link.left
             elif claim.verdict is not Verdict.UNDECIDED and claim.rule is not Rule.INHERITED_ERROR:
                 self.anchor, self.broken = link.right, False
         self.case.close(self.claims)
@@ -133,6 +135,8 @@ class Steps:
             repairs = case.repairs(failed, [1], case.slips_that_tell(failed)[: Kind.POWER])
             if repairs and repairs[0].is_evidence:
                 return case.verdicts.refuted(failed, span, repairs, failed.best.goal.sides[0].span)
+        if self.broken and trial.is_certain and from_anchor and from_anchor.is_certain and not link.loose:
+            return case.verdicts.refuted(trial, span, [], link.left.span)
         if self.broken:
             message = "it equals neither the faulty row before it nor the last sound one"
             return Claim(span, Verdict.UNDECIDED, Rule.INHERITED_ERROR, message)

@@ -62,6 +62,7 @@ class _Draft:
     column: int = 0
     loose: set[Span] = field(default_factory=set)
     stopped: bool = False
+    is_multline: bool = False  # its rows are parts of one line
     turned: bool = False  # it runs down the left column, so that its last `=` has nothing to the right
 
     @property
@@ -185,6 +186,7 @@ def _drafts(formula: Formula, tokens: Sequence[Token], words: Container[str]) ->
     drafts: list[_Draft] = []
     fragments = list(_fragments(_with_decimal_commas(pieces)))
     row_start = column = 0
+    is_multline = "multline" in "".join(token.text for token in tokens[:12])
     for k, (separators, run) in enumerate(fragments):
         kinds = [piece.kind for piece in separators]
         row_at = len(kinds) - kinds[::-1].index("\\\\") if "\\\\" in kinds else 0
@@ -196,7 +198,8 @@ def _drafts(formula: Formula, tokens: Sequence[Token], words: Container[str]) ->
         if not run:
             break
         lead = ARROW if ARROW in kinds else "row" if row_at else ""
-        draft = _Draft(formula, run, lead, before=" ".join(text for at, text in said if at >= row_at), column=column)
+        before = " ".join(text for at, text in said if at >= row_at)
+        draft = _Draft(formula, run, lead, before=before, column=column, is_multline=is_multline)
         last = drafts[-1] if drafts else None
         if last and ":" in kinds and not last.relations:
             draft.label, draft.lead = drafts.pop().pieces, last.lead
@@ -242,7 +245,8 @@ def _continues(
         is_spaced = "\\quad" in kinds and bool(last.relations) and opening not in _OPERATORS
         return not (is_annotation or is_spaced or (last.relations and _has_relation(draft, ahead)))
     if opening in _OPERATORS:
-        return not last.relations or draft.column > 0 or not _has_relation(draft, ahead)
+        is_one_line = opening == "+" or draft.is_multline
+        return is_one_line or not last.relations or draft.column > 0 or not _has_relation(draft, ahead)
     if last.relations and not _has_relation(draft, ahead) and (draft.column or "&" in _next_kinds(ahead)):
         last.loose.add(last.pieces[last.relations[-1]].span)
         return True

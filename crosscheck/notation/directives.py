@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping
 
 from crosscheck.latex.chains import Chain
+from crosscheck.latex.syntax import names
 from crosscheck.latex.tokens import LatexError
 from crosscheck.notation.glossary import role_described, says
 from crosscheck.notation.mentions import written_shape
@@ -81,5 +82,6 @@ def _describe(symbol: str, words: str, scope: Scope, place: int) -> bool:
     )
     if head is None or not (facts.shape or facts.traits or facts.role):
         return False
+    scope.survey.sizes.update(name.base for size in facts.shape or () for name in names(size))
     scope.facts[head.mention.key].add(place, facts)
     return True

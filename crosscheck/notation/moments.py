@@ -81,7 +81,12 @@ def _unconditioned(argument: Node, at: Frame) -> tuple[Node, ...]:
             mention and is_modelled and setting.regressor_named(mention.key) and setting.view != RANDOM_VARIABLES
         )
         is_parameter = mention and mention.key.is_greek and not is_random(at.read(given))
-        if not (is_design or is_parameter or is_mark(given, "...")):
+        # Laws that the text gives to both variables are marginal, and say nothing of one given the other.
+        has_laws = mention and all(
+            any(law.normal for law in at.reading.scope.spreads_of(each.key))
+            for each in (mention, *at.reading.survey.mentions(argument.items[0]))
+        )
+        if not ((is_design and not has_laws) or is_parameter or is_mark(given, "...")):
             raise Unknown("a moment that is conditional on something random is not followed")
     return argument.items[:cut]
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from crosscheck.judge.slips.side import Change, Side, inserted, number_at
 from crosscheck.judge.slips.swaps import siblings
@@ -24,6 +25,7 @@ from crosscheck.latex.syntax import (
     nodes,
     spelling,
     swapped,
+    unsigned,
 )
 from crosscheck.notation.distributions import written_law
 from crosscheck.notation.glossary import LETTERS
@@ -116,10 +118,24 @@ def constant_factors(side: Side) -> Iterator[Change]:
         ):
             for value in {1, 2, 4} - {int(node.text)} - ({1} if isinstance(parent, Product) else set()):
                 yield side.rewritten(node, number_at(value, node), str(value))
+        if isinstance(node, Terms) and node.items[2:] and side.is_on_the_line(node):
+            yield from _stray_pluses(node)
         if isinstance(node, Product):
             yield from side.without(
                 node, lambda item: re.fullmatch(rf"\d|{size}|\\frac\{{1\}}\{{[\d{size}]\}}", spelling(item))
             )
+
+
+def _stray_pluses(node: Terms) -> Iterator[Change]:
+    """Two terms that are the factors of one."""
+    for k, (before, term) in enumerate(pairwise(node.items)):
+        left = unsigned(before)
+        if isinstance(term, Signed) and term.sign == "+" and not isinstance(factors(term.body)[0], Number):
+            parts = (*factors(left), *factors(term.body))
+            if not any(isinstance(each, Product) and any(each.joints) for each in (left, term.body)):
+                joined = swapped(before, {left: Product(left.span.to(term.span), parts, ("",) * (len(parts) - 1))})
+                items = (*node.items[:k], joined, *node.items[k + 2 :])
+                yield node, replace(node, items=items), [Edit(Span(left.span.end, term.body.span.start), " ")]
 
 
 def _may_lack_a_factor(side: Side, term: Node) -> bool:

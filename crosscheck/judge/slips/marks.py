@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from crosscheck.judge.slips.side import Change, Side, inserted, number_at
 from crosscheck.latex.syntax import (
+    BigOperator,
     Group,
     Name,
     Node,
@@ -16,6 +17,7 @@ from crosscheck.latex.syntax import (
     Scripted,
     Signed,
     Terms,
+    factors,
     nodes,
     spelling,
     swapped,
@@ -37,6 +39,22 @@ def signs(side: Side) -> Iterator[Change]:
                 yield node, replace(node, sign="\\pm"), [Edit(node.sign_span, "\\pm ")]
         elif not isinstance(node, Terms | Signed) and is_first and side.is_term(node):
             yield node, Signed(node.span, node, "-", node.span), [inserted(node.span.start, "-")]
+    yield from _lost_pluses(side)
+
+
+def _lost_pluses(side: Side) -> Iterator[Change]:
+    """A sum that opens a row, with no sign before it, multiplies the term that ended the row before."""
+    terms = side.tree.items if isinstance(side.tree, Terms) else (side.tree,)
+    for k, term in enumerate(terms):
+        items = factors(product := unsigned(term))
+        for at in range(1, len(items)):
+            gap = side.text[items[at - 1].span.end : items[at].span.start]
+            if isinstance(product, Product) and isinstance(items[at], BigOperator) and "\\\\" in gap:
+                first = replace(product, items=items[:at], joints=product.joints[: at - 1]) if at > 1 else items[0]
+                rest = replace(product, items=items[at:], joints=product.joints[at:])
+                parts = swapped(term, {product: first}), Signed(rest.span, rest, "+", rest.span)
+                mended = Terms(side.tree.span, (*terms[:k], *parts, *terms[k + 1 :]))
+                yield side.tree, mended, [inserted(items[at].span.start, "+ ")]
 
 
 def transposes(side: Side) -> Iterator[Change]:

@@ -54,6 +54,11 @@ def siblings(side: Side) -> Iterator[Change]:
             for other in side.neighbours.values():
                 if (other.base, other.accents) == (name.base, name.accents) and not isinstance(name.sub, Number):
                     yield from _as(side, name, other)
+        elif name.base in ("x", "y", "X", "Y") and not name.bold and not side.in_matrices:
+            for other in side.on_the_line:
+                if (other.base, other.accents) == (name.base, name.accents) and spelling(other.sub) == "i":
+                    yield from _as(side, name, other)
+                    break
 
 
 def symbols(side: Side) -> Iterator[Change]:

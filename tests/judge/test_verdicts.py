@@ -1,0 +1,86 @@
+"""What the judge says of short texts: the verdicts in order, and the text that its fix gives."""
+
+import pytest
+
+from crosscheck import check_text
+from crosscheck.edits import edited
+
+LINE = r"Let $y_i = \beta_0 + \beta_1 x_i + \varepsilon_i$, with $\varepsilon_i \sim N(0, \sigma^2)$." + "\n\n"
+MATRIX = r"Let $y = X\beta + \varepsilon$, with $\varepsilon \sim N(0, \sigma^2 I)$ and $X$ an $n \times p$ matrix."
+SXX = r"\sum_{i=1}^n (x_i - \bar{x})^2"
+RSS = r"\sum_{i=1}^n (y_i - \hat{y}_i)^2"
+
+
+def claims(text):
+    return check_text(text, "markdown").claims
+
+
+def verdicts(text):
+    return [claim.verdict for claim in claims(text)]
+
+
+@pytest.mark.parametrize(
+    ("scene", "formula", "slip", "right"),
+    [
+        ("", SXX + r" = \sum_{i=1}^n x_i^2 @ n\bar{x}^2", "+", "-"),
+        ("", SXX + r" = \sum_{i=1}^n x_i^2 - n\bar{x}@", "", "^2"),
+        (LINE, r"\frac{" + RSS + r"}{\sigma^2} \sim \chi^2_{n-@}", "1", "2"),
+        (LINE, r"\hat\beta_0 = \bar{y} @ \hat\beta_1 \bar{x}", "+", "-"),
+        (LINE, r"E(" + RSS + r") = (n-@)\sigma^2", "1", "2"),
+        (MATRIX, r"\hat\beta = (X^T X)^{-1} X@ y", "", "^T"),
+        (MATRIX, r"\operatorname{Var}(\hat\beta) = \sigma^2 (X^T X)@", "", "^{-1}"),
+    ],
+)
+def test_a_slip_is_refuted_and_its_fix_is_the_true_formula(scene, formula, slip, right):
+    wrong, true = (f"{scene} Then $${formula.replace('@', each)}$$" for each in (slip, right))
+    assert verdicts(true)[-1] == "proved"
+    claim = claims(wrong)[-1]
+    assert claim.verdict == "refuted"
+    assert true in [edited(wrong, fix.edits) for fix in claim.fixes]
+
+
+def chain(*rows):
+    return "$$\\begin{aligned}" + SXX + "".join(f" &= {row} \\\\\n" for row in rows) + "\\end{aligned}$$"
+
+
+def test_a_row_that_carries_an_error_on_is_not_blamed_again():
+    text = chain(r"\sum_{i=1}^n x_i^2 + 2n\bar{x}^2 + n\bar{x}^2", r"\sum_{i=1}^n x_i^2 + 3n\bar{x}^2")
+    assert verdicts(text) == ["refuted", "suspect"]
+
+
+def test_a_row_that_returns_to_the_sound_value_holds():
+    text = chain(r"\sum_{i=1}^n x_i^2 + 2n\bar{x}^2 + n\bar{x}^2", r"\sum_{i=1}^n x_i^2 - n\bar{x}^2")
+    assert verdicts(text) == ["refuted", "proved"]
+
+
+def test_an_unreadable_row_costs_only_itself():
+    assert verdicts(chain(r"\sum_{i=1}^n \left( x_i", r"\sum_{i=1}^n x_i^2 - n\bar{x}^2")) == ["undecided", "proved"]
+
+
+@pytest.mark.parametrize("meaning", [RSS, r"\sum_{i=1}^n (\hat{y}_i - \bar{y})^2"])
+def test_an_abbreviation_may_have_either_usual_meaning(meaning):
+    assert verdicts(f"{LINE} Then $$SSR = {meaning}$$")[-1] == "proved"
+
+
+@pytest.mark.parametrize(
+    ("comment", "formula"),
+    [
+        (r"let c = \bar{x}", r"\sum_{i=1}^n (x_i - c)^2 = \sum_{i=1}^n x_i^2 - n c^2"),
+        (r"assume \sum_{i=1}^n w_i = 1", r"\sum_{i=1}^n w_i (x_i + c) = \sum_{i=1}^n w_i x_i + c"),
+        ("A is symmetric", r"(B A)^T = A B^T"),
+        ("Q is the residual sum of squares", f"Q + Q = 2 {RSS}"),
+    ],
+)
+def test_a_comment_settles_what_the_text_leaves_open(comment, formula):
+    assert verdicts(f"{LINE} Then $${formula}$$")[-1] in ("undecided", "assumed")
+    assert verdicts(f"{LINE}<!-- crosscheck: {comment} -->\n\nThen $${formula}$$")[-1] == "proved"
+
+
+def test_a_declared_shape_is_held_against_a_product():
+    text = "<!-- crosscheck: A is n x p -->\n\n$$B = A A$$"
+    assert [(claim.verdict, claim.rule) for claim in claims(text)] == [("refuted", "shape")]
+
+
+def test_a_prime_on_a_declared_vector_is_its_transpose():
+    text = r"Let $D$ be an $n \times p$ matrix, $u$ an $n \times 1$ vector, and $g$ a $p \times 1$ vector."
+    assert verdicts(text + "$$(D g)' u = g' D' u$$") == ["proved"]
