@@ -59,7 +59,8 @@ def _integrate(space: Space, polynomial: Polynomial, means: Mapping[int, Polynom
             raise Unevaluable("it depends on moments of the errors beyond their variance, and their law is not given")
         polynomial, previous, moment = space.one * 0, 0, 1
         for degree, coefficient in enumerate(coefficients):
-            polynomial += coefficient * moment
+            if moment:
+                polynomial += coefficient * moment
             previous, moment = moment, means.get(position, 0) * moment + degree * previous
     return space.number(polynomial)
 

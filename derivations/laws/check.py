@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -60,13 +60,14 @@ class LawComparison:
 
         return instance.analyse(self.exprs, analysis)
 
-    @cached_property
-    def _trials(self) -> list[tuple[Instance, _Trial]]:
-        found: list[tuple[Instance, _Trial]] = []
+    def _each_trial(self) -> Iterator[tuple[Instance, _Trial]]:
         if self.status is not Status.UNKNOWN:
             with suppress(Unevaluable):
-                found.extend(self.sampler.results(self.exprs, self.trial, _INSTANCES_FOR_FITTING))
-        return found
+                yield from self.sampler.results(self.exprs, self.trial, _INSTANCES_FOR_FITTING)
+
+    @cached_property
+    def _trials(self) -> list[tuple[Instance, _Trial]]:
+        return list(self._each_trial())
 
     @property
     def differences(self) -> frozenset[str]:
@@ -81,7 +82,7 @@ class LawComparison:
     @property
     def central(self) -> bool:
         """Whether the true law is central; a normal one is if its mean is zero."""
-        return all(trial.central for _, trial in self._trials)
+        return all(trial.central for _, trial in self._each_trial())
 
     @cached_property
     def _smallest(self) -> Instance | None:
