@@ -39,7 +39,7 @@ class Context:
             self._general_result = None
         if following and following.lead == ARROW and chain.links and chain.links[-1].relation == "~":
             self._general_result = chain.formula.span
-        self.scope.place, self.next_chain = chain.span.start, following
+        self.scope.place, self.scope.work, self.next_chain = chain.span.start, 0, following
 
     def keep(self, attempt: Attempt) -> None:
         """A claim held: later ones are first read the same way, and a convention that it needed is settled."""

@@ -12,13 +12,14 @@ from crosscheck.judge.repairs import Repair
 from crosscheck.judge.search import Trial
 from crosscheck.judge.slips import Kind
 from crosscheck.latex.commands import ARROW
-from crosscheck.latex.syntax import Listing, Node, names, spelling
+from crosscheck.latex.syntax import Listing, Node, is_mark, names, nodes, spelling
 from crosscheck.notation.calls import has_usual_meaning
 from crosscheck.notation.conventions import roles_for
 from crosscheck.notation.glossary import FUNCTIONS, says
 from crosscheck.notation.reading import Unknown
 from crosscheck.notation.scope import Definition, Facts, Head, head_of
 from crosscheck.notation.statements import is_number, moment_stated
+from crosscheck.notation.survey import stated_range
 from crosscheck.notation.symbols import has_meaning, topic_of
 from derivations.names import plain
 from derivations.shapes import ShapeError
@@ -108,7 +109,8 @@ def formula_claim(case: Case, head: Head, trial: Trial) -> Claim:
         return claim
     earlier = next((each for each in reversed(scope.definitions.get(key, [])) if not each.faulty), None)
     is_stale = earlier is not None and (earlier.vague or not scope.encloses(earlier.place))
-    is_anew = link.relation != "=" or is_stale or (earlier is not None and case.mood.defines)
+    is_piece = bool(head.mention.slots) and _has_own_range(case)
+    is_anew = link.relation != "=" or is_stale or (earlier is not None and (case.mood.defines or is_piece))
     if (
         trial.best.fails
         and not trial.held
@@ -125,6 +127,14 @@ def formula_claim(case: Case, head: Head, trial: Trial) -> Claim:
         if trial.held
         else case.verdicts.undecided(trial, link.right.span)
     )
+
+
+def _has_own_range(case: Case) -> bool:
+    """Whether `j = r + 1, \\dots, k` follows, so that the formula is for some values of its index only."""
+    following = case.context.next_chain
+    if following is None or following.formula != case.chain.formula or following.lead:
+        return False
+    return bool(stated_range(following)) or any(is_mark(node, "...") for node in nodes(following.sides[-1]))
 
 
 def _slip(case: Case, head: Head, trial: Trial, earlier: Definition | None) -> Claim | None:

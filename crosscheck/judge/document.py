@@ -11,14 +11,14 @@ from crosscheck.judge.case import Case
 from crosscheck.judge.context import Context
 from crosscheck.judge.intervals import interval_claim
 from crosscheck.judge.scene import orientation_claim
-from crosscheck.judge.steps import Steps
+from crosscheck.judge.steps import TOO_MUCH_WORK, Steps
 from crosscheck.judge.tables import cell_claim, sources_of_rows
 from crosscheck.judge.verdicts import assumed
 from crosscheck.latex.chains import Chain, read_chains
 from crosscheck.notation.directives import apply_directive, apply_settings
 from crosscheck.notation.glossary import says
 from crosscheck.notation.meanings import standard_role
-from crosscheck.notation.scope import Scope
+from crosscheck.notation.scope import Scope, TooMuchWork
 from crosscheck.notation.statements import look_ahead, state_sample, state_value
 from crosscheck.notation.words import words_of
 from crosscheck.printed import PrintedNumbers
@@ -43,6 +43,8 @@ def judge_document(document: Document, settings: Settings) -> list[Claim]:
             apply_directive(directives.pop(), scope)
         try:
             claims += _judge_chain(Case(context, chain), previous, numbers, rows)
+        except TooMuchWork:
+            claims.append(Claim(chain.span, Verdict.UNDECIDED, Rule.UNREADABLE, TOO_MUCH_WORK))
         except Exception as error:
             message = "it is nested too deeply" if isinstance(error, RecursionError) else f"it {own_fault(error)}"
             claims += [Claim(link.right.span, Verdict.UNDECIDED, Rule.UNREADABLE, message) for link in chain.links]

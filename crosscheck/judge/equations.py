@@ -87,10 +87,13 @@ def _refutation(case: Case, link: Link, trial: Trial) -> Claim | None:
     )
     is_certain = trial.is_certain and (is_misshapen or case.is_derived or not (is_qualified or is_simple))
     is_certain = is_certain or (not is_qualified and (_has_stray_index(trial) or is_moment_left_random(trial)))
-    if not is_certain and is_simple and not is_misshapen:
+    is_supposed = mood.assumes and not case.chain.formula.display and "0" in map(spelling, (link.left, link.right))
+    if not is_certain and (is_simple or is_supposed) and not is_misshapen:
         return None
     # With a hat on one side an equation in free symbols is simply another statement.
     telling = [kind for kind in case.slips_that_tell(trial) if kind is not Kind.ACCENT or not trial.best.reading.doubts]
+    # With another factor or symbol, what the text supposes is simply another supposition.
+    telling = [kind for kind in telling if not (mood.assumes and kind in (Kind.FACTOR, Kind.SIBLING))]
     repairs = case.repairs(trial, [1, 0], list(Kind) if is_certain else telling)
     if not is_certain and not (repairs and repairs[0].is_evidence):
         return None

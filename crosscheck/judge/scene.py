@@ -17,6 +17,7 @@ from crosscheck.notation.statements import is_error, is_hypothesis, model_in, mo
 from crosscheck.notation.survey import stated_range
 from crosscheck.notation.symbols import is_primitive
 
+_MOMENTS = ("mean", "variance", "covariance", "correlation", "deviation", "standard_error")
 _LONGEST_MOMENT = 3  # symbols in the mean or the variance that a text gives a variable
 
 
@@ -86,7 +87,7 @@ def _moment(case: Case, k: int) -> Claim | None:
         (
             side
             for side in case.chain.sides[1:]
-            if not any(x.base in FUNCTIONS and x.base != "V" and x.base != "D" for x in names(side))
+            if not any(FUNCTIONS.get(x.base) in _MOMENTS and x.base not in ("V", "D") for x in names(side))
         ),
         None,
     )
@@ -106,7 +107,10 @@ def _moment(case: Case, k: int) -> Claim | None:
 
 def _is_given(case: Case, kind: str, variable: Mention, value: Node) -> bool:
     """Whether the text is giving a sample its moment, or the responses a new covariance."""
-    mentions = list(case.scope.survey.mentions(value))
+    mentions, setting = list(case.scope.survey.mentions(value)), setting_of(case.frame.reading)
+    has_no_spread = not (setting.model.error or case.scope.spreads_of(variable.key))
+    if kind == "variance" and has_no_spread and case.scope.models and setting.is_response(variable.key):
+        return not case.trial(Relation(case.chain.sides[:2])).holds
     if (
         variable.key.accents
         or len(mentions) > _LONGEST_MOMENT
@@ -115,9 +119,7 @@ def _is_given(case: Case, kind: str, variable: Mention, value: Node) -> bool:
         return False
     if is_primitive(variable, case.frame):
         is_new = any(m.slots or m.key.base in ("V", "\\Sigma", "\\Omega") for m in mentions if m.key.base != "I")
-        is_response = setting_of(case.frame.reading).is_response(variable.key)
-        model = setting_of(case.frame.reading).model
-        is_new = is_new or not (model.error or case.scope.spreads_of(variable.key))
+        is_response, is_new = setting.is_response(variable.key), is_new or has_no_spread
         return kind == "variance" and is_response and is_new and not case.trial(Relation(case.chain.sides[:2])).holds
     return bool(variable.slots) and (variable.key in case.scope.spreads or not is_known(case, Head(variable)))
 

@@ -6,16 +6,19 @@ import heapq
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 
 from crosscheck.judge.assumptions import Assumption, Assumptions
 from crosscheck.judge.goals import Goal, Outcome, Values
 from crosscheck.latex.chains import Chain
+from crosscheck.latex.syntax import Group, Name, Node, Number, Product, Scripted, names, nodes, spelling
 from crosscheck.notation.distributions import LAW_OF_DIMENSION
 from crosscheck.notation.expression import interpret
 from crosscheck.notation.free import IDENTITY_OF_SHAPE
+from crosscheck.notation.glossary import FUNCTIONS
 from crosscheck.notation.mentions import Key
 from crosscheck.notation.premises import Construction
-from crosscheck.notation.reading import FREE_ESTIMATES, SOLVING, Reading, Standing, Unknown
+from crosscheck.notation.reading import FREE_ESTIMATES, SOLVING, Reading, Standing, Unknown, is_unknown_size
 from crosscheck.notation.scope import Scope
 from crosscheck.notation.symbols import IN_A_DEFINITION
 from derivations.evaluate import Sampler, Status
@@ -98,14 +101,41 @@ class Trial:
             return False
         error, reading = self.best.error, self.best.reading
         if isinstance(error, ShapeError):
-            is_notation = error.action not in _SURELY_WRONG or SCALAR in error.shapes or reading.opaque
-            return not is_notation and reading.doubts.keys() <= reading.shaped
+            return not _may_be_notation(error, reading) and reading.doubts.keys() <= reading.shaped
         unassuming = (
             attempt
             for attempt in self.attempts
             if attempt.is_plain and not attempt.assumed and not attempt.goal.needs_null
         )
         return not reading.doubts and not any(each.outcome and each.status is Status.UNKNOWN for each in unassuming)
+
+
+def _may_be_notation(error: ShapeError, reading: Reading) -> bool:
+    if error.action not in _SURELY_WRONG or SCALAR in error.shapes or reading.opaque:
+        return True
+    inside = [node for side in reading.chain.sides for node in nodes(side)]
+    # Outside a density, exp may act entry by entry, or be the exponential of a matrix.
+    if error.action == "take exp of" and not any(spelling(node) == "\\pi" for node in inside):
+        return True
+    # Some write a bold 1 for the identity.
+    has_square = error.action == "add" and any(rows is columns for rows, columns in error.shapes)
+    if has_square and any(isinstance(node, Number) and node.bold and node.value == 1 for node in inside):
+        return True
+    # A lone parameter in brackets may be the argument of a matrix, as in `V(\\theta)`.
+    later_factors = (item for node in inside if isinstance(node, Product) for item in pairwise(node.items))
+    if any(_is_argument(before, item) for before, item in later_factors):
+        return True
+    sizes = [size for shape in error.shapes for size in shape]
+    return any(not is_unknown_size(size) and any(map(is_unknown_size, size.symbols)) for size in sizes)
+
+
+def _is_argument(before: Node, item: Node) -> bool:
+    is_lone = isinstance(item, Group) and item.bracket == "(" and isinstance(item.body, Name)
+    return is_lone and isinstance(before, Name | Scripted) and not _is_operator(before)
+
+
+def _is_operator(node: Node) -> bool:
+    return any(name.base in FUNCTIONS and not name.bold for name in names(node))
 
 
 class Bench:

@@ -21,7 +21,9 @@ from crosscheck.latex.chains import Link
 from crosscheck.latex.commands import EQUALS
 from crosscheck.latex.syntax import Node, Unreadable, spelling
 from crosscheck.notation.reading import SOLVING, Standing
-from crosscheck.notation.scope import head_of
+from crosscheck.notation.scope import TooMuchWork, head_of
+
+TOO_MUCH_WORK = "it needs more work than one claim is given"
 
 
 class Steps:
@@ -36,7 +38,7 @@ class Steps:
     def judge(self, decided: Mapping[int, Claim]) -> list[Claim]:
         """`decided` has the verdicts on links between numbers."""
         for k, link in enumerate(self.links):
-            claim = decided.get(k) or self._link(k, link)
+            claim = decided.get(k) or self._within_limits(k, link)
             self.claims.append(claim)
             if link.relation not in EQUALS and not self._rewrites_a_law(k):
                 self.anchor, self.broken = None, False
@@ -48,6 +50,14 @@ class Steps:
                 self.anchor, self.broken = link.right, False
         self.case.close(self.claims)
         return self.claims
+
+    def _within_limits(self, k: int, link: Link) -> Claim:
+        try:
+            return self._link(k, link)
+        except TooMuchWork:
+            return Claim(link.right.span, Verdict.UNDECIDED, Rule.UNREADABLE, TOO_MUCH_WORK)
+        finally:
+            self.case.scope.work = 0
 
     def _link(self, k: int, link: Link) -> Claim:
         case = self.case

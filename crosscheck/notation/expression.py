@@ -200,7 +200,8 @@ def _raised(node: Scripted, at: Frame) -> Expr:
         primed = reading.survey.mention(base)
         assert primed
         facts = reading.scope.facts_of(primed.key)
-        if not facts.shape and facts.traits.isdisjoint(("vector", "matrix")):
+        is_array = facts.shape or not facts.traits.isdisjoint(("vector", "matrix"))
+        if not is_array or spelling(base) in reading.survey.twins:
             return read_symbol(replace(primed, key=primed.key._replace(label=primed.key.label + "^'")), at)
     return raised(at.read(base), node, at)
 

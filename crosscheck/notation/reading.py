@@ -215,6 +215,7 @@ class Frame:
         key = node, self.memo
         value = self.holes.get(node) or self.reading.memo.get(key)
         if value is None:
+            self.reading.scope.spend()
             value = self.reading.memo[key] = self.reading.interpret(node, self)
         return value
 

@@ -23,6 +23,11 @@ _T = TypeVar("_T")
 _FITTED = (("y", ("hat",)), ("Y", ("hat",)))
 _LEVEL = r"1\s*-\s*\{?\\alpha|\\alpha\s*/\s*2|\{\\alpha\}\{2\}"
 _NEARBY = 1200  # characters
+_MOST_WORK = 40_000  # parts of formulas read for one claim, over all its readings and repairs
+
+
+class TooMuchWork(Exception):
+    """It ends the judging of a claim, and not one reading: a search that is cut short shows nothing."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,6 +107,7 @@ class Scope:
     def __init__(self, document: Document, chains: Sequence[Chain], words: Container[str]) -> None:
         self.document, self.survey, self.words = document, Survey(chains), words
         self.place = 0
+        self.work = 0  # on the claim in hand
         self.definitions: dict[Key, list[Definition]] = defaultdict(list)
         self.upcoming: dict[Key, Timeline[Definition]] = defaultdict(Timeline)
         self.facts: dict[Key, Timeline[Facts]] = defaultdict(Timeline)
@@ -170,6 +176,12 @@ class Scope:
             merged.fixed |= facts.fixed
             merged.traits |= facts.traits
         return merged
+
+    def spend(self) -> None:
+        """Definitions that use each other can multiply the work of reading without end."""
+        self.work += 1
+        if self.work > _MOST_WORK:
+            raise TooMuchWork
 
     def define(self, definition: Definition, topic: str = "") -> None:
         """`topic` is the choice of meaning that the definition replaces."""

@@ -7,6 +7,7 @@ from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Generic, TypeVar
 
 from crosscheck.latex.chains import Chain
@@ -105,6 +106,8 @@ class Survey:
             m.key for node in every if isinstance(node, Product | Signed) and (m := self.mention(node.children[-1]))
         }
         self.accented = {(node.base, accent) for node in every if isinstance(node, Name) for accent in node.accents}
+        pairs = (pair for node in every if isinstance(node, Listing) for pair in pairwise(node.items))
+        self.twins = {spelling(first) for first, second in pairs if _is_primed(second, first)}  # as in k(x, x')
         self.subtracted = {name.base for node in every if _is_degrees_of_freedom(node) for name in names(node)}
 
         self.uses: dict[Key, Timeline[tuple[Mention, Mapping[str, Range]]]] = defaultdict(Timeline)
@@ -195,6 +198,8 @@ class Survey:
         if not isinstance(node, Scripted) or node.lower or not is_transpose_mark(node.script):
             return False
         base, script = node.base, node.script
+        if is_mark(script, "'") and spelling(base) in self.twins:
+            return False
         if not isinstance(base, Name) or base.bold:
             return True
         if isinstance(script, Name):
@@ -241,6 +246,10 @@ class Survey:
             mention = self.mention(alone) if len(factors(item)) == 1 else None
             if mention and (mention.key.accents or mention.key.base not in LETTERS["constants"]):
                 self.averaged[mention.key] += 1
+
+
+def _is_primed(node: Node, other: Node) -> bool:
+    return isinstance(node, Scripted) and is_mark(node.script, "'") and spelling(node.base) == spelling(other)
 
 
 def _is_degrees_of_freedom(node: Node) -> bool:

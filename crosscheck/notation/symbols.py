@@ -204,7 +204,10 @@ def _choose(mention: Mention, place: Place, at: Frame) -> Expr | None:
             is_fitted = any(each.key.accents or each.key.base == "e" for each in setting_of(reading).mentions)
             if not (is_fitted or key == reading.unlocked or topic in scope.preferred or scope.models):
                 standings[ESTIMATE] = Standing.HEDGE
-        if topic not in scope.locked and topic not in scope.settled and (is_far or not definitions):
+        # A claim about this symbol alone, such as `P'P = I`, may be saying what kind of thing it is.
+        is_alone = all(each.key.base in (key.base, "I") for each in setting_of(reading).mentions)
+        is_settled = topic in scope.locked or (topic in scope.settled and not is_alone)
+        if not is_settled and (is_far or not definitions):
             doubt = f"the text does not define {key.latex}"
             reading.doubt(doubt, f"let {key.latex} = ...")
             reading.shaped.add(doubt)  # every shape that it could have is tried
@@ -246,14 +249,10 @@ def _fits(definition: Definition, mention: Mention, at: Frame, calls: bool) -> b
     own, asked = definition.head.mention, mention.spelt_slots
     if definition.head.arguments is None if calls else definition.head.arguments and own.key.base in "pPfN":
         return False
-    if not own.slots or not asked:
-        indexed = own.slots or mention.slots
-        is_whole = not own.slots and (definition.head.mention.name.bold or _has_entries(definition, at))
-        return (
-            not indexed
-            or is_whole
-            or (len(own.slots) == 1 and is_free_index(own.slots[0], at) and _is_whole_of(own, mention, at))
-        )
+    if not own.slots:
+        return not asked or own.name.bold or _has_entries(definition, at)
+    if not asked:
+        return len(own.slots) == 1 and is_free_index(own.slots[0], at) and _is_whole_of(own, mention, at)
     if len(own.slots) != len(asked):
         return False
     taken: dict[str, str] = {}

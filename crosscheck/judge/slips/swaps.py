@@ -50,7 +50,7 @@ def siblings(side: Side) -> Iterator[Change]:
                 yield side.rewritten(digit, number_at(value, digit), str(value))
         if name.sub and name.base == "I" and (shape := written_shape(name.sub)):
             yield side.rewritten(shape[1], replace(shape[0], span=shape[1].span), side.source(shape[0]))
-        elif name.sub:
+        elif name.sub and not _names_a_group(name):
             for other in side.neighbours.values():
                 if (other.base, other.accents) == (name.base, name.accents) and not isinstance(name.sub, Number):
                     yield from _as(side, name, other)
@@ -59,6 +59,11 @@ def siblings(side: Side) -> Iterator[Change]:
                 if (other.base, other.accents) == (name.base, name.accents) and spelling(other.sub) == "i":
                     yield from _as(side, name, other)
                     break
+
+
+def _names_a_group(name: Name) -> bool:
+    """Counts such as `N_H` and `N_T` are tied by sums that the text may leave unsaid."""
+    return name.base in ("n", "N") and spelling(name.sub).isupper()
 
 
 def symbols(side: Side) -> Iterator[Change]:
