@@ -12,9 +12,9 @@ from crosscheck.judge.repairs import find_repairs, fixes_of
 from crosscheck.judge.search import Attempt, Trial
 from crosscheck.judge.slips import Kind
 from crosscheck.latex.chains import Chain
-from crosscheck.latex.syntax import Node, Quotient, spelling, terms
+from crosscheck.latex.syntax import Group, Node, Quotient, Signed, names, nodes, spelling, terms
 from crosscheck.notation.conventions import ESTIMATE
-from crosscheck.notation.reading import FREE_ESTIMATES
+from crosscheck.notation.reading import FREE_ESTIMATES, FREE_MEANS
 from derivations.evaluate import Status
 from derivations.tree import Derivative, Num
 
@@ -23,7 +23,34 @@ _BECAUSE = "the step holds only because the term is zero at the least squares so
 
 
 def hidden_slip(context: Context, held: Attempt, claim: Claim) -> Claim | None:
-    """The step is true only at the estimates, and one edit would make it an identity."""
+    """The step is true only because some term vanishes, and one edit would make it an identity."""
+    return _at_the_estimates(context, held, claim) or _at_the_means(context, held, claim)
+
+
+def _at_the_means(context: Context, held: Attempt, claim: Claim) -> Claim | None:
+    bench, reading = context.bench, held.reading
+    if not isinstance(held.goal, Relation) or held.goal.relation != "=" or reading.moments:
+        return None
+    if not any(map(_adds_a_mean, nodes(held.goal.sides[1]))):
+        return None
+    asked = {topic: choice.taken for topic, choice in reading.choices.items()} | {**reading.asked, FREE_MEANS: ""}
+    free = bench.attempt(held.goal, bench.reading(reading.chain, asked), held.assumed)
+    repairs = find_repairs(bench, Trial([free]), [1], [Kind.SIGN]) if free.status is Status.DIFFER else []
+    if not repairs or not repairs[0].is_evidence:
+        return None
+    message = "a sign is wrong, and the step holds only because deviations from a mean sum to zero"
+    suspect = replace(claim, verdict=Verdict.SUSPECT, rule=Rule.VANISHING_TERM, message=message)
+    return replace(suspect, fixes=fixes_of(bench, repairs), fault=repairs[0].slip.span)
+
+
+def _adds_a_mean(node: Node) -> bool:
+    """Whether it is a bracket such as `(y_i + \\bar y)`, where a deviation is the rule."""
+    both = terms(node.body) if isinstance(node, Group) else ()
+    is_sum = len(both) == 2 and isinstance(both[1], Signed) and both[1].sign == "+"
+    return is_sum and any(name.accents == ("bar",) for name in names(both[1]))
+
+
+def _at_the_estimates(context: Context, held: Attempt, claim: Claim) -> Claim | None:
     bench, reading, sides = context.bench, held.reading, held.goal.sides
     uses_estimates = any(choice.taken == ESTIMATE for choice in reading.choices.values())
     if not uses_estimates or not isinstance(held.goal, Relation) or held.goal.relation != "=" or reading.moments:

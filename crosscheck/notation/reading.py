@@ -21,6 +21,7 @@ from derivations.tree import ONE, Domain, Expr, Symbol, substitute
 T = TypeVar("T")
 # Requests that the judge makes of a reading, beside its options.
 FREE_ESTIMATES = "free estimates"  # read estimates as any numbers at all, to see what owes nothing to the fit
+FREE_MEANS = "free means"  # the same for means, to see what owes nothing to deviations summing to zero
 SOLVING = "solving"  # the claim is an equation for the parameters; its value is a Standing
 IN_INTERVAL = "in an interval"  # a law's name with no probability is its critical value
 _UNKNOWN_SIZE = "d#"

@@ -188,6 +188,7 @@ class Scope:
         self.definitions[definition.head.mention.key].append(definition)
         for remembered in (self.preferred, self.settled, self.locked) if not definition.faulty else ():
             remembered.pop(topic, None)
+            remembered.pop(f"{topic}(…)", None)
 
     def forget(self, span: Span) -> None:
         """The symbols of a general result, as in "X ~ N ⇒ Y = AX", mean nothing outside its formula."""

@@ -14,12 +14,12 @@ from crosscheck.notation.glossary import LETTERS
 from crosscheck.notation.means import Place, dotted
 from crosscheck.notation.mentions import Key, Mention, is_block
 from crosscheck.notation.models import Form
-from crosscheck.notation.reading import ANY_VALUE, FREE_ESTIMATES, SOLVING, Frame, Standing, Unknown
+from crosscheck.notation.reading import ANY_VALUE, FREE_ESTIMATES, FREE_MEANS, SOLVING, Frame, Standing, Unknown
 from crosscheck.notation.roles import coefficient_position, in_model
 from crosscheck.notation.scope import Definition, Head, Scope
 from crosscheck.notation.setting import SIGMA, setting_of
 from derivations.shapes import ShapeError, is_scalar
-from derivations.tree import HALF, Expr, Pow
+from derivations.tree import HALF, Expr, Pow, Symbol
 
 IN_A_DEFINITION = "in a definition"  # the note on a mismatch that is not in the claim itself
 _ANYTHING = "a free symbol"
@@ -165,6 +165,8 @@ def _choose(mention: Mention, place: Place, at: Frame) -> Expr | None:
     usual: Options = (
         conventional(mention, known, at, resolve) if len(known) == len(place) and not is_block(mention) else {}
     )
+    if FREE_MEANS in reading.asked and key.accents == ("bar",) and not place:
+        return Symbol(key.latex)
     if FREE_ESTIMATES in reading.asked and ESTIMATE in usual:
         return usual[ESTIMATE]()
     definitions = usable(mention, at, calls=False) or ([] if usual else announced_later(mention, at, calls=False))

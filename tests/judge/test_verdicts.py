@@ -53,6 +53,12 @@ def test_a_row_that_returns_to_the_sound_value_holds():
     assert verdicts(text) == ["refuted", "proved"]
 
 
+def test_a_sign_that_centring_hides_is_suspect():
+    expanded = r"\sum_{i=1}^n (x_i y_i - x_i \bar{y} - \bar{x} y_i + \bar{x} \bar{y})"
+    assert verdicts(f"$${expanded}" + r" = \sum_{i=1}^n (x_i - \bar{x})(y_i + \bar{y})$$") == ["suspect"]
+    assert verdicts(f"$${expanded}" + r" = \sum_{i=1}^n (x_i - \bar{x}) y_i$$") == ["proved"]
+
+
 def test_an_unreadable_row_costs_only_itself():
     assert verdicts(chain(r"\sum_{i=1}^n \left( x_i", r"\sum_{i=1}^n x_i^2 - n\bar{x}^2")) == ["undecided", "proved"]
 

@@ -65,7 +65,7 @@ def degrees(side: Side) -> Iterator[Change]:
                     node, *((Group(node.span, changed, "("), f"({latex})") if needs_brackets else (changed, latex))
                 )
         if isinstance(node, Terms) and isinstance(first := node.items[0], Product) and first.joints[-1:] == ("/",):
-            span = first.items[-1].span.to(node.span)
+            span = Span(first.items[-1].span.start, node.span.end)
             divisor = Group(span, Terms(span, (first.items[-1], *node.items[1:])), "(")
             yield (
                 node,

@@ -4,13 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
+from operator import is_
 
-from crosscheck.judge.slips.side import Change, Side, number_at
+from crosscheck.judge.slips.side import Change, Side, inserted, number_at
 from crosscheck.latex.syntax import (
+    Group,
     Name,
     Number,
     Product,
     Quotient,
+    Signed,
+    Terms,
+    factors,
     nodes,
     spelling,
 )
@@ -26,6 +32,7 @@ def orders(side: Side) -> Iterator[Change]:
                 replace(node, top=node.bottom, bottom=node.top),
                 side.exchanged(node.top.span, node.bottom.span),
             )
+            yield from _across_the_bar(side, node)
         if isinstance(node, Product) and side.in_matrices and "/" not in node.joints and len(node.items) < 12:
             items = node.items
             for start, middle, end in _adjacent_runs(len(items)):
@@ -37,6 +44,18 @@ def orders(side: Side) -> Iterator[Change]:
                         items[start].span.to(items[middle - 1].span), items[middle].span.to(items[end - 1].span)
                     ),
                 )
+
+
+def _across_the_bar(side: Side, node: Quotient) -> Iterator[Change]:
+    """A bracket in the numerator that belongs in the denominator."""
+    top, below = node.top, factors(node.bottom)
+    if isinstance(top, Product) and not isinstance(node.bottom, Terms | Signed) and not side.in_matrices:
+        for item in (each for each in top.items if isinstance(each, Group)):
+            joints = ("", *node.bottom.joints) if isinstance(node.bottom, Product) else ("",)
+            bottom = Product(node.bottom.span, (item, *below), joints)
+            for _, rest, edits in side.without(top, partial(is_, item)):
+                moved = inserted(below[0].span.start, side.source(item) + " ")
+                yield node, replace(node, top=rest, bottom=bottom), [*edits, moved]
 
 
 def siblings(side: Side) -> Iterator[Change]:
