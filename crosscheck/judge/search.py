@@ -14,16 +14,25 @@ from crosscheck.latex.chains import Chain
 from crosscheck.latex.syntax import Group, Name, Node, Number, Product, Scripted, names, nodes, spelling
 from crosscheck.notation.distributions import LAW_OF_DIMENSION
 from crosscheck.notation.expression import interpret
+from crosscheck.notation.forms import is_op
 from crosscheck.notation.free import IDENTITY_OF_SHAPE
 from crosscheck.notation.glossary import FUNCTIONS
 from crosscheck.notation.mentions import Key
 from crosscheck.notation.premises import Construction
-from crosscheck.notation.reading import FREE_ESTIMATES, SOLVING, Reading, Standing, Unknown, is_unknown_size
+from crosscheck.notation.reading import (
+    FREE_ESTIMATES,
+    SOLVING,
+    Reading,
+    Standing,
+    Unknown,
+    is_anonymous,
+    is_unknown_size,
+)
 from crosscheck.notation.scope import Scope
 from crosscheck.notation.symbols import IN_A_DEFINITION
 from derivations.evaluate import Sampler, Status
 from derivations.shapes import ShapeError
-from derivations.tree import SCALAR, ZERO
+from derivations.tree import SCALAR, ZERO, Expr, Op, walk
 
 _MOST_READINGS = 20
 _MOST_ASSUMED = 3
@@ -110,6 +119,11 @@ class Trial:
         return not reading.doubts and not any(each.outcome and each.status is Status.UNKNOWN for each in unassuming)
 
 
+def _is_unsized_identity(node: Expr) -> bool:
+    """As in `tr(I)`, where nothing makes it conform."""
+    return is_op(node, Op.IDENTITY) and is_anonymous(node.children[0])
+
+
 def _may_be_notation(error: ShapeError, reading: Reading) -> bool:
     if error.action not in _SURELY_WRONG or SCALAR in error.shapes or reading.opaque:
         return True
@@ -156,7 +170,10 @@ class Bench:
             attempt.values = reading.conforming(goal.read)
             for construction in attempt.assumed.values():
                 attempt.values = tuple(map(construction, attempt.values))
-            attempt.outcome = goal.test(attempt.values, self.sampler)
+            outcome = goal.test(attempt.values, self.sampler)
+            if outcome.status is Status.DIFFER and any(map(_is_unsized_identity, walk(attempt.values))):
+                raise Unknown("the text does not give the size of an identity matrix")
+            attempt.outcome = outcome
         except ShapeError as error:
             is_ours = (
                 error.action in _NOT_THE_AUTHORS
