@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 import unicodedata
 
+from derivations.memo import recent
+
 _ACCENTS = {
     "hat": "\u0302",
     "widehat": "\u0302",
@@ -26,6 +28,7 @@ _FONT = re.compile(r"math[a-z]+|text[a-z]*|bold[a-z]*|operatorname|bm|pmb|rm|bf|
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|\S")
 
 
+@recent
 def plain(name: str) -> str:
     r"""A symbol's LaTeX in Unicode, without its `#` suffix: `\hat{\beta}_0` is β̂₀."""
     tokens = _TOKEN.findall(name.partition("#")[0])[::-1]

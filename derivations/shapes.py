@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from fractions import Fraction
-from weakref import WeakKeyDictionary
 
+from derivations.memo import recent
 from derivations.tree import (
     SCALAR,
     ZERO,
@@ -25,8 +26,6 @@ from derivations.tree import (
     add,
 )
 
-_SHAPES: WeakKeyDictionary[Expr, Shape] = WeakKeyDictionary()
-
 
 class ShapeError(Exception):
     """`action` (multiply, add, compare, ...) cannot be done to operands of these shapes."""
@@ -38,7 +37,8 @@ class ShapeError(Exception):
         return f"cannot {self.action} " + " and ".join(map(describe_shape, self.shapes))
 
 
-def linear_form(size: Expr) -> dict[Expr | None, Fraction]:
+@recent
+def _linear_form(size: Expr) -> Mapping[Expr | None, Fraction]:
     """A size as the coefficient of each of its atoms, with the constant under None."""
     form: dict[Expr | None, Fraction] = {}
     match size:
@@ -46,36 +46,43 @@ def linear_form(size: Expr) -> dict[Expr | None, Fraction]:
             form[None] = value
         case Add(terms):
             for term in terms:
-                for atom, weight in linear_form(term).items():
+                for atom, weight in _linear_form(term).items():
                     form[atom] = form.get(atom, Fraction(0)) + weight
         case Mul((Num(value), rest)):
-            form = {atom: value * weight for atom, weight in linear_form(rest).items()}
+            form = {atom: value * weight for atom, weight in _linear_form(rest).items()}
         case _:
             form[size] = Fraction(1)
     return {atom: weight for atom, weight in form.items() if weight}
 
 
 def same_size(a: Expr, b: Expr) -> bool:
-    return a is b or linear_form(a) == linear_form(b)
+    return a is b or _linear_form(a) == _linear_form(b)
 
 
 def same_shape(a: Shape, b: Shape) -> bool:
     return same_size(a[0], b[0]) and same_size(a[1], b[1])
 
 
+@recent
 def is_scalar(expr: Expr) -> bool:
     return shape_of(expr) == SCALAR
 
 
 def total_size(sizes: list[Expr]) -> Expr:
-    form = linear_form(add(*sizes))
+    return _collected(add(*sizes))
+
+
+@recent
+def _collected(size: Expr) -> Expr:
+    form = dict(_linear_form(size))
     constant = Num(form.pop(None, Fraction(0)))
     return add(*(Num(weight) * atom for atom, weight in form.items() if atom is not None), constant)
 
 
+@recent
 def describe_size(size: Expr) -> str:
     text = ""
-    for atom, weight in sorted(linear_form(size).items(), key=lambda term: term[0] is None):
+    for atom, weight in sorted(_linear_form(size).items(), key=lambda term: term[0] is None):
         name = "" if atom is None else atom.name.partition("#")[0].lstrip("\\") if isinstance(atom, Symbol) else "…"
         text += ("−" if weight < 0 else "+") + (name if name and abs(weight) == 1 else f"{abs(weight)}{name}")
     return text.removeprefix("+") or "0"
@@ -83,14 +90,6 @@ def describe_size(size: Expr) -> str:
 
 def describe_shape(shape: Shape) -> str:
     return "×".join(text if text.isalnum() else f"({text})" for text in map(describe_size, shape))
-
-
-def shape_of(expr: Expr) -> Shape:
-    if isinstance(expr, Symbol):
-        return expr.shape
-    if (shape := _SHAPES.get(expr)) is None:
-        shape = _SHAPES[expr] = _infer(expr)
-    return shape
 
 
 def product_shape(left: Shape, right: Shape) -> Shape:
@@ -101,6 +100,7 @@ def product_shape(left: Shape, right: Shape) -> Shape:
     return left[0], right[1]
 
 
+@recent
 def common_shape(action: str, operands: tuple[Expr, ...]) -> Shape:
     first, *rest = [shape_of(operand) for operand in operands if not _is_zero(operand)] or [SCALAR]
     for shape in rest:
@@ -141,8 +141,11 @@ def _scalars(action: str, operands: tuple[Expr, ...]) -> Shape:
     return SCALAR
 
 
-def _infer(expr: Expr) -> Shape:
+@recent
+def shape_of(expr: Expr) -> Shape:
     match expr:
+        case Symbol():
+            return expr.shape
         case Random(symbol):
             return shape_of(symbol)
         case Add(terms):

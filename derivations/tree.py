@@ -10,27 +10,10 @@ An expression is closed: premises are met by construction (Σw = 1 is `w = v / �
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from enum import Enum
 from fractions import Fraction
-from functools import cached_property
-from typing import Any, dataclass_transform
-from weakref import WeakValueDictionary
 
-_NODES: WeakValueDictionary[tuple[object, ...], Expr] = WeakValueDictionary()
-
-
-@dataclass_transform(frozen_default=True, eq_default=False)
-class _Interned(type):
-    def __call__(cls, *args: Any, **kwargs: Any) -> Any:
-        call = (cls, *args, *kwargs.items()) if kwargs else (cls, *args)
-        if (node := _NODES.get(call)) is None:
-            node = super().__call__(*args, **kwargs)
-            if len(args) == len(node.__dict__):
-                _NODES[call] = node
-            else:  # it may have been made by a call that spells out the defaults, or other ones
-                node = _NODES[call] = _NODES.setdefault((cls, *node.__dict__.values()), node)
-        return node
+from derivations.memo import cached_property, interned, recent
 
 
 class Domain(Enum):
@@ -48,6 +31,8 @@ class Domain(Enum):
     NOISE = "noise"  # entries are independent, with mean 0 and variance 1; nothing else is known of their law
     NORMAL = "normal noise"  # entries are independent and standard normal
     RANDOM = "random"  # any law, dependent on every other RANDOM symbol in any way
+
+    __hash__ = object.__hash__  # that of Enum is slow
 
 
 class Op(Enum):
@@ -75,11 +60,13 @@ class Op(Enum):
     QUANTILE_CHI2 = "chi2"  # (probability, df)
     QUANTILE_F = "F"  # (probability, df1, df2)
 
+    __hash__ = object.__hash__
 
-class Expr(metaclass=_Interned):
+
+class Expr:
     """Operators build nodes and drop only zeros and ones; `*` is the ordered product of scalars and matrices."""
 
-    @property
+    @cached_property
     def children(self) -> tuple[Expr, ...]:
         return ()
 
@@ -90,18 +77,8 @@ class Expr(metaclass=_Interned):
     @cached_property
     def symbols(self) -> frozenset[Symbol]:
         """The free symbols, those in indices, shapes and the expansions of `Random` included."""
-        found = frozenset[Symbol]().union(*(child.symbols for child in self.children))
-        match self:
-            case Symbol():
-                return found | {self}
-            case Reduce(index=bound) | Derivative(variable=bound):
-                return found - {bound}
-            case Build(row=row, column=column):
-                return found - {row, column}
-        return found
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), tuple(getattr(self, name) for name in self.__dataclass_fields__)
+        found = frozenset().union(*[child.symbols for child in self.children])
+        return found | {self} if isinstance(self, Symbol) else found.difference(bound_by(self))
 
     def __add__(self, other: Expr | int) -> Expr:
         return add(self, lift(other))
@@ -109,6 +86,7 @@ class Expr(metaclass=_Interned):
     def __radd__(self, other: int) -> Expr:
         return add(lift(other), self)
 
+    @recent
     def __neg__(self) -> Expr:
         return Num(-self.value) if isinstance(self, Num) else mul(MINUS_ONE, self)
 
@@ -138,7 +116,7 @@ class Expr(metaclass=_Interned):
         return Apply(Op.TRANSPOSE, (self,))
 
 
-@dataclass(frozen=True, eq=False)
+@interned
 class Num(Expr):
     """A rational number. Zero also stands for a zero matrix of any shape."""
 
@@ -150,7 +128,7 @@ Shape = tuple[Expr, Expr]
 SCALAR: Shape = (ONE, ONE)
 
 
-@dataclass(frozen=True, eq=False)
+@interned
 class Symbol(Expr):
     """A free quantity. `name` is its LaTeX without indices; a `#` and what follows only tell namesakes apart.
 
@@ -164,7 +142,7 @@ class Symbol(Expr):
     shape: Shape = SCALAR
     limit: Expr = ONE  # of a free INDEX
 
-    @property
+    @cached_property
     def children(self) -> tuple[Expr, ...]:
         return (*self.indices, *self.shape, self.limit)
 
@@ -173,14 +151,14 @@ class Symbol(Expr):
         return Symbol(self.name, self.domain, tuple(indices), (rows, columns), limit)
 
 
-@dataclass(frozen=True, eq=False)
+@interned
 class Random(Expr):
     """Observed data: the free `symbol` in algebra, and its `expansion` in noise under MEAN and COV and in a law."""
 
     symbol: Expr
     expansion: Expr
 
-    @property
+    @cached_property
     def children(self) -> tuple[Expr, ...]:
         return (self.symbol, self.expansion)
 
@@ -188,11 +166,11 @@ class Random(Expr):
         return Random(*children)
 
 
-@dataclass(frozen=True, eq=False)
+@interned
 class Add(Expr):
     terms: tuple[Expr, ...]
 
-    @property
+    @cached_property
     def children(self) -> tuple[Expr, ...]:
         return self.terms
 
@@ -200,13 +178,13 @@ class Add(Expr):
         return Add(children)
 
 
-@dataclass(frozen=True, eq=False)
+@interned
 class Mul(Expr):
     """Multiplied from the left; a factor or a partial product that is 1×1 is a scalar."""
 
     factors: tuple[Expr, ...]
 
-    @property
+    @cached_property
     def children(self) -> tuple[Expr, ...]:
         return self.factors
 
@@ -214,12 +192,12 @@ class Mul(Expr):
         return Mul(children)
 
 
-@dataclass(frozen=True, eq=False)
+@interned
 class Pow(Expr):
     base: Expr
     exponent: Expr
 
-    @property
+    @cached_property
     def children(self) -> tuple[Expr, ...]:
         return (self.base, self.exponent)
 
@@ -227,12 +205,12 @@ class Pow(Expr):
         return Pow(*children)
 
 
-@dataclass(frozen=True, eq=False)
+@interned
 class Apply(Expr):
     op: Op
     args: tuple[Expr, ...]
 
-    @property
+    @cached_property
     def children(self) -> tuple[Expr, ...]:
         return self.args
 
@@ -240,7 +218,7 @@ class Apply(Expr):
         return Apply(self.op, children)
 
 
-@dataclass(frozen=True, eq=False)
+@interned
 class Reduce(Expr):
     """The sum, or the product, of `body` as `index` runs from `lower` to `upper`. The body may be a matrix."""
 
@@ -250,7 +228,7 @@ class Reduce(Expr):
     upper: Expr
     product: bool = False
 
-    @property
+    @cached_property
     def children(self) -> tuple[Expr, ...]:
         return (self.body, self.lower, self.upper)
 
@@ -258,7 +236,7 @@ class Reduce(Expr):
         return Reduce(children[0], self.index, children[1], children[2], self.product)
 
 
-@dataclass(frozen=True, eq=False)
+@interned
 class Build(Expr):
     """The matrix of `shape` whose entry (row, column) is the scalar `body`."""
 
@@ -267,7 +245,7 @@ class Build(Expr):
     column: Symbol
     shape: Shape
 
-    @property
+    @cached_property
     def children(self) -> tuple[Expr, ...]:
         return (self.body, *self.shape)
 
@@ -275,13 +253,13 @@ class Build(Expr):
         return Build(children[0], self.row, self.column, (children[1], children[2]))
 
 
-@dataclass(frozen=True, eq=False)
+@interned
 class Blocks(Expr):
     """A matrix written out, row by row; each entry is a scalar or a block."""
 
     rows: tuple[tuple[Expr, ...], ...]
 
-    @property
+    @cached_property
     def children(self) -> tuple[Expr, ...]:
         return tuple(entry for row in self.rows for entry in row)
 
@@ -290,7 +268,7 @@ class Blocks(Expr):
         return Blocks(tuple(tuple(next(entries) for _ in row) for row in self.rows))
 
 
-@dataclass(frozen=True, eq=False)
+@interned
 class Derivative(Expr):
     """The derivative of `body` in the bound `variable`, taken where the variable equals `at`.
 
@@ -301,7 +279,7 @@ class Derivative(Expr):
     variable: Symbol
     at: Expr
 
-    @property
+    @cached_property
     def children(self) -> tuple[Expr, ...]:
         return (self.body, self.at)
 
@@ -309,15 +287,18 @@ class Derivative(Expr):
         return Derivative(children[0], self.variable, children[1])
 
 
+@recent
 def lift(value: Expr | int | Fraction) -> Expr:
     return value if isinstance(value, Expr) else Num(Fraction(value))
 
 
+@recent
 def add(*terms: Expr) -> Expr:
     kept = tuple(term for term in terms if term is not ZERO)
     return Add(kept) if len(kept) > 1 else kept[0] if kept else ZERO
 
 
+@recent
 def mul(*factors: Expr) -> Expr:
     kept = tuple(factor for factor in factors if factor is not ONE)
     return Mul(kept) if len(kept) > 1 else kept[0] if kept else ONE
@@ -327,6 +308,7 @@ def apply(op: Op, *args: Expr) -> Expr:
     return Apply(op, args)
 
 
+@recent
 def index(name: str, limit: Expr = ONE) -> Symbol:
     return Symbol(name, Domain.INDEX, limit=limit)
 
@@ -340,7 +322,7 @@ def walk(roots: Iterable[Expr]) -> Iterator[Expr]:
         if node not in seen:
             seen.add(node)
             yield node
-            stack.extend(reversed(node.children))
+            stack += node.children[::-1]
 
 
 def rewrite(expr: Expr, rule: Callable[[Expr], Expr]) -> Expr:
@@ -348,10 +330,9 @@ def rewrite(expr: Expr, rule: Callable[[Expr], Expr]) -> Expr:
     done: dict[Expr, Expr] = {}
 
     def visit(node: Expr) -> Expr:
-        if node not in done:
-            children = tuple(map(visit, node.children))
-            done[node] = rule(node if children == node.children else node.rebuild(children))
-        return done[node]
+        children = tuple([done.get(child) or visit(child) for child in node.children]) if node.children else ()
+        result = done[node] = rule(node if children == node.children else node.rebuild(children))
+        return result
 
     return visit(expr)
 
@@ -367,12 +348,11 @@ def bound_by(node: Expr) -> tuple[Symbol, ...]:
 
 def substitute(expr: Expr, values: Mapping[Symbol, Expr]) -> Expr:
     """Replace free symbols, renaming any bound symbol that would capture one."""
-    done: dict[Expr, Expr] = {}
+    replaced = frozenset(values)
+    done: dict[Expr, Expr] = dict(values.items())
 
     def visit(node: Expr) -> Expr:
-        if isinstance(node, Symbol) and node in values:
-            return values[node]
-        if node.symbols.isdisjoint(values):
+        if replaced.isdisjoint(node.symbols):
             return node
         if node not in done:
             bound = bound_by(node)
@@ -382,7 +362,7 @@ def substitute(expr: Expr, values: Mapping[Symbol, Expr]) -> Expr:
     def under_binder(node: Expr, bound: tuple[Symbol, ...]) -> Expr:
         body, *outside = node.children
         inner = {symbol: value for symbol, value in values.items() if symbol not in bound and symbol in body.symbols}
-        incoming = frozenset[Symbol]().union(*(value.symbols for value in inner.values()))
+        incoming = frozenset().union(*(value.symbols for value in inner.values()))
         names = []
         for symbol in bound:
             fresh = symbol

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cache
 from operator import attrgetter
 from zlib import crc32
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
+from derivations.memo import cached_property
 from derivations.prove.terms import Atom, Term, arrays_in, free_in
 from derivations.prove.work import OutOfReach, remembered, spend
 
