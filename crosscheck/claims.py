@@ -34,6 +34,8 @@ class Rule(StrEnum):
     DEGREES_OF_FREEDOM = "degrees-of-freedom"
     DENSITY = "density"
     COVERAGE = "coverage"
+    TEST_RULE = "test-rule"
+    PATTERN = "pattern"
     NAMED_QUANTITY = "named-quantity"
     ARITHMETIC = "arithmetic"
     PRINTED_OUTPUT = "printed-output"

@@ -81,6 +81,15 @@ def define(case: Case, k: int, head: Head, body: Node) -> Claim:
     return claim
 
 
+def define_labels(case: Case) -> None:
+    """A new letter at a brace names what the brace holds."""
+    for label in case.chain.labels:
+        head = head_of(label.note, case.scope.survey)
+        is_letter = head and head.arguments is None and (len(head.mention.key.base) == 1 or head.mention.key.is_greek)
+        if head and is_letter and not head.mention.name.upright and not is_known(case, head):
+            case.scope.define(Definition(head, label.body, label.body.span.start), topic_of(head.mention))
+
+
 def _record(case: Case, k: int, definition: Definition) -> None:
     case.defined[k] = definition
     case.scope.define(definition, topic_of(definition.head.mention))

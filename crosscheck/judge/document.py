@@ -9,8 +9,13 @@ from crosscheck.claims import Claim, Rule, Verdict
 from crosscheck.faults import own_fault
 from crosscheck.judge.case import Case
 from crosscheck.judge.context import Context
+from crosscheck.judge.copies import blame_copies
+from crosscheck.judge.definitions import define_labels
+from crosscheck.judge.dimensions import labelled_shapes, lone_formula_claim
 from crosscheck.judge.intervals import interval_claim
-from crosscheck.judge.scene import orientation_claim
+from crosscheck.judge.patterns import broken_patterns
+from crosscheck.judge.rejections import threshold_claim
+from crosscheck.judge.scene import model_of_exercise
 from crosscheck.judge.steps import TOO_MUCH_WORK, Steps
 from crosscheck.judge.tables import cell_claim, sources_of_rows
 from crosscheck.judge.verdicts import assumed
@@ -42,7 +47,8 @@ def judge_document(document: Document, settings: Settings) -> list[Claim]:
         while directives and directives[-1].span.start < scope.place:
             apply_directive(directives.pop(), scope)
         try:
-            claims += _judge_chain(Case(context, chain), previous, numbers, rows)
+            case = Case(context, chain)
+            claims += blame_copies(case, _judge_chain(case, previous, numbers, rows), claims)
         except TooMuchWork:
             claims.append(Claim(chain.span, Verdict.UNDECIDED, Rule.UNREADABLE, TOO_MUCH_WORK))
         except Exception as error:
@@ -54,21 +60,34 @@ def judge_document(document: Document, settings: Settings) -> list[Claim]:
 def _judge_chain(case: Case, previous: Chain | None, numbers: PrintedNumbers, rows: Mapping[Span, str]) -> list[Claim]:
     chain, scope = case.chain, case.scope
     if any(exercise.contains(chain.span) for exercise in scope.document.exercises):
-        return [assumed(link.right.span, "part of an exercise") for link in chain.links]
+        return [model_of_exercise(case, k) for k in range(len(chain.links))]
     printed = numbers.judge(chain, partial(standard_role, at=case.frame))
-    if chain.links:
-        if printed and (case.mood.is_denied or says("other_numbers", f"{case.mood.words} {case.mood.following}")):
-            what = "the sentence does not assert this of ordinary numbers"
-            printed = {k: each if each.verdict.holds else assumed(each.span, what) for k, each in printed.items()}
-        if 0 in printed and printed[0].verdict is Verdict.ASSUMED:
-            state_value(chain.links[0], scope)
-        return Steps(case).judge(printed)
+    claims = _judge_links(case, printed) if chain.links else _judge_lone_formula(case, previous, rows)
+    if any(claim.verdict is Verdict.REFUTED for claim in claims):
+        return claims
+    return [*claims, *labelled_shapes(case), *broken_patterns(chain)]
+
+
+def _judge_links(case: Case, printed: Mapping[int, Claim]) -> list[Claim]:
+    chain, scope = case.chain, case.scope
+    if printed and (case.mood.is_denied or says("other_numbers", f"{case.mood.words} {case.mood.following}")):
+        what = "the sentence does not assert this of ordinary numbers"
+        printed = {k: each if each.verdict.holds else assumed(each.span, what) for k, each in printed.items()}
+    if 0 in printed and printed[0].verdict is Verdict.ASSUMED:
+        state_value(chain.links[0], scope)
+    define_labels(case)
+    return Steps(case).judge(printed)
+
+
+def _judge_lone_formula(case: Case, previous: Chain | None, rows: Mapping[Span, str]) -> list[Claim]:
+    chain = case.chain
     if previous:
-        state_sample(previous, chain, scope)
+        state_sample(previous, chain, case.scope)
     source = next((source for row, source in rows.items() if row.contains(chain.span)), None)
     claim = (
         interval_claim(case, chain.sides[0])
-        or orientation_claim(case)
         or (cell_claim(case, source) if source else None)
+        or threshold_claim(case)
+        or lone_formula_claim(case, previous)
     )
     return [claim] if claim else []

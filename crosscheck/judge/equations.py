@@ -13,9 +13,8 @@ from crosscheck.judge.verdicts import assumed
 from crosscheck.latex.chains import Link
 from crosscheck.latex.commands import ARROW
 from crosscheck.latex.syntax import BigOperator, Listing, names, nodes, spelling
-from crosscheck.notation.conventions import ESTIMATE
 from crosscheck.notation.models import Form
-from crosscheck.notation.reading import FREE_ESTIMATES, SOLVING, Standing
+from crosscheck.notation.reading import ESTIMATE, FREE_ESTIMATES, SOLVING, Standing
 from crosscheck.notation.scope import Head, head_of
 from crosscheck.notation.statements import is_number, premise_of
 from crosscheck.notation.sums import unbound_letters
@@ -73,6 +72,20 @@ def derived_trial(case: Case, k: int, head: Head | None = None) -> Trial:
             if inherited.held and inherited.held.standing is Standing.INHERITED:
                 return inherited
     return trial
+
+
+def stray_symbol_claim(case: Case, k: int) -> Claim | None:
+    """A link that holds once a symbol which the text has nowhere else is written as the text writes it."""
+    link = case.chain.links[k]
+    sides = (link.left, link.right)
+    editable = [m for m in ([1] if k else [1, 0]) if any(map(case.scope.survey.stray, names(sides[m])))]
+    if not editable or case.mood.is_loose or case.mood.defines:
+        return None
+    trial = derived_trial(case, k)
+    repairs = [] if trial.held else case.repairs(trial, editable, [Kind.STRAY])
+    if not repairs or not repairs[0].is_evidence:
+        return None
+    return case.verdicts.misprinted(link.right.span, repairs)
 
 
 def _refutation(case: Case, link: Link, trial: Trial) -> Claim | None:

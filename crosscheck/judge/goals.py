@@ -11,17 +11,19 @@ from crosscheck.notation.distributions import read_law, written_law
 from crosscheck.notation.expression import PLUS_OR_MINUS, has_both_signs
 from crosscheck.notation.forms import is_op, root, split_scale
 from crosscheck.notation.glossary import FUNCTIONS
+from crosscheck.notation.mentions import written_shape
 from crosscheck.notation.reading import Frame, Standing, Unknown
 from crosscheck.notation.setting import SIGMA, setting_of
 from derivations.evaluate import Comparison, Sampler, Status, is_random
 from derivations.laws import Event, Law, check_law, coverage, same_probability
 from derivations.laws.exact import Family
-from derivations.shapes import common_shape, is_scalar
-from derivations.tree import ONE, Apply, Domain, Expr, Num, Op, Symbol, add, apply, walk
+from derivations.shapes import ShapeError, common_shape, is_scalar, same_shape, shape_of
+from derivations.tree import ONE, ZERO, Apply, Domain, Expr, Num, Op, Symbol, add, apply, walk
 
 Values = tuple[Expr, ...]
 _QUANTILES = (Op.QUANTILE_NORMAL, Op.QUANTILE_T, Op.QUANTILE_CHI2, Op.QUANTILE_F)
 _FAMILIES: dict[Op, Family] = {Op.QUANTILE_T: "t", Op.QUANTILE_F: "F"}
+STATED_SHAPE = "match the shapes"
 UNBOUNDED = Symbol("no bound")
 
 
@@ -98,6 +100,18 @@ class Conforms(Goal):
 
     def test(self, values: Values, sampler: Sampler) -> Outcome:
         return Comparison(Status.AGREE)
+
+
+@dataclass(frozen=True)
+class HasShape(Conforms):
+    """An expression, and the `rows \\times columns` that the text gives it."""
+
+    def read(self, at: Frame) -> Values:
+        value = at.read(self.sides[0])
+        rows, columns = map(at.read, written_shape(self.sides[1]) or ())
+        if value is not ZERO and not same_shape(shape_of(value), (rows, columns)):
+            raise ShapeError(STATED_SHAPE, shape_of(value), (rows, columns))
+        return (value,)
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,12 @@ from crosscheck.claims import Claim, Fix, Verdict
 from crosscheck.judge.case import Case
 from crosscheck.judge.equations import derived_trial
 from crosscheck.judge.goals import Relation
-from crosscheck.judge.intervals import has_quantile
 from crosscheck.judge.laws import critical_value_claim
+from crosscheck.judge.rejections import rule_claim
 from crosscheck.judge.verdicts import assumed
 from crosscheck.latex.chains import Link
 from crosscheck.latex.syntax import names, spelling
+from crosscheck.notation.distributions import quantiles_written
 from crosscheck.notation.statements import is_error
 from crosscheck.source import Edit
 
@@ -27,8 +28,8 @@ def inequality_claim(case: Case, k: int) -> Claim:
     condition = assumed(span, "a condition")
     symbols = [name for side in sides for name in names(side)]
     is_bound = len(symbols) < 3 and not any(name.accents for name in symbols)
-    if any(has_quantile(side, is_critical=False) for side in sides):
-        return critical_value_claim(case, link) or condition
+    if any(quantile for side in sides for quantile in quantiles_written(side, is_critical=False)):
+        return critical_value_claim(case, link) or rule_claim(case, k) or condition
     if link.relation == "!=" and any(is_error(each, case.scope) for each in case.scope.survey.mentions(link.left)):
         case.scope.irregular = case.scope.place
     if is_bound:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from crosscheck.claims import Claim
+from crosscheck.claims import Claim, Rule, Verdict
 from crosscheck.judge.case import Case
 from crosscheck.judge.goals import Interval, quantiles_in
 from crosscheck.judge.slips import Kind
+from crosscheck.latex.chains import Link
 from crosscheck.latex.syntax import Group, Node, Product, Signed, listed, nodes, terms, unbracketed
-from crosscheck.notation.distributions import written_quantile
+from crosscheck.notation.distributions import quantiles_written
+from crosscheck.notation.expression import has_both_signs
 from crosscheck.notation.glossary import says
 from crosscheck.notation.reading import IN_INTERVAL
 from derivations.tree import Op
@@ -21,7 +23,7 @@ def interval_claim(case: Case, side: Node) -> Claim | None:
     side = side if is_pair else unbracketed(side)
     last = terms(side)[-1]
     is_margin = last is not side and isinstance(last, Signed) and last.sign == "\\pm"
-    if not (is_pair or is_margin) or not has_quantile(side, is_margin):
+    if not (is_pair or is_margin) or not any(quantiles_written(side, is_margin)):
         return None
     predicts, estimates = says("prediction", case.mood.words), says("mean", case.mood.words)
     trial = case.trial(Interval((side,), predicts=None if predicts == estimates else predicts), {IN_INTERVAL: ""})
@@ -36,8 +38,12 @@ def interval_claim(case: Case, side: Node) -> Claim | None:
     return case.verdicts.undecided(trial, side.span)
 
 
-def has_quantile(side: Node, is_critical: bool) -> bool:
-    """`is_critical`: a law's name with no probability, such as `t^*`, counts too."""
-    runs = [node.items if isinstance(node, Product) else (node,) for node in nodes(side)]
-    pairs = (pair for items in runs for pair in zip(items, [*items[1:], None], strict=True))
-    return any(written_quantile(node, following, is_critical) for node, following in pairs)
+def centreless_claim(link: Link) -> Claim | None:
+    """`\\mu \\in z_{1-\\alpha/2} \\sqrt{v}`: a margin alone is a number, and no set."""
+    inside = list(nodes(link.right))
+    is_margin = isinstance(link.right, Product) and any(quantiles_written(link.right, is_critical=False))
+    is_set = has_both_signs(link.right) or any(isinstance(node, Group) and listed(node.body)[1:] for node in inside)
+    if link.relation != "∈" or not is_margin or is_set:
+        return None
+    message = "the interval has lost its centre and its ±: a margin alone is one number"
+    return Claim(link.right.span, Verdict.REFUTED, Rule.COVERAGE, message)

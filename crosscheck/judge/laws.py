@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from crosscheck.claims import Claim
+from itertools import pairwise
+
+from crosscheck.claims import Claim, Rule, Verdict
 from crosscheck.judge.case import Case
 from crosscheck.judge.goals import HasCriticalValue, HasLaw
 from crosscheck.judge.search import Attempt, Trial
 from crosscheck.judge.slips import Kind
 from crosscheck.judge.verdicts import assumed
 from crosscheck.latex.chains import Link
-from crosscheck.latex.syntax import Listing, Node
+from crosscheck.latex.syntax import Listing, Node, Product, nodes
+from crosscheck.notation.densities import lacks_a_parameter
 from crosscheck.notation.glossary import says
 from crosscheck.notation.mentions import Mention
 from crosscheck.notation.statements import is_error, model_in, state_law, subject_of
@@ -47,6 +50,15 @@ def critical_value_claim(case: Case, link: Link) -> Claim | None:
         return None
     trial = Trial([attempt])
     return case.verdicts.refuted(trial, link.right.span, case.repairs(trial, [1], [Kind.DEGREES, Kind.SYMBOL]))
+
+
+def short_density_claim(link: Link) -> Claim | None:
+    runs = (node.items for node in nodes(link.right) if isinstance(node, Product))
+    short = next((pair for items in runs for pair in pairwise(items) if lacks_a_parameter(*pair)), None)
+    if short is None:
+        return None
+    message = "this density lacks one of its parameters"
+    return Claim(link.right.span, Verdict.REFUTED, Rule.DENSITY, message, fault=short[1].span)
 
 
 def _central(trial: Trial) -> tuple[Attempt, LawComparison | None]:

@@ -21,7 +21,7 @@ from derivations.evaluate import Status
 
 _MOST_TRIED = 400  # slips and readings, for one claim
 _MOST_READINGS = 3
-_MEND_SHAPES = (Kind.TRANSPOSE, Kind.ORDER, Kind.SIBLING, Kind.SYMBOL)
+_MEND_SHAPES = (Kind.TRANSPOSE, Kind.ORDER, Kind.SIBLING, Kind.SYMBOL, Kind.STRAY)
 _MOST_FIXES = 4
 _LONGEST_QUOTED = 60
 
@@ -49,7 +49,7 @@ def find_repairs(
     sides = {k: Side(goal.sides[k], (*goal.sides, *beside), best.reading, best.error is not None) for k in editable}
     budget = _MOST_TRIED
     for kind in (kind for kind in kinds if not best.error or kind in _MEND_SHAPES):
-        for k in editable if kind < Kind.SYMBOL or best.error else editable[:1]:
+        for k in editable if kind < Kind.SYMBOL or kind is Kind.STRAY or best.error else editable[:1]:
             found: dict[object, Repair] = {}
             for slip in islice(slips_in(sides[k], kind), max(budget, 0)):
                 side = swapped(goal.sides[k], dict(slip.swaps))

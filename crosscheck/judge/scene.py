@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from crosscheck.claims import Claim, Rule, Verdict
+from crosscheck.claims import Claim
 from crosscheck.judge.case import Case
 from crosscheck.judge.definitions import is_known
 from crosscheck.judge.goals import Relation
 from crosscheck.judge.verdicts import assumed
 from crosscheck.latex.syntax import Group, Listing, Node, is_mark, names, spelling
-from crosscheck.notation.glossary import FUNCTIONS, cue
-from crosscheck.notation.mentions import Mention, written_shape
-from crosscheck.notation.models import fitted_model
+from crosscheck.notation.glossary import FUNCTIONS
+from crosscheck.notation.mentions import Mention
+from crosscheck.notation.models import Form, fitted_model
 from crosscheck.notation.scope import Head
 from crosscheck.notation.setting import setting_of
 from crosscheck.notation.statements import is_error, is_hypothesis, model_in, moment_stated, premise_of, state_moment
@@ -76,7 +76,16 @@ def _model(case: Case, k: int) -> Claim | None:
         scope.adopt(model)
     if trial and trial.held and trial.holds:
         return case.verdicts.holding(trial.held, link.right.span)
-    return assumed(link.right.span, "the model")
+    return case.well_formed(link.right, link.right.span, "the model")
+
+
+def model_of_exercise(case: Case, k: int) -> Claim:
+    """An exercise asserts nothing, but the model that it sets up must make sense."""
+    link = case.chain.links[k]
+    model = model_in(case.chain, k, case.scope) if link.relation == "=" and not case.mood.is_denied else None
+    if model and model.form is Form.BLOCKS:
+        return case.well_formed(link.right, link.right.span, "part of an exercise")
+    return assumed(link.right.span, "part of an exercise")
 
 
 def _moment(case: Case, k: int) -> Claim | None:
@@ -122,17 +131,3 @@ def _is_given(case: Case, kind: str, variable: Mention, value: Node) -> bool:
         is_response, is_new = setting.is_response(variable.key), is_new or has_no_spread
         return kind == "variance" and is_response and is_new and not case.trial(Relation(case.chain.sides[:2])).holds
     return bool(variable.slots) and (variable.key in case.scope.spreads or not is_known(case, Head(variable)))
-
-
-def orientation_claim(case: Case) -> Claim | None:
-    """An "n × 1 row vector" contradicts itself."""
-    side, document = case.chain.sides[0], case.scope.document
-    shape = written_shape(side)
-    if shape is None or [spelling(size) for size in shape].count("1") != 1:
-        return None
-    is_row = spelling(shape[0]) == "1"
-    words = document.prose[side.span.end : side.span.end + 24].lstrip(" *_\n")
-    if not cue("column" if is_row else "row").match(words):
-        return None
-    message = f"a vector of this shape is a {'row' if is_row else 'column'}, and the words say otherwise"
-    return Claim(side.span, Verdict.REFUTED, Rule.SHAPE, message)

@@ -32,7 +32,7 @@ from crosscheck.notation.scope import Scope
 from crosscheck.notation.symbols import IN_A_DEFINITION
 from derivations.evaluate import Sampler, Status
 from derivations.shapes import ShapeError
-from derivations.tree import SCALAR, ZERO, Expr, Op, walk
+from derivations.tree import ONE, SCALAR, ZERO, Expr, Op, walk
 
 _MOST_READINGS = 20
 _MOST_ASSUMED = 3
@@ -40,7 +40,7 @@ _STRAYING = {Standing.ALLOWED: 0, Standing.GUESS: 0, Standing.SLIP: 1, Standing.
 # Mismatches that come of how we read, and not of what the author wrote.
 _NOT_THE_AUTHORS = ("use as an entry", "join", "take as a covariance", "raise to the power of", "take log of")
 # Other mismatches are often notation: X² as a statistic's name, a vector's law given to one of its entries.
-_SURELY_WRONG = ("multiply", "add", "compare", "take exp of", IDENTITY_OF_SHAPE, LAW_OF_DIMENSION)
+_SURELY_WRONG = ("multiply", "add", "compare", "join", "take exp of", IDENTITY_OF_SHAPE, LAW_OF_DIMENSION)
 
 
 @dataclass
@@ -124,6 +124,12 @@ def _is_unsized_identity(node: Expr) -> bool:
     return is_op(node, Op.IDENTITY) and is_anonymous(node.children[0])
 
 
+def _joins_matrices(error: ShapeError) -> bool:
+    """Vectors are often listed loosely, but blocks of known sizes must fit."""
+    sizes = [size for shape in error.shapes for size in shape]
+    return error.action == "join" and ONE not in sizes and not any(map(is_unknown_size, walk(sizes)))
+
+
 def _may_be_notation(error: ShapeError, reading: Reading) -> bool:
     if error.action not in _SURELY_WRONG or SCALAR in error.shapes or reading.opaque:
         return True
@@ -140,6 +146,9 @@ def _may_be_notation(error: ShapeError, reading: Reading) -> bool:
     if any(_is_argument(before, item) for before, item in later_factors):
         return True
     sizes = [size for shape in error.shapes for size in shape]
+    # The sizes of groups may add up to a size that has a letter of its own.
+    if any(symbol.indices for size in sizes for symbol in size.symbols):
+        return True
     return any(not is_unknown_size(size) and any(map(is_unknown_size, size.symbols)) for size in sizes)
 
 
@@ -176,7 +185,7 @@ class Bench:
             attempt.outcome = outcome
         except ShapeError as error:
             is_ours = (
-                error.action in _NOT_THE_AUTHORS
+                (error.action in _NOT_THE_AUTHORS and not _joins_matrices(error))
                 or bool(attempt.values)
                 or IN_A_DEFINITION in getattr(error, "__notes__", ())
             )

@@ -6,12 +6,14 @@ from collections.abc import Mapping
 
 from crosscheck.claims import Claim, Evidence, Rule, Verdict
 from crosscheck.judge.case import Case
+from crosscheck.judge.copies import repeated_name_claim
 from crosscheck.judge.definitions import first_definition, mend_definition, note_unreadable
-from crosscheck.judge.equations import equation_claim, is_condition, is_moment_left_random
+from crosscheck.judge.equations import equation_claim, is_condition, is_moment_left_random, stray_symbol_claim
 from crosscheck.judge.goals import Conforms, Proportion, Relation, goal_between, is_law
 from crosscheck.judge.inequalities import inequality_claim
-from crosscheck.judge.intervals import interval_claim
-from crosscheck.judge.laws import law_claim
+from crosscheck.judge.intervals import centreless_claim, interval_claim
+from crosscheck.judge.laws import law_claim, short_density_claim
+from crosscheck.judge.rejections import magnitude_claim, restrictions_claim
 from crosscheck.judge.scene import scene_claim
 from crosscheck.judge.search import Trial
 from crosscheck.judge.slips import Kind
@@ -24,6 +26,13 @@ from crosscheck.notation.reading import SOLVING, Standing
 from crosscheck.notation.scope import TooMuchWork, head_of
 
 TOO_MUCH_WORK = "it needs more work than one claim is given"
+
+
+def _misprint(case: Case, k: int) -> Claim | None:
+    """What is wrong with a link as it is written, whatever its symbols mean."""
+    link = case.chain.links[k]
+    renamed = None if k else repeated_name_claim(case)
+    return renamed or centreless_claim(link) or magnitude_claim(case, k) or short_density_claim(link)
 
 
 class Steps:
@@ -67,7 +76,7 @@ class Steps:
                     note_unreadable(case)
                 message = f"it cannot be read: {side.reason}"
                 return Claim(link.right.span, Verdict.UNDECIDED, Rule.UNREADABLE, message, fault=side.span)
-        if claim := scene_claim(case, k) or interval_claim(case, link.right):
+        if claim := _misprint(case, k) or scene_claim(case, k) or interval_claim(case, link.right):
             return claim
         if self._rewrites_a_law(k):
             return self._step(k, link)
@@ -76,12 +85,14 @@ class Steps:
             subject = (
                 self.case.chain.sides[0] if is_continued else self.anchor if self.broken and self.anchor else link.left
             )
-            return law_claim(case, k, subject)
+            claim = law_claim(case, k, subject)
+            is_open = claim.verdict in (Verdict.ASSUMED, Verdict.UNDECIDED)
+            return (restrictions_claim(case, link) if is_open else None) or claim
         if link.relation in ("≈", "∝"):
             return self._loose(link)
         if link.relation not in EQUALS:
             return inequality_claim(case, k)
-        if claim := first_definition(case, k):
+        if claim := first_definition(case, k) or (None if self.broken else stray_symbol_claim(case, k)):
             return claim
         return equation_claim(case, k) if k == 0 or self.links[k - 1].relation == "~" else self._step(k, link)
 

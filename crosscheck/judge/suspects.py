@@ -13,8 +13,7 @@ from crosscheck.judge.search import Attempt, Trial
 from crosscheck.judge.slips import Kind
 from crosscheck.latex.chains import Chain
 from crosscheck.latex.syntax import Group, Node, Quotient, Signed, names, nodes, spelling, terms
-from crosscheck.notation.conventions import ESTIMATE
-from crosscheck.notation.reading import FREE_ESTIMATES, FREE_MEANS
+from crosscheck.notation.reading import ESTIMATE, FREE_ESTIMATES, FREE_MEANS
 from derivations.evaluate import Status
 from derivations.tree import Derivative, Num
 

@@ -8,10 +8,11 @@ from __future__ import annotations
 import re
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from crosscheck.latex.commands import ARROW, RELATIONS
 from crosscheck.latex.parser import CLOSERS, JOINTS, OPENERS, SIGNS, extent, parse
-from crosscheck.latex.pieces import BREAK, NUMBER, TEXT, WORD, Piece, scan
+from crosscheck.latex.pieces import BREAK, NUMBER, TEXT, WORD, Labelled, Piece, scan
 from crosscheck.latex.syntax import Node, Unreadable
 from crosscheck.latex.tokens import LatexError, Token
 from crosscheck.read.document import Document, Formula
@@ -35,6 +36,14 @@ class Link:
 
 
 @dataclass(frozen=True, eq=False)
+class Label:
+    """A part of a side, and the name or the shape that is written at its brace."""
+
+    body: Node
+    note: Node
+
+
+@dataclass(frozen=True, eq=False)
 class Chain:
     """Sides joined by relations. An expression that stands alone is a chain with no links."""
 
@@ -45,8 +54,9 @@ class Chain:
     label: Node | None = None  # what stands before a colon, as in `H_0: ...`
     before: str = ""  # the formula's own words just before it and after it
     after: str = ""
+    labels: tuple[Label, ...] = ()
 
-    @property
+    @cached_property
     def span(self) -> Span:
         return Span(min(side.span.start for side in self.sides), max(side.span.end for side in self.sides))
 
@@ -61,6 +71,7 @@ class _Draft:
     after: str = ""
     column: int = 0
     loose: set[Span] = field(default_factory=set)
+    labels: list[Labelled] = field(default_factory=list)
     stopped: bool = False
     is_multline: bool = False  # its rows are parts of one line
     turned: bool = False  # it runs down the left column, so that its last `=` has nothing to the right
@@ -182,7 +193,7 @@ def _fragments(pieces: list[Piece]) -> Iterator[tuple[list[Piece], list[Piece]]]
 
 
 def _drafts(formula: Formula, tokens: Sequence[Token], words: Container[str]) -> Iterator[_Draft]:
-    pieces, asides = scan(tokens, words)
+    pieces, asides, labels = scan(tokens, words)
     drafts: list[_Draft] = []
     fragments = list(_fragments(_with_decimal_commas(pieces)))
     row_start = column = 0
@@ -214,6 +225,7 @@ def _drafts(formula: Formula, tokens: Sequence[Token], words: Container[str]) ->
             row_start = len(drafts)
         drafts.append(draft)
     for draft in drafts:
+        draft.labels = [each for each in labels if all(each) and extent(draft.pieces).contains(extent(each[0]))]
         yield replace(draft, pieces=draft.pieces[:-1]) if draft.turned else draft
     yield from (_Draft(formula, aside) for aside in asides)
 
@@ -247,7 +259,8 @@ def _continues(
     if opening in _OPERATORS:
         is_one_line = opening == "+" or draft.is_multline
         return is_one_line or not last.relations or draft.column > 0 or not _has_relation(draft, ahead)
-    if last.relations and not _has_relation(draft, ahead) and (draft.column or "&" in _next_kinds(ahead)):
+    is_aligned = bool(draft.column) or "&" in _next_kinds(ahead)
+    if last.relations and is_aligned and not _has_relation(draft, ahead) and ":" not in _next_kinds(ahead):
         last.loose.add(last.pieces[last.relations[-1]].span)
         return True
     return False
@@ -290,6 +303,7 @@ def _extend(draft: _Draft, more: _Draft) -> None:
     draft.pieces += more.pieces[repeated:]
     draft.after, draft.stopped = more.after, more.stopped
     draft.loose |= more.loose
+    draft.labels += more.labels
 
 
 def _chain(draft: _Draft) -> Chain:
@@ -306,4 +320,5 @@ def _chain(draft: _Draft) -> Chain:
         for left, sign, right in zip(sides, (pieces[cut] for cut in cuts), sides[1:], strict=False)
     )
     label = parse(draft.label, extent(draft.label)) if draft.label else None
-    return Chain(draft.formula, sides, links, draft.lead, label, draft.before, draft.after)
+    labels = tuple(Label(parse(body, extent(body)), parse(note, extent(note))) for body, note in draft.labels)
+    return Chain(draft.formula, sides, links, draft.lead, label, draft.before, draft.after, labels)

@@ -28,6 +28,9 @@ class Piece(NamedTuple):
     gap: bool = False  # a visible space comes before it
 
 
+Labelled = tuple[list[Piece], list[Piece]]  # what a brace holds, and what is written at it
+
+
 def numeral_value(text: str) -> Fraction:
     digits = text.removesuffix("%")
     digits = digits.replace(",", "" if "." in digits or digits.count(",") > 1 else ".")
@@ -42,6 +45,7 @@ class _Scanner:
     def __init__(self, tokens: Sequence[Token], words: Container[str]) -> None:
         self.tokens, self.words, self.at = tokens, words, 0
         self.asides: list[list[Piece]] = []
+        self.labels: list[Labelled] = []
 
     def peek(self, ahead: int = 0) -> str:
         at = self.at + ahead
@@ -170,11 +174,7 @@ class _Scanner:
             self.skip_option("<", ">")
             return self.argument() if self.peek() == "{" else []
         if text in commands.STACKED:
-            note = "".join(token.text for token in self.raw_argument())
-            under = self.argument()
-            if len(under) == 1 and under[0].kind in commands.RELATIONS:
-                return [under[0]._replace(text=note, span=self.since(start))]
-            return under
+            return self.stacked(start)
         if text in commands.BRACED:
             return self.braced(start)
         if text == "\\not":
@@ -223,6 +223,15 @@ class _Scanner:
         bold = command.startswith(("\\mathbb", "\\mathds"))
         return self.stretched([piece._replace(bold=piece.bold or bold) for piece in self.argument()], start)
 
+    def stacked(self, start: int) -> list[Piece]:
+        note = self.raw_argument()
+        body = self.argument()
+        if len(body) == 1 and body[0].kind in commands.RELATIONS:
+            return [body[0]._replace(text="".join(token.text for token in note), span=self.since(start))]
+        if any(token.text == "\\times" for token in note):
+            self.labels.append((body, _Scanner(note, self.words).sequence("")))
+        return body
+
     def braced(self, start: int) -> list[Piece]:
         """The body of an `\\underbrace`. A note such as `=0` under it is a claim of its own."""
         body = self.argument()
@@ -231,6 +240,8 @@ class _Scanner:
             note = self.argument()
             if note and note[0].kind == "=":
                 self.asides.append(body + note)
+            else:
+                self.labels.append((body, note[1:] if note and note[0].kind in commands.EQUALS else note))
         return body
 
     def environment(self, start: int) -> list[Piece]:
@@ -256,7 +267,7 @@ def _emboldened(piece: Piece) -> Piece:
     return piece._replace(bold=True, upright=False) if piece.kind in (WORD, NUMBER) else piece
 
 
-def scan(tokens: Sequence[Token], words: Container[str]) -> tuple[list[Piece], list[list[Piece]]]:
-    """The pieces of a formula, and of the claims written under its braces. `words` are not products of letters."""
+def scan(tokens: Sequence[Token], words: Container[str]) -> tuple[list[Piece], list[list[Piece]], list[Labelled]]:
+    """The pieces of a formula, of the claims under its braces, and of its labels. `words` are not products of letters."""
     scanner = _Scanner(tokens, words)
-    return scanner.sequence(""), scanner.asides
+    return scanner.sequence(""), scanner.asides, scanner.labels

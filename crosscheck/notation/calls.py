@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from crosscheck.latex.syntax import Group, Listing, Name, Node, Scripted, is_mark, listed, spelling, unbracketed
+from crosscheck.notation.densities import read_density
 from crosscheck.notation.forms import TWO, entry, is_vector, normal_density, power
 from crosscheck.notation.glossary import FUNCTIONS, LETTERS, roles_of
 from crosscheck.notation.mentions import Key, Mention
@@ -52,8 +53,8 @@ def read_call(node: Node, bracket: Group, at: Frame) -> Expr:
     if mention is None:
         raise Unknown("a derivative written with a prime is not followed")
     arguments = listed(bracket.body)
-    if mention.key == Key("N") and len(arguments) == 3:
-        return normal_density(*map(at.read, arguments))
+    if density := read_density(node, bracket, at):
+        return density
     definitions = [
         each
         for each in usable(mention, at, calls=True) or announced_later(mention, at, calls=True)

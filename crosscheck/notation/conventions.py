@@ -14,14 +14,13 @@ from crosscheck.notation.glossary import LETTERS, PREFIXES, roles_of
 from crosscheck.notation.means import mean_of
 from crosscheck.notation.mentions import Key, Mention
 from crosscheck.notation.models import Form
-from crosscheck.notation.reading import FREE_ESTIMATES, Frame, Resolver, Unknown
+from crosscheck.notation.partition import fitted_blocks, of_blocks
+from crosscheck.notation.reading import ESTIMATE, FREE_ESTIMATES, Frame, Options, Resolver, Unknown
 from crosscheck.notation.roles import coefficient_position, observation_of
 from crosscheck.notation.setting import SIGMA, Setting, setting_of
 from derivations.shapes import is_scalar, shape_of
 from derivations.tree import HALF, ONE, Expr, Op, Pow, Symbol, apply, lift
 
-Options = dict[str, Callable[[], Expr]]
-ESTIMATE = "the least squares estimate"
 _LATIN = {"a": "\\alpha", "b": "\\beta"}
 _SPREAD_LETTERS = ("S", "s", "SS", "SP", "SC", "SQ")
 _SCALES = {"a plain sum": None, "a sum divided by n − 1": 1, "a sum divided by n": 0}
@@ -33,6 +32,9 @@ def conventional(mention: Mention, place: tuple[Expr, ...], at: Frame, resolve: 
         return {"the mean": lambda: mean_of(mention, place, at, resolve)}
     if setting.owns(key):
         return {}
+    options = of_blocks(mention, at) if setting.model.form is Form.BLOCKS and not place else {}
+    if options or mention.is_block:
+        return options
     fit = partial(fit_of, at, resolve)
     options = _sample_moments(mention, place, at, resolve) or _population_moments(mention, at)
     if options or setting.model.form is Form.OTHER:
@@ -90,6 +92,8 @@ def fit_of(at: Frame, resolve: Resolver) -> MatrixFit:
 
     def make() -> MatrixFit:
         fit, inner = setting.least_squares, replace(at, indices={}, observation=None, holes={})
+        if setting.model.form is Form.BLOCKS:
+            return fit.at(fitted_blocks(at))
         hats = [
             replace(term.coefficient, key=term.coefficient.key._replace(accents=("hat",)))
             for term in setting.used().terms
@@ -120,6 +124,8 @@ def _estimates(mention: Mention, place: tuple[Expr, ...], at: Frame, setting: Se
     key, model = mention.key, setting.model
     is_hatted = key.accents in (("hat",), ("tilde",))
     target = Key(key.base) if is_hatted else Key(_LATIN.get(key.base, "")) if not key.accents else None
+    if model.form is Form.BLOCKS:
+        return {}
     if key.label.lower() not in ("", "ols", "^ols", "mco", "ls", "^ls", "ml", "mle") or target is None:
         return {}
     numbers = [k for k, term in enumerate(model.terms, 1) if term.coefficient.key == target]

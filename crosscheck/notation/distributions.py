@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from crosscheck.latex.syntax import (
     Group,
@@ -10,6 +12,7 @@ from crosscheck.latex.syntax import (
     Name,
     Node,
     Number,
+    Product,
     Related,
     Scripted,
     Text,
@@ -143,6 +146,14 @@ def written_quantile(node: Node, following: Node | None, is_critical: bool) -> t
         return replace(law, parameters=law.parameters + inside), True
     is_marked = bool(law.parameters) or isinstance(node, Scripted)
     return (law, False) if has_level or (is_critical and is_marked and law.family in ("t", "normal")) else None
+
+
+def quantiles_written(side: Node, is_critical: bool) -> Iterator[WrittenLaw]:
+    """`is_critical`: a law's name with no probability, such as `t^*`, counts too."""
+    runs = [node.items for node in nodes(side) if isinstance(node, Product)]
+    following = {item: after for items in runs for item, after in pairwise(items)}
+    found = (written_quantile(node, following.get(node), is_critical) for node in nodes(side))
+    return (each[0] for each in found if each)
 
 
 def quantile_at(node: Node, following: Node | None, at: Frame) -> tuple[Expr, bool] | None:

@@ -28,7 +28,17 @@ from crosscheck.latex.syntax import (
     unsigned,
 )
 from crosscheck.notation.dots import read_matrix, read_series
-from crosscheck.notation.forms import entry, inverse, is_vector, ones, power, spread_over, total, transpose
+from crosscheck.notation.forms import (
+    entry,
+    inverse,
+    is_vector,
+    ones,
+    power,
+    side_by_side,
+    spread_over,
+    total,
+    transpose,
+)
 from crosscheck.notation.mentions import Key, is_transpose_mark, written_shape
 from crosscheck.notation.moments import mean_value
 from crosscheck.notation.products import divide, read_product
@@ -37,9 +47,10 @@ from crosscheck.notation.setting import setting_of
 from crosscheck.notation.sums import summed_letter, unbound_letters
 from crosscheck.notation.symbols import is_free_index, read_symbol
 from derivations.shapes import is_scalar, shape_of
-from derivations.tree import HALF, ONE, ZERO, Blocks, Expr, Mul, Num, Op, Pow, Symbol, add, apply
+from derivations.tree import HALF, ONE, ZERO, Blocks, Expr, Mul, Num, Op, Pow, Symbol, add, apply, mul
 
 PLUS_OR_MINUS = (Key("\\pm"), ())  # bound in a frame that reads the lower signs
+_A_LIST = "a list in brackets may be a vector, a pair of limits or a function's arguments"
 
 
 def has_both_signs(node: Node) -> bool:
@@ -147,10 +158,14 @@ def _group(node: Group, at: Frame) -> Expr:
     if isinstance(body, Listing):
         if set(body.joints) == {"|"}:
             return Blocks((tuple(map(at.read, body.items)),))
-        at.reading.doubt("a list in brackets may be a vector, a pair of limits or a function's arguments")
+        at.reading.doubt(_A_LIST)
+        if _is_transposed(node, at):
+            at.reading.shaped.add(_A_LIST)
         row = read_matrix((body.items,), at)
         is_row = at.reading.guess(f"the list#{node.span.start}", ["a row", "a column"]) == "a row"
         return row if is_row else transpose(row)
+    if node.bracket == "[" and _is_a_row_of_blocks(body, at):
+        return side_by_side(list(map(at.read, syntax.factors(body))))
     value = at.read(body)
     if "|" not in node.bracket:
         return value
@@ -159,6 +174,21 @@ def _group(node: Group, at: Frame) -> Expr:
     if node.bracket == "|" and not is_vector(value):
         return apply(Op.DET, value)
     return Pow(_squared_length(value), HALF)
+
+
+def _is_transposed(group: Group, at: Frame) -> bool:
+    inside = (node for side in at.reading.chain.sides for node in syntax.nodes(side))
+    return any(at.reading.survey.is_transposition(node) and node.children[0] is group for node in inside)
+
+
+def _is_a_row_of_blocks(body: Node, at: Frame) -> bool:
+    """As `[X_1 \\; X_2]` and `[1_n \\; x]` are, where only a space parts them."""
+    parts = syntax.factors(body)
+    found = [at.reading.survey.mention(part) for part in parts]
+    if all(each and each.is_block and len(each.key.label) == 1 for each in found):
+        return len({each.key.base for each in found if each}) == 1 < len(found)
+    is_spaced = isinstance(body, syntax.Product) and set(body.joints) == {" "}
+    return is_spaced and all(found[1:]) and spelling(parts[0]).partition("_")[0] in ("1", "\\iota")
 
 
 def _squared_length(value: Expr) -> Expr:
@@ -171,7 +201,9 @@ def _subscripted(node: Scripted, at: Frame) -> Expr:
     base, script = node.base, node.script
     if isinstance(base, Number) and base.value in (0, 1):
         shape = written_shape(script) or (script,)
-        return ones(*map(at.read, shape)) if base.value else ZERO
+        if not base.value and not spelling(script).startswith(("n_", "N_")):
+            return ZERO
+        return mul(Num(base.value), ones(*map(at.read, shape)))
     if written_shape(script) or (isinstance(base, Group) and base.bracket == "\\|" and spelling(script) in ("2", "F")):
         return at.read(base)
     slots = [slot for item in listed(script) for slot in syntax.factors(item)]

@@ -14,6 +14,7 @@ from crosscheck.notation.forms import (
     entry,
     inverse,
     ones,
+    side_by_side,
     stacked,
     total,
 )
@@ -114,8 +115,7 @@ class SumsFit(MatrixFit):
 
     def __init__(self, y: Expr, regressors: Sequence[Sequence_], weight: Sequence_ | None) -> None:
         n = shape_of(y)[0]
-        columns = tuple(column_of(regressor, n) for regressor in regressors)
-        design = Blocks((columns,)) if len(columns) > 1 else columns[0]
+        design = side_by_side([column_of(regressor, n) for regressor in regressors])
         self.regressors, self.weight = regressors, weight or (lambda _: ONE)
         intercept = any(regressor(ONE) is ONE for regressor in regressors)
         super().__init__(y, design, diagonal_of(weight, n) if weight else ONE, False, intercept)

@@ -23,6 +23,7 @@ from derivations.tree import (
     Pow,
     Random,
     Reduce,
+    Shape,
     Symbol,
     add,
     apply,
@@ -135,6 +136,18 @@ def ones(rows: Expr, columns: Expr = ONE) -> Expr:
 
 def stacked(entries: list[Expr]) -> Expr:
     return Blocks(tuple((each,) for each in entries)) if len(entries) > 1 else entries[0]
+
+
+def side_by_side(blocks: list[Expr]) -> Expr:
+    return Blocks((tuple(blocks),)) if len(blocks) > 1 else blocks[0]
+
+
+def part_of(matrix: Expr, before: Shape, shape: Shape) -> Expr:
+    """The block of `shape` that has `before` rows above it and columns to its left."""
+    i, j = index("i#row"), index("j#column")
+    rows = Build(apply(Op.DELTA, i + before[0], j), i, j, (shape[0], shape_of(matrix)[0]))
+    columns = Build(apply(Op.DELTA, i, j + before[1]), i, j, (shape_of(matrix)[1], shape[1]))
+    return mul(rows, matrix, ONE if shape_of(matrix)[1] is ONE else columns)
 
 
 def spread_over(parts: list[Expr]) -> list[Expr]:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import replace
 
 from crosscheck.latex.syntax import spelling
-from crosscheck.notation.forms import PI, column_of, entry, is_vector, ones, root, spread_over
+from crosscheck.notation.forms import PI, column_of, entry, is_vector, ones, root, spread_over, transpose
 from crosscheck.notation.glossary import LETTERS
-from crosscheck.notation.mentions import Key, Mention, is_block
+from crosscheck.notation.mentions import Key, Mention
 from crosscheck.notation.reading import Frame, Resolver, Standing, Unknown, is_unknown_size
 from crosscheck.notation.scope import Facts, Spread
 from crosscheck.notation.setting import SIGMA, setting_of
@@ -35,9 +35,8 @@ def free_symbol(mention: Mention, place: tuple[Expr, ...], at: Frame, resolve: R
     is_repeated = is_operator and sum(each.key == key for each in setting_of(reading).mentions) > 1
     if is_repeated and not reading.survey.has_matrices(reading.chain):
         raise Unknown("differentials are not followed")
-    if is_block(mention):
-        key = mention.key._replace(label="".join(mention.spelt_slots) + key.label)
-        mention, place = replace(mention, key=key, slots=()), ()
+    if _mirrors_a_block(mention, at):
+        return transpose(resolve(replace(mention, key=key._replace(label=key.label[::-1])), (), at))
     facts = reading.scope.facts_of(key)
     if "undefined" in facts.traits:
         reading.doubt(f"the definition of {key.latex} could not be read")
@@ -66,10 +65,39 @@ def free_symbol(mention: Mention, place: tuple[Expr, ...], at: Frame, resolve: R
     return Symbol(key.latex, domain, place, shape)
 
 
+def _is_covariance(key: Key, at: Frame) -> bool:
+    is_usual = key.base in ("\\Sigma", "\\Omega") or (key.base == "V" and key not in at.reading.survey.transposed)
+    return is_usual or "definite" in at.reading.scope.facts_of(key).traits
+
+
+def _mirrors_a_block(mention: Mention, at: Frame) -> bool:
+    """Whether it is a block below the diagonal of a matrix that is, or may be, symmetric."""
+    key, whole = mention.key, Key(mention.key.base)
+    if not mention.is_block or len(key.label) != 2 or key.label[0] <= key.label[1]:
+        return False
+    if _is_covariance(whole, at) or key.base == "\\Lambda" or "symmetric" in at.reading.scope.facts_of(whole).traits:
+        return True
+    options = ["any matrix", "a symmetric matrix"]
+    return at.reading.choose(f"the partitioned {key.base}", options, {options[1]: Standing.HEDGE}) == options[1]
+
+
+def _block_shape(key: Key, at: Frame) -> Shape:
+    """The rows and the columns of a matrix are partitioned alike."""
+    reading = at.reading
+    written = [reading.survey.part_size(number) for number in key.label[:2]]
+    rows, columns = (
+        at.unbound.read(name) if name else reading.size(f"part {number} of {key.base}")
+        for name, number in zip(written, key.label, strict=False)
+    )
+    return rows, columns
+
+
 def _constant(mention: Mention, place: tuple[Expr, ...], at: Frame) -> Expr | None:
     key, reading = mention.key, at.reading
     if key == Key("\\pi") and not place:
         return PI
+    if key.base == "O" and (mention.name.bold or mention.shape) and reading.survey.has_matrices(reading.chain):
+        return ZERO
     if key == Key("\\delta") and len(place) == 2:
         return apply(Op.DELTA, *place)
     if key.base not in ("I", "J", "\\iota") or key.accents or key.base in reading.survey.sizes:
@@ -92,6 +120,8 @@ def _shape(mention: Mention, place: tuple[Expr, ...], facts: Facts, at: Frame) -
     reading, survey, key = at.reading, at.reading.survey, mention.key
     if declared := mention.shape or (None if place else facts.shape):
         return at.unbound.read(declared[0]), at.unbound.read(declared[1])
+    if mention.is_block and key.label[:2].isdigit() and len(key.label) > 1:
+        return _block_shape(key, at)
     whole = _MATRIX if "matrix" in facts.traits or (key.is_capital and "vector" not in facts.traits) else _VECTOR
     in_matrices = survey.has_matrices(reading.chain)
     if place:
@@ -99,7 +129,7 @@ def _shape(mention: Mention, place: tuple[Expr, ...], facts: Facts, at: Frame) -
             return SCALAR
         is_array = True
     else:
-        is_array = mention.name.bold or not facts.traits.isdisjoint(("matrix", "vector"))
+        is_array = mention.name.bold or mention.is_block or not facts.traits.isdisjoint(("matrix", "vector"))
         is_marked = key in survey.transposed or key in survey.multiplied or key in survey.bold
         is_array = is_array or (
             key.base in "ABCD" and not survey.averaged[key] and (in_matrices or reading.scope.said_nearby("matrix"))
@@ -130,11 +160,8 @@ def _shape(mention: Mention, place: tuple[Expr, ...], facts: Facts, at: Frame) -
 def _domain(mention: Mention, shape: Shape, facts: Facts, at: Frame) -> Domain:
     reading, key, traits = at.reading, mention.key, facts.traits
     if ONE not in shape:
-        is_covariance = (
-            "definite" in traits
-            or key.base in ("\\Sigma", "\\Omega")
-            or (key == Key("V") and key not in reading.survey.transposed)
-        )
+        is_off_diagonal = mention.is_block and len(set(key.label[:2])) > 1
+        is_covariance = _is_covariance(key, at) and not is_off_diagonal
         if is_covariance and same_size(*shape):
             return Domain.DEFINITE
         if is_covariance and any(map(is_unknown_size, shape)):

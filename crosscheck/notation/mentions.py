@@ -23,6 +23,8 @@ from crosscheck.latex.syntax import (
     is_mark,
     listed,
     spelling,
+    swapped,
+    terms,
     unbracketed,
     unsigned,
 )
@@ -64,6 +66,7 @@ class Mention:
     key: Key
     slots: tuple[Node, ...] = ()
     shape: tuple[Node, Node] | None = None  # as in `X_{n \times p}`
+    is_block: bool = False  # a part of a partitioned matrix or vector; its number is the key's label
 
     @cached_property
     def spelt_slots(self) -> tuple[str, ...]:
@@ -75,24 +78,25 @@ class Mention:
         return self.key, spelling(self.name.sub), self.name.bold
 
 
-def is_block(mention: Mention) -> bool:
-    """Bold `X_1` and `\\beta_2` are parts of a partitioned matrix or vector, and not its entries."""
-    numbers = [slot for slot in mention.spelt_slots if slot.isdigit() and slot != "0"]
-    is_array = mention.key.is_capital or mention.key.is_greek
-    return mention.name.bold and is_array and len(numbers) == len(mention.slots) > 0
-
-
 def written_shape(node: Node) -> tuple[Node, Node] | None:
     """The rows and columns of `n \\times p`."""
-    node = unbracketed(node)
-    if isinstance(node, Product) and node.joints == ("\\times",):
-        rows, columns = map(unbracketed, node.items)
-        if all(
-            (len(spelling(size)) < 8 and not spelling(size).isupper()) or len(spelling(size)) == 1
-            for size in (rows, columns)
-        ):
-            return rows, columns
+    parts = terms(unbracketed(node))
+    for k, part in enumerate(parts):
+        if isinstance(cross := unsigned(part), Product) and cross.joints == ("\\times",):
+            # In `n \times k + 1` the cross binds last.
+            rows = _summed((*parts[:k], swapped(part, {cross: cross.items[0]})))
+            columns = _summed((cross.items[1], *parts[k + 1 :]))
+            return (rows, columns) if _is_size(rows) and _is_size(columns) else None
     return None
+
+
+def _summed(parts: tuple[Node, ...]) -> Node:
+    return Terms(parts[0].span.to(parts[-1].span), parts) if parts[1:] else unbracketed(parts[0])
+
+
+def _is_size(node: Node) -> bool:
+    spelt = re.sub("[_{}^]", "", spelling(node))
+    return len(spelt) < 8 and not re.fullmatch("[A-Z]{2,}", spelt)
 
 
 def is_transpose_mark(script: Node) -> bool:
@@ -108,7 +112,7 @@ def is_tag(script: Node) -> bool:
     return is_word or is_code or isinstance(script, Text) or is_mark(script, "*", "\\dagger", "\\perp")
 
 
-def mention_of(node: Node, letters: Container[str], paired: Container[str]) -> Mention | None:
+def mention_of(node: Node, letters: Container[str], paired: Container[str], blocks: Container[Node]) -> Mention | None:
     """`letters` may stand as indices; a name in `paired` takes two, so that its `12` is 1, 2."""
     tag = ""
     name = node
@@ -116,6 +120,9 @@ def mention_of(node: Node, letters: Container[str], paired: Container[str]) -> M
         name, tag = node.base, "^" + spelling(node.script)
     if not isinstance(name, Name):
         return None
+    if name in blocks:
+        number = spelling(name.sub).replace(",", "")
+        return Mention(node, name, Key(name.base, name.accents, number + tag), is_block=True)
     if name.sub is None or (shape := written_shape(name.sub) if name.base[:2] not in ("SS", "MS") else None):
         return Mention(node, name, Key(name.base, name.accents, tag), shape=shape if name.sub else None)
     slots = _slots(name.sub, name.base in paired)

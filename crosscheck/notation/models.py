@@ -29,7 +29,7 @@ from crosscheck.latex.syntax import (
 )
 from crosscheck.latex.tokens import Macro
 from crosscheck.notation.glossary import LETTERS, WORDS
-from crosscheck.notation.mentions import Key, Mention, is_block, is_transpose_mark
+from crosscheck.notation.mentions import Key, Mention, is_transpose_mark
 from crosscheck.notation.survey import Survey
 from crosscheck.read.document import Formula
 from crosscheck.source import Span
@@ -41,13 +41,22 @@ class Form(Enum):
     WRITTEN = "written out"  # each coefficient has its own term
     DOTS = "with dots"  # β₀ + β₁x₁ + … + βₚxₚ
     MATRIX = "in matrices"
+    BLOCKS = "in blocks"  # X₁β₁ + X₂β₂
     OTHER = "not linear in named coefficients"
+
+
+_USUAL = {
+    Form.WRITTEN: r"y_i = \beta_0 + \beta_1 x_i + \varepsilon_i",
+    Form.MATRIX: r"y = X\beta + \varepsilon",
+    Form.BLOCKS: r"y = X_1\beta_1 + X_2\beta_2 + \varepsilon",
+}
 
 
 @dataclass(frozen=True, eq=False)
 class Term:
     coefficient: Mention
     regressor: Node | None  # None for the intercept
+    design: Key | None = None  # where the regressor is a block of the design
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +81,7 @@ class Model:
 
     @property
     def is_general(self) -> bool:
-        return self.form in (Form.DOTS, Form.MATRIX)
+        return self.form in (Form.DOTS, Form.MATRIX, Form.BLOCKS)
 
     @property
     def is_multivariate(self) -> bool:
@@ -115,12 +124,15 @@ def fitted_model(left: Node, right: Node, survey: Survey) -> Model | None:
 
 def model_with_mean(response: Mention, mean: Node, error: Key | None, survey: Survey) -> Model:
     parts = [unsigned(part) for part in terms(mean) if not is_mark(unsigned(part), "...")]
+    if not response.slots and (blocks := _block_terms(terms(mean), survey)):
+        designs = frozenset(term.design for term in blocks if term.design)
+        return Model(response, mean, error, Form.BLOCKS, tuple(blocks), designs)
     observed = {spelling(slot) for slot in response.slots if survey.is_index(slot)}
     found = [_term(part, observed, survey) for part in parts]
     linear = [term for term in found if term]
     is_subtracted = any(isinstance(part, Signed) and part.sign != "+" for part in terms(mean))
     constants = sum(term.regressor is None for term in linear)
-    is_partitioned = any(map(is_block, survey.mentions(mean)))
+    is_partitioned = any(mention.is_block for mention in survey.mentions(mean))
     if len(linear) < len(found) or is_partitioned or is_subtracted or constants > 1 or len(response.slots) > 1:
         return Model(response, mean, error, Form.OTHER)
     regressors = [term.regressor for term in linear if term.regressor]
@@ -133,6 +145,20 @@ def model_with_mean(response: Mention, mean: Node, error: Key | None, survey: Su
     if form is Form.OTHER or not (regressors or response.slots):
         return Model(response, mean, error, Form.OTHER)
     return Model(response, mean, error, form, tuple(linear), data)
+
+
+def _block_terms(parts: tuple[Node, ...], survey: Survey) -> list[Term]:
+    """Those of a mean that is a sum of several designs, each times its coefficients."""
+    found = []
+    for part in parts:
+        pair = [survey.mention(item) for item in factors(unsigned(part))]
+        design, coefficient = pair if len(pair) == 2 else (None, None)
+        if not design or not coefficient or design.slots or coefficient.slots or spelling(part).startswith("-"):
+            return []
+        if not design.key.is_capital or not coefficient.key.is_greek or coefficient.key.is_capital:
+            return []
+        found.append(Term(coefficient, design.node, design.key))
+    return found if len({term.design for term in found}) == len(found) > 1 else []
 
 
 def _term(part: Node, observed: set[str], survey: Survey) -> Term | None:
@@ -179,11 +205,9 @@ def _is_design(term: Term, survey: Survey) -> bool:
 
 
 @cache
-def usual_model(in_matrices: bool) -> Model:
+def usual_model(form: Form) -> Model:
     """What a text on regression means when it states no model."""
-    chain = read_latex(r"y = X\beta + \varepsilon" if in_matrices else r"y_i = \beta_0 + \beta_1 x_i + \varepsilon_i")[
-        0
-    ]
+    (chain,) = read_latex(_USUAL[form])
     model = model_equation(chain.sides[0], chain.sides[1], Survey([chain]), frozenset())
     assert model
     return replace(model, stated=False)

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, reduce
 from itertools import chain, islice
 
-from crosscheck.notation.forms import TWO, entry, inverse, is_op, is_vector, ones, root, transpose
+from crosscheck.notation.forms import TWO, entry, inverse, is_op, is_vector, ones, part_of, root, transpose
 from derivations.evaluate import Sampler, Status
-from derivations.shapes import ShapeError, is_scalar, same_shape, same_size, shape_of
+from derivations.shapes import ShapeError, block_sizes, is_scalar, same_shape, same_size, shape_of, total_size
 from derivations.tree import (
     ONE,
     SCALAR,
     ZERO,
+    Blocks,
     Build,
     Derivative,
     Domain,
@@ -23,6 +24,7 @@ from derivations.tree import (
     Op,
     Pow,
     Random,
+    Shape,
     Symbol,
     apply,
     index,
@@ -40,11 +42,7 @@ _MOST_TRIED = 8
 
 def construct(left: Expr, right: Expr, earlier: Sequence[Construction], sampler: Sampler) -> Construction | None:
     """A replacement under which `left` equals `right`, to be made after the `earlier` ones."""
-
-    def met(expr: Expr) -> Expr:
-        for construction in earlier:
-            expr = construction(expr)
-        return expr
+    met = _in_turn(earlier)
 
     def meets(candidate: Construction) -> bool:
         with suppress(ShapeError):
@@ -55,7 +53,9 @@ def construct(left: Expr, right: Expr, earlier: Sequence[Construction], sampler:
         sides = met(left), met(right)
         has_moments = any(is_op(node, Op.MEAN) or is_op(node, Op.COV) for node in walk(sides))
         linear = islice(_linear(*sides), 2 if has_moments else _MOST_TRIED)
-        candidates = chain(_named(left, right), _named(right, left), _named(*sides), _products(*sides), linear)
+        candidates = chain(
+            _named(left, right), _named(right, left), _named(*sides), _blocks(*sides), _products(*sides), linear
+        )
         return next(filter(meets, candidates), None)
     return None
 
@@ -124,6 +124,35 @@ def _named(left: Expr, right: Expr) -> Iterator[Construction]:
             yield _replacing(left, right)
         if left in right.symbols:
             yield from filter(None, (with_property(left, name) for name in ("symmetric", "idempotent")))
+
+
+def _blocks(left: Expr, right: Expr) -> Iterator[Construction]:
+    """A matrix of free blocks is given, alone or as the last factor: `[C_ij][D_ij] = I`, `A^{-1} = [B_ij]`."""
+    for own, other in ((left, right), (right, left)):
+        *known, layout = own.factors if isinstance(own, Mul) else (own,)
+        if not isinstance(layout, Blocks) or not all(isinstance(each, Symbol) for each in layout.children):
+            continue
+        whole = inverse(mul(*known)) * other if known else other
+        heights, widths = block_sizes(layout)
+        yield _in_turn(
+            [
+                _replacing(block, _part(whole, r, c, (total_size(heights[:r]), total_size(widths[:c])), block.shape))
+                for r, row in enumerate(layout.rows)
+                for c, block in enumerate(row)
+                if isinstance(block, Symbol)
+            ]
+        )
+
+
+def _part(whole: Expr, row: int, column: int, before: Shape, shape: Shape) -> Expr:
+    with suppress(IndexError):
+        if isinstance(whole, Blocks) and same_shape(shape_of(whole.rows[row][column]), shape):
+            return whole.rows[row][column]
+    return part_of(whole, before, shape)
+
+
+def _in_turn(constructions: Sequence[Construction]) -> Construction:
+    return lambda expr: reduce(lambda done, construction: construction(done), constructions, expr)
 
 
 def _products(left: Expr, right: Expr) -> Iterator[Construction]:

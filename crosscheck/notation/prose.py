@@ -10,7 +10,7 @@ from fractions import Fraction
 from crosscheck.latex.chains import Chain
 from crosscheck.latex.syntax import Name, Node, Number, Scripted, listed, spelling, unbracketed
 from crosscheck.notation.glossary import cue, role_described, says
-from crosscheck.notation.mentions import Mention, is_block, written_shape
+from crosscheck.notation.mentions import Mention, written_shape
 from crosscheck.notation.scope import Facts, Scope
 
 TRAITS = ("matrix", "vector", "symmetric", "definite", "idempotent", "orthogonal", "diagonal", "random", "constant")
@@ -79,14 +79,13 @@ def declarations(chains: Sequence[Chain], scope: Scope) -> Iterator[tuple[Mentio
         for mention in scope.mentions_in(chain):
             if mention.shape and mention.key.base not in ("I", "J"):
                 yield mention, Facts(mention.shape)
+        for label in chain.labels:
+            if (labelled := survey.mention(label.body)) and (shape := written_shape(label.note)):
+                yield labelled, Facts(shape)
         subjects = [m for item in listed(chain.sides[0]) if (m := survey.mention(item))]
         if chain.links and subjects:
             yield from ((subject, facts) for subject in subjects if (facts := _stated(chain)))
-        if (
-            not subjects
-            or chain.formula.display
-            or any(subject.slots and not is_block(subject) for subject in subjects)
-        ):
+        if not subjects or chain.formula.display or any(subject.slots for subject in subjects):
             continue
         words, shape = _description(k, chains, prose)
         facts = Facts(shape, {trait for trait in TRAITS if says(trait, words)}, role_described(words))

@@ -25,6 +25,7 @@ FREE_MEANS = "free means"  # the same for means, to see what owes nothing to dev
 SOLVING = "solving"  # the claim is an equation for the parameters; its value is a Standing
 IN_INTERVAL = "in an interval"  # a law's name with no probability is its critical value
 _UNKNOWN_SIZE = "d#"
+ESTIMATE = "the least squares estimate"
 ANY_VALUE = "any value"
 _SHAPES = "shapes#0"
 _DEEPEST_DEFINITION = 24
@@ -190,6 +191,7 @@ def is_anonymous(size: Expr) -> bool:
 
 
 Resolver = Callable[[Mention, tuple[Expr, ...], "Frame"], Expr]  # the value of a symbol at given indices
+Options = dict[str, Callable[[], Expr]]  # the meanings that a symbol may have, by their descriptions
 Argument = tuple[Key, tuple[str, ...]]  # a symbol and its spelt indices
 
 

@@ -8,11 +8,13 @@ from crosscheck.latex.syntax import Name, Number, spelling
 from crosscheck.notation.forms import column_of, entry, fresh_index, root, spread_over, stacked, transpose
 from crosscheck.notation.glossary import LETTERS
 from crosscheck.notation.means import group_total
-from crosscheck.notation.mentions import Key, Mention, is_block
+from crosscheck.notation.mentions import Key, Mention
 from crosscheck.notation.models import Form, Model
+from crosscheck.notation.partition import block_of_model
 from crosscheck.notation.reading import SOLVING, Frame, Resolver, Standing, Unknown
 from crosscheck.notation.setting import IN_MODEL, ONE_OBSERVATION, RANDOM_VARIABLES, SIGMA, Setting, setting_of
-from derivations.shapes import is_scalar, shape_of
+from derivations.names import plain
+from derivations.shapes import is_scalar, shape_of, total_size
 from derivations.tree import ONE, Build, Domain, Expr, Num, Op, Random, Symbol, add, apply, index
 
 _AT_ESTIMATES = "their estimates, which solve the equation"
@@ -21,10 +23,14 @@ _AT_ESTIMATES = "their estimates, which solve the equation"
 def in_model(mention: Mention, place: tuple[Expr, ...], at: Frame, resolve: Resolver) -> Expr | None:
     setting, key = setting_of(at.reading), mention.key
     model = setting.model
-    if key.accents or is_block(mention):
+    if key.accents:
         return None
     if (key in model.coefficient_keys or key.base == SIGMA.name) and _takes_estimates(setting, at):
         return resolve(replace(mention, key=key._replace(accents=("hat",))), place, at)
+    if model.form is Form.BLOCKS and (block := block_of_model(key, setting)):
+        return entry(block, *place) if place else block
+    if mention.is_block:
+        return None
     if key in model.coefficient_keys and _conforms(mention, setting):
         return _coefficient(mention, place, at, setting)
     if model.form is not Form.OTHER and _conforms(mention, setting):
@@ -251,6 +257,11 @@ def _size(mention: Mention, place: tuple[Expr, ...], at: Frame, setting: Setting
         elif not is_sample_size and IN_MODEL not in at.expanding and setting.n is not own and letter != "T":
             options["the sample size"] = setting.n
         return reading.pick(letter, options)
+    if spelling(mention.node) in survey.part_sizes:
+        return Symbol(plain(spelling(mention.node)), Domain.COUNT)
+    parts = [at.read(name) for name in survey.part_sizes.values() if name.base == letter and not place]
+    if parts[1:] and survey.has_blocks(reading.chain):
+        return total_size(parts)
     if place or not (is_counted or (letter in LETTERS["counts"] and _is_degrees(mention, setting))):
         return None
     if letter in setting.count_letters and not key.label:

@@ -106,6 +106,7 @@ def head_of(node: Node, survey: Survey) -> Head | None:
 class Scope:
     def __init__(self, document: Document, chains: Sequence[Chain], words: Container[str]) -> None:
         self.document, self.survey, self.words = document, Survey(chains), words
+        self._chains = sorted(chains, key=lambda chain: chain.span.start)
         self.place = 0
         self.work = 0  # on the claim in hand
         self.definitions: dict[Key, list[Definition]] = defaultdict(list)
@@ -149,6 +150,11 @@ class Scope:
     def formula_at(self, place: int) -> Formula:
         formulas = self.document.formulas
         return formulas[bisect_right(formulas, place, key=lambda formula: formula.span.start) - 1]
+
+    def chains_between(self, start: int, end: int) -> list[Chain]:
+        """Those that begin there."""
+        first, last = (bisect_left(self._chains, at, key=lambda chain: chain.span.start) for at in (start, end))
+        return self._chains[first:last]
 
     def opens_formula(self, chain: Chain) -> bool:
         return self._openers.get(chain.formula.span.start) is chain

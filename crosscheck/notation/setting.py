@@ -14,6 +14,7 @@ from crosscheck.notation.forms import (
     inverse,
     ones,
     root,
+    side_by_side,
     split_scale,
     spread_over,
     stacked,
@@ -23,6 +24,7 @@ from crosscheck.notation.mentions import Key, Mention
 from crosscheck.notation.models import Form, Model, usual_model
 from crosscheck.notation.reading import Frame, Reading, Standing, Unknown
 from crosscheck.notation.scope import Spread
+from derivations.names import plain
 from derivations.shapes import is_scalar, shape_of, total_size
 from derivations.tree import ONE, ZERO, Blocks, Build, Domain, Expr, Pow, Random, Symbol, add, index, lift, mul
 
@@ -30,6 +32,7 @@ IN_MODEL = "the model"  # marks a frame that is reading the model's own statemen
 ONE_OBSERVATION, VECTORS, RANDOM_VARIABLES = "one observation", "vectors", "random variables"
 SAMPLES = {"a sample, with divisor n − 1": 1, "a sample, with divisor n": 0}
 CENTRING = "sums of squares"
+_OF_REGRESSION = ("X", "M", "P", "H", "\\beta", "b")
 _SAME_PARAGRAPH = 160  # characters
 SIGMA = Symbol("\\sigma", Domain.POSITIVE)
 
@@ -48,21 +51,24 @@ class Setting:
 
     def _choose_model(self) -> Model:
         stated = self.scope.recent_models()
+        if partitioned := self._partitioned(stated):
+            return partitioned
+        stated = [model for model in stated if model.form is not Form.BLOCKS]
         bases = {mention.key.base for mention in self.mentions}
         owners = [model for model in stated if bases & {key.base for key in model.coefficient_keys}]
         owners = owners or [model for model in stated if model.response.key.base in bases] or stated
         matrices = self.survey.has_matrices(self.reading.chain)
         if not owners:
-            return usual_model(matrices)
+            return usual_model(Form.MATRIX if matrices else Form.WRITTEN)
         current = owners[0]
         design = any(mention.key == Key("X") and not mention.slots for mention in self.mentions)
         design = design and matrices and Key("X") not in self.scope.definitions
         options = [current]
         if not current.is_general and design:
-            general = next((model for model in stated if model.is_general), usual_model(True))
+            general = next((model for model in stated if model.is_general), usual_model(Form.MATRIX))
             options = [general, current] if current.form is Form.WRITTEN else [general]
         elif current.is_general and any(map(_belongs_to_a_line, self.mentions)):
-            options.append(next((model for model in stated if len(model.terms) == 2), usual_model(False)))
+            options.append(next((model for model in stated if len(model.terms) == 2), usual_model(Form.WRITTEN)))
             options = options if matrices else options[::-1] if current.form is Form.MATRIX else options
         rivals = [model for model in owners[1:] if model not in options and self.scope.stands_beside(model)]
         by_name = {model.spelling: model for model in (*options, *rivals)[::-1]}
@@ -70,6 +76,23 @@ class Setting:
         if len(by_name) == 1:
             return options[0]
         return by_name[self.reading.choose(f"the model#{self.reading.chain.span.start}", list(by_name)[::-1], hedges)]
+
+    def _partitioned(self, stated: list[Model]) -> Model | None:
+        """A model in blocks is for the claims that name a block, or that follow it with no other model since."""
+        keys = {Key(mention.key.base, label=mention.key.label) for mention in self.mentions}
+        has_blocks = any(mention.is_block and mention.key.base in _OF_REGRESSION for mention in self.mentions)
+        for model in (model for model in stated if model.form is Form.BLOCKS):
+            own = {*model.data, *model.coefficient_keys} - {Key("X"), Key("\\beta")}
+            is_numbered = all(key.label for key in model.data)
+            is_latest = model is stated[0] and not any(mention.slots for mention in self.mentions)
+            if is_latest or keys & own or (has_blocks and is_numbered):
+                return model
+        is_usual = (
+            has_blocks
+            and self.scope.is_about_regression
+            and all(len(key.label) < 2 or "X" in key.label for key in keys)
+        )
+        return usual_model(Form.BLOCKS) if is_usual and Key("X", label="1") in self.survey.transposed else None
 
     def used(self) -> Model:
         """The model, once the claim is seen to depend on it."""
@@ -105,7 +128,7 @@ class Setting:
         """How data that are written with no index are read."""
         matrices = self.survey.has_matrices(self.reading.chain)
         loose = [mention for mention in self.mentions if not mention.slots and not mention.key.accents]
-        views = [VECTORS] if matrices or self.model.form is Form.MATRIX else [ONE_OBSERVATION, VECTORS]
+        views = [VECTORS] if matrices or self.model.form in (Form.MATRIX, Form.BLOCKS) else [ONE_OBSERVATION, VECTORS]
         if any(self.regressor_named(mention.key) and self.survey.averaged[mention.key] for mention in loose):
             views = [*views, RANDOM_VARIABLES] if matrices else [RANDOM_VARIABLES, *views, *SAMPLES]
         return self.reading.choose(f"data with no index#{self.reading.chain.span.start}", views)
@@ -115,12 +138,26 @@ class Setting:
         if self.model.form is not Form.MATRIX:
             return None
         (key,) = self.model.data
-        return self.scope.facts_of(key._replace(base=key.base.upper())).shape
+        shape = self.scope.facts_of(key._replace(base=key.base.upper())).shape
+        is_on_its_side = shape and spelling(shape[1]) in LETTERS["samples"] and spelling(shape[0])[0] in "pkK"
+        return None if is_on_its_side else shape
+
+    @cached_property
+    def design_blocks(self) -> list[Expr]:
+        """Those of a model in blocks, each as wide as the text says."""
+        blocks: list[Expr] = []
+        for number, key in enumerate(filter(None, (term.design for term in self.model.terms)), 1):
+            declared = self.scope.facts_of(key).shape
+            written = declared[1] if declared else self.survey.part_size(str(number))
+            width = self.at.read(written) if written else Symbol(plain(f"k_{number}"), Domain.COUNT)
+            blocks.append(Symbol(key.latex, shape=(self.n, width)))
+        return blocks
 
     @cached_property
     def size_node(self) -> Node | None:
-        if self.declared_shape:
-            return self.declared_shape[0]
+        first = self.model.terms[0].design if self.model.terms else None
+        if shape := self.declared_shape or (first and self.scope.facts_of(first).shape):
+            return shape[0]
         slots = [slot for slot in self.model.response.slots if isinstance(slot, Name)]
         found = self.survey.range_of(slots[0].base, self.model.response.node.span.start) if len(slots) == 1 else None
         is_plain = found and isinstance(found.upper, Name) and not any(map(self.survey.is_index, found.upper.children))
@@ -181,6 +218,8 @@ class Setting:
             return self.at.read(self._last_regressor) + int(self.intercept)
         if self.model.form is Form.MATRIX:
             return self.count(self.count_letters[0]) + int(not self._counts_every_column)
+        if self.model.form is Form.BLOCKS:
+            return shape_of(self.design)[1]
         return lift(len(self.model.terms))
 
     @cached_property
@@ -197,6 +236,8 @@ class Setting:
     def design(self) -> Expr:
         if self.model.form is Form.WRITTEN:
             return self.least_squares.design
+        if self.model.form is Form.BLOCKS:
+            return side_by_side(self.design_blocks)
         (key,) = self.model.data
         if not self.intercept:
             domain = Domain.DEFICIENT if self.any_rank else Domain.REAL
@@ -207,7 +248,7 @@ class Setting:
     @cached_property
     def coefficients(self) -> Expr:
         terms = [term.coefficient for term in self.model.terms]
-        if self.model.form is Form.WRITTEN:
+        if self.model.form in (Form.WRITTEN, Form.BLOCKS):
             return stacked([self.at.read(term.node) for term in terms])
         name = terms[-1].key.latex
         if self.model.form is Form.MATRIX:
@@ -227,6 +268,8 @@ class Setting:
             return column_of(lambda i: self.observed(at, i).read(self.model.mean), self.n, *at.bound)
         if self.model.form is Form.MATRIX:
             return self.design * at.read(self.model.terms[0].coefficient.node)
+        if self.model.form is Form.BLOCKS:
+            return at.read(self.model.mean)
         return self.design * at.values.get((self.model.terms[-1].coefficient.key, ()), self.coefficients)
 
     @cached_property

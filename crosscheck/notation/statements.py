@@ -21,7 +21,7 @@ from crosscheck.latex.syntax import (
 )
 from crosscheck.notation.distributions import written_law
 from crosscheck.notation.glossary import FUNCTIONS, LETTERS
-from crosscheck.notation.mentions import Mention, is_block
+from crosscheck.notation.mentions import Mention
 from crosscheck.notation.models import Form, Model, model_equation, model_with_mean
 from crosscheck.notation.prose import declarations, mood_of
 from crosscheck.notation.scope import Definition, Facts, Premise, Scope, Spread, head_of
@@ -30,8 +30,7 @@ from crosscheck.notation.scope import Definition, Facts, Premise, Scope, Spread,
 def look_ahead(scope: Scope, chains: Sequence[Chain]) -> None:
     """Note what a claim may need although the text says it only afterwards."""
     for mention, facts in declarations(chains, scope):
-        key = mention.key._replace(label="".join(mention.spelt_slots)) if is_block(mention) else mention.key
-        scope.facts[key].add(mention.node.span.start, facts)
+        scope.facts[mention.key].add(mention.node.span.start, facts)
     scope.noisy = frozenset(
         m.key
         for chain in chains

@@ -32,6 +32,7 @@ from crosscheck.latex.syntax import (
     spelling,
     unbracketed,
 )
+from crosscheck.notation.blocks import blocks_in
 from crosscheck.notation.glossary import FUNCTIONS, LETTERS, roles_of
 from crosscheck.notation.mentions import Key, Mention, is_transpose_mark, mention_of, written_shape
 
@@ -92,6 +93,8 @@ class Survey:
         self.ranges: dict[str, Timeline[Range]] = defaultdict(Timeline)
         self.sizes: Counter[str] = Counter()  # letters that end a range or give a dimension
         self.paired: set[str] = set()
+        self.part_sizes: dict[str, Name] = {}  # numbered sizes, such as `p_1`, by their spelling
+        self._blocks = blocks_in(chains)
         self._last_start = 0
         self.powers: set[Node] = set()  # each superscript t or T whose letter also counts something in its formula
         self._mentions: dict[Node, Mention | None] = {}
@@ -102,6 +105,10 @@ class Survey:
         every = [node for chain in chains for side in chain.sides for node in nodes(side)]
         self.paired = {m.key.base for node in every if (m := self.mention(node)) and len(m.slots) > 1}
         self._mentions.clear()
+        self._forms: dict[Key, dict[int, list[Mention]]] = defaultdict(lambda: defaultdict(list))  # by their indices
+        for mention in (mention for chain in chains for side in chain.sides for mention in self.mentions(side)):
+            self._forms[mention.key][len(mention.slots)].append(mention)
+        self._letters = Counter(node.base for node in every if isinstance(node, Name))
         self.last_factors = {
             m.key for node in every if isinstance(node, Product | Signed) and (m := self.mention(node.children[-1]))
         }
@@ -131,11 +138,30 @@ class Survey:
         if not isinstance(node, Name | Scripted):
             return None
         if node not in self._mentions:
-            self._mentions[node] = mention_of(node, self._slot_letters, self.paired)
+            self._mentions[node] = mention_of(node, self._slot_letters, self.paired, self._blocks)
         return self._mentions[node]
 
     def mentions(self, root: Node) -> Iterator[Mention]:
         return filter(None, map(self.mention, names(root)))
+
+    def stray(self, name: Name) -> Mention | None:
+        """The mention, if its letter stands nowhere else, or nowhere else with as many indices."""
+        mention = self.mention(name)
+        if mention is None or len(self._forms[mention.key][len(mention.slots)]) != 1:
+            return None
+        is_new_letter = self._letters[name.base] == 1 and name.base not in FUNCTIONS and not name.upright
+        is_new_form = bool(mention.slots) and (bool(self.other_forms(mention)) or bool(name.accents))
+        return mention if is_new_letter or is_new_form else None
+
+    def other_forms(self, mention: Mention) -> list[Mention]:
+        """The nearest earlier use of the symbol with each other number of indices."""
+        place, forms = mention.node.span.start, self._forms[mention.key]
+        uses = [found for count, found in forms.items() if count not in (0, len(mention.slots))]
+        earlier = [
+            [each for each in found if each.node.span.start < place and all(map(self.is_index, each.slots))]
+            for found in uses
+        ]
+        return [found[-1] for found in earlier if found]
 
     def range_of(self, letter: str, place: int) -> Range | None:
         return next(iter(self.ranges[letter].around(place, 1)), None) if letter in self.ranges else None
@@ -143,6 +169,11 @@ class Survey:
     def commonest(self, letters: Sequence[str]) -> str:
         """The one of these letters that the text most uses as a size."""
         return max(letters, key=lambda letter: (self.sizes[letter], letter != "T" and self.standing[letter]))
+
+    def part_size(self, number: str) -> Name | None:
+        """The text's name for the width of a block, such as `k_1`."""
+        found = (name for name in self.part_sizes.values() if spelling(name.sub) == number)
+        return next((name for name in found if name.base not in LETTERS["samples"]), None)
 
     def is_index(self, node: Node) -> bool:
         return isinstance(node, Name) and node.base in self.indices and not node.sub and not node.accents
@@ -165,11 +196,19 @@ class Survey:
             self.powers.update(
                 mark for mark in marks if isinstance(mark, Name) and mark.base in others and not mark.upright
             )
+        self._note_sizes(chain, inside)
+
+    def _note_sizes(self, chain: Chain, inside: list[Node]) -> None:
         subscripts = [node.sub for node in inside if isinstance(node, Name) and node.sub]
-        for shape in filter(None, map(written_shape, [*subscripts, *([] if chain.links else chain.sides)])):
-            letters = [name.base for size in shape for name in names(size)]
-            if all(letter.isalpha() and len(letter) == 1 and letter not in "xyXY" for letter in letters):
-                self.sizes.update(letters)
+        written = [*subscripts, *(label.note for label in chain.labels), *([] if chain.links else chain.sides)]
+        orders = [(node.sub,) for node in inside if isinstance(node, Name) and node.base == "I" and node.sub]
+        for shape in (*filter(None, map(written_shape, written)), *orders):
+            letters = [name for size in shape for name in names(size)]
+            numbered = {spelling(name): name for name in letters if spelling(name.sub).isdigit()}
+            is_plain = all(len(name.base) == 1 and name.base not in "xyXY" for name in letters)
+            if is_plain and (len(shape) == 2 or numbered):
+                self.sizes.update(name.base for name in letters)
+                self.part_sizes |= numbered
 
     def _note_uses(self, node: Node, summed: Mapping[str, Range], place: int) -> None:
         if isinstance(node, Product):
@@ -212,6 +251,9 @@ class Survey:
             self.in_matrices[chain] = any(map(self._shows_a_matrix, inside))
         return self.in_matrices[chain]
 
+    def has_blocks(self, chain: Chain) -> bool:
+        return any(name in self._blocks for side in chain.sides for name in names(side))
+
     def _shows_a_matrix(self, node: Node) -> bool:
         if not (mention := self.mention(node)):
             is_inverse = (
@@ -221,7 +263,8 @@ class Survey:
         key = mention.key
         is_matrix = key.is_capital and not mention.slots and key in self.transposed and not self.averaged[key]
         is_identity = key == Key("I") and self.standing["I"] > 0
-        return mention.name.bold or is_matrix or is_identity or FUNCTIONS.get(key.base) in ("trace", "det", "rank")
+        is_array = mention.name.bold or mention.is_block or is_matrix or is_identity
+        return is_array or FUNCTIONS.get(key.base) in ("trace", "det", "rank")
 
     def _note_matrices(self, chain: Chain) -> None:
         if not self.has_matrices(chain):

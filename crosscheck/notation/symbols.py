@@ -7,14 +7,24 @@ from dataclasses import replace
 
 from crosscheck.latex.derivatives import has_derivative
 from crosscheck.latex.syntax import Name, Node, is_mark, spelling
-from crosscheck.notation.conventions import ESTIMATE, Options, conventional, is_loose
+from crosscheck.notation.conventions import conventional, is_loose
 from crosscheck.notation.forms import column_of, entry, is_vector
 from crosscheck.notation.free import free_symbol
 from crosscheck.notation.glossary import LETTERS
 from crosscheck.notation.means import Place, dotted
-from crosscheck.notation.mentions import Key, Mention, is_block
+from crosscheck.notation.mentions import Key, Mention
 from crosscheck.notation.models import Form
-from crosscheck.notation.reading import ANY_VALUE, FREE_ESTIMATES, FREE_MEANS, SOLVING, Frame, Standing, Unknown
+from crosscheck.notation.reading import (
+    ANY_VALUE,
+    ESTIMATE,
+    FREE_ESTIMATES,
+    FREE_MEANS,
+    SOLVING,
+    Frame,
+    Options,
+    Standing,
+    Unknown,
+)
 from crosscheck.notation.roles import coefficient_position, in_model
 from crosscheck.notation.scope import Definition, Head, Scope
 from crosscheck.notation.setting import SIGMA, setting_of
@@ -130,6 +140,8 @@ def has_meaning(head: Head, at: Frame) -> bool:
 def is_primitive(mention: Mention, at: Frame) -> bool:
     """Whether the model is stated in terms of the symbol, so that an equation for it is an assumption."""
     scope, key = at.reading.scope, mention.key
+    if mention.is_block and key.is_capital:
+        return False
     in_any_model = any(
         key in (model.response.key, model.error, *model.coefficient_keys) for model in scope.recent_models()
     )
@@ -142,7 +154,7 @@ def is_primitive(mention: Mention, at: Frame) -> bool:
         or (is_usual and not scope.models)
         or setting_of(at.reading).owns(key)
         or is_given
-        or key in (Key("I"), Key(SIGMA.name))
+        or key in (Key("I"), Key("O"), Key(SIGMA.name))
     )
 
 
@@ -162,9 +174,7 @@ def _choose(mention: Mention, place: Place, at: Frame) -> Expr | None:
     """By the text's definitions and by convention, where either gives the symbol a meaning."""
     reading, scope, key = at.reading, at.reading.scope, mention.key
     known = tuple(filter(None, place))
-    usual: Options = (
-        conventional(mention, known, at, resolve) if len(known) == len(place) and not is_block(mention) else {}
-    )
+    usual: Options = conventional(mention, known, at, resolve) if len(known) == len(place) else {}
     if FREE_MEANS in reading.asked and key.accents == ("bar",) and not place:
         return Symbol(key.latex)
     if FREE_ESTIMATES in reading.asked and ESTIMATE in usual:
@@ -252,7 +262,8 @@ def _fits(definition: Definition, mention: Mention, at: Frame, calls: bool) -> b
     if definition.head.arguments is None if calls else definition.head.arguments and own.key.base in "pPfN":
         return False
     if not own.slots:
-        return not asked or own.name.bold or _has_entries(definition, at)
+        is_entry = own.name.bold and (len(asked) == 1 or own.key.is_capital)
+        return not asked or is_entry or _has_entries(definition, len(asked), at)
     if not asked:
         return len(own.slots) == 1 and is_free_index(own.slots[0], at) and _is_whole_of(own, mention, at)
     if len(own.slots) != len(asked):
@@ -265,7 +276,7 @@ def _fits(definition: Definition, mention: Mention, at: Frame, calls: bool) -> b
     return True
 
 
-def _has_entries(definition: Definition, at: Frame) -> bool:
+def _has_entries(definition: Definition, indices: int, at: Frame) -> bool:
     """Whether a symbol that is defined with no index may be a vector, or a sequence, of which `e_i` is an entry."""
     if definition.head.squared:
         return False
@@ -273,6 +284,8 @@ def _has_entries(definition: Definition, at: Frame) -> bool:
         value = replace(at.unbound.inside(definition), observation=None).read(definition.body)
     except (Unknown, ShapeError):
         return False
+    if indices > 1:
+        return indices == 2 and not is_scalar(value) and not is_vector(value)
     return not is_scalar(value) or any(symbol.name.endswith("#free") for symbol in value.symbols)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 
-from crosscheck.judge.slips import amounts, marks, swaps
+from crosscheck.judge.slips import amounts, marks, strays, swaps
 from crosscheck.judge.slips.side import Side
 from crosscheck.latex.syntax import Group, Node, nodes, spelling
 from crosscheck.source import Edit, Span
@@ -27,8 +27,9 @@ class Kind(IntEnum):
     FACTOR = 7
     SIBLING = 8  # a symbol for one of its own family: SSE for SSR, x_1 for x_2
     SYMBOL = 9
-    OMISSION = 10  # too loose to show that a claim is wrong, but it may mend one that is
-    SCALE = 11  # of a χ² law
+    STRAY = 10  # a symbol that the text has nowhere else
+    OMISSION = 11  # too loose to show that a claim is wrong, but it may mend one that is
+    SCALE = 12  # of a χ² law
 
 
 _UNDOING = {
@@ -43,6 +44,7 @@ _UNDOING = {
     Kind.ORDER: swaps.orders,
     Kind.SIBLING: swaps.siblings,
     Kind.SYMBOL: swaps.symbols,
+    Kind.STRAY: strays.stray_symbols,
 }
 
 
