@@ -41,6 +41,7 @@ class Request:
     baseline: Path | None = None
     update_baseline: bool = False
     config: Path | None = None
+    force_exclude: bool = False
     ignore: frozenset[Rule] = frozenset()
     data: Mapping[str, Path] = field(default_factory=dict)
 
@@ -62,10 +63,11 @@ class Run:
         self.baseline = Baseline.load(baseline) if baseline else None
         if request.update_baseline and not baseline:
             raise InputError("--update-baseline needs a file: give --baseline FILE, or set `baseline` in the settings")
-        self.starts_baseline = request.baseline is not None and not request.baseline.exists()
-        if baseline and not (baseline.exists() or self.starts_baseline or request.update_baseline):
+        starts_baseline = request.baseline is not None and not request.baseline.exists()
+        self.writes_baseline = request.update_baseline or starts_baseline
+        if baseline and not (baseline.exists() or self.writes_baseline):
             raise InputError(f"the baseline {baseline} does not exist; write it with --update-baseline")
-        self.jobs = self._plan(request.paths or [os.path.relpath(path) for path in settings.paths] or ["."])
+        self.jobs = self._plan(request.paths or _default_paths(settings))
         self.tally = Tally()
         self.fixes = 0
 
@@ -91,8 +93,16 @@ class Run:
             jobs = [job for job in jobs if os.path.realpath(job.name) != os.path.realpath(request.output)]
         if not jobs:
             raise InputError(f"there are no documents to check in {', '.join(paths)}")
-        baseline = None if request.update_baseline or self.starts_baseline else self.baseline
+        if request.force_exclude:
+            jobs = self._of_the_project(jobs)
+        baseline = None if self.writes_baseline else self.baseline
         return [replace(job, baseline=baseline, fix=request.fix or request.diff) for job in jobs]
+
+    def _of_the_project(self, jobs: list[Job]) -> list[Job]:
+        """Those that a check with no paths would take. A file that is missing stays, to be reported."""
+        settings_in = self.request.settings_in
+        found = {os.path.realpath(job.name) for job in plan(_default_paths(settings_in(Path())), settings_in)}
+        return [job for job in jobs if os.path.realpath(job.name) in found or not os.path.exists(job.name)]
 
     def _settle(self, outcome: Outcome) -> FileResult:
         """What to report of one file, once it has been mended and recorded as asked."""
@@ -101,7 +111,7 @@ class Run:
             result = self._save(result, outcome.mended)
         if isinstance(result, FailedFile):
             say(f"error: {result.error}")
-        elif self.baseline and (self.request.update_baseline or self.starts_baseline):
+        elif self.baseline and self.writes_baseline:
             self.baseline.record(result.path, self.options.findings(result))
             # A baseline that is merely missing accepts nothing yet, or a misspelt name would make CI pass for ever.
             result = self.baseline.applied_to(result) if self.request.update_baseline else result
@@ -151,5 +161,9 @@ class Run:
             say(f"{left} not applied: checked again with the rest of the document, a row would not hold")
         elif self.tally.fixable and request.format == "text":
             say(f"{self.tally.fixable} can be mended with `--fix`; `--diff` shows how")
-        if self.baseline and (request.update_baseline or self.starts_baseline):
+        if self.baseline and self.writes_baseline:
             say(f"wrote {self.baseline.file}: later runs accept its {counted(self.baseline.save(), 'finding')}")
+
+
+def _default_paths(settings: Settings) -> list[str]:
+    return [os.path.relpath(path) for path in settings.paths] or ["."]

@@ -49,6 +49,7 @@ def _rules(_: click.Context, __: click.Parameter, lists: tuple[str, ...]) -> fro
 @click.option("--data", multiple=True, metavar="NAME=FILE", callback=_data, help="The table behind a data frame.")
 @click.option("--ignore", multiple=True, metavar="RULE", callback=_rules, help="Treat a rule's findings as assumed.")
 @click.option("--config", type=_FILE, help="Use these settings, not the nearest crosscheck.toml.")
+@click.option("--force-exclude", is_flag=True, help="Skip named files that a check with no PATHS would skip.")
 @click.option("-j", "--jobs", type=click.IntRange(1), metavar="N", help="Use at most N cores.  [default: all]")
 @click.option("--watch", is_flag=True, help="Check again whenever a file is saved.")
 def check(jobs: int | None, watch: bool, **asked: Any) -> None:
@@ -75,6 +76,7 @@ def _refuse_conflicts(request: Request, watch: bool) -> None:
         "--fix changes the files and --diff only shows how; choose one": request.fix and request.diff,
         "--diff prints a patch, which has no --format": request.diff and request.format != "text",
         "--fix cannot change standard input; use --diff": request.fix and "-" in request.paths,
+        "--force-exclude needs files, not standard input": request.force_exclude and "-" in request.paths,
         "--watch needs files, not standard input": watch and "-" in request.paths,
         "--watch would change files as you edit them; run --fix on its own": watch and request.fix,
         "--watch would accept each new mistake; run --update-baseline on its own": watch and request.update_baseline,

@@ -158,3 +158,13 @@ def test_data_from_the_command_line(write):
     fit = "```r\nfit <- lm(y ~ x, data = d)\nAIC(fit)\n```\n\n```\n## [1] 26.51954\n```\n"
     (claim,) = claims(write("a.md", fit), "--data", "d=tables/d.csv")
     assert (claim["verdict"], claim["fix"]["edits"][0]["replacement"]) == ("refuted", "16.51954")
+
+
+def test_force_exclude_takes_only_the_documents_of_the_project(write):
+    write("crosscheck.toml", "paths = ['book']\nexclude = ['drafts/']")
+    skipped = [write(name, WRONG) for name in ("outside.md", "book/drafts/b.md", "book/a.html")]
+    skipped += [write("book/table.txt", bytes(range(256))), "book/errata.md"]
+    run("check", write("book/unnamed.md", WRONG), "--format", "markdown", "-o", "book/errata.md")
+    assert verdicts("--force-exclude", write("book/a.md", RIGHT), *skipped) == ["proved"]
+    assert run("check", "--force-exclude", *skipped).exit_code == 0
+    assert run("check", "--force-exclude", "book/missing.md").exit_code == 2
