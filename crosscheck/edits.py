@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Iterable
+from itertools import accumulate
 
 from crosscheck.source import Edit, Span
 
@@ -16,13 +18,20 @@ def edited(text: str, edits: Iterable[Edit]) -> str:
     return "".join([*pieces, text[position:]])
 
 
-def moved(span: Span, edits: Sequence[Edit]) -> Span:
-    """Where `span` is after the edits. It takes in what is inserted at its ends."""
-    start, end = span
-    for edit in edits:
-        growth = len(edit.replacement) - (edit.span.end - edit.span.start)
-        if edit.span.start < span.start and edit.span.end <= span.start:
-            start += growth
-        if edit.span.start < span.end or edit.span.end == span.end:
-            end += growth
-    return Span(start, max(start, end))
+def mover(edits: Iterable[Edit]) -> Callable[[Span], Span]:
+    """Gives where a span is after the edits, which do not overlap. It takes in what is inserted at its ends."""
+    ordered = sorted(edits, key=lambda edit: edit.span)
+    places = [edit.span for edit in ordered]
+    growth = [0, *accumulate(len(edit.replacement) - (edit.span.end - edit.span.start) for edit in ordered)]
+
+    def move(span: Span) -> Span:
+        before_start = bisect_left(places, True, key=lambda place: place.start >= span.start or place.end > span.start)
+        before_end = bisect_left(places, True, key=lambda place: place.start >= span.end and place.end > span.end)
+        start = span.start + growth[before_start]
+        return Span(start, max(start, span.end + growth[before_end]))
+
+    return move
+
+
+def moved(span: Span, edits: Iterable[Edit]) -> Span:
+    return mover(edits)(span)

@@ -6,12 +6,13 @@ followed from a wrong one breaks when that one is mended; it must then be mended
 
 from __future__ import annotations
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 from crosscheck.claims import Rule, Verdict
-from crosscheck.edits import moved
+from crosscheck.edits import mover
 from crosscheck.results import CheckedFile, Finding
 from crosscheck.source import Edit, Span
 
@@ -67,13 +68,13 @@ class _Search:
             if data in self.seen:
                 break
             state = Mended(self.recheck(data), state.fixes + len(claims))
-            places = [moved(span, edits) for span in places]
-            held = {moved(span, edits) for span in held.difference(claim.span for claim in claims)}
-            mended = [
-                (moved(span, edits), rule) for span, rule in [*mended, *((each.span, each.rule) for each in claims)]
-            ]
-            broken = _refuted_at(held, state.result)
-            failed = [span for span, rule in mended if not _is_mended(rule, _successors(span, state.result))]
+            move, successors = mover(edits), _successors_in(state.result)
+            places = list(map(move, places))
+            held = set(map(move, held.difference(claim.span for claim in claims)))
+            mended = [(move(span), rule) for span, rule in [*mended, *((each.span, each.rule) for each in claims)]]
+            once_held = {claim for span in held for claim in successors(span) if _is_refuted(claim)}
+            broken = [claim for claim in state.result.claims if claim in once_held]
+            failed = [span for span, rule in mended if not _is_mended(rule, successors(span))]
             if not (failed or broken):
                 return state
             claims = _compatible(claim for claim in broken if claim.fix)
@@ -100,20 +101,18 @@ def _is_mended(broken: Rule, claims: Sequence[Finding]) -> bool:
     )
 
 
-def _refuted_at(spans: set[Span], file: CheckedFile) -> list[Finding]:
-    refuted = filter(_is_refuted, file.claims)
-    return [
-        claim
-        for claim in refuted
-        if any(claim in _successors(span, file) for span in spans if span.overlaps(claim.span))
-    ]
+def _successors_in(file: CheckedFile) -> Callable[[Span], list[Finding]]:
+    """Gives the claims that stand most nearly at a span."""
+    claims = sorted(file.claims, key=lambda claim: claim.span)
+    starts, reach = [claim.span.start for claim in claims], list(accumulate((claim.span.end for claim in claims), max))
 
+    def successors(span: Span) -> list[Finding]:
+        around = claims[bisect_right(reach, span.start) : bisect_left(starts, span.end)]
+        near = [claim for claim in around if claim.span.overlaps(span)]
+        distances = [abs(claim.span.start - span.start) + abs(claim.span.end - span.end) for claim in near]
+        return [claim for claim, distance in zip(near, distances, strict=True) if distance == min(distances)]
 
-def _successors(span: Span, file: CheckedFile) -> list[Finding]:
-    """The claims that stand most nearly at `span`."""
-    near = [claim for claim in file.claims if claim.span.overlaps(span)]
-    distances = [abs(claim.span.start - span.start) + abs(claim.span.end - span.end) for claim in near]
-    return [claim for claim, distance in zip(near, distances, strict=True) if distance == min(distances)]
+    return successors
 
 
 def _compatible(claims: Iterable[Finding]) -> list[Finding]:

@@ -1,3 +1,4 @@
+import difflib
 import json
 import os
 import subprocess
@@ -5,13 +6,15 @@ from pathlib import Path
 
 import pytest
 from handmade import checked, claim_at
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from notes import RIGHT, WRONG, run, verdicts
 
 from crosscheck.claims import Verdict
 from crosscheck.edits import edited, moved
 from crosscheck.fixing import mend
+from crosscheck.read import read_text
+from crosscheck.report.patch import patch
 from crosscheck.source import Edit, InputError, Span
 from crosscheck.writing import write_atomically
 
@@ -41,6 +44,17 @@ def test_the_patch_does_what_the_fix_does(write, tool):
     assert all(path.read_bytes() == FORMS[name](WRONG) for name, path in paths.items())
     subprocess.run(tool, input=done.stdout_bytes, check=True, capture_output=True)
     assert all(path.read_bytes() == FORMS[name](RIGHT) for name, path in paths.items())
+
+
+@given(
+    st.dictionaries(st.integers(0, 29), st.sampled_from(["new\n", "", "one\nmore\n"]), min_size=1), st.integers(1, 30)
+)
+def test_a_patch_is_a_unified_diff(changes, length):
+    old = [f"line {number}\n" for number in range(length)]
+    new = "".join(changes.get(number, line) for number, line in enumerate(old)).splitlines(keepends=True)
+    assume(new != old and (len(new) != len(old) or set(changes.values()) == {"new\n"}))
+    before, after = (read_text("".join(lines), "a.md") for lines in (old, new))
+    assert patch(before, after).decode() == "".join(difflib.unified_diff(old, new, "a/a.md", "b/a.md"))
 
 
 def test_a_link_and_permissions_are_kept(write):
