@@ -6,12 +6,16 @@ import os
 import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from crosscheck.claims import Rule
 from crosscheck.plain import unknown
 from crosscheck.source import InputError
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
 
 LANGUAGES = ("en", "es")
 
@@ -32,10 +36,8 @@ class Settings:
     def excludes(self, path: str) -> bool:
         if not self.exclude:
             return False
-        from pathspec import GitIgnoreSpec
-
         root = self.file.parent if self.file else Path()
-        return GitIgnoreSpec.from_lines(self.exclude).match_file(os.path.relpath(path, root))
+        return _matcher(tuple(self.exclude)).match_file(os.path.relpath(path, root))
 
 
 def find_settings(start: Path) -> Settings:
@@ -104,11 +106,16 @@ def _strings(value: object) -> tuple[str, ...]:
     return tuple(map(_string, value if isinstance(value, list) else [value]))
 
 
-def _patterns(value: object) -> tuple[str, ...]:
+@lru_cache
+def _matcher(patterns: tuple[str, ...]) -> GitIgnoreSpec:
     from pathspec import GitIgnoreSpec
 
+    return GitIgnoreSpec.from_lines(patterns)
+
+
+def _patterns(value: object) -> tuple[str, ...]:
     try:
-        GitIgnoreSpec.from_lines(_strings(value))
+        _matcher(_strings(value))
     except ValueError as error:
         raise InputError(str(error)) from None
     return _strings(value)

@@ -19,6 +19,7 @@ from crosscheck.run import Request, Run
 from crosscheck.source import InputError
 
 POLL_SECONDS = 0.2
+IDLE_SHARE = 0.1  # of a core, at most: a large folder is looked at less often
 
 Stamps = dict[Path, tuple[int, int] | None]
 
@@ -28,7 +29,7 @@ def watch_files(request: Request, workers: int | None) -> NoReturn:
     watcher.round()  # bad usage at the start ends the command; later, it is a file half saved
     complaint = ""
     while True:
-        time.sleep(POLL_SECONDS)
+        time.sleep(watcher.pause)
         try:
             watcher.round()
             complaint = ""
@@ -42,13 +43,16 @@ class Watcher:
     def __init__(self, request: Request, workers: int | None) -> None:
         self.request = request
         self.workers = workers
+        self.pause = POLL_SECONDS
         self._known: dict[str, tuple[Job, Stamps, Outcome]] = {}
 
     def round(self) -> None:
         """Report again if anything has changed."""
+        start = time.process_time()
         run = Run(self.request)
         stale = [job for job in run.jobs if not self._is_current(job)]
         if not stale and len(run.jobs) == len(self._known):
+            self.pause = max(POLL_SECONDS, (time.process_time() - start) / IDLE_SHARE)
             return
         if not self.request.output:
             click.clear()

@@ -6,6 +6,7 @@ import os
 import pty
 import signal
 import sys
+import time
 
 import pytest
 from notes import OTHER_WRONG, RIGHT, WRONG, spawn
@@ -144,3 +145,12 @@ def test_watch_follows_the_data_that_the_code_reads(write, capsys):
     write("raw/2024/d.tsv", "x\ty\n1\t2\n2\t2.5\n")
     watcher.round()
     assert "1 confirmed" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(("look", "pause"), [(0.001, 0.2), (0.5, 5)])
+def test_watch_rests_longer_where_a_look_is_costly(write, monkeypatch, look, pause):
+    watcher = Watcher(Request(paths=(str(write("a.md", RIGHT)),)), 1)
+    watcher.round()
+    monkeypatch.setattr(time, "process_time", iter([0, look]).__next__)
+    watcher.round()
+    assert watcher.pause == pause
