@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from crosscheck.plain import inert
+from crosscheck.report.terminal import say
 from crosscheck.source import InputError
 
 
@@ -54,4 +54,4 @@ def fit(
     except OverflowError:
         raise InputError(f"{data}: a result is too large to be shown as a float; change the data's units") from None
     for note in table.notes:
-        click.echo(f"note: {inert(note)}", err=True)
+        say(f"note: {note}")

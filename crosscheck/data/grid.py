@@ -5,9 +5,9 @@ from __future__ import annotations
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import accumulate, islice
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -20,6 +20,7 @@ from crosscheck.source import InputError
 
 MOST_BYTES = 500 * 2**20
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_BATCH_ROWS = 500
 _SNIFFED_LINES = 40
 _SNIFFED_CHARACTERS = 2000
 
@@ -29,13 +30,29 @@ class Row(NamedTuple):
     cells: list[str]
 
 
+class Batch(NamedTuple):
+    """Rows in bulk: the line on which each starts, and the cells of each."""
+
+    lines: Sequence[int]
+    cells: list[list[str]]
+
+    @classmethod
+    def of(cls, rows: Iterable[Row]) -> Batch:
+        rows = list(rows)
+        return cls([row.line for row in rows], [row.cells for row in rows])
+
+    def rows(self) -> Iterator[Row]:
+        """Those that are not empty."""
+        return (Row(line, cells) for line, cells in zip(self.lines, self.cells, strict=True) if "".join(cells).strip())
+
+
 class Grid(Protocol):
     @property
     def mark(self) -> str:
         """The decimal mark that this kind of file has, unless its numbers show otherwise."""
 
-    def rows(self) -> Iterator[Row]:
-        """Those that are not empty."""
+    def batches(self) -> Iterator[Batch]:
+        """All its rows, the empty ones too. No cell holds a NUL."""
 
     def plain_numbers(self, first_line: int, mark: str) -> NDArray[np.float64] | None:
         """The rows from that line on, if they are nothing but numbers and there is a fast way to read them."""
@@ -76,16 +93,20 @@ class Delimited:
         lines = io.TextIOWrapper(io.BytesIO(self.utf8), encoding="utf-8")
         return (line.strip(" \n") + "\n" for line in lines) if self.delimiter == " " else lines
 
-    def rows(self) -> Iterator[Row]:
+    def batches(self) -> Iterator[Batch]:
         reader = csv.reader(self.lines(), delimiter=self.delimiter, skipinitialspace=True)
-        line = 1
-        try:
-            for cells in reader:
-                if "".join(cells).strip():
-                    yield Row(line, cells)
-                line = reader.line_num + 1
-        except csv.Error as error:
-            raise InputError(f"{self.path}, line {line}: {error}; is a quotation mark left open?") from None
+        while True:
+            first_line = reader.line_num + 1
+            rows: list[list[str]] = []
+            try:
+                rows.extend(islice(reader, _BATCH_ROWS))  # which keeps the rows before an error
+            except csv.Error as error:
+                line = _starts(rows, first_line)[-1]
+                raise InputError(f"{self.path}, line {line}: {error}; is a quotation mark left open?") from None
+            if not rows:
+                return
+            lines = range(first_line, reader.line_num + 1)
+            yield Batch(lines if len(lines) == len(rows) else _starts(rows, first_line)[:-1], rows)
 
     def plain_numbers(self, first_line: int, mark: str) -> NDArray[np.float64] | None:
         if mark == self.delimiter:
@@ -96,6 +117,11 @@ class Delimited:
             return np.loadtxt(lines, delimiter=self.delimiter, quotechar='"', comments=None, ndmin=2)
         except ValueError:
             return None
+
+
+def _starts(rows: list[list[str]], first_line: int) -> list[int]:
+    """The line of each row, and the line after them. A quoted cell may run over several."""
+    return list(accumulate((1 + "".join(cells).count("\n") for cells in rows), initial=first_line))
 
 
 def _delimiter(text: str) -> str:
@@ -117,18 +143,19 @@ class Sheet:
     cells: list[list[object]]
     mark: str = "."
 
-    def rows(self) -> Iterator[Row]:
-        for line, values in enumerate(self.cells, 1):
-            cells = [str(value).upper() if isinstance(value, bool) else _text(value) for value in values]
-            if "".join(cells).strip():
-                yield Row(line, cells)
+    def batches(self) -> Iterator[Batch]:
+        for start in range(0, len(self.cells), _BATCH_ROWS):
+            rows = [list(map(_text, values)) for values in self.cells[start : start + _BATCH_ROWS]]
+            yield Batch(range(start + 1, start + 1 + len(rows)), rows)
 
     def plain_numbers(self, first_line: int, mark: str) -> None:
         return None
 
 
 def _text(value: object) -> str:
-    return repr(value).removesuffix(".0") if isinstance(value, float) else str(value)
+    if isinstance(value, float):
+        return repr(value).removesuffix(".0")
+    return str(value).upper() if isinstance(value, bool) else str(value).replace("\0", "\N{REPLACEMENT CHARACTER}")
 
 
 def _read_sheet(data: bytes, path: Path, name: str | None) -> Sheet:

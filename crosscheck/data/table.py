@@ -2,32 +2,27 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from decimal import Decimal
+from decimal import Decimal, InvalidOperation
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from crosscheck.data.body import Body
 from crosscheck.data.grid import Grid, Row, read_grid
 from crosscheck.data.labels import slip_among_numbers, usual_spellings
-from crosscheck.data.layout import Layout, find_layout, is_comment, is_footer
-from crosscheck.data.numerals import MARKS, is_missing, marks_of, numeral
-from crosscheck.plain import counted
+from crosscheck.data.layout import Layout, find_layout
+from crosscheck.data.numerals import MARKS, bare_numerals, is_missing, marks_of, numeral
 from crosscheck.source import InputError
 
 Column: TypeAlias = NDArray[Any]
 
 _HEAD_ROWS = 200
-_BATCH_ROWS = 200
-_MOST_FOOTER_ROWS = 10
-_NOT_PLAIN = {mark: re.compile(rf"[^-+0-9eE \n{mark}]") for mark in MARKS}
-_TEXT = np.dtypes.StringDType()
 
 
 def read_table(path: Path | str, *, exact: bool = False, decimal: str | None = None, sheet: str | None = None) -> Table:
@@ -37,7 +32,7 @@ def read_table(path: Path | str, *, exact: bool = False, decimal: str | None = N
     """
     path = Path(path)
     grid = read_grid(path, sheet)
-    head = list(islice(grid.rows(), _HEAD_ROWS))
+    head = list(islice((row for batch in grid.batches() for row in batch.rows()), _HEAD_ROWS))
     if not head:
         raise InputError(f"{path} is empty")
     layout = find_layout(head)
@@ -97,40 +92,10 @@ class Table(Mapping[str, Column]):
             self._columns = dict(enumerate(numbers.T))
 
     @cached_property
-    def _body(self) -> tuple[list[int], Column]:
-        """The line of each row, and the cells, packed a batch at a time to keep memory near the file's size."""
-        rows = (row for row in self.grid.rows() if row.line >= self.layout.first_line and self._is_data(row))
-        lines: list[int] = []
-        batches, batch = [], list(islice(rows, _BATCH_ROWS))
-        while batch:
-            following = list(islice(rows, _BATCH_ROWS))
-            if len(following) < _BATCH_ROWS:
-                batch, following = self._without_footer(batch + following), []
-            lines += [row.line for row in batch]
-            batches.append(np.array([self._padded(row) for row in batch], dtype=_TEXT))
-            batch = following
-        return lines, np.concatenate(batches or [np.empty((0, len(self.layout.names)), dtype=_TEXT)])
-
-    def _is_data(self, row: Row) -> bool:
-        return row.cells != self.layout.header and not (row.cells[0].startswith(("#", "`")) and is_comment(row))
-
-    def _without_footer(self, rows: list[Row]) -> list[Row]:
-        for _ in range(min(_MOST_FOOTER_ROWS, len(rows) - 1)):
-            if not is_footer(rows[-1], rows[:-1]):
-                break
-            self.notes.insert(0, f"line {rows.pop().line} is left out, as a total or a note under the table")
-        return rows
-
-    def _padded(self, row: Row) -> list[str]:
-        width = len(self.layout.names)
-        if len(row.cells) == width:
-            return row.cells
-        if "".join(row.cells[width:]).strip():
-            cells = counted(len(row.cells), "cell")
-            raise InputError(f"{self.path}, line {row.line}: this row has {cells}, but the header has {width}")
-        if any("\n" in cell for cell in row.cells):
-            raise InputError(f"{self.path}, line {row.line}: a quotation mark is left open")
-        return (row.cells + [""] * width)[:width]
+    def _body(self) -> Body:
+        body = Body.read(self.path, self.grid, self.layout)
+        self.notes += [f"line {line} is left out, as a total or a note under the table" for line in body.footer]
+        return body
 
     @cached_property
     def _evident_marks(self) -> set[str]:
@@ -142,9 +107,9 @@ class Table(Mapping[str, Column]):
         return self.decimal or (min(self._evident_marks) if len(self._evident_marks) == 1 else None)
 
     def _read(self, position: int) -> Column:
-        cells: list[str] = np.strings.strip(self._body[1][:, position]).tolist()
-        if not self.exact and (numbers := _plain(cells, self._usual_mark or self.grid.mark)) is not None:
+        if (numbers := self._bare_numbers(position)) is not None:
             return numbers
+        cells = list(chain.from_iterable(self._body.column(position)))
         marks = {cell: marks_of(cell) for cell in dict.fromkeys(cells) if not is_missing(cell)}
         words = [cell for cell in marks if not marks[cell]]
         if words:
@@ -152,9 +117,25 @@ class Table(Mapping[str, Column]):
                 raise self._fault(position, cells, slip, "is not a number; correct it, or leave the cell empty")
             return self._labels(position, cells)
         mark = self._mark(position, cells, marks)
-        convert, missing = (Decimal, None) if self.exact else (float, np.nan)
-        values = {cell: convert(str(numeral(cell, mark))) for cell in marks}
-        return np.array([values.get(cell, missing) for cell in cells])
+        numerals = {cell: numeral(cell, mark) for cell in marks}
+        return self._numbers([numerals.get(cell) or "" for cell in cells])
+
+    def _bare_numbers(self, position: int) -> Column | None:
+        mark, parts = self._usual_mark or self.grid.mark, [self._numbers([])]
+        for cells in self._body.column(position):
+            if (numerals := bare_numerals(cells, mark)) is None:
+                return None
+            try:
+                parts.append(self._numbers(numerals))
+            except (ValueError, InvalidOperation):  # such as a date, 2024-01-31
+                return None
+        return np.concatenate(parts)
+
+    def _numbers(self, numerals: list[str]) -> Column:
+        """An empty one is missing."""
+        if self.exact:
+            return np.fromiter((Decimal(each) if each else None for each in numerals), object, len(numerals))
+        return np.array([each or "nan" for each in numerals], dtype=float)
 
     def _labels(self, position: int, cells: list[str]) -> Column:
         usual: dict[str, str | None] = {"": None, "NA": None}
@@ -178,17 +159,5 @@ class Table(Mapping[str, Column]):
         return mark or self.grid.mark
 
     def _fault(self, position: int, cells: list[str], cell: str, what: str) -> InputError:
-        line, name = self._body[0][cells.index(cell)], self.layout.names[position]
+        line, name = self._body.line(cells.index(cell)), self.layout.names[position]
         return InputError(f"{self.path}, line {line}: '{cell[:40]}' in column '{name}' {what}")
-
-
-def _plain(cells: list[str], mark: str) -> Column | None:
-    """The common case at the speed of C: bare numbers with the expected mark, or nothing."""
-    text = "\n".join(["" if cell == "NA" else cell for cell in cells])
-    if _NOT_PLAIN[mark].search(text):
-        return None
-    try:
-        numbers = np.array([cell or "nan" for cell in text.replace(",", ".").split("\n")], dtype=float)
-    except ValueError:
-        return None
-    return numbers if len(numbers) == len(cells) else None

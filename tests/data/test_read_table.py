@@ -133,6 +133,33 @@ def test_a_long_table_reads_as_a_short_one(read, ending):
     assert table["y"][44_999] == 44_999 / 4
 
 
+@pytest.mark.parametrize("exact", [False, True])
+def test_what_is_not_data_is_left_out_anywhere_in_a_long_table(read, exact):
+    rows = [f"{'ab'[i % 2]};{i},5\n" for i in range(3001)]
+    for place, extra in [(2700, "g;y\n"), (2200, " ; \n"), (1700, "# a remark\n"), (1200, "\n"), (700, "\t;\n")]:
+        rows.insert(place, extra)
+    table = read("g;y\n" + "".join(rows) + "Total;7\n", exact=exact)
+    assert lists(table) == {"g": ["a", "b"] * 1500 + ["a"], "y": [i + 0.5 for i in range(3001)]}
+    assert [note[:9] for note in table.notes] == ["line 3008"]
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [("a,3.O", "'3.O' in column"), ("a,1,2", "this row has 3 cells"), ('"' + "a" * 200_000, "field larger")],
+    ids=["word", "long row", "open quotation"],
+)
+def test_a_fault_deep_in_a_table_names_its_line(read, row, message):
+    rows = "".join(f"a,{i}.5\n" for i in range(600))
+    with pytest.raises(InputError, match=f"line 1206: {message}"):
+        read(f'g,y\n{rows}{rows}"two\nlines",1\n\na,2\n{row}\n{rows}')["y"]
+
+
+@pytest.mark.parametrize("exact", [False, True])
+@pytest.mark.parametrize("labels", [["2024-01-31", "2024-02-29"], ["1e99999", "2e99999"], ["e", "E"]])
+def test_the_characters_of_numbers_may_make_labels(read, labels, exact):
+    assert read("g,y\n" + "".join(f"{label},1\n" for label in labels), exact=exact)["g"].tolist() == labels
+
+
 def test_a_long_table_with_decimal_commas(read):
     assert read("x;y\n" + "1,5;2\n" * 300)["x"].tolist() == [1.5] * 300
     assert read("x;y\n" + "1,5;2\n" * 300 + "1.500;2\n")["x"][-1] == 1500

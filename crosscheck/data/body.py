@@ -1,0 +1,87 @@
+"""The rows of data under a table's header, turned into columns of cells."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from pathlib import Path
+
+from crosscheck.data.grid import Batch, Grid, Row
+from crosscheck.data.layout import Layout, is_comment, is_footer
+from crosscheck.plain import counted
+from crosscheck.source import InputError
+
+_MOST_FOOTER_ROWS = 10
+_ROWS_ABOVE_A_FOOTER = 200  # at least these many show what a row of data looks like
+# How an empty row or a comment may start.
+_DOUBTFUL_INITIALS = frozenset(["", "#", "`"])
+
+
+@dataclass
+class Body:
+    """A column's cells are kept joined by NUL, a batch to a string, so that memory stays near the file's size."""
+
+    path: Path
+    layout: Layout
+    footer: list[int] = field(default_factory=list)
+    """The lines that were left out under the table."""
+    _lines: list[Sequence[int]] = field(default_factory=list)
+    _packed: list[list[str]] = field(default_factory=list)
+
+    @classmethod
+    def read(cls, path: Path, grid: Grid, layout: Layout) -> Body:
+        body = cls(path, layout)
+        last = Batch([], [])
+        for batch in map(body._data_in, grid.batches()):
+            if len(batch.cells) < _ROWS_ABOVE_A_FOOTER:
+                last = Batch([*last.lines, *batch.lines], last.cells + batch.cells)
+            else:
+                body._pack(last)
+                last = batch
+        body._pack(body._without_footer(last))
+        return body
+
+    def column(self, position: int) -> Iterator[list[str]]:
+        """Its cells, a batch at a time."""
+        return (list(map(str.strip, batch[position].split("\0"))) for batch in self._packed)
+
+    def line(self, row: int) -> int:
+        return next(islice(chain.from_iterable(self._lines), row, None))
+
+    def _data_in(self, batch: Batch) -> Batch:
+        return batch if self._is_all_data(batch) else Batch.of(filter(self._is_data, batch.rows()))
+
+    def _is_all_data(self, batch: Batch) -> bool:
+        """Seen at a glance, as it nearly always can be."""
+        if batch.lines[0] < self.layout.first_line or not all(batch.cells) or self.layout.header in batch.cells:
+            return False
+        return _DOUBTFUL_INITIALS.isdisjoint(map(str.strip, {cells[0][:1] for cells in batch.cells}))
+
+    def _is_data(self, row: Row) -> bool:
+        is_remark = row.cells[0].startswith(("#", "`")) and is_comment(row)
+        return row.line >= self.layout.first_line and row.cells != self.layout.header and not is_remark
+
+    def _without_footer(self, batch: Batch) -> Batch:
+        rows = list(batch.rows())
+        while len(rows) > 1 and len(self.footer) < _MOST_FOOTER_ROWS and is_footer(rows[-1], rows[:-1]):
+            self.footer.insert(0, rows.pop().line)
+        return Batch.of(rows)
+
+    def _pack(self, batch: Batch) -> None:
+        if batch.cells:
+            is_even = set(map(len, batch.cells)) == {len(self.layout.names)}
+            columns = zip(*(batch.cells if is_even else map(self._padded, batch.rows())), strict=True)
+            self._lines.append(batch.lines)
+            self._packed.append(list(map("\0".join, columns)))
+
+    def _padded(self, row: Row) -> list[str]:
+        width = len(self.layout.names)
+        if len(row.cells) == width:
+            return row.cells
+        if "".join(row.cells[width:]).strip():
+            cells = counted(len(row.cells), "cell")
+            raise InputError(f"{self.path}, line {row.line}: this row has {cells}, but the header has {width}")
+        if any("\n" in cell for cell in row.cells):
+            raise InputError(f"{self.path}, line {row.line}: a quotation mark is left open")
+        return (row.cells + [""] * width)[:width]
