@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
@@ -33,6 +34,7 @@ from derivations.tree import (
     walk,
 )
 from derivations.typeset.rows import Aligned, Unbroken, align, run_together
+from derivations.typeset.sums import Sums
 from derivations.writing.meanings import on_data
 from derivations.writing.records import Covers, Definition, Link, Relation, Step
 
@@ -112,8 +114,12 @@ class Worker:
             if rows:
                 yield align(run_together([replace(rows[0], left=printer.terms(head)), *rows[1:]]))
 
+    @cached_property
+    def _sums(self) -> Sums:
+        return Sums(self.instance)
+
     def _value(self, expr: Expr) -> Value:
-        return self.instance.value(on_data(self.derivation.close(expr)))
+        return self.instance.value(self._sums.worked_out(on_data(self.derivation.close(expr))))
 
     def _is_small(self, expr: Expr) -> bool:
         """Whether it can be written out. A side as long as the sample never is, whatever the sample."""
