@@ -10,6 +10,7 @@ from flint import fmpq
 
 from derivations.evaluate import matrices
 from derivations.evaluate.numbers import NOUGHT, UNITY, Scalar, Value
+from derivations.memo import recent
 from derivations.tree import Domain
 
 Position = tuple[int, ...]
@@ -38,6 +39,7 @@ _STYLES = (_SIGNED, _SIGNED, _SIGNED, _POSITIVE, _SCALED, _FRACTIONAL, _SIGNED, 
 _DENOMINATORS = (101, 103, 107, 109, 113)
 _SCALES = (fmpq(1, 400), fmpq(1, 16), UNITY, fmpq(100))
 _UNSIZED_DEFINITE = 12
+_STRUCTURED = (Domain.SYMMETRIC, Domain.DEFINITE, Domain.DEFICIENT)
 
 
 class Extreme(NamedTuple):
@@ -74,6 +76,11 @@ def _is_positive(cell: Cell) -> bool:
     return cell.domain is Domain.POSITIVE or (cell.domain is Domain.DEFINITE and len(set(cell.position[-2:])) < 2)
 
 
+@recent
+def _stable_hash(*key: object) -> int:
+    return int.from_bytes(blake2b(repr(key).encode(), digest_size=8).digest())
+
+
 class Data:
     """`cells` holds exactly the numbers that have been read. Those of the names in `redrawn` are drawn afresh."""
 
@@ -84,8 +91,7 @@ class Data:
         self._derived: dict[Cell, Scalar] = {}
 
     def choice(self, count: int, name: str, *key: object) -> int:
-        text = repr((self.number, name, name in self._redrawn, key))
-        return int.from_bytes(blake2b(text.encode(), digest_size=8).digest()) % count
+        return _stable_hash(self.number, name, name in self._redrawn, key) % count
 
     def read(self, cell: Cell) -> Scalar:
         if (value := self.cells.get(cell)) is None:
@@ -94,7 +100,7 @@ class Data:
 
     def entry(self, name: str, domain: Domain, position: Position) -> Scalar:
         cell = Cell(name, domain, position)
-        if len(position) < 2:
+        if len(position) < 2 or domain not in _STRUCTURED:
             return self.read(cell)
         own, (row, column) = position[:-2], position[-2:]
         if domain is Domain.SYMMETRIC and row > column:

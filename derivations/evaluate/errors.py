@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 
 class Unevaluable(Exception):
     """The expression is beyond the evaluator, for a `reason` that is fit to show."""
@@ -18,9 +15,12 @@ class Undefined(Unevaluable):
     """The expression has no value on this instance, though it may have one on another."""
 
 
-@contextmanager
-def limited_depth() -> Iterator[None]:
-    try:
-        yield
-    except RecursionError:
-        raise Unevaluable("it is nested too deeply") from None
+class limited_depth:
+    """A context in which too deep a recursion is `Unevaluable`."""
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: object, traceback: object) -> None:
+        if kind is RecursionError:
+            raise Unevaluable("it is nested too deeply") from None

@@ -3,80 +3,133 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
+from functools import reduce
 from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import Any
 
 from derivations.evaluate.data import Cell
-from derivations.tree import ONE, Apply, Derivative, Domain, Expr, Num, Op, Pow, Random, Symbol, bound_by
+from derivations.memo import cached_property, interned, recent
+from derivations.tree import (
+    ONE,
+    Add,
+    Apply,
+    Build,
+    Derivative,
+    Domain,
+    Expr,
+    Mul,
+    Num,
+    Op,
+    Pow,
+    Random,
+    Reduce,
+    Symbol,
+    bound_by,
+)
 
 NOISES = (Domain.NOISE, Domain.NORMAL)
 SIZES = (Domain.SAMPLE_SIZE, Domain.COUNT)
 MOMENTS = (Op.MEAN, Op.COV)
 
 
-class Facts(NamedTuple):
-    indices: tuple[Symbol, ...]  # the free ones, each after those that its limit depends on
-    names: frozenset[str]
-    sizes: tuple[Cell, ...]  # those whose indices, if any, are numbers
-    random: bool  # it has noise, data or a RANDOM symbol outside every moment
-    discrete: bool  # ... and a RANDOM symbol is among them
-    branching: bool  # it has a root, an absolute value or an extreme, so that signs matter
-    definite_entry: bool  # it reads a DEFINITE matrix entry by entry
-    place: Callable[[Any], object] | None  # picks the values of `indices` out of a mapping
+@interned
+class Facts:
+    """Few nodes have facts of their own, so equal facts are one object, and are joined once."""
+
+    indices: tuple[Symbol, ...] = ()  # the free ones, each after those that its limit depends on
+    names: frozenset[str] = frozenset()
+    sizes: tuple[Cell, ...] = ()  # those whose indices, if any, are numbers
+    random: bool = False  # it has noise, data or a RANDOM symbol outside every moment
+    discrete: bool = False  # ... and a RANDOM symbol is among them
+    branching: bool = False  # it has a root, an absolute value or an extreme, so that signs matter
+    definite_entry: bool = False  # it reads a DEFINITE matrix entry by entry
+    delta: bool = False  # it has a Kronecker delta
+
+    @cached_property
+    def place(self) -> Callable[[Any], object] | None:
+        """Picks the values of `indices` out of a mapping."""
+        return itemgetter(*self.indices) if self.indices else None
+
+
+_NONE, _RANDOM, _BRANCHING = Facts(), Facts(random=True), Facts(branching=True)
+_OF_OP = {Op.ABS: _BRANCHING, Op.MIN: _BRANCHING, Op.MAX: _BRANCHING, Op.DELTA: Facts(delta=True)}
 
 
 class FactTable(dict[Expr, Facts]):
     """The facts of each node, worked out when they are first asked for."""
 
     def __missing__(self, node: Expr) -> Facts:
-        children = node.children + node.variable.children if isinstance(node, Derivative) else node.children
-        parts = [self[child] for child in children]
-        indices: dict[Symbol, None] = {}
-        sizes: dict[Cell, None] = {}
-        names = frozenset[str]()
-        random = discrete = branching = definite_entry = False
-        bound = bound_by(node)
-        for part in parts:
-            for index in part.indices:
-                if index not in bound:
-                    indices[index] = None
-            bound = ()  # only the body, which comes first, is under the binder
-            for size in part.sizes:
-                sizes[size] = None
-            names = part.names if names <= part.names else names | part.names
-            random |= part.random
-            discrete |= part.discrete
-            branching |= part.branching
-            definite_entry |= part.definite_entry
-        if isinstance(node, Symbol):
-            names |= {node.name}
-            if node.domain is Domain.INDEX:
-                indices[node] = None
-            elif node.domain in SIZES:
-                position = tuple(int(index.value) for index in node.indices if isinstance(index, Num))
-                if len(position) == len(node.indices):
-                    sizes[Cell(node.name, node.domain, position)] = None
-            discrete |= node.domain is Domain.RANDOM
-            random |= discrete or node.domain in NOISES
-            definite_entry |= is_definite_entry(node)
-        elif isinstance(node, Pow):
-            branching |= not (isinstance(node.exponent, Num) and node.exponent.value.denominator == 1)
-        elif isinstance(node, Apply):
-            branching |= node.op in (Op.ABS, Op.MIN, Op.MAX)
-            if node.op in MOMENTS:
-                random = discrete = False
-        elif isinstance(node, Random):
-            random = True
-        place = itemgetter(*indices) if indices else None
-        facts = Facts(tuple(indices), names, tuple(sizes), random, discrete, branching, definite_entry, place)
-        self[node] = facts
+        parts = [self[child] for child in node.children]
+        match node:
+            case Add() | Mul():
+                pass
+            case Apply(op):
+                parts = [_averaged(joined(*parts))] if op in MOMENTS else [*parts, _OF_OP.get(op, _NONE)]
+            case Pow(_, exponent):
+                parts.append(_NONE if isinstance(exponent, Num) and exponent.value.denominator == 1 else _BRANCHING)
+            case Symbol():
+                parts.append(_own(node))
+            case Random():
+                parts.append(_RANDOM)
+            case Reduce() | Build() | Derivative():
+                parts[0] = _under(parts[0], bound_by(node))
+                if isinstance(node, Derivative):
+                    parts += [self[child] for child in node.variable.children]
+        facts = self[node] = joined(*parts)
         return facts
+
+
+@recent
+def joined(*parts: Facts) -> Facts:
+    """The facts of several expressions together."""
+    return reduce(_both, parts, _NONE)
+
+
+@recent
+def _both(a: Facts, b: Facts) -> Facts:
+    if a is _NONE or b is _NONE or a is b:
+        return b if a is _NONE else a
+    return Facts(
+        tuple(dict.fromkeys(a.indices + b.indices)),
+        a.names | b.names,
+        tuple(dict.fromkeys(a.sizes + b.sizes)),
+        a.random or b.random,
+        a.discrete or b.discrete,
+        a.branching or b.branching,
+        a.definite_entry or b.definite_entry,
+        a.delta or b.delta,
+    )
+
+
+@recent
+def _averaged(facts: Facts) -> Facts:
+    return replace(facts, random=False, discrete=False)
+
+
+@recent
+def _under(facts: Facts, bound: tuple[Symbol, ...]) -> Facts:
+    return replace(facts, indices=tuple(index for index in facts.indices if index not in bound))
+
+
+def _own(symbol: Symbol) -> Facts:
+    position = tuple(int(index.value) for index in symbol.indices if isinstance(index, Num))
+    is_size = symbol.domain in SIZES and len(position) == len(symbol.indices)
+    return Facts(
+        indices=(symbol,) if symbol.domain is Domain.INDEX else (),
+        names=frozenset([symbol.name]),
+        sizes=(Cell(symbol.name, symbol.domain, position),) if is_size else (),
+        random=symbol.domain in (*NOISES, Domain.RANDOM),
+        discrete=symbol.domain is Domain.RANDOM,
+        definite_entry=is_definite_entry(symbol),
+    )
 
 
 def is_definite_entry(symbol: Symbol) -> bool:
     return symbol.domain is Domain.DEFINITE and len(symbol.indices) >= 2 and symbol.shape[0] is ONE
 
 
+@recent
 def is_random(expr: Expr) -> bool:
     """Whether noise, observed data or a RANDOM symbol stands outside every moment."""
     seen, stack = {expr}, [expr]

@@ -5,11 +5,11 @@ Whatever is not rational in the noise (a root, an exponential, an irrational con
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from enum import Enum, auto
 from itertools import compress
 from math import prod
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from flint import arb, fmpq, fmpq_mpoly_ctx
 
@@ -17,6 +17,7 @@ from derivations.evaluate.budget import Budget
 from derivations.evaluate.errors import Undefined, Unevaluable
 from derivations.evaluate.numbers import MAX_BITS, NOUGHT, TOO_LARGE, Scalar, compare_numbers, is_number, whole_power
 
+T = TypeVar("T")
 Polynomial: TypeAlias = Any
 _GCD_COST = 40  # in products of terms, for each term
 
@@ -28,6 +29,15 @@ class Kind(Enum):
     ROOT = auto()
     EXP = auto()
     LOG = auto()
+
+    __hash__ = object.__hash__  # that of Enum is slow
+
+
+NOISES = (Kind.NORMAL, Kind.NOISE)
+FUNCTIONS = (Kind.ROOT, Kind.EXP, Kind.LOG)
+
+
+_NO_ROOTS: frozenset[int] = frozenset()
 
 
 class Atom(NamedTuple):
@@ -43,11 +53,13 @@ class Space:
     """The polynomial ring of one instance, and what each of its variables stands for."""
 
     def __init__(self, capacity: int, budget: Budget) -> None:
-        self.ring: Any = fmpq_mpoly_ctx.get(("z", capacity), "lex")
+        self.ring: Any = fmpq_mpoly_ctx.get(("z", capacity), "deglex")  # in which the total degree costs nothing
         self.capacity, self.budget = capacity, budget
         self.one = self.ring.constant(1)
         self.atoms: list[Atom] = []
         self._forms: dict[Hashable, Form] = {}
+        self._kinds: set[Kind] = set()
+        self._findings: dict[Hashable, Any] = {}
 
     def atom(self, kind: Kind, key: Hashable, argument: Any = None) -> Form:
         if (form := self._forms.get((kind, key))) is None:
@@ -55,6 +67,7 @@ class Space:
             if position == self.capacity:
                 raise SpaceFull("it involves too many random terms")
             self.atoms.append(Atom(kind, argument))
+            self._kinds.add(kind)
             roots = frozenset([position] if kind is Kind.ROOT else [])
             form = self._forms[kind, key] = Form(self, self.ring.gen(position), self.one, roots)
         return form
@@ -70,8 +83,24 @@ class Space:
 
     def variables(self, polynomial: Polynomial, *kinds: Kind) -> list[int]:
         """The atoms that occur, of these kinds or else of any."""
-        occurring = compress(range(len(self.atoms)), polynomial.degrees() if polynomial else ())
-        return [position for position in occurring if not kinds or self.atoms[position].kind in kinds]
+        if polynomial.is_constant() or (kinds and self._kinds.isdisjoint(kinds)):
+            return []
+        occurring = compress(range(len(self.atoms)), polynomial.degrees())
+        if not kinds or self._kinds.issubset(kinds):
+            return list(occurring)
+        return [position for position in occurring if self.atoms[position].kind in kinds]
+
+    def remember(self, find: Callable[..., T], *polynomials: Polynomial) -> T:
+        """What `find(self, *polynomials)` gives."""
+        key = find, *map(str, polynomials)
+        if key not in self._findings:
+            self._findings[key] = find(self, *polynomials)
+        found: T = self._findings[key]
+        return found
+
+    def coefficients(self, linear: Polynomial) -> dict[int | None, fmpq]:
+        """Those of a polynomial of degree at most one, by atom, with the constant under None."""
+        return dict(zip([*self.variables(linear), None], linear.coeffs(), strict=False))
 
     def atoms_within(self, form: Form) -> Iterator[Atom]:
         """Those of the form, and those under its functions."""
@@ -81,9 +110,9 @@ class Space:
                 yield from self.atoms_within(atom.argument)
 
     def is_fixed(self, polynomial: Polynomial) -> bool:
-        return polynomial.is_constant() or all(
-            self.atoms[position].kind is Kind.CONSTANT for position in self.variables(polynomial)
-        )
+        if polynomial.is_constant():
+            return True
+        return Kind.CONSTANT in self._kinds and not self.variables(polynomial, *NOISES, *FUNCTIONS)
 
     def number(self, polynomial: Polynomial) -> Scalar:
         """The value of a polynomial that is fixed."""
@@ -120,13 +149,23 @@ class Space:
             coefficients.append(remainder)
         return coefficients
 
+    def gathered(self, polynomial: Polynomial, *kinds: Kind) -> Iterator[tuple[Polynomial, Polynomial]]:
+        """The polynomial as a sum of terms, each a polynomial in the other atoms times a product of these kinds."""
+        if not (positions := self.variables(polynomial, *kinds)):
+            yield polynomial, self.one
+            return
+        for degree, coefficient in enumerate(self.powers(polynomial, positions[0])):
+            if coefficient:
+                for rest, atoms in self.gathered(coefficient, *kinds) if positions[1:] else [(coefficient, self.one)]:
+                    yield rest, atoms * self.ring.gen(positions[0]) ** degree if degree else atoms
+
 
 class Form:
     """`top / bottom` in lowest terms, with no root squared and a bottom whose leading coefficient is 1."""
 
     __slots__ = ("bottom", "roots", "space", "top")
 
-    def __init__(self, space: Space, top: Polynomial, bottom: Polynomial, roots: frozenset[int] = frozenset()) -> None:
+    def __init__(self, space: Space, top: Polynomial, bottom: Polynomial, roots: frozenset[int] = _NO_ROOTS) -> None:
         self.space, self.top, self.bottom = space, top, bottom
         self.roots = roots  # every root atom that may occur
 
@@ -136,6 +175,8 @@ class Form:
         if type(other) is not Form and not is_number(other):
             return NotImplemented
         other = self.space.lift(other)
+        if self.bottom.is_one() and other.bottom.is_one():
+            return Form(self.space, self.top + other.top, self.bottom, self.roots | other.roots)
         if self.bottom == other.bottom:
             return self._quotient(self.top + other.top, self.bottom, other)
         top = self.space.times(self.top, other.bottom) + self.space.times(other.top, self.bottom)
@@ -147,8 +188,10 @@ class Form:
         if type(other) is not Form and not is_number(other):
             return NotImplemented
         other = self.space.lift(other)
-        top, other_bottom = self.space.cancel(self.top, other.bottom)
-        other_top, bottom = self.space.cancel(other.top, self.bottom)
+        top, bottom, other_top, other_bottom = self.top, self.bottom, other.top, other.bottom
+        if other is not self and not (bottom.is_one() and other_bottom.is_one()):
+            top, other_bottom = self.space.cancel(top, other_bottom)
+            other_top, bottom = self.space.cancel(other_top, bottom)
         top, bottom = self.space.times(top, other_top), self.space.times(bottom, other_bottom)
         return Form(self.space, top, bottom, self.roots | other.roots)._without_squared_roots()
 
@@ -202,7 +245,7 @@ class Form:
 
     def settled(self) -> Scalar:
         """The plain number that this form is, if the noise has cancelled; otherwise the form."""
-        if self.space.is_fixed(self.top) and self.space.is_fixed(self.bottom):
+        if self.space.is_fixed(self.bottom) and self.space.is_fixed(self.top):
             return self.space.number(self.top) / self.space.number(self.bottom)
         return self
 
@@ -210,7 +253,7 @@ class Form:
         return Form(self.space, *self.space.cancel(top, bottom), self.roots | other.roots)._without_squared_roots()
 
     def _without_squared_roots(self) -> Form:
-        for position in sorted(self.roots, reverse=True):
+        for position in sorted(self.roots, reverse=True) if self.roots else ():
             square, radicand = self.space.ring.gen(position) ** 2, self.space.atoms[position].argument
             halves = [divmod(part, square) for part in (self.top, self.bottom)]
             if any(quotient for quotient, _ in halves):
@@ -222,3 +265,14 @@ class Form:
     def polynomial(self, part: Polynomial) -> Form:
         """A polynomial in the atoms of this form, as a form."""
         return Form(self.space, part, self.space.one, self.roots)
+
+
+def combination(weights: list[Scalar], scalars: list[Scalar]) -> Form | None:
+    """The weighted sum, without a form for each step; None unless it is of polynomials, with rational weights."""
+    total, last, roots = NOUGHT, None, _NO_ROOTS
+    for weight, scalar in zip(weights, scalars, strict=True):
+        if type(weight) is not fmpq or type(scalar) is not Form or not scalar.bottom.is_one():
+            return None
+        if weight:
+            total, last, roots = scalar.top * weight + total, scalar, roots | scalar.roots
+    return last and Form(last.space, total, last.bottom, roots)

@@ -19,12 +19,13 @@ from derivations.evaluate.data import Data, Position
 from derivations.evaluate.errors import Undefined, Unevaluable
 from derivations.evaluate.facts import MOMENTS, NOISES, Facts, FactTable
 from derivations.evaluate.forms import Form, Kind, Space
-from derivations.evaluate.moments import mean
+from derivations.evaluate.moments import covariance, mean
 from derivations.evaluate.numbers import MAX_BITS, NOUGHT, TOO_LARGE, UNITY, Scalar, Value, rational_power, whole
 from derivations.evaluate.quantiles import QUANTILES, quantile
 from derivations.shapes import block_sizes, shape_of
 from derivations.tree import (
     ONE,
+    SCALAR,
     ZERO,
     Add,
     Apply,
@@ -131,15 +132,13 @@ class Frame:
 
     def _positions(self, symbol: Symbol, indices: Indices) -> tuple[int, int, list[Position]]:
         own = tuple([self.whole(index, indices) for index in symbol.indices])
-        if symbol.shape[0] is symbol.shape[1] is ONE:
-            return 1, 1, [own]
         size = self._size(symbol.shape, indices)
         axes = [range(1, length + 1) for length, side in zip(size, symbol.shape, strict=True) if side is not ONE]
         return *size, [own + place for place in product(*axes)]
 
     def _bounded(self, value: Value, cubic: bool = False) -> Value:
         """Pay for arithmetic on long numbers and large matrices; elimination is `cubic`, and lengthens them."""
-        if type(value) is fmpq and value.height_bits() < _BITS_PER_STEP:
+        if type(value) not in matrices.MATRICES and (type(value) is not fmpq or value.height_bits() < _BITS_PER_STEP):
             return value
         bits = _BITS_PER_STEP if type(value) is matrices.Grid else matrices.height(value) + _OVERHEAD_BITS
         if bits > MAX_BITS:
@@ -154,6 +153,8 @@ class Frame:
     def _symbol(self, node: Symbol, indices: Indices) -> Value:
         if node.domain is Domain.INDEX:
             return fmpq(indices[node])
+        if node.shape == SCALAR:
+            return self.cell(node, tuple([self.whole(index, indices) for index in node.indices]))
         if (root := self._definite_root(node, indices)) is not None:
             return root * root
         rows, columns, positions = self._positions(node, indices)
@@ -165,13 +166,11 @@ class Frame:
         own = tuple(self.whole(index, indices) for index in node.indices)
         return self.context.data.definite_root(node.name, own, self._size(node.shape, indices)[0])
 
-    def _random(self, node: Random, indices: Indices) -> Value:
-        return self.observed(node, indices)
-
     def _sum(self, node: Add, indices: Indices) -> Value:
         total = self.value(node.terms[0], indices)
         for term in node.terms[1:]:
-            total = matrices.add(total, self.value(term, indices))
+            value = self.value(term, indices)
+            total = total + value if type(total) is type(value) is fmpq else matrices.add(total, value)
         return total if type(total) is fmpq else self._bounded(total)
 
     def _product(self, node: Mul, indices: Indices) -> Value:
@@ -179,7 +178,11 @@ class Frame:
         for factor in node.factors[1:]:
             value = self.value(factor, indices)
             if type(total) is type(value) is fmpq:
-                total = self._bounded(total * value)
+                total = total * value
+                if total.height_bits() >= _BITS_PER_STEP:
+                    self._bounded(total)
+            elif type(total) not in matrices.MATRICES and type(value) not in matrices.MATRICES:
+                total = total * value
             else:
                 self._budget.spend(matrices.slow_products(total, value))
                 total = self._bounded(matrices.multiply(total, value))
@@ -215,19 +218,7 @@ class Frame:
         discrete = any(self._facts[argument].discrete for argument in node.args)
         probabilities = self.context.data.probabilities() if discrete else [UNITY]
         draws = [[self.at_outcome(k).value(arg, indices) for k in range(len(probabilities))] for arg in node.args]
-
-        def average(values: list[Value]) -> Value:
-            total = NOUGHT
-            for probability, value in zip(probabilities, values, strict=True):
-                total = matrices.add(total, matrices.multiply(probability, matrices.entrywise(mean, value)))
-            return total
-
-        def outer(left: Value, right: Value) -> Value:
-            return matrices.multiply(left, matrices.transpose(right))
-
-        if node.op is Op.MEAN:
-            return average(draws[0])
-        return matrices.subtract(average(list(map(outer, *draws))), outer(*map(average, draws)))
+        return mean(draws[0], probabilities) if node.op is Op.MEAN else covariance(draws[0], draws[1], probabilities)
 
     def _reduce(self, node: Reduce, indices: Indices) -> Value:
         if node in self._too_long:
@@ -296,7 +287,7 @@ class Frame:
         if len(slopes) == 1:
             return slopes[0]
         if not matrices.is_matrix(slopes[0]):
-            same_way = shape_of(node.body) == (ONE, ONE)
+            same_way = shape_of(node.body) == SCALAR
             return matrices.matrix(rows, columns, slopes) if same_way else matrices.matrix(1, len(slopes), slopes)
         if columns > 1 or slopes[0].ncols() > 1:
             raise Unevaluable("conventions differ on the layout of this derivative")
@@ -369,7 +360,7 @@ class _PerturbedFrame(Frame):
 _RULES: dict[type[Expr], Callable[[Frame, Any, Indices], Value]] = {
     Num: Frame._number,
     Symbol: Frame._symbol,
-    Random: Frame._random,
+    Random: lambda frame, node, indices: frame.observed(node, indices),
     Add: Frame._sum,
     Mul: Frame._product,
     Pow: Frame._power,

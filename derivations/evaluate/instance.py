@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from derivations.evaluate.budget import Budget
 from derivations.evaluate.data import Cell, Data
 from derivations.evaluate.errors import Undefined, limited_depth
-from derivations.evaluate.facts import FactTable, is_definite_entry
+from derivations.evaluate.facts import Facts, FactTable, is_definite_entry, joined
 from derivations.evaluate.forms import Space, SpaceFull
 from derivations.evaluate.frames import Context, Frame, Indices
 from derivations.evaluate.numbers import Scalar, Value, precise
@@ -43,6 +43,7 @@ class Instance:
         self._context = Context(self.data, self.facts, Budget(trusted), _CAPACITIES[0])
         self._frame = Frame(self._context)
         self._findings: dict[Hashable, Any] = {}
+        self._chosen: dict[tuple[tuple[Symbol, ...], bool], Indices] = {}
 
     def value(self, expr: Expr) -> Value:
         return self.values(expr)[0]
@@ -68,9 +69,11 @@ class Instance:
             self._context.budget.steps = 0
             try:
                 with precise(), limited_depth():
-                    if any(self.facts[expr].definite_entry for expr in exprs):
+                    facts = joined(*map(self.facts.__getitem__, exprs))
+                    if facts.definite_entry:
                         exprs = _with_definite_entries(exprs)
-                    self.indices = self._free_indices(exprs)
+                        facts = joined(*map(self.facts.__getitem__, exprs))
+                    self.indices = self._free_indices(exprs, facts) if facts.indices else {}
                     return finish([frame().value(expr, self.indices) for expr in exprs])
             except SpaceFull:
                 if not capacities:
@@ -78,15 +81,18 @@ class Instance:
                 self._context.space = Space(capacities.pop(0), self._context.budget)
                 self._frame.forget_noise()
 
-    def _free_indices(self, exprs: Sequence[Expr]) -> Indices:
+    def _free_indices(self, exprs: Sequence[Expr], facts: Facts) -> Indices:
         # A limit may need an index that a sum has bound.
-        own = (index for expr in exprs for index in self.facts[expr].indices)
-        free = list(dict.fromkeys(needed for index in own for needed in self.facts[index].indices))
-        free.sort(key=lambda index: (len(self.facts[index].indices), index.name))
-        may_coincide = len(free) > 1 and self.number % 2 == 1 and _has_delta(exprs, free)
+        free = joined(*map(self.facts.__getitem__, facts.indices)).indices
+        key = free, facts.delta and len(free) > 1 and self.number % 2 == 1 and _has_delta(exprs, free)
+        if key not in self._chosen:
+            self._chosen[key] = self._choose(*key)
+        return self._chosen[key]
+
+    def _choose(self, free: Sequence[Symbol], may_coincide: bool) -> Indices:
         chosen: Indices = {}
         limits: dict[Expr, set[int]] = {}
-        for index in free:
+        for index in sorted(free, key=lambda index: (len(self.facts[index].indices), index.name)):
             limit = _UNSTATED_LIMIT if index.limit is ONE else self._frame.whole(index.limit, chosen)
             start = 0 if may_coincide else self.data.choice(2**16, index.name)
             options = [(start + step) % limit + 1 for step in range(min(limit, len(free)))]
@@ -100,7 +106,7 @@ class Instance:
         return chosen
 
 
-def _has_delta(exprs: Sequence[Expr], free: list[Symbol]) -> bool:
+def _has_delta(exprs: Sequence[Expr], free: Sequence[Symbol]) -> bool:
     """A Kronecker delta of free indices shows that the claim covers their being equal."""
     deltas = (node for node in walk(exprs) if isinstance(node, Apply) and node.op is Op.DELTA)
     return any(all(argument in free for argument in delta.args) for delta in deltas)

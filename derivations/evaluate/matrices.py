@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import reduce
+from itertools import starmap
 from operator import add as plus
 
 from flint import arb, arb_mat, fmpq, fmpq_mat
 
 from derivations.evaluate import scalars
 from derivations.evaluate.errors import Undefined, Unevaluable
+from derivations.evaluate.forms import combination
 from derivations.evaluate.numbers import (
     MAX_BITS,
     NOUGHT,
@@ -52,19 +54,19 @@ class Grid:
         return multiply(self, other)
 
 
-_MATRICES = (fmpq_mat, arb_mat, Grid)
+MATRICES = frozenset([fmpq_mat, arb_mat, Grid])
 
 
 def is_matrix(value: Value) -> bool:
-    return type(value) in _MATRICES
+    return type(value) in MATRICES
 
 
 def size_of(value: Value) -> tuple[int, int]:
-    return (value.nrows(), value.ncols()) if type(value) in _MATRICES else (1, 1)
+    return (value.nrows(), value.ncols()) if type(value) in MATRICES else (1, 1)
 
 
 def entries(value: Value) -> list[Scalar]:
-    cells: list[Scalar] = value.entries() if type(value) in _MATRICES else [value]
+    cells: list[Scalar] = value.entries() if type(value) in MATRICES else [value]
     return cells
 
 
@@ -134,11 +136,13 @@ def equal(left: Value, right: Value) -> bool:
             return bool(left == right)
         if is_zero(right):
             return is_zero(left)
-    return not any(compare_numbers(a, b) for a, b in paired_entries(left, right))
+    if type(left) is type(right) is arb_mat and size_of(left) == size_of(right) and not left.overlaps(right):
+        return False
+    return not any(starmap(compare_numbers, paired_entries(left, right)))
 
 
 def add(left: Value, right: Value) -> Value:
-    if type(left) not in _MATRICES and type(right) not in _MATRICES:
+    if type(left) not in MATRICES and type(right) not in MATRICES:
         return left + right
     if size_of(left) != size_of(right):
         if not (is_zero(left) or is_zero(right)):
@@ -154,9 +158,9 @@ def subtract(left: Value, right: Value) -> Value:
 
 
 def multiply(left: Value, right: Value) -> Value:
-    if type(left) not in _MATRICES:
-        return _scaled(left, right) if type(right) in _MATRICES else left * right
-    if type(right) not in _MATRICES:
+    if type(left) not in MATRICES:
+        return _scaled(left, right) if type(right) in MATRICES else left * right
+    if type(right) not in MATRICES:
         return _scaled(right, left)
     if left.ncols() != right.nrows():
         raise Undefined(_MISMATCH)
@@ -184,12 +188,14 @@ def _scaled(scalar: Scalar, value: Matrix) -> Matrix:
 
 
 def _dot(row: list[Scalar], column: list[Scalar]) -> Scalar:
+    if (combined := combination(row, column) or combination(column, row)) is not None:
+        return combined
     terms = [a * b for a, b in zip(row, column, strict=True) if not (is_nought(a) or is_nought(b))]
     return reduce(plus, terms) if terms else NOUGHT
 
 
 def transpose(value: Value) -> Value:
-    return value.transpose() if type(value) in _MATRICES else value
+    return value.transpose() if type(value) in MATRICES else value
 
 
 def trace(value: Value) -> Scalar:

@@ -4,29 +4,77 @@ exponential of a linear form, or times a power of a central χ² variable.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping, Sequence
+from functools import reduce
 from math import comb
+from operator import is_
 
-from flint import fmpq
+from flint import fmpq, fmpq_mat
 
 from derivations.evaluate import matrices
 from derivations.evaluate.errors import Undefined, Unevaluable
-from derivations.evaluate.forms import Form, Kind, Polynomial, Space
-from derivations.evaluate.numbers import NOUGHT, UNITY, Scalar
-from derivations.evaluate.quadratics import FUNCTIONS, Quadratic, as_quadratics, quadratics, sure_sign
+from derivations.evaluate.forms import FUNCTIONS, NOISES, Form, Kind, Polynomial, Space
+from derivations.evaluate.numbers import NOUGHT, UNITY, Scalar, Value
+from derivations.evaluate.quadratics import Quadratic, as_quadratics, quadratics, sure_sign
 from derivations.evaluate.scalars import Dual, exp, gamma, power, reciprocal, settle
 
 _NOT_POLYNOMIAL = "it takes the mean of something that is not a polynomial in the errors"
 
 
-def mean(scalar: Scalar) -> Scalar:
+def mean(draws: Sequence[Value], probabilities: Sequence[Scalar]) -> Value:
+    """Of a value that is given at each outcome, over the outcomes and the noise."""
+    means = [matrices.entrywise(_mean, draw) for draw in draws]
+    return reduce(matrices.add, map(matrices.multiply, probabilities, means)) if len(means) > 1 else means[0]
+
+
+def covariance(left: Sequence[Value], right: Sequence[Value], probabilities: Sequence[Scalar]) -> Value:
+    if len(probabilities) == 1 and (found := _linear_covariance(left[0], right[0])) is not None:
+        return found
+    left_mean = mean(left, probabilities)
+    right_mean = left_mean if all(map(is_, left, right)) else mean(right, probabilities)
+    return matrices.subtract(mean(list(map(_outer, left, right)), probabilities), _outer(left_mean, right_mean))
+
+
+def _outer(left: Value, right: Value) -> Value:
+    return matrices.multiply(left, matrices.transpose(right))
+
+
+def _linear_covariance(left: Value, right: Value) -> Value | None:
+    """That of Az + a and Bz + b is AB′."""
+    above = _loadings(left)
+    below = above if right is left or above is None else _loadings(right)
+    if above is None or below is None:
+        return None
+    noise = list(set().union(*above) - {None})
+    a, b = (fmpq_mat([[row.get(at, 0) for at in noise] for row in rows]) for rows in (above, below))
+    return matrices.multiply(a, b.transpose())
+
+
+def _loadings(value: Value) -> list[dict[int | None, fmpq]] | None:
+    """The rational coefficients of each entry of a column, if it is linear in the noise."""
+    rows = []
+    for cell in matrices.entries(value):
+        if type(cell) is Form and cell.bottom.is_one() and cell.top.total_degree() < 2:
+            rows.append(cell.space.coefficients(cell.top))
+            if not all(at is None or cell.space.atoms[at].kind in NOISES for at in rows[-1]):
+                return None
+        elif type(cell) is fmpq:
+            rows.append({})
+        else:
+            return None
+    return rows if matrices.size_of(value)[1] == 1 else None
+
+
+def _mean(scalar: Scalar) -> Scalar:
     if type(scalar) is Dual:
-        return Dual(mean(scalar.value), mean(scalar.slope), scalar.level)
+        return Dual(_mean(scalar.value), _mean(scalar.slope), scalar.level)
     if type(scalar) is not Form:
         return scalar
+    if scalar.bottom.is_one() and not scalar.space.variables(scalar.top, *FUNCTIONS):
+        return _integrate(scalar.space, scalar.top, {})
     space, total = scalar.space, NOUGHT
     divisor = scalar.polynomial(scalar.bottom).reciprocal()
-    for polynomial, atoms in _by_functions(space, scalar.top):
+    for polynomial, atoms in space.gathered(scalar.top, *FUNCTIONS):
         weight = settle(scalar.polynomial(atoms) * divisor)
         if type(weight) is not Form:
             total += weight * _integrate(space, polynomial, {})
@@ -39,30 +87,24 @@ def mean(scalar: Scalar) -> Scalar:
     return total
 
 
-def _by_functions(space: Space, polynomial: Polynomial) -> Iterator[tuple[Polynomial, Polynomial]]:
-    """The polynomial as a sum of terms, each a polynomial in the noise times a product of function atoms."""
-    functions = space.variables(polynomial, *FUNCTIONS)
-    if not functions:
-        yield polynomial, space.one
-        return
-    for degree, coefficient in enumerate(space.powers(polynomial, functions[0])):
-        if coefficient:
-            for rest, atoms in _by_functions(space, coefficient):
-                yield rest, atoms * space.ring.gen(functions[0]) ** degree
-
-
 def _integrate(space: Space, polynomial: Polynomial, means: Mapping[int, Polynomial]) -> Scalar:
-    """Average over the noise, one independent variable at a time, each with its mean moved to that given."""
-    for position in space.variables(polynomial, Kind.NORMAL, Kind.NOISE):
-        coefficients = space.powers(polynomial, position)
-        if len(coefficients) > 3 and space.atoms[position].kind is Kind.NOISE:
-            raise Unevaluable("it depends on moments of the errors beyond their variance, and their law is not given")
-        polynomial, previous, moment = space.one * 0, 0, 1
-        for degree, coefficient in enumerate(coefficients):
-            if moment:
-                polynomial += coefficient * moment
-            previous, moment = moment, means.get(position, 0) * moment + degree * previous
-    return space.number(polynomial)
+    """Average over the noise, each variable with its mean moved to that given: E[p(z)] = exp(∂²/2)·p at the mean."""
+    degrees = polynomial.degrees()
+    noise = [at for at, atom in enumerate(space.atoms) if degrees[at] > 0 and atom.kind in NOISES]
+    known = [at for at in noise if degrees[at] < 3 or space.atoms[at].kind is Kind.NORMAL]
+    if noise and not known:
+        raise Unevaluable("it depends on moments of the errors beyond their variance, and their law is not given")
+    for position in known:
+        term = polynomial
+        for order in range(2, int(degrees[position]) + 1, 2):
+            term = term.derivative(position).derivative(position) / order
+            polynomial += term
+        if degrees[position] > 2 and position not in means:  # at once, before its terms multiply with the next one's
+            polynomial = polynomial.subs({position: NOUGHT})
+    polynomial = polynomial.subs({at: NOUGHT for at in known if at not in means})
+    if means:
+        polynomial = polynomial.compose(*(means.get(at, variable) for at, variable in enumerate(space.ring.gens())))
+    return space.number(polynomial) if len(known) == len(noise) else _integrate(space, polynomial, {})
 
 
 def _with_exponential(polynomial: Polynomial, weight: Form) -> Scalar:
@@ -94,7 +136,7 @@ def _with_chi_square(polynomial: Polynomial, weight: Form) -> Scalar:
     if base.total_degree() == 1:
         base, times = base * base, times // 2
     found = None if space.variables(base, Kind.CONSTANT) else quadratics(space, [base])
-    law = found[0].chi_square() if found and found[0].is_central() else None
+    law = found[0].chi_square if found and found[0].is_central() else None
     constant = settle(square * power(weight.polynomial(base), fmpq(-times)))
     if not found or law is None or law.scale < 0 or type(constant) is Form:
         raise Unevaluable(_NOT_POLYNOMIAL)

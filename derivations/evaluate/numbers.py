@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from contextlib import AbstractContextManager
 from typing import Any, TypeAlias
 
 from flint import arb, ctx, fmpq
@@ -18,14 +17,19 @@ NOUGHT, UNITY, ONE_HALF = fmpq(0), fmpq(1), fmpq(1, 2)
 MAX_BITS = 100_000
 TOO_LARGE = "its numbers are too large to work out"
 _PRECISION = 256
-_NEGLIGIBLE = fmpq(1, 2**90)
+_ZERO_BALL, _NEGLIGIBLE = arb(0), arb(fmpq(1, 2**90))
 _HIGHEST_EXACT_ROOT = 12
 
 
-def precise() -> AbstractContextManager[Any]:
-    """The one precision at which balls are computed."""
-    scope: AbstractContextManager[Any] = ctx.workprec(_PRECISION)
-    return scope
+class precise:
+    """A context with the one precision at which balls are computed."""
+
+    def __enter__(self) -> None:
+        self._before = ctx.prec
+        ctx.prec = _PRECISION
+
+    def __exit__(self, kind: object, error: object, traceback: object) -> None:
+        ctx.prec = self._before
 
 
 def is_number(value: Value) -> bool:
@@ -45,14 +49,17 @@ def whole(value: Value) -> int:
 def compare_numbers(left: Scalar, right: Scalar = NOUGHT) -> int:
     """The sign of left − right. Balls are equal where they overlap and are narrow."""
     gap = left - right
-    if gap > 0:
+    if type(gap) is not arb:
+        return 0 if not gap else 1 if gap > NOUGHT else -1
+    if gap > _ZERO_BALL:
         return 1
-    if gap < 0:
+    if gap < _ZERO_BALL:
         return -1
-    if type(gap) is arb:
-        size = max(arb(left).abs_lower(), arb(right).abs_lower())
-        if not gap.is_finite() or not gap.rad() < _NEGLIGIBLE * (size if size > 0 else 1):
-            raise Undefined("it cannot be worked out precisely enough")
+    if gap.is_zero():
+        return 0
+    size = max(arb(left).abs_lower(), arb(right).abs_lower())
+    if not gap.is_finite() or not gap.rad() < (_NEGLIGIBLE * size if size > _ZERO_BALL else _NEGLIGIBLE):
+        raise Undefined("it cannot be worked out precisely enough")
     return 0
 
 

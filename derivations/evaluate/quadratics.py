@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 from flint import arb, fmpq_mat
 
 from derivations.evaluate import matrices
-from derivations.evaluate.forms import Form, Kind, Polynomial, Space
-from derivations.evaluate.numbers import NOUGHT, UNITY, Matrix, Scalar, compare_numbers, whole_power
+from derivations.evaluate.forms import FUNCTIONS, NOISES, Form, Kind, Polynomial, Space
+from derivations.evaluate.numbers import NOUGHT, ONE_HALF, UNITY, Matrix, Scalar, compare_numbers
 from derivations.evaluate.scalars import settle
-
-FUNCTIONS = (Kind.ROOT, Kind.EXP, Kind.LOG)
+from derivations.memo import cached_property
 
 
 class ChiSquare(NamedTuple):
@@ -45,20 +45,18 @@ class Quadratic:
         return matrices.from_rows([row[:-1] for row in matrices.rows_of(self.matrix)[:-1]])
 
     def trace(self) -> Scalar:
-        return sum(self.matrix[k, k] for k in range(self.matrix.nrows() - 1))
+        return sum([self.matrix[k, k] for k in range(self.matrix.nrows() - 1)], NOUGHT)
 
     def is_linear(self) -> bool:
-        return matrices.equal(self.curvature, NOUGHT)
+        noise_only = _noise_only(self.matrix.nrows())
+        return matrices.equal(noise_only * self.matrix * noise_only, NOUGHT)
 
     def is_central(self) -> bool:
         return not any(map(compare_numbers, [self.constant, *self.gradient]))
 
     def __matmul__(self, other: Quadratic) -> Quadratic:
         """The product through the noise alone. It is zero just where two forms in normal noise are independent."""
-        noise_only = fmpq_mat(*matrices.size_of(self.matrix))
-        for k in range(self.matrix.nrows() - 1):
-            noise_only[k, k] = UNITY
-        return Quadratic(matrices.product(self.matrix, noise_only, other.matrix))
+        return Quadratic(self.matrix * _noise_only(self.matrix.nrows()) * other.matrix)
 
     def __mul__(self, factor: Scalar) -> Quadratic:
         return Quadratic(matrices.multiply(factor, self.matrix))
@@ -73,6 +71,7 @@ class Quadratic:
     def is_independent_of(self, other: Quadratic) -> bool:
         return matrices.equal((self @ other).matrix, NOUGHT)
 
+    @cached_property
     def chi_square(self) -> ChiSquare | None:
         """Its law under normal noise, if that is a multiple of a χ²: M must be idempotent but for the multiple."""
         if not compare_numbers(trace := self.trace()):
@@ -86,7 +85,7 @@ class Quadratic:
     def sign(self) -> int | None:
         """1 or −1 if it is semidefinite, so that it almost surely has that sign."""
         sign = compare_numbers(matrices.trace(self.matrix))
-        return sign if sign and (self.chi_square() or (self * sign).rank() is not None) else None
+        return sign if sign and (self.chi_square or (self * sign).rank() is not None) else None
 
     def rank(self) -> int | None:
         """That of M, if M is positive semidefinite."""
@@ -94,30 +93,44 @@ class Quadratic:
         return None if -1 in signs else signs.count(1) - 1
 
 
+@cache
+def _noise_only(size: int) -> Matrix:
+    return matrices.diagonal([UNITY] * (size - 1) + [NOUGHT])
+
+
 def quadratics(space: Space, polynomials: Sequence[Polynomial]) -> list[Quadratic] | None:
     """The polynomials over the same noise variables, if each is of degree at most two in them."""
-    if any(space.variables(polynomial, *FUNCTIONS) for polynomial in polynomials):
+    kinds = {at: space.atoms[at].kind for at in sorted(set().union(*map(space.variables, polynomials)))}
+    if any(kind in FUNCTIONS for kind in kinds.values()):
         return None
-    noise = sorted({at for polynomial in polynomials for at in space.variables(polynomial, Kind.NORMAL, Kind.NOISE)})
-    places = {position: place for place, position in enumerate(noise)}
-    last = max(len(noise), 1)
+    noise = [at for at, kind in kinds.items() if kind in NOISES]
     found = []
     for polynomial in polynomials:
-        rows = [[NOUGHT] * (last + 1) for _ in range(last + 1)]
-        used = space.variables(polynomial)
-        for exponents, term in polynomial.terms():
-            factors = []
-            for position in filter(exponents.__getitem__, used):
-                if position in places:
-                    factors += [places[position]] * int(exponents[position])
-                else:
-                    term *= whole_power(space.atoms[position].argument, int(exponents[position]))
-            if len(factors) > 2:
+        total = None
+        for part, constants in space.gathered(polynomial, Kind.CONSTANT):
+            if part.total_degree() > 2:
                 return None
-            i, j = [*factors, last, last][:2]
-            rows[i][j] = rows[j][i] = rows[i][j] + (term if i == j else term / 2)
-        found.append(Quadratic(matrices.from_rows(rows)))
+            matrix = _symmetric(space, part, noise)
+            matrix = matrix if constants.is_one() else matrices.multiply(space.number(constants), matrix)
+            total = matrix if total is None else total + matrix
+        found.append(Quadratic(total))
     return found
+
+
+def _symmetric(space: Space, polynomial: Polynomial, noise: list[int]) -> Matrix:
+    """The matrix of a polynomial in the noise alone. Each row is half a derivative."""
+    last = max(len(noise), 1)
+    places: dict[int | None, int] = {None: last, **{at: place for place, at in enumerate(noise)}}
+    matrix = fmpq_mat(last + 1, last + 1)
+    if polynomial.total_degree() < 2:
+        for at, coefficient in space.coefficients(polynomial).items():
+            matrix[places[at], last] = coefficient
+        return (matrix + matrix.transpose()) * ONE_HALF
+    for row, position in enumerate(noise):
+        for at, coefficient in space.coefficients(polynomial.derivative(position)).items():
+            matrix[row, places[at]] = matrix[places[at], row] = coefficient
+    matrix[last, last] = 2 * polynomial[(0,) * space.capacity]
+    return matrix * ONE_HALF
 
 
 def as_quadratics(space: Space, scalars: Sequence[Scalar]) -> list[Quadratic] | None:
@@ -131,15 +144,25 @@ def sure_sign(scalar: Scalar) -> int | None:
     scalar = settle(scalar)
     if type(scalar) is not Form:
         return compare_numbers(scalar)
-    space, sign = scalar.space, 1
-    for part in (scalar.top, scalar.bottom):
-        lead, factors = part.factor_squarefree()
-        sign *= compare_numbers(lead)
-        for factor, multiplicity in factors:
-            if multiplicity % 2:
-                if (factor_sign := _sign_of_factor(space, factor)) is None:
-                    return None
-                sign *= factor_sign
+    top = _sign_of_polynomial(scalar.space, scalar.top)
+    bottom = top and _sign_of_polynomial(scalar.space, scalar.bottom)
+    return top and bottom and top * bottom
+
+
+def _sign_of_polynomial(space: Space, polynomial: Polynomial) -> int | None:
+    if space.is_fixed(polynomial):
+        return compare_numbers(space.number(polynomial))
+    return space.remember(_sign_by_factors, polynomial / abs(polynomial.leading_coefficient()))
+
+
+def _sign_by_factors(space: Space, polynomial: Polynomial) -> int | None:
+    lead, factors = polynomial.factor_squarefree()
+    sign = compare_numbers(lead)
+    for factor, multiplicity in factors:
+        if multiplicity % 2:
+            if (factor_sign := space.remember(_sign_of_factor, factor)) is None:
+                return None
+            sign *= factor_sign
     return sign
 
 
@@ -148,5 +171,5 @@ def _sign_of_factor(space: Space, factor: Polynomial) -> int | None:
         return compare_numbers(space.number(factor))
     if len(factor) == 1 and space.variables(factor) == space.variables(factor, Kind.ROOT, Kind.EXP):
         return compare_numbers(factor.leading_coefficient())
-    found = quadratics(space, [factor])
+    found = quadratics(space, [factor]) if factor.total_degree() > 1 else None
     return found[0].sign() if found else None

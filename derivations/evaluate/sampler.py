@@ -14,7 +14,7 @@ from flint import fmpq_mat
 from derivations.evaluate import matrices
 from derivations.evaluate.data import EXTREMES
 from derivations.evaluate.errors import Undefined, Unevaluable, limited_depth
-from derivations.evaluate.facts import MOMENTS, FactTable
+from derivations.evaluate.facts import MOMENTS, FactTable, joined
 from derivations.evaluate.instance import Instance
 from derivations.evaluate.numbers import Scalar, Value, compare_numbers, precise
 from derivations.shapes import common_shape, is_scalar
@@ -68,9 +68,9 @@ class Sampler:
         self._comparisons: dict[tuple[Expr, str, Expr], Comparison] = {}
 
     def instance(self, number: int, redrawn: frozenset[str] = frozenset()) -> Instance:
-        if (number, redrawn) not in self._instances:
-            self._instances[number, redrawn] = Instance(number, facts=self.facts, redrawn=redrawn)
-        return self._instances[number, redrawn]
+        if (instance := self._instances.get((number, redrawn))) is None:
+            instance = self._instances[number, redrawn] = Instance(number, facts=self.facts, redrawn=redrawn)
+        return instance
 
     def compare(self, left: Expr, relation: str, right: Expr) -> Comparison:
         """`!=` means "not identically equal". Raises ShapeError where the shapes do not conform."""
@@ -136,7 +136,7 @@ class Sampler:
         They are enough once no linear relation between the sizes and the free indices holds on them all.
         Raises Unevaluable if it is defined on too few.
         """
-        sizes = list(dict.fromkeys(size for expr in exprs for size in self.facts[expr].sizes))
+        sizes = joined(*map(self.facts.__getitem__, exprs)).sizes
         seen: list[list[Scalar]] = []
         reason = ""
         for number in range(MAX_INSTANCES):

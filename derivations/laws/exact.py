@@ -9,7 +9,7 @@ from flint import fmpq
 
 from derivations.evaluate import matrices
 from derivations.evaluate.errors import Undefined, Unevaluable
-from derivations.evaluate.forms import Form, Kind, Space
+from derivations.evaluate.forms import Form, Kind, Polynomial, Space
 from derivations.evaluate.numbers import NOUGHT, ONE_HALF, UNITY, Scalar, Value, compare_numbers
 from derivations.evaluate.quadratics import Quadratic, as_quadratics, quadratics, sure_sign
 from derivations.evaluate.scalars import power, settle
@@ -75,7 +75,7 @@ def law_of(value: Value) -> ExactLaw:
     if matrices.is_matrix(value):
         raise Unevaluable(OUT_OF_REACH)
     if forms:
-        if law := forms[0].chi_square():
+        if law := forms[0].chi_square:
             return Scaled("chi2", (fmpq(law.df),), law.noncentrality, law.scale)
         return Unnamed("a quadratic form that is not a multiple of a χ²", forms[0].is_central())
     if parts := quadratics(space, [value.top, value.bottom]):
@@ -94,7 +94,7 @@ def _quotient(top: Quadratic, bottom: Quadratic) -> ExactLaw:
         if (top - bottom * -UNITY).rank() not in (top.rank(), bottom.rank()):
             raise Unevaluable("its numerator and its denominator are not independent")
         return Unnamed("a ratio whose numerator and denominator are not independent", central)
-    above, below = top.chi_square(), bottom.chi_square()
+    above, below = top.chi_square, bottom.chi_square
     if top.is_linear() and below:
         return Unnamed("a multiple of the reciprocal of a χ²", bottom.is_central())
     if not above or not below:
@@ -108,17 +108,22 @@ def _quotient(top: Quadratic, bottom: Quadratic) -> ExactLaw:
 def _studentised(statistic: Form) -> ExactLaw:
     """A linear form over the root of a quadratic one, however that is written."""
     space, square = statistic.space, statistic * statistic
-    parts = quadratics(space, [square.top, square.bottom])
-    noise = space.variables(square.top, Kind.NORMAL)
-    if not parts or not noise or parts[0].rank() not in (1, None):
+    root, form, squared = space.remember(_as_square, square.top, square.bottom)  # the same at both ends of an interval
+    if not (sign := sure_sign(statistic * statistic.polynomial(root).reciprocal())):
         raise Unevaluable(OUT_OF_REACH)
-    # The top of the square is a squared linear form, so its derivative is a multiple of that form.
-    linear = statistic.polynomial(square.top.derivative(noise[0]))
-    sign, forms = sure_sign(statistic * linear.reciprocal()), as_quadratics(space, [linear])
-    if not sign or not forms:
-        raise Unevaluable(OUT_OF_REACH)
-    squared = _quotient(*parts)
     if not isinstance(squared, Scaled):
         return squared
-    shift = forms[0].constant * power(sum(slope * slope for slope in forms[0].gradient), -ONE_HALF)
+    shift = form.constant * power(sum(slope * slope for slope in form.gradient), -ONE_HALF)
     return Scaled("t", squared.degrees[1:], sign * shift, power(squared.scale, ONE_HALF))
+
+
+def _as_square(space: Space, top: Polynomial, bottom: Polynomial) -> tuple[Polynomial, Quadratic, ExactLaw]:
+    """Where `top` is a squared linear form: a multiple of that form, in two guises, and the law of the quotient."""
+    parts = quadratics(space, [top, bottom])
+    noise = space.variables(top, Kind.NORMAL)
+    if not parts or not noise or parts[0].rank() not in (1, None):
+        raise Unevaluable(OUT_OF_REACH)
+    root = top.derivative(noise[0])
+    if not (forms := quadratics(space, [root])):
+        raise Unevaluable(OUT_OF_REACH)
+    return root, forms[0], _quotient(*parts)

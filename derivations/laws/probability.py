@@ -68,7 +68,7 @@ def _quadratic(form: Quadratic) -> Scalar:
     if not compare_numbers(second * second, first * third):
         # One eigenvalue: a multiple of a χ², once its square is completed.
         shift = square.constant * first / second - form.constant
-        if law := form.shifted(shift).chi_square():
+        if law := form.shifted(shift).chi_square:
             below = cdf(
                 Scaled("chi2", (UNITY * law.df,), law.noncentrality, abs(law.scale)), shift * compare_numbers(law.scale)
             )
@@ -82,7 +82,7 @@ def _quadratic(form: Quadratic) -> Scalar:
     gap = power(total * total - 4 * product, ONE_HALF)
     gain = (square - form * ((total - gap) / 2)) * (1 / gap)
     loss = gain - form
-    above, below_law = gain.chi_square(), loss.chi_square()
+    above, below_law = gain.chi_square, loss.chi_square
     if above and below_law and gain.is_independent_of(loss):
         for top, bottom in ((above, below_law), (below_law, above)):
             if not compare_numbers(bottom.noncentrality):
