@@ -66,6 +66,9 @@ def compare(small: Fit, large: Fit) -> AnovaRow:
         raise DataError("the models must be single fits to the same rows")
     if small.rank >= large.rank:
         raise DataError("the first model must have fewer coefficients than the second")
+    is_rougher = small.arithmetic.resolution > large.arithmetic.resolution
+    if is_rougher and type(small.arithmetic) is not type(large.arithmetic):
+        raise DataError("the first model is fitted in less precision than the second; give both the same")
     row = _f_test("Difference", small, large, large)
     slack = _NESTING_SLACK * large.arithmetic.resolution * small.ss_total
     if abs(small.rss - large.rss - row.sum_sq) > slack:

@@ -10,7 +10,7 @@ import numpy as np
 from numeric.arithmetic import EXACT, FLOAT, Arithmetic, Array, Number, Precision, arithmetic_for
 from numeric.display import summary
 from numeric.errors import DataError
-from numeric.inference import Estimates, Prediction
+from numeric.inference import Estimates, Prediction, prediction_weights
 from numeric.linear import checked_weights
 from numeric.solve.problem import require_finite
 
@@ -114,6 +114,6 @@ class Line(Estimates):
     def predict(self, x: Any, level: float = 0.95, weights: Any = 1) -> Prediction:
         dx = np.atleast_1d(self.arithmetic.array(x)) - self.x_mean
         variance = self.sigma2 * (self._mean_variance + dx * dx / self.sxx)
-        noise = self.sigma2 / self.arithmetic.array(weights)
+        noise = self.sigma2 / prediction_weights(self.arithmetic.array(weights), dx.shape[-1])
         critical = self.arithmetic.t_critical(level, self.df_resid)
         return Prediction(self.y_mean + self.slope * dx, variance, variance + noise, critical, self.arithmetic)

@@ -11,7 +11,7 @@ import numpy as np
 from numeric.arithmetic import Array, Number, every, per_problem
 from numeric.display import summary
 from numeric.errors import DataError
-from numeric.inference import Estimates, Prediction
+from numeric.inference import Estimates, Prediction, prediction_weights
 from numeric.solve import solve
 from numeric.solve.problem import Problem, require_finite
 
@@ -174,9 +174,8 @@ class Fit(Estimates):
     @_quietly
     def predict(self, new: Any, level: float = 0.95, weights: Any = 1) -> Prediction:
         """The response at new rows of X, whose errors have these weights. It is NaN where it is not estimable."""
-        rows, weights = self._rows(new), self.arithmetic.array(weights)
-        if weights.shape not in ((), rows.shape[-2:-1]) or not (weights > 0).all():
-            raise DataError("the weights of a prediction must be positive: one in all, or one for each row")
+        rows = self._rows(new)
+        weights = prediction_weights(self.arithmetic.array(weights), rows.shape[-2])
         fit, sigma2 = self._solution.predict(rows), per_problem(self.sigma2)
         variance = sigma2 * self._squared_lengths(self._solution.coordinates(rows))
         estimable = self._estimable(rows)

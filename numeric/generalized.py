@@ -198,8 +198,9 @@ class GeneralizedModel(Estimates):
             previous, (eta, deviance) = deviance, self._admissible_step(eta, proposed, deviance)
             if previous == math.inf and eta is not proposed:
                 deviance = math.inf
-            flat = abs(previous - deviance) <= _SETTLED * (abs(deviance) + 0.1 * (self._family.dispersion or 0))
-            if move <= _SETTLED or (flat and (move >= last_move or move > _DIVERGING)):
+            is_flat = abs(previous - deviance) <= _SETTLED * (abs(deviance) + 0.1 * (self._family.dispersion or 0))
+            gets_no_nearer = move >= last_move or move > _DIVERGING
+            if move <= _SETTLED or (is_flat and gets_no_nearer):
                 return working, eta, bool(move > _DIVERGING and abs(eta).max() > _DIVERGING)
             last_move = move
         raise DataError(f"the fit does not converge with the {self.link} link in {_MOST_ITERATIONS} iterations")

@@ -15,6 +15,12 @@ def interval(centre: Array, half_width: Array) -> Array:
     return np.stack([centre - half_width, centre + half_width], axis=-1)
 
 
+def prediction_weights(weights: Array, rows: int) -> Array:
+    if weights.shape not in ((), (rows,)) or not (weights > 0).all():
+        raise DataError("the weights of a prediction must be positive: one in all, or one for each row")
+    return weights
+
+
 def rmse(observed: Any, predicted: Any) -> float:
     """The root mean squared error of predictions, as on held-out rows."""
     observed, predicted = FLOAT.array(observed), FLOAT.array(predicted)

@@ -76,6 +76,8 @@ def frame_of(data: Any, names: Iterable[str], extra: Mapping[str, Any] | None = 
     lengths = {len(column): name for name, column in columns.items()}
     if len(lengths) > 1:
         raise DataError("the columns differ in length: " + ", ".join(f"'{c}' has {n}" for n, c in lengths.items()))
+    if not (lengths or list(data)):
+        raise DataError("the data have no columns")
     missing = np.zeros(next(iter(lengths)) if lengths else len(data[next(iter(data))]), dtype=bool)
     for column in columns.values():
         missing |= _missing(column)

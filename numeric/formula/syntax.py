@@ -86,8 +86,8 @@ def names_in(node: Node) -> Iterator[str]:
     match node:
         case Name(text):
             yield text
-        case Call(_, arguments):
-            for argument in arguments:
+        case Call(_, arguments, options):
+            for argument in (*arguments, *(value for name, value in options if name != "raw")):  # TRUE is no column
                 yield from names_in(argument)
         case Chain(first, rest):
             for operand in (first, *(right for _, right in rest)):

@@ -14,7 +14,7 @@ import numpy as np
 from numeric.arithmetic import FLOAT, Arithmetic, Array, Digits, each, with_digits
 from numeric.errors import DataError
 from numeric.formula.frame import Factor, Frame, level_name
-from numeric.formula.syntax import Call, Chain, Name, Node, Numeral, Quoted, show
+from numeric.formula.syntax import Call, Chain, Name, Node, Numeral, Quoted, names_in, show
 
 IRRATIONAL_DIGITS = 40
 """An exact fit takes logarithms, roots and the like to at least this many digits."""
@@ -37,6 +37,7 @@ _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
 }
 # NumPy and mpmath both have these, by the same names.
 _FUNCTIONS = ("log", "log10", "log1p", "exp", "expm1", "sqrt", "sin", "cos", "tan")
+_TRUTHS = dict.fromkeys(("TRUE", "T", "True", "1"), True) | dict.fromkeys(("FALSE", "F", "False", "0"), False)
 _FACTORS = ("factor", "as.factor", "C")
 _OTHERS = ("I", "abs", "log2", "mean", "sd", "scale", "poly", "relevel", "offset")
 
@@ -75,8 +76,7 @@ class Variables:
     def _as_numbers(self, node: Node, value: Value) -> Array:
         if isinstance(value, Factor):
             raise DataError(f"{show(node)} must be numeric, but it holds labels such as '{value.levels[0]}'")
-        if np.ndim(value) > 1:
-            raise DataError(f"{show(node)} has several columns, so it can only be a term by itself")
+        _require_one_column(node, value)
         return self.arithmetic.array(value) if np.asarray(value).dtype == bool else value
 
     def _operand(self, node: Node) -> Array:
@@ -167,7 +167,7 @@ class Variables:
             case ("relevel", (x, _), []) | ("relevel", (x,), ["ref"]):
                 return self._relevel(x, [*node.arguments, *options.values()][1])
             case "poly", (x, *degree), ([] | ["raw"] | ["degree"] | ["degree", "raw"]) if len(degree) < 2:
-                raw = options.get("raw") in (Name("TRUE"), Name("T"), Name("True"))
+                raw = _truth(options.get("raw", Name("FALSE")))
                 return self._polynomial(x, degree[0] if degree else options.get("degree", Numeral("1")), raw)
         known = (*_FUNCTIONS, *_FACTORS, *_OTHERS)
         if function in known:
@@ -188,9 +188,14 @@ class Variables:
 
     def _factor(self, node: Node) -> Factor:
         value = self.value(node)
-        return value if isinstance(value, Factor) else Factor(value)
+        if isinstance(value, Factor):
+            return value
+        _require_one_column(node, value)
+        return Factor(value)
 
     def _relevel(self, node: Node, reference: Node) -> Factor:
+        if any(names_in(reference)):
+            raise DataError(f"the baseline of relevel() is a number or a label in quotes, not {show(reference)}")
         factor = self._factor(node)
         level = reference.text if isinstance(reference, Quoted) else level_name(self._operand(reference))
         if level not in factor.levels and self.replayed is None:
@@ -214,3 +219,14 @@ class Variables:
             ratio = square / last
             columns.append(current / self._function("sqrt", self._mean(current**2 * len(x))))
         return np.column_stack(columns)
+
+
+def _require_one_column(node: Node, values: Array) -> None:
+    if np.ndim(values) > 1:
+        raise DataError(f"{show(node)} has several columns, so it can only be a term by itself")
+
+
+def _truth(node: Node) -> bool:
+    if show(node) not in _TRUTHS:
+        raise DataError(f"expected TRUE or FALSE, not {show(node)}")
+    return _TRUTHS[show(node)]

@@ -135,6 +135,10 @@ def test_selection_drops_an_aliased_term_and_keeps_the_parts_of_an_interaction()
         ("y ~ I(1/(x - x))", "infinite in row 1"),
         ("y ~ I(x^9^9^9)", "infinite"),
         ("y ~ factor(x > 0)", "only one level"),
+        ("y ~ log(x, base = e)", "there is no column 'e'"),
+        ("y ~ poly(x, 2, raw = yes)", "expected TRUE or FALSE, not yes"),
+        ("y ~ factor(poly(x, 2))", "has several columns"),
+        ("y ~ relevel(g, x)", "a number or a label in quotes, not x"),
         ("y ~ poly(x, 1000)", "from 1 to 100"),
         ("y ~ " + "(" * 10_000, "too deeply"),
         ("y ~ " + "*".join(f"I(x + {i})" for i in range(40)), "too many terms"),
@@ -145,3 +149,22 @@ def test_selection_drops_an_aliased_term_and_keeps_the_parts_of_an_interaction()
 def test_a_bad_formula_is_named(formula, message, precision):
     with pytest.raises(DataError, match=message):
         numeric.lm(formula, DATA, precision=precision)
+
+
+POWERS = {"x": [2, 9, 64, 10], "b": [2, 3, 4, 10], "y": [3, 6, 9, 3]}
+
+
+@pytest.mark.parametrize("term", ["log(x, b)", "log(x, base = b)"])
+def test_a_column_may_be_the_base_of_a_logarithm(term):
+    assert numeric.lm(f"y ~ 0 + {term}", POWERS).coef == pytest.approx([3])
+
+
+@pytest.mark.parametrize("raw", ["TRUE", "T", "1"])
+def test_raw_powers(raw):
+    fit = numeric.lm(f"I(1 + 2 * x + 3 * x^2) ~ poly(x, 2, raw = {raw})", POWERS)
+    assert fit.coef == pytest.approx([1, 2, 3])
+
+
+def test_a_prediction_needs_rows():
+    with pytest.raises(DataError, match="no columns"):
+        numeric.lm("y ~ 1", POWERS).predict({})

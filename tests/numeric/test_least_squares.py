@@ -201,3 +201,16 @@ def test_bad_input_is_named(changes, message):
 def test_shapiro_wilk_agrees_with_scipy(n):
     sample = np.random.default_rng(n).gamma(3, size=n)
     assert numeric.shapiro(sample) == pytest.approx(tuple(shapiro(sample)), rel=1e-5)
+
+
+@pytest.mark.parametrize("precision", ["float", "exact"])
+@pytest.mark.parametrize("weights", [0, -1, [1, 2, 3]])
+def test_the_closed_form_checks_the_weights_of_a_prediction(weights, precision):
+    with pytest.raises(DataError, match="weights of a prediction"):
+        numeric.simple([1, 2, 4], [1, 3, 2], precision=precision).predict([1, 2], weights=weights)
+
+
+def test_a_float_fit_is_not_compared_with_an_exact_one():
+    data = {"x": [1, 2, 4], "y": [1, 3, 2]}
+    with pytest.raises(DataError, match="less precision"):
+        numeric.compare(numeric.lm("y ~ 1", data), numeric.lm("y ~ x", data, precision="exact"))
