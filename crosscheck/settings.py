@@ -33,6 +33,12 @@ class Settings:
     baseline: Path | None = None
     lang: str = "en"
 
+    def __post_init__(self) -> None:
+        """From Python they come unchecked, and a path may come as a string."""
+        _language(self.lang)
+        object.__setattr__(self, "baseline", self.baseline and Path(self.baseline))
+        object.__setattr__(self, "data", {name: Path(path) for name, path in self.data.items()})
+
     def excludes(self, path: str) -> bool:
         if not self.exclude:
             return False

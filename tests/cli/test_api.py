@@ -56,3 +56,10 @@ def test_without_its_option_the_plugin_loads_and_collects_nothing(write):
     loaded = "[name for name in sys.modules if name.startswith('crosscheck.')]"
     write("test_it.py", f"import sys\ndef test_it(): assert {loaded} == ['crosscheck.pytest_plugin']")
     assert run_pytest().splitlines()[-1].startswith("1 passed")
+
+
+def test_settings_from_python_take_a_path_as_a_string_and_refuse_an_unknown_language(write):
+    run("check", write("a.md", WRONG), "--baseline", "known.json")
+    assert crosscheck.check("a.md", settings=crosscheck.Settings(baseline="known.json")).ok
+    with pytest.raises(crosscheck.InputError, match="choose from en, es"):
+        crosscheck.Settings(lang="fr")
