@@ -47,7 +47,8 @@ class Example:
 
     @classmethod
     def read(cls, path: Path, lets: Sequence[str], derivations: Sequence[Derivation], **options: Any) -> Example:
-        names = sorted({name_of(symbol) for derivation in derivations for symbol in _needs(derivation)})
+        needs = [symbol for derivation in derivations for symbol in _needs(derivation)]
+        names = sorted({name_of(symbol) for symbol in needs if symbol.domain not in _SIZES})  # the table gives sizes
         given = {}
         for name, _, value in (let.partition("=") for let in lets):
             if not value.strip():
@@ -88,8 +89,11 @@ class Example:
         if axes == 1:
             is_data = symbol.indices or not any(size.domain is Domain.COUNT for size in symbol.shape[0].symbols)
             return [column] if is_data and (column := self.columns.of_vector(name)) else None
-        if name in self.columns.lets and self.columns.lets[name] not in self.table:
-            return _number(name, self.columns.lets[name])
+        given = self.columns.lets.get(name)
+        # `--let y=height` is not meant for a derivation in which y is one number.
+        is_for_a_column = given in self.table and name not in ("x0", "alpha")
+        if given and not is_for_a_column:
+            return _number(name, given)
         if name == "x0" and (column := self.columns.of_vector("x")):
             return next(value for value in self.table[column] if isinstance(value, Decimal))
         return _USUAL_ALPHA if name == "alpha" else None
@@ -116,7 +120,8 @@ class Example:
             if isinstance(source, list):
                 columns = [self.table[column][complete] for column in source]
                 values[name] = columns[0] if _axes(symbol) == 1 else np.column_stack([[Decimal(1)] * rows, *columns])
-                if _axes(symbol) == 2 and isinstance(width := symbol.shape[not symbol.indices], Symbol):
+                width = symbol.shape[0 if symbol.indices else 1]  # an indexed vector is one row of the design
+                if _axes(symbol) == 2 and isinstance(width, Symbol):
                     values[name_of(width)] = len(columns) + 1
             elif source is not None:
                 values[name] = source

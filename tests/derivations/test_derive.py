@@ -134,6 +134,8 @@ def test_worked_matrices_use_the_data_as_they_are(run, table, name):
         ("slope", "x,y\n1,2\n1,5\n1,4", [], "has no value on these data"),
         ("slope", "x,y\n1,2\n2,5\n3,4", ["--let", "x=z"], "unknown column `z`"),
         ("slope", "x,y\n1,2\n2,5\n3,4", ["--let", "k=1"], "unknown symbol `k`"),
+        ("slope", "x,y\n1,2\n2,5\n3,4", ["--let", "n=2"], "unknown symbol `n`"),
+        ("prediction-interval", "x,y\n1,2\n2,5\n3,4", ["--let", "x_0=y"], "x0 is one number"),
         ("slope", "x,y\n1,2\n2,1e99\n3,4", [], "in size"),
         ("weighted-means", "x,y\n1,2\n2,5\n3,4", [], "there is no value for w"),
         ("weighted-means", "x,y,w\n1,2,1\n2,5,-1\n3,4,1", [], "w must be positive"),
