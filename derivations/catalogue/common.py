@@ -27,6 +27,12 @@ MODEL = Text("by the model", "por el modelo")
 INDEPENDENCE = Text("independent errors", "errores independientes")
 NORMAL_EQUATIONS = Text("normal equations", "ecuaciones normales")
 LOGARITHM = Text("logarithm of a product", "logaritmo de un producto")
+ADD_THE_FIT = Text("add and subtract the fit", "se suma y se resta el ajuste")
+DIVIDE_BY_N = Text("divide by n", "se divide por n")
+FIRST_EQUATION = Text("first equation", "primera ecuación")
+INTERCEPT_VALUE = Text("value of the intercept", "valor del intercepto")
+SLOPE_VALUE = Text("value of the slope", "valor de la pendiente")
+LINEAR_MAP = Text("variance of a linear map", "varianza de una transformación lineal")
 CRAMER = Text("Cramer's rule", "regla de Cramer")
 DERIVATIVES_VANISH = Text(
     "Suppose that the estimates make both derivatives vanish:",

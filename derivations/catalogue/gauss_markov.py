@@ -6,6 +6,7 @@ from derivations.catalogue.common import (
     COLLECT,
     DEFINITION,
     EXPAND,
+    LINEAR_MAP,
     LINEARITY,
     MODEL,
     NORMAL_EQUATIONS,
@@ -57,10 +58,7 @@ def gauss_markov_unbiased(d: Derivation) -> None:
 def gauss_markov_variance(d: Derivation) -> None:
     _take_estimable(d)
     d.start(Var(lam.T * b))
-    d.equals(
-        lam.T * G * X.T * Var(y) * X * G.T * lam,
-        Text("variance of a linear map", "varianza de una transformación lineal"),
-    )
+    d.equals(lam.T * G * X.T * Var(y) * X * G.T * lam, LINEAR_MAP)
     d.equals(sigma**2 * lam.T * G * X.T * X * G.T * lam, MODEL)
     d.equals(sigma**2 * lam.T * G * H.T * lam, DEFINITION)
     d.equals(sigma**2 * lam.T * G * lam, ESTIMABILITY)

@@ -7,6 +7,7 @@ from sympy import Eq, Sum, Symbol, sqrt, symbols
 from derivations.catalogue.common import (
     DEFINITION,
     INDEPENDENCE,
+    INTERCEPT_VALUE,
     LINEARITY,
     MODEL,
     SIMPLIFY,
@@ -40,15 +41,14 @@ LINEAR_FORM = Text("linear in normal errors", "lineal en errores normales")
 STUDENTISE = Text("normal over an independent chi", "normal entre una chi independiente")
 INVERT = Text("invert the pivot", "se invierte el pivote")
 VARIANCE_OF_SUM = Text("variance of a sum", "varianza de una suma")
+DEVIATIONS = Text("deviations sum to zero", "las desviaciones suman cero")
 WRONG_DF = "a line with an intercept leaves n − 2 degrees of freedom, not n − 1"
 NO_SIGMA = "the sum of squares must be divided by σ², not by its degrees of freedom"
 
 
 @derivation(Text("Mean and variance of the slope", "Media y varianza de la pendiente"), FIT, as_written=True)
 def slope_moments(d: Derivation) -> None:
-    d.state(
-        Eq(b1, 1 / Sxx * Sum((x[i] - xbar) * y[i], i)), Text("deviations sum to zero", "las desviaciones suman cero")
-    )
+    d.state(Eq(b1, 1 / Sxx * Sum((x[i] - xbar) * y[i], i)), DEVIATIONS)
 
     d.start(E(b1))
     d.equals(1 / Sxx * Sum((x[i] - xbar) * E(y[i]), i), LINEARITY)
@@ -70,7 +70,7 @@ def intercept_moments(d: Derivation) -> None:
 
     d.start(Cov(ybar, b1))
     d.equals(sigma**2 / (n * Sxx) * Sum(x[i] - xbar, i), INDEPENDENCE)
-    d.equals(0, Text("deviations sum to zero", "las desviaciones suman cero"))
+    d.equals(0, DEVIATIONS)
 
     d.start(Var(b0))
     d.equals(Var(ybar) - 2 * xbar * Cov(ybar, b1) + xbar**2 * Var(b1), VARIANCE_OF_SUM)
@@ -161,7 +161,7 @@ def mean_response_interval(d: Derivation) -> None:
     d.define(mu0, beta0 + beta1 * x0)
     d.define(yhat0, b0 + b1 * x0)
     d.start(Var(yhat0))
-    d.equals(Var(ybar + b1 * (x0 - xbar)), Text("value of the intercept", "valor del intercepto"))
+    d.equals(Var(ybar + b1 * (x0 - xbar)), INTERCEPT_VALUE)
     d.equals(Var(ybar) + (x0 - xbar) ** 2 * Var(b1), Text("uncorrelated terms", "términos incorrelacionados"))
     d.equals(sigma**2 * spread, SUBSTITUTE)
     d.define(mean_error, s * sqrt(spread))

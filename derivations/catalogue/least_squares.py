@@ -3,12 +3,17 @@
 from sympy import Derivative, Eq, Function, Sum
 
 from derivations.catalogue.common import (
+    ADD_THE_FIT,
     CHAIN_RULE,
     COLLECT,
     DEFINITION,
+    DIVIDE_BY_N,
     EXPAND,
+    FIRST_EQUATION,
+    INTERCEPT_VALUE,
     NORMAL_EQUATIONS,
     SIMPLIFY,
+    SLOPE_VALUE,
     SPLIT_SUM,
     SSE,
     SUBSTITUTE,
@@ -93,9 +98,9 @@ def normal_equations(d: Derivation) -> None:
 @derivation(Text("The intercept", "El intercepto"), SAMPLE, as_written=True)
 def intercept(d: Derivation) -> None:
     suppose_stationary(d)
-    d.state(Eq(Sum(y[i], i) - n * b0 - b1 * Sum(x[i], i), 0), Text("first equation", "primera ecuación"))
+    d.state(Eq(Sum(y[i], i) - n * b0 - b1 * Sum(x[i], i), 0), FIRST_EQUATION)
     d.hence(Eq(n * b0, Sum(y[i], i) - b1 * Sum(x[i], i)), COLLECT)
-    d.hence(Eq(b0, ybar - b1 * xbar), Text("divide by n", "se divide por n"))
+    d.hence(Eq(b0, ybar - b1 * xbar), DIVIDE_BY_N)
     d.computes(intercept=ybar - b1 * xbar)
 
 
@@ -103,7 +108,7 @@ def intercept(d: Derivation) -> None:
 def slope(d: Derivation) -> None:
     suppose_stationary(d)
     products, squares = Sum(x[i] * y[i], i), Sum(x[i] ** 2, i)
-    d.state(Eq(b0, ybar - b1 * xbar), Text("first equation", "primera ecuación"))
+    d.state(Eq(b0, ybar - b1 * xbar), FIRST_EQUATION)
     d.state(Eq(b1 * squares, products - b0 * Sum(x[i], i)), Text("second equation", "segunda ecuación"))
     d.hence(Eq(b1 * squares, products - n * xbar * (ybar - b1 * xbar)), SUBSTITUTE)
     d.hence(Eq(b1 * (squares - n * xbar**2), products - n * xbar * ybar), COLLECT)
@@ -122,12 +127,12 @@ def residuals(d: Derivation) -> None:
     )
     d.start(Sum(e[i], i))
     d.equals(n * ybar - n * b0 - n * b1 * xbar, SPLIT_SUM)
-    d.equals(0, Text("value of the intercept", "valor del intercepto"))
+    d.equals(0, INTERCEPT_VALUE)
 
     d.start(Sum(x[i] * e[i], i))
     d.equals(Sum((x[i] - xbar) * e[i], i), Text("the residuals sum to zero", "los residuos suman cero"))
     d.equals(Sxy - b1 * Sxx, EXPAND)
-    d.equals(0, Text("value of the slope", "valor de la pendiente"))
+    d.equals(0, SLOPE_VALUE)
     d.computes(sse=Sum(e[i] ** 2, i))
 
 
@@ -136,10 +141,7 @@ def minimum(d: Derivation) -> None:
     gap = b0 - beta0 + (b1 - beta1) * x[i]
     d.define(S(beta0, beta1), Sum((y[i] - beta0 - beta1 * x[i]) ** 2, i))
     d.start(S(beta0, beta1))
-    d.equals(
-        Sum((e[i] + b0 - beta0 + (b1 - beta1) * x[i]) ** 2, i),
-        Text("add and subtract the fit", "se suma y se resta el ajuste"),
-    )
+    d.equals(Sum((e[i] + b0 - beta0 + (b1 - beta1) * x[i]) ** 2, i), ADD_THE_FIT)
     d.equals(Sum(e[i] ** 2, i) + Sum(gap**2, i), NORMAL_EQUATIONS)
     d.at_least(Sum(e[i] ** 2, i), Text("squares are not negative", "los cuadrados no son negativos"))
     d.equals(SSE, DEFINITION)

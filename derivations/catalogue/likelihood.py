@@ -7,7 +7,9 @@ from derivations.catalogue.common import (
     COLLECT,
     CRAMER,
     DEFINITION,
+    DIVIDE_BY_N,
     EXPAND,
+    FIRST_EQUATION,
     LINEARITY,
     LOGARITHM,
     SIMPLIFY,
@@ -88,7 +90,7 @@ def ml_coefficients(d: Derivation) -> None:
         )
     )
     d.state(Eq(b1, Sxy / Sxx), CRAMER)
-    d.state(Eq(b0, ybar - b1 * xbar), Text("first equation", "primera ecuación"))
+    d.state(Eq(b0, ybar - b1 * xbar), FIRST_EQUATION)
     d.computes(intercept=b0, slope=b1)
 
     d.misprint(
@@ -111,7 +113,7 @@ def ml_variance(d: Derivation) -> None:
         ),
     )
     d.state(Eq(n * variance_hat, SSE), Text("clear the denominators", "se eliminan los denominadores"))
-    d.hence(Eq(variance_hat, SSE / n), Text("divide by n", "se divide por n"))
+    d.hence(Eq(variance_hat, SSE / n), DIVIDE_BY_N)
     d.computes(ml_variance=variance_hat)
 
 

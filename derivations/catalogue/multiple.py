@@ -16,6 +16,7 @@ from sympy import (
 from derivations.catalogue.common import (
     COLLECT,
     EXPAND,
+    LINEAR_MAP,
     LINEARITY,
     LOGARITHM,
     MODEL,
@@ -36,7 +37,6 @@ V, Sigma = MatrixSymbol("V", n, n), MatrixSymbol(r"\Sigma", n, n)
 
 SCALAR = Text("a scalar is its own transpose", "un escalar es su propia traspuesta")
 GRADIENTS = Text("gradients of the two forms", "gradientes de las dos formas")
-LINEAR_MAP = Text("variance of a linear map", "varianza de una transformación lineal")
 INVERT = Text("full rank", "rango completo")
 GRADIENT_VANISHES = Text(
     "Suppose that the estimate makes the gradient vanish:", "Supongamos que el estimador anula el gradiente:"

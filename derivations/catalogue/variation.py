@@ -3,10 +3,13 @@
 from sympy import Abs, Eq, Sum, Symbol, sqrt
 
 from derivations.catalogue.common import (
+    ADD_THE_FIT,
     DEFINITION,
     EXPAND,
+    INTERCEPT_VALUE,
     NORMAL_EQUATIONS,
     SIMPLIFY,
+    SLOPE_VALUE,
     SSE,
     SSR,
     SST,
@@ -30,16 +33,13 @@ DECOMPOSITION = Text("the sums of squares add up", "las sumas de cuadrados se su
 @derivation(Text("The sums of squares", "Las sumas de cuadrados"), FIT, as_written=True)
 def sums_of_squares(d: Derivation) -> None:
     d.start(SST)
-    d.equals(
-        Sum((group(yhat[i] - ybar) + group(y[i] - yhat[i])) ** 2, i),
-        Text("add and subtract the fit", "se suma y se resta el ajuste"),
-    )
+    d.equals(Sum((group(yhat[i] - ybar) + group(y[i] - yhat[i])) ** 2, i), ADD_THE_FIT)
     d.equals(SSR + 2 * Sum((yhat[i] - ybar) * e[i], i) + SSE, EXPAND)
     d.equals(SSR + 2 * (b0 - ybar) * Sum(e[i], i) + 2 * b1 * Sum(x[i] * e[i], i) + SSE, SUBSTITUTE)
     d.equals(SSR + SSE, NORMAL_EQUATIONS)
 
     d.start(SSR)
-    d.equals(Sum((b1 * (x[i] - xbar)) ** 2, i), Text("value of the intercept", "valor del intercepto"))
+    d.equals(Sum((b1 * (x[i] - xbar)) ** 2, i), INTERCEPT_VALUE)
     d.equals(b1**2 * Sxx, DEFINITION)
     d.computes(sst=SSR + SSE, ssr=b1**2 * Sxx, sse=SSE)
 
@@ -69,7 +69,7 @@ def r_squared(d: Derivation) -> None:
     d.say(Text("It is the square of the correlation $r$:", "Es el cuadrado de la correlación $r$:"))
     d.start(R2)
     d.equals(b1**2 * Sxx / SST, SUBSTITUTE)
-    d.equals(Sxy**2 / (Sxx * SST), Text("value of the slope", "valor de la pendiente"))
+    d.equals(Sxy**2 / (Sxx * SST), SLOPE_VALUE)
     d.equals(r**2, DEFINITION)
     d.state(Eq(sqrt(R2), Abs(r)), Text("a root is never negative", "una raíz nunca es negativa"))
     d.computes(r2=Sxy**2 / (Sxx * SST))
