@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
+from functools import cached_property
 from operator import attrgetter
 from typing import Any, cast
 
@@ -34,11 +35,11 @@ class Fitted:
     def __getattr__(self, name: str) -> Any:
         return getattr(self.fit, name)
 
-    @property
+    @cached_property
     def at_first(self) -> Prediction:
         return self.fit.predict(self.first_row, LEVEL)
 
-    @property
+    @cached_property
     def at_new(self) -> Prediction:
         return self.fit.predict(self.new_row, LEVEL)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import textwrap
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
@@ -65,8 +65,7 @@ def _quantities(verification: Verification, checks: Sequence[Check]) -> list[dic
             "agrees": agreement.disagreement is None,
             "disagreement": agreement.disagreement and str(agreement.disagreement),
         }
-        for check in checks
-        for agreement in [verification.agreements[check]]
+        for check, agreement in _agreements(verification, checks).items()
     ]
 
 
@@ -75,37 +74,60 @@ def _forms(agreements: Sequence[Agreement]) -> list[str]:
 
 
 def as_text(verification: Verification, options: Options) -> Iterator[str]:
-    def styled(text: str, **style: Any) -> str:
-        return click.style(text, **style) if options.colour else text
-
-    def paragraph(text: str, indent: str = "    ") -> str:
-        return textwrap.fill(one_line(text), options.width, initial_indent=indent, subsequent_indent="    ")
-
-    entries = [(each.derivation.name, each.proved, checks_of(each.derivation)) for each in verification.derived]
-    if verification.underived:
-        entries.append((_UNDERIVED, {}, list(verification.underived)))
-    rows = [
-        _row(name, [*proved.values()], [verification.agreements[c] for c in checks]) for name, proved, checks in entries
+    entries = [
+        _Entry(each.derivation.name, [*each.proved.values()], _agreements(verification, checks_of(each.derivation)))
+        for each in verification.derived
     ]
+    if verification.underived:
+        entries.append(_Entry(_UNDERIVED, [], _agreements(verification, verification.underived)))
+    failures = (_paragraph(f"error: {failure}", options.width, "") for failure in _failures(verification, entries))
+    lines = [
+        *_table(entries),
+        *_misprints(verification, options.width),
+        *("\n" + click.style(failure, fg="red") for failure in failures),
+        "\n" + click.style(_summary(verification), bold=True),
+    ]
+    yield from lines if options.colour else map(click.unstyle, lines)
+
+
+class _Entry(NamedTuple):
+    name: str
+    steps: list[bool]  # whether each is proved
+    agreements: dict[Check, Agreement]
+
+
+def _agreements(verification: Verification, checks: Sequence[Check]) -> dict[Check, Agreement]:
+    return {check: verification.agreements[check] for check in checks}
+
+
+def _paragraph(text: str, width: int, indent: str = "    ") -> str:
+    return textwrap.fill(one_line(text), width, initial_indent=indent, subsequent_indent="    ")
+
+
+def _table(entries: Sequence[_Entry]) -> Iterator[str]:
+    rows = [_row(name, steps, [*agreements.values()]) for name, steps, agreements in entries]
     widths = [max(map(len, column)) for column in zip(_HEADER, *rows, strict=True)]
     for row in (_HEADER, *rows):
         line = "  ".join(map(str.ljust, row, widths)).rstrip()
-        yield styled(line, bold=row is _HEADER, fg="red" if "FAILED" in line else None)
+        yield click.style(line, bold=row is _HEADER, fg="red" if "FAILED" in line else None)
 
+
+def _misprints(verification: Verification, width: int) -> Iterator[str]:
     if verification.misprints:
-        yield "\n" + styled("Misprints", bold=True)
+        yield "\n" + click.style("Misprints", bold=True)
     for derivation, misprint, refutation in verification.misprints:
         yield "\n  " + one_line(f"{misprint.place.title}, {misprint.place.section} (see {derivation.name})")
-        yield paragraph(misprint.note[:1].upper() + misprint.note[1:] + ".")
-        yield paragraph(f"Refuted: {refutation}.") if refutation else styled("    NOT REFUTED", fg="red")
+        yield _paragraph(misprint.note[:1].upper() + misprint.note[1:] + ".", width)
+        yield _paragraph(f"Refuted: {refutation}.", width) if refutation else click.style("    NOT REFUTED", fg="red")
 
-    failures = [failure for derived in verification.derived for failure in derived.failures()]
-    for name, _, checks in entries:
-        differing = ((check, verification.agreements[check].disagreement) for check in checks)
-        failures += [f"{check.name} of {name}: {disagreement}" for check, disagreement in differing if disagreement]
-    for failure in failures:
-        yield "\n" + styled(paragraph(f"error: {failure}", ""), fg="red")
-    yield "\n" + styled(_summary(verification), bold=True)
+
+def _failures(verification: Verification, entries: Sequence[_Entry]) -> Iterator[str]:
+    for derived in verification.derived:
+        yield from derived.failures()
+    for entry in entries:
+        for check, agreement in entry.agreements.items():
+            if agreement.disagreement:
+                yield f"{check.name} of {entry.name}: {agreement.disagreement}"
 
 
 def _row(name: str, steps: Sequence[bool], agreements: Sequence[Agreement]) -> tuple[str, ...]:

@@ -60,7 +60,7 @@ class Trial:
     checks: Collection[Check]
     _fits: dict[Route, Fitted] = field(default_factory=dict)
 
-    @property
+    @cached_property
     def routes(self) -> list[Route]:
         forms = ("matrix", "closed") if self.kind in (Kind.LINE, Kind.WEIGHTED) else ("matrix",)
         return [Route(form, "exact") for form in forms] + [Route(form, "float") for form in forms]
@@ -112,10 +112,12 @@ class Trial:
                 truth = list(matrices.entries(self._instance.value(check.formula)))
             except Unevaluable as error:
                 return Disagreement(Route("symbolic", "exact"), f"no value ({error.reason})", "a number", self.problem)
+        scale = None
         for route in self.routes:
             try:
                 found = np.ravel(quantity.read(self._fitted(route))).tolist()
-                scale = np.ravel(FLOAT.array(quantity.scale(self._fitted(self.routes[0]))))
+                if scale is None:  # from the first route, which is exact
+                    scale = np.ravel(FLOAT.array(quantity.scale(self._fitted(route))))
             except Exception as error:  # a route that crashes has a bug like any other
                 return Disagreement(route, repr(error), _shown(truth), self.problem)
             truth = truth or [
