@@ -11,6 +11,7 @@ from typing import Any
 import click
 
 from crosscheck.claims import Rule
+from crosscheck.commands import shared
 from crosscheck.parallel import run_jobs
 from crosscheck.report.formats import FORMATS
 from crosscheck.run import Request, Run
@@ -37,7 +38,7 @@ def _rules(_: click.Context, __: click.Parameter, lists: tuple[str, ...]) -> fro
 
 @click.command()
 @click.argument("paths", nargs=-1)
-@click.option("-v", "--verbose", is_flag=True, help="Show every claim, not only the refuted and suspect ones.")
+@shared.verbose
 @click.option("--format", type=click.Choice(FORMATS), default="text", help="latex and markdown give an errata sheet.")
 @click.option("-o", "--output", type=_FILE, help="Write the report to this file.")
 @click.option("--lang", type=click.Choice(LANGUAGES), help="The language of the errata sheet.")

@@ -6,6 +6,7 @@ from importlib.resources import files
 
 import click
 
+from crosscheck.commands import shared
 from crosscheck.read import read_text
 from crosscheck.report.formats import FORMATS, render
 from crosscheck.report.options import Options
@@ -14,7 +15,7 @@ from crosscheck.settings import Settings
 
 
 @click.command()
-@click.option("-v", "--verbose", is_flag=True, help="Show every claim, not only the refuted and suspect ones.")
+@shared.verbose
 @click.option("--format", type=click.Choice(FORMATS), default="text", help="As for `crosscheck check`.")
 @click.option("--source", is_flag=True, help="Print the notes themselves, to save and try things on.")
 def demo(verbose: bool, format: str, source: bool) -> None:

@@ -7,8 +7,10 @@ from pathlib import Path
 
 import click
 
+from crosscheck.commands import shared
 from crosscheck.plain import one_line
 from crosscheck.report.terminal import say
+from crosscheck.settings import LANGUAGES
 from crosscheck.source import InputError
 
 
@@ -22,11 +24,11 @@ from crosscheck.source import InputError
     "--format", "form", type=click.Choice(["markdown", "latex", "json"]), default="markdown", show_default=True
 )
 @click.option("--fragment", is_flag=True, help="LaTeX without a preamble, to \\input. It needs amsmath.")
-@click.option("--lang", type=click.Choice(["en", "es"]), default="en", show_default=True)
+@click.option("--lang", type=click.Choice(LANGUAGES), default="en", show_default=True)
 @click.option("--data", type=click.Path(path_type=Path), metavar="FILE", help="Add a worked example from a table.")
 @click.option("--let", "lets", multiple=True, metavar="SYMBOL=VALUE", help="A column or a number for the example.")
-@click.option("--sheet", metavar="NAME", help="The sheet to read, if a workbook has several.")
-@click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark, if the file leaves it in doubt.")
+@shared.sheet
+@shared.decimal
 def derive(
     names: tuple[str, ...],
     listing: bool,

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from crosscheck.commands import shared
 from crosscheck.report.terminal import say
 from crosscheck.source import InputError
 
@@ -18,8 +19,8 @@ from crosscheck.source import InputError
 @click.option("--anova", is_flag=True, help="Add the sequential analysis of variance.")
 @click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", show_default=True)
 @click.option("--plot", type=click.Path(path_type=Path), metavar="FILE", help="Draw the fit and four diagnostics.")
-@click.option("--sheet", metavar="NAME", help="The sheet to read, if a workbook has several.")
-@click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark, if the file leaves it in doubt.")
+@shared.sheet
+@shared.decimal
 def fit(
     data: Path,
     formula: str,

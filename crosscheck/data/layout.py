@@ -47,8 +47,10 @@ def _without_preamble(rows: list[Row]) -> list[Row]:
         if _filled(entry) > 2 or marks_of(entry.cells[0]):
             break
         set_apart = row.line > entry.line + 1 or _filled(row) > 2
-        if set_apart and _names_in(row) > 1 and not _has_numbers(row) and _has_numbers(following):
-            return rows if _filled(row) < _filled(following) - 1 or row.cells == rows[0].cells else rows[i:]
+        heads_numbers = _names_in(row) > 1 and not _has_numbers(row) and _has_numbers(following)
+        if set_apart and heads_numbers:
+            is_too_narrow, is_repeated = _filled(row) < _filled(following) - 1, row.cells == rows[0].cells
+            return rows if is_too_narrow or is_repeated else rows[i:]
     return rows
 
 
@@ -71,7 +73,8 @@ def is_footer(row: Row, above: list[Row]) -> bool:
     label = next(cell.strip() for cell in row.cells if cell.strip())
     if marks_of(label) or is_missing(label) or any(row.cells[0] == other.cells[0] != "" for other in above):
         return False
-    return bool(_SUMMARY.fullmatch(label)) or (_filled(row) == 1 and " " in label and _filled(above[0]) > 1)
+    is_note = _filled(row) == 1 and " " in label and _filled(above[0]) > 1
+    return is_note or bool(_SUMMARY.fullmatch(label))
 
 
 def _filled(row: Row) -> int:

@@ -109,29 +109,35 @@ class Translator:
     def _learn_roles(self, expr: Any) -> None:
         """A plain symbol is an index where a sum runs over it, and a size where it counts terms or rows."""
         for node in sympy.preorder_traversal(expr):
-            sizes, indices = [], []
-            if isinstance(node, sympy.Sum | sympy.Product):
-                for bound, _, upper in node.limits:
-                    self.limits.setdefault(bound.name, upper)
-                    indices.append(bound)
-                    sizes.append(upper)
-            elif isinstance(node, functions.Matrix) and node.args[0].name in (functions.SUM, functions.PRODUCT):
-                indices.append(node.args[2])
-            elif isinstance(node, sympy.Idx):
-                indices.append(node)
-                if node.upper is not None:
-                    self.limits.setdefault(node.name, node.upper)
-                    sizes.append(node.upper)
-            elif isinstance(node, sympy.Indexed):
-                indices += [symbol for symbol in node.indices if symbol.is_Symbol and symbol.name not in _SAMPLE_SIZES]
-                indices = [symbol for symbol in indices if self.domains.get(symbol.name) is not Domain.COUNT]
-            elif isinstance(node, sympy.MatrixSymbol | sympy.Identity | sympy.OneMatrix):
-                sizes += node.shape
+            indices, sizes = self._roles_in(node)
             for symbol in indices:
                 self.declare(symbol.name, Domain.INDEX)
             for symbol in sympy.Tuple(*sizes).free_symbols:
                 if self.domains.get(symbol.name) not in (Domain.INDEX, Domain.SAMPLE_SIZE, Domain.COUNT):
                     self.declare(symbol.name, _size_domain(symbol.name))
+
+    def _roles_in(self, node: Any) -> tuple[list[Any], list[Any]]:
+        """The indices and the sizes that this node shows. An index keeps the first limit that it is given."""
+        match node:
+            case sympy.Sum() | sympy.Product():
+                for bound, _, upper in node.limits:
+                    self.limits.setdefault(bound.name, upper)
+                return [bound for bound, _, _ in node.limits], [upper for _, _, upper in node.limits]
+            case functions.Matrix() if node.args[0].name in (functions.SUM, functions.PRODUCT):
+                return [node.args[2]], []
+            case sympy.Idx() if node.upper is None:
+                return [node], []
+            case sympy.Idx():
+                self.limits.setdefault(node.name, node.upper)
+                return [node], [node.upper]
+            case sympy.Indexed():
+                return [symbol for symbol in node.indices if symbol.is_Symbol and not self._is_size(symbol.name)], []
+            case sympy.MatrixSymbol() | sympy.Identity() | sympy.OneMatrix():
+                return [], list(node.shape)
+        return [], []
+
+    def _is_size(self, name: str) -> bool:
+        return name in _SAMPLE_SIZES or self.domains.get(name) is Domain.COUNT
 
     def _symbol(self, symbol: Any, indices: tuple[Expr, ...] = (), shape: Shape = SCALAR) -> Symbol:
         positive = Domain.POSITIVE if symbol.is_positive else Domain.REAL

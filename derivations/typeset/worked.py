@@ -81,7 +81,8 @@ def _formulas(derivation: Derivation) -> Iterator[tuple[Expr | None, Expr]]:
                 yield from ((None, end) for end in (estimate - interval.margin, estimate + interval.margin))
             case Step(Relation(left, sign, right), link=link):
                 head = None if sign != "=" else head if link is Link.CONTINUES else left
-                if head is not None and not (isinstance(following, Step) and following.link is not Link.OPENS):
+                goes_on = isinstance(following, Step) and following.link is not Link.OPENS
+                if head is not None and not goes_on:
                     is_name = isinstance(head, Symbol) or any(map(_is_abstract, walk([head])))
                     yield (head, right) if is_name else (None, head)
 

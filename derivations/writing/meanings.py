@@ -117,14 +117,11 @@ def on_data(closed: Expr) -> Expr:
     """The same, with each matrix read entry by entry: the evaluator builds special ones from other numbers."""
 
     def plain(node: Expr) -> Expr:
-        if isinstance(node, Symbol) and node.domain in (Domain.SYMMETRIC, Domain.DEFINITE, Domain.DEFICIENT):
-            return replace(node, domain=Domain.REAL)
-        if (
-            isinstance(node, Pow)
-            and isinstance(node.base, Pow)
-            and (node.base.exponent, node.exponent) == (HALF, lift(2))
-        ):
-            return node.base.base  # so that s² stays rational
+        match node:
+            case Symbol(domain=Domain.SYMMETRIC | Domain.DEFINITE | Domain.DEFICIENT):
+                return replace(node, domain=Domain.REAL)
+            case Pow(Pow(base, root), power) if root is HALF and power is lift(2):
+                return base  # so that s² stays rational
         return node
 
     return rewrite(observed(closed), plain)
