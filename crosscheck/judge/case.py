@@ -83,18 +83,18 @@ class Case:
         if self.mood.is_loose:
             return []
         if trial.best.error:
-            return [Kind.TRANSPOSE, Kind.ORDER]
+            return [Kind.TRANSPOSE, Kind.ORDER, Kind.BRACKETS, Kind.SIBLING]
         if self.mood.conditional:
             return list(_TELLING)
         if trial.best.reading.opaque:
-            return [*_TELLING, Kind.FACTOR]
-        return [*_TELLING, Kind.ORDER, Kind.FACTOR, Kind.SIBLING]
+            return [*_TELLING, Kind.FACTOR, Kind.BRACKETS]
+        return [*_TELLING, Kind.ORDER, Kind.FACTOR, Kind.BRACKETS, Kind.SIBLING]
 
     def held(self, trial: Trial, span: Span, against: Span | None) -> Claim:
-        """The verdict where some reading holds. A special case is no excuse for a sign that is wrong in general."""
+        """The verdict where some reading holds. A special case is no excuse for a sign or a factor that is wrong in general."""
         assert trial.held
         if trial.is_hedged and trial.best.is_plain and trial.best.fails:
-            repairs = self.repairs(trial, [len(trial.best.goal.sides) - 1], [Kind.SIGN])
+            repairs = self.repairs(trial, [len(trial.best.goal.sides) - 1], [Kind.SIGN, Kind.FACTOR])
             if repairs and repairs[0].is_evidence:
                 return self.verdicts.refuted(trial, span, repairs, against)
         self.context.keep(trial.held)

@@ -16,6 +16,7 @@ from crosscheck.latex.syntax import Listing, Node, is_mark, names, nodes, spelli
 from crosscheck.notation.calls import has_usual_meaning
 from crosscheck.notation.conventions import roles_for
 from crosscheck.notation.glossary import FUNCTIONS, says
+from crosscheck.notation.mentions import Key
 from crosscheck.notation.reading import Unknown
 from crosscheck.notation.scope import Definition, Facts, Head, head_of
 from crosscheck.notation.statements import is_number, moment_stated
@@ -25,7 +26,16 @@ from derivations.names import plain
 from derivations.shapes import ShapeError
 
 # Slips that leave it the same quantity. With another hat or another symbol it may simply be another one.
-_OF_A_FORMULA = (Kind.SIGN, Kind.DEGREES, Kind.TRANSPOSE, Kind.POWER, Kind.ORDER, Kind.FACTOR, Kind.SIBLING)
+_OF_A_FORMULA = (
+    Kind.SIGN,
+    Kind.DEGREES,
+    Kind.TRANSPOSE,
+    Kind.POWER,
+    Kind.ORDER,
+    Kind.FACTOR,
+    Kind.BRACKETS,
+    Kind.SIBLING,
+)
 _SHORTEST_COPY = 30  # characters; a shorter formula that differs from the last by one edit is a new example
 
 
@@ -41,9 +51,13 @@ def first_definition(case: Case, k: int) -> Claim | None:
     link, scope = case.chain.links[k], case.scope
     for own, body in ((link.left, link.right), (link.right, link.left)):
         head = head_of(own, scope.survey)
-        if head is None or is_number(body) or isinstance(body, Listing) or is_known(case, head):
+        if head is None or is_number(body) or isinstance(body, Listing):
             continue
         key, slots = head.mention.key, head.mention.spelt_slots
+        if (is_known(case, head) and not _is_a_deviation(case, head, body)) or (
+            own is link.right and _is_a_size(case, head)
+        ):
+            continue
         if any(each.key == key and slots in ((), each.spelt_slots) for each in scope.survey.mentions(body)):
             continue
         earlier = (each.key for side in case.chain.sides[:k] for each in scope.survey.mentions(side))
@@ -53,6 +67,19 @@ def first_definition(case: Case, k: int) -> Claim | None:
         is_theorem = own is link.left and not case.mood.defines
         return (is_theorem and _against_later(case, k, head)) or define(case, k, head, body)
     return None
+
+
+def _is_a_deviation(case: Case, head: Head, body: Node) -> bool:
+    """`x_i = X_i - \\bar X` parts two letters that we would otherwise take for one."""
+    key = head.mention.key
+    capital = key._replace(base=key.base.upper())
+    is_new = key != capital and key not in case.scope.definitions and not key.accents and head.arguments is None
+    return is_new and bool(head.mention.slots) and any(each.key == capital for each in case.scope.survey.mentions(body))
+
+
+def _is_a_size(case: Case, head: Head) -> bool:
+    key = head.mention.key
+    return key == Key(key.base) and not head.mention.slots and key.base in (*case.scope.survey.sizes, *"npk")
 
 
 def _against_later(case: Case, k: int, head: Head) -> Claim | None:
@@ -154,7 +181,7 @@ def _slip(case: Case, head: Head, trial: Trial, earlier: Definition | None) -> C
     if not is_certain and not case.chain.lead and (case.mood.conditional or says("another", case.mood.words)):
         return None
     kinds = [kind for kind in case.slips_that_tell(trial) if kind in _OF_A_FORMULA or case.chain.lead]
-    repairs = case.repairs(trial, [1], list(Kind) if is_certain else kinds)
+    repairs = case.repairs(trial, [1], list(Kind) if is_certain else kinds) or _renamings(case, head, trial)
     if not is_certain and not (repairs and repairs[0].is_evidence and not _is_variant(case, repairs, earlier)):
         return None
     _record(case, 0, Definition(head, link.right, link.right.span.start, faulty=True))
@@ -163,9 +190,17 @@ def _slip(case: Case, head: Head, trial: Trial, earlier: Definition | None) -> C
     return case.verdicts.refuted(trial, link.right.span, repairs, link.left.span, rule)
 
 
+def _renamings(case: Case, head: Head, trial: Trial) -> list[Repair]:
+    """The formula may be right, and be that of a sibling or of the square."""
+    is_numbered = any(map(str.isdigit, head.mention.spelt_slots)) or head.mention.is_block
+    is_spread = head.mention.key.base in ("\\sigma", "s", "S")
+    kinds = [Kind.POWER] * is_spread + [Kind.SIBLING] * is_numbered
+    return case.repairs(trial, [0], kinds) if head.arguments is None and not case.mood.is_loose else []
+
+
 def _is_variant(case: Case, repairs: Sequence[Repair], earlier: Definition | None) -> bool:
     """Whether a second formula for the author's own symbol is likelier a second definition than a slip."""
-    if earlier is None or case.chain.lead:
+    if earlier is None or case.chain.lead or repairs[0].side == 0:
         return False
     mended = spelling(repairs[0].attempt.goal.sides[1])
     is_short_copy = len(mended) < _SHORTEST_COPY and (

@@ -19,7 +19,7 @@ from crosscheck.notation.reading import is_unknown_size
 from crosscheck.notation.setting import setting_of
 from crosscheck.source import Span
 from derivations.shapes import ShapeError, describe_shape, same_shape, same_size, total_size
-from derivations.tree import SCALAR, Expr, Num, Shape, walk
+from derivations.tree import SCALAR, Domain, Expr, Num, Shape, walk
 
 _SENTENCE = 120  # characters
 
@@ -99,9 +99,14 @@ def _plainly_differs(actual: Shape, stated: Shape, counts_are_known: bool) -> bo
         is_another_axis = any(same_size(said, each) for each in actual) or any(same_size(own, each) for each in stated)
         is_one_against_many = 1 in (_number(own), _number(said)) or None not in (_number(own), _number(said))
         is_off_by_a_constant = isinstance(total_size([own, -said]), Num) and counts_are_known
-        if is_another_axis or is_one_against_many or is_off_by_a_constant:
+        is_sample_against_count = {_is_sample_size(own), _is_sample_size(said)} == {True, False} and counts_are_known
+        if is_another_axis or is_one_against_many or is_off_by_a_constant or is_sample_against_count:
             return True
     return False
+
+
+def _is_sample_size(size: Expr) -> bool | None:
+    return any(symbol.domain is Domain.SAMPLE_SIZE for symbol in size.symbols) if size.symbols else None
 
 
 def _number(size: Expr) -> int | None:

@@ -10,6 +10,7 @@ from crosscheck.faults import own_fault
 from crosscheck.judge.case import Case
 from crosscheck.judge.context import Context
 from crosscheck.judge.copies import blame_copies
+from crosscheck.judge.declarations import wrong_declarations
 from crosscheck.judge.definitions import define_labels
 from crosscheck.judge.dimensions import labelled_shapes, lone_formula_claim
 from crosscheck.judge.intervals import interval_claim
@@ -48,6 +49,7 @@ def judge_document(document: Document, settings: Settings) -> list[Claim]:
             apply_directive(directives.pop(), scope)
         try:
             case = Case(context, chain)
+            claims += wrong_declarations(case)
             claims += blame_copies(case, _judge_chain(case, previous, numbers, rows), claims)
         except TooMuchWork:
             claims.append(Claim(chain.span, Verdict.UNDECIDED, Rule.UNREADABLE, TOO_MUCH_WORK))

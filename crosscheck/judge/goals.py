@@ -12,13 +12,13 @@ from crosscheck.notation.expression import PLUS_OR_MINUS, has_both_signs
 from crosscheck.notation.forms import is_op, root, split_scale
 from crosscheck.notation.glossary import FUNCTIONS
 from crosscheck.notation.mentions import written_shape
-from crosscheck.notation.reading import Frame, Standing, Unknown
+from crosscheck.notation.reading import Frame, Standing, Unknown, is_unknown_size
 from crosscheck.notation.setting import SIGMA, setting_of
 from derivations.evaluate import Comparison, Sampler, Status, is_random
 from derivations.laws import Event, Law, check_law, coverage, same_probability
 from derivations.laws.exact import Family
 from derivations.shapes import ShapeError, common_shape, is_scalar, same_shape, shape_of
-from derivations.tree import ONE, ZERO, Apply, Domain, Expr, Num, Op, Symbol, add, apply, walk
+from derivations.tree import ONE, ZERO, Apply, Domain, Expr, Num, Op, Symbol, add, apply, substitute, walk
 
 Values = tuple[Expr, ...]
 _QUANTILES = (Op.QUANTILE_NORMAL, Op.QUANTILE_T, Op.QUANTILE_CHI2, Op.QUANTILE_F)
@@ -60,6 +60,7 @@ class Relation(Goal):
         if any(map(has_both_signs, self.sides)):
             values += tuple(map(replace(at, values={PLUS_OR_MINUS: -ONE}).read, self.sides))
         common_shape("compare", values[:2])
+        values = _with_open_sizes_named(values, at)
         moments = at.reading.moments
         if moments and not any(moments) and not any(isinstance(value, Num | Symbol) for value in values):
             raise Unknown("nothing under its moments is known to be random", "... is a random variable")
@@ -68,6 +69,18 @@ class Relation(Goal):
     def test(self, values: Values, sampler: Sampler) -> Outcome:
         outcome = sampler.compare(values[0], self.relation, values[1])
         return self.test(values[2:], sampler) if values[2:] and outcome.status is Status.AGREE else outcome
+
+
+def _with_open_sizes_named(values: Values, at: Frame) -> Values:
+    """A dimension that nothing fixes may be one that the claim counts with, as in `\\operatorname{tr}(A^{-1} A) = n`."""
+    present = sorted(values[0].symbols | values[1].symbols, key=lambda symbol: symbol.name)
+    sizes = [symbol for symbol in present if symbol.domain in (Domain.COUNT, Domain.SAMPLE_SIZE) and not symbol.indices]
+    unknown = [size for size in sizes if is_unknown_size(size)]
+    named = {size.name: size for size in sizes if "#" not in size.name}
+    if not unknown or not named:
+        return values
+    size = at.reading.pick("the dimension that is not given#0", {"any size": None, **named})
+    return tuple(substitute(value, dict.fromkeys(unknown, size)) for value in values) if size else values
 
 
 @dataclass(frozen=True)

@@ -88,7 +88,10 @@ def _refutation(case: Case, k: int, trial: Trial) -> Claim | None:
     is_certain = trial.is_certain and not (case.mood.assumes and not case.chain.formula.display)
     attempt, found = _central(trial)
     trial = Trial([attempt])
-    of_law, of_statistic = [Kind.DEGREES, Kind.POWER, Kind.SIGN], [Kind.SIGN, Kind.DEGREES, Kind.POWER, Kind.ACCENT]
+    of_law, of_statistic = (
+        [Kind.DEGREES, Kind.POWER, Kind.SIGN],
+        [Kind.SIGN, Kind.DEGREES, Kind.TRANSPOSE, Kind.POWER, Kind.ACCENT],
+    )
     if found is None or found.law.family == "normal":
         of_law += [Kind.TRANSPOSE, Kind.ACCENT, Kind.FACTOR]
     elif found.only_degrees_differ:

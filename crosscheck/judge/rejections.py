@@ -52,7 +52,13 @@ def rule_claim(case: Case, k: int) -> Claim | None:
             else None
         )
     sentence = f"{case.mood.words} {case.mood.following}"
-    if link.relation[0] != ">" or not says("rejects", sentence) or not _is_two_sided(case):
+    if not says("rejects", sentence) or says("negates", sentence) or says("accepts", sentence):
+        return None
+    if link.relation[0] == "<":
+        message = "the rule is the wrong way round: it rejects when the statistic is small"
+        is_reversed = _is_absolute(case.chain.sides[0]) and _HALF_LEVEL.fullmatch(_level(quantile))
+        return _refuted(link.right, message, "1 − α") if is_reversed else None
+    if not _is_two_sided(case):
         return None
     if _is_unsigned(case, k) or says("magnitude", sentence):
         return _whole_level_claim(case, link, quantile)

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from crosscheck.claims import Fix
 from crosscheck.edits import edited
-from crosscheck.judge.goals import Goal
+from crosscheck.judge.goals import Goal, Relation
 from crosscheck.judge.search import Attempt, Bench, Trial
 from crosscheck.judge.slips import Kind, Slip, slips_in
 from crosscheck.judge.slips.side import Side
@@ -21,7 +21,8 @@ from derivations.evaluate import Status
 
 _MOST_TRIED = 400  # slips and readings, for one claim
 _MOST_READINGS = 3
-_MEND_SHAPES = (Kind.TRANSPOSE, Kind.ORDER, Kind.SIBLING, Kind.SYMBOL, Kind.STRAY)
+_MEND_SHAPES = (Kind.TRANSPOSE, Kind.ORDER, Kind.BRACKETS, Kind.SIBLING, Kind.SYMBOL, Kind.STRAY)
+_MOST_TELLING = 3  # where more edits than this mend a claim, it says too little to show a slip
 _MOST_FIXES = 4
 _LONGEST_QUOTED = 60
 
@@ -32,12 +33,14 @@ class Repair:
     before: Node  # that side as it is printed
     slip: Slip
     attempt: Attempt
+    is_trivial: bool = False  # it empties the claim, or is one of many
 
     @property
     def is_evidence(self) -> bool:
         """Making the two sides the same text shows nothing: the step may rest on something that we do not know."""
         sides = self.attempt.goal.sides
-        return self.slip.kind < Kind.OMISSION and (len(sides) < 2 or spelling(sides[0]) != spelling(sides[1]))
+        is_copy = len(sides) > 1 and spelling(sides[0]) == spelling(sides[1])
+        return self.slip.kind < Kind.OMISSION and not is_copy and not self.is_trivial
 
 
 def find_repairs(
@@ -56,10 +59,24 @@ def find_repairs(
                 changed = goal.with_sides((*goal.sides[:k], side, *goal.sides[k + 1 :]))
                 budget -= len(readings)
                 if attempt := next(filter(None, (_holds(bench, changed, each) for each in readings)), None):
-                    found.setdefault(attempt.values, Repair(k, goal.sides[k], slip, attempt))
-            if found:
-                return _likeliest(bench, list(found.values()))
+                    is_trivial = _empties(bench, best, attempt, kind)
+                    found.setdefault(attempt.values, Repair(k, goal.sides[k], slip, attempt, is_trivial))
+            if telling := [repair for repair in found.values() if not repair.is_trivial]:
+                likeliest = _likeliest(bench, telling)
+                is_one_of_many = len(likeliest) > _MOST_TELLING and kind is not Kind.SIGN
+                return [replace(repair, is_trivial=is_one_of_many) for repair in likeliest]
     return []
+
+
+def _empties(bench: Bench, before: Attempt, mended: Attempt, kind: Kind) -> bool:
+    """Whether the edit makes everything cancel, or does away with the very symbol that we know nothing of."""
+    if kind not in (Kind.SIBLING, Kind.SYMBOL, Kind.ACCENT, Kind.STRAY) or not isinstance(mended.goal, Relation):
+        return False
+    if "0" not in map(spelling, mended.goal.sides) and bench.sampler.is_zero(mended.values[0]):
+        return True
+    kept = {symbol.name for value in mended.values for symbol in value.symbols}
+    lost = {symbol.name for value in before.values for symbol in value.symbols} - kept
+    return kind is Kind.SIBLING and any(f"let {name} = ..." in before.reading.doubts.values() for name in lost)
 
 
 def _likeliest(bench: Bench, repairs: list[Repair]) -> list[Repair]:

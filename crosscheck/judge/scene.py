@@ -38,7 +38,20 @@ def scene_claim(case: Case, k: int) -> Claim | None:
         if k == 0:
             case.scope.premises.append(premise_of(chain.sides, case.scope))
         return assumed(span, "an assumption")
+    if len(chain.links) > 1 and _lists_constraints(case):
+        case.scope.premises.append(premise_of((link.left, chain.sides[-1]), case.scope))
+        return assumed(span, "a constraint")
     return (_model(case, k) or _moment(case, k)) if link.relation != "~" else None
+
+
+def _lists_constraints(case: Case) -> bool:
+    """`\\sum \\alpha_i = \\sum \\beta_j = 0`: each side is about another parameter."""
+    *sides, last = case.chain.sides
+    if spelling(last) != "0" or any(link.relation != "=" for link in case.chain.links):
+        return False
+    about = [{each.key for each in case.scope.survey.mentions(side) if each.key.is_greek} for side in sides]
+    is_plain = all(len(keys) == 1 and not any(key.accents for key in keys) for keys in about)
+    return is_plain and len(set().union(*about)) > 1 and all(spelling(side).startswith("\\sum") for side in sides)
 
 
 def _is_a_line(case: Case, side: Node) -> bool:

@@ -6,17 +6,13 @@ import heapq
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import pairwise
 
 from crosscheck.judge.assumptions import Assumption, Assumptions
-from crosscheck.judge.goals import Goal, Outcome, Values
+from crosscheck.judge.goals import Goal, Outcome, Relation, Values
+from crosscheck.judge.mismatches import comes_of_our_reading, confuses_inner_and_outer, may_be_notation
 from crosscheck.latex.chains import Chain
-from crosscheck.latex.syntax import Group, Name, Node, Number, Product, Scripted, names, nodes, spelling
-from crosscheck.notation.distributions import LAW_OF_DIMENSION
 from crosscheck.notation.expression import interpret
 from crosscheck.notation.forms import is_op
-from crosscheck.notation.free import IDENTITY_OF_SHAPE
-from crosscheck.notation.glossary import FUNCTIONS
 from crosscheck.notation.mentions import Key
 from crosscheck.notation.premises import Construction
 from crosscheck.notation.reading import (
@@ -26,21 +22,16 @@ from crosscheck.notation.reading import (
     Standing,
     Unknown,
     is_anonymous,
-    is_unknown_size,
 )
 from crosscheck.notation.scope import Scope
-from crosscheck.notation.symbols import IN_A_DEFINITION
+from crosscheck.notation.symbols import DEFINED, IN_A_DEFINITION
 from derivations.evaluate import Sampler, Status
 from derivations.shapes import ShapeError
-from derivations.tree import ONE, SCALAR, ZERO, Expr, Op, walk
+from derivations.tree import ZERO, Expr, Op, walk
 
 _MOST_READINGS = 20
 _MOST_ASSUMED = 3
 _STRAYING = {Standing.ALLOWED: 0, Standing.GUESS: 0, Standing.SLIP: 1, Standing.INHERITED: 2, Standing.HEDGE: 3}
-# Mismatches that come of how we read, and not of what the author wrote.
-_NOT_THE_AUTHORS = ("use as an entry", "join", "take as a covariance", "raise to the power of", "take log of")
-# Other mismatches are often notation: X² as a statistic's name, a vector's law given to one of its entries.
-_SURELY_WRONG = ("multiply", "add", "compare", "join", "take exp of", IDENTITY_OF_SHAPE, LAW_OF_DIMENSION)
 
 
 @dataclass
@@ -97,7 +88,10 @@ class Trial:
     def best(self) -> Attempt:
         """The reading to report: the first that has values, or else the first."""
         plain = [attempt for attempt in self.attempts if attempt.is_plain] or self.attempts
-        return next((attempt for attempt in plain if attempt.status is Status.DIFFER), plain[0])
+        differing = (attempt for attempt in plain if attempt.status is Status.DIFFER)
+        # Where a definition cannot be read, its symbol still has some shape.
+        misshapen = (each for each in plain if each.fails and each.reading.asked.keys() - {SOLVING} == {DEFINED})
+        return next(differing, None) or (None if plain[0].fails else next(misshapen, None)) or plain[0]
 
     @property
     def fails(self) -> bool:
@@ -110,55 +104,30 @@ class Trial:
             return False
         error, reading = self.best.error, self.best.reading
         if isinstance(error, ShapeError):
-            return not _may_be_notation(error, reading) and reading.doubts.keys() <= reading.shaped
+            return not may_be_notation(error, reading) and (
+                reading.doubts.keys() <= reading.shaped or confuses_inner_and_outer(error, reading)
+            )
         unassuming = (
             attempt
             for attempt in self.attempts
             if attempt.is_plain and not attempt.assumed and not attempt.goal.needs_null
         )
-        return not reading.doubts and not any(each.outcome and each.status is Status.UNKNOWN for each in unassuming)
+        if reading.doubts or _has_a_loose_end(self.best):
+            return False
+        return not any(each.outcome and each.status is Status.UNKNOWN for each in unassuming)
+
+
+def _has_a_loose_end(attempt: Attempt) -> bool:
+    """Whether a free symbol is on one side only. Words may tie it to the others, as the rows of a matrix are tied to it."""
+    if not isinstance(attempt.goal, Relation) or not attempt.reading.unrelated:
+        return False
+    left, right = ({symbol.name for symbol in value.symbols} for value in attempt.values[:2])
+    return not attempt.reading.unrelated.isdisjoint(left ^ right)
 
 
 def _is_unsized_identity(node: Expr) -> bool:
     """As in `tr(I)`, where nothing makes it conform."""
     return is_op(node, Op.IDENTITY) and is_anonymous(node.children[0])
-
-
-def _joins_matrices(error: ShapeError) -> bool:
-    """Vectors are often listed loosely, but blocks of known sizes must fit."""
-    sizes = [size for shape in error.shapes for size in shape]
-    return error.action == "join" and ONE not in sizes and not any(map(is_unknown_size, walk(sizes)))
-
-
-def _may_be_notation(error: ShapeError, reading: Reading) -> bool:
-    if error.action not in _SURELY_WRONG or SCALAR in error.shapes or reading.opaque:
-        return True
-    inside = [node for side in reading.chain.sides for node in nodes(side)]
-    # Outside a density, exp may act entry by entry, or be the exponential of a matrix.
-    if error.action == "take exp of" and not any(spelling(node) == "\\pi" for node in inside):
-        return True
-    # Some write a bold 1 for the identity.
-    has_square = error.action == "add" and any(rows is columns for rows, columns in error.shapes)
-    if has_square and any(isinstance(node, Number) and node.bold and node.value == 1 for node in inside):
-        return True
-    # A lone parameter in brackets may be the argument of a matrix, as in `V(\\theta)`.
-    later_factors = (item for node in inside if isinstance(node, Product) for item in pairwise(node.items))
-    if any(_is_argument(before, item) for before, item in later_factors):
-        return True
-    sizes = [size for shape in error.shapes for size in shape]
-    # The sizes of groups may add up to a size that has a letter of its own.
-    if any(symbol.indices for size in sizes for symbol in size.symbols):
-        return True
-    return any(not is_unknown_size(size) and any(map(is_unknown_size, size.symbols)) for size in sizes)
-
-
-def _is_argument(before: Node, item: Node) -> bool:
-    is_lone = isinstance(item, Group) and item.bracket == "(" and isinstance(item.body, Name)
-    return is_lone and isinstance(before, Name | Scripted) and not _is_operator(before)
-
-
-def _is_operator(node: Node) -> bool:
-    return any(name.base in FUNCTIONS and not name.bold for name in names(node))
 
 
 class Bench:
@@ -185,7 +154,7 @@ class Bench:
             attempt.outcome = outcome
         except ShapeError as error:
             is_ours = (
-                (error.action in _NOT_THE_AUTHORS and not _joins_matrices(error))
+                comes_of_our_reading(error)
                 or bool(attempt.values)
                 or IN_A_DEFINITION in getattr(error, "__notes__", ())
             )

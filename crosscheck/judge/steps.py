@@ -131,6 +131,8 @@ class Steps:
             from_anchor = self._try(self.anchor, link.right)
             if from_anchor.holds:
                 return case.held(from_anchor, span, self.anchor.span)
+        if trial.fails and not self.broken and (claim := self._after_a_stray_row(k, link)):
+            return claim
         if trial.held and not self.broken:
             claim = case.held(trial, span, link.left.span)
             settle_by_position(case.context, case.chain, link.left, link.right)
@@ -147,6 +149,25 @@ class Steps:
             if trial.fails and not self.broken
             else self._after_doubt(link, trial, from_anchor)
         )
+
+    def _after_a_stray_row(self, k: int, link: Link) -> Claim | None:
+        """The row before was left open, and this one shows it to be wrong by going back to the value before it."""
+        case, before = self.case, self.links[k - 1]
+        if (
+            self.claims[-1].verdict is not Verdict.UNDECIDED
+            or before.relation != "="
+            or before.loose
+            or self._is_new(link.left)
+        ):
+            return None
+        returned = self._try(before.left, link.right)
+        failed = self._try(before.left, link.left) if returned.holds else None
+        if failed is None or not failed.fails or failed.best.reading.opaque:
+            return None
+        self.claims[-1] = case.verdicts.refuted(
+            failed, link.left.span, case.repairs(failed, [1], list(Kind)), before.left.span
+        )
+        return case.held(returned, link.right.span, before.left.span)
 
     def _after_doubt(self, link: Link, trial: Trial, from_anchor: Trial | None) -> Claim:
         """The side before is wrong or unreadable, so this one is at fault only if it has a slip of its own."""
@@ -179,6 +200,13 @@ class Steps:
         is_carried_on = after is not None and is_unchecked and self._try(link.right, after).holds
         editable = [0, 1] if is_carried_on else [1, 0] if is_unchecked else [1]
         repairs = case.repairs(trial, editable, list(Kind) if is_certain else case.slips_that_tell(trial))
+        if (
+            repairs
+            and repairs[0].side == 0
+            and repairs[0].slip.kind > Kind.ORDER
+            and not (is_carried_on or k - 1 in case.defined)
+        ):
+            repairs = []
         if not is_certain and not (repairs and repairs[0].is_evidence):
             return case.verdicts.undecided(trial, span)
         if repairs and repairs[0].side == 0:

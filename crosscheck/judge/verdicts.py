@@ -41,6 +41,7 @@ _SLIPS = {
     Kind.ACCENT: "a hat or a bar is misplaced",
     Kind.ORDER: "two parts are in the wrong order",
     Kind.FACTOR: "a factor is wrong",
+    Kind.BRACKETS: "a pair of brackets is lost",
     Kind.SIBLING: "one symbol stands for another",
     Kind.SYMBOL: "one symbol stands for another",
 }

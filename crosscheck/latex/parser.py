@@ -153,7 +153,7 @@ class _Parser:
             else:
                 joints.append(" " if self.pieces[self.at].gap else "")
                 items.append(self.factor())
-        return Product(_spanning(items), tuple(items), tuple(joints)) if joints else items[0]
+        return _slashed_derivative(items, joints) or _product(items, joints)
 
     def factor(self) -> Node:
         node = self.atom()
@@ -265,6 +265,18 @@ class _Parser:
             raise LatexError("the matrix is empty", piece.span)
         matrix = Matrix(piece.span, tuple(rows))
         return Group(piece.span, matrix, "|") if piece.text == "vmatrix" else matrix
+
+
+def _product(items: Sequence[Node], joints: Sequence[str]) -> Node:
+    return Product(_spanning(items), tuple(items), tuple(joints)) if joints else items[0]
+
+
+def _slashed_derivative(items: Sequence[Node], joints: Sequence[str]) -> Node | None:
+    """`\\partial f / \\partial x`, as the fraction that it stands for."""
+    cut = joints.index("/") + 1 if joints.count("/") == 1 else 0
+    if not cut or not all(spelling(items[k]).startswith("\\partial") for k in (0, cut)):
+        return None
+    return Quotient(_spanning(items), _product(items[:cut], joints[: cut - 1]), _product(items[cut:], joints[cut:]))
 
 
 def _awaits_operand(node: Node) -> bool:

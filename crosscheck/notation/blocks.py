@@ -10,26 +10,30 @@ from crosscheck.latex.chains import Chain
 from crosscheck.latex.syntax import Name, Node, Product, Scripted, is_mark, nodes, spelling
 from crosscheck.notation.glossary import LETTERS
 from crosscheck.notation.mentions import Key, is_transpose_mark
+from crosscheck.source import Span
 
 _NUMBER = re.compile(r"[1-3](,?[1-3])?")
 
 
-def blocks_in(chains: Sequence[Chain]) -> set[Node]:
-    """Capitals show it by how they are used. Small letters follow them, until entries are written again."""
+def blocks_in(chains: Sequence[Chain]) -> set[Span]:
+    """Capitals show it by how they are used. Small letters follow them, until entries are written again.
+
+    A block is known by its place, so that it stays one when a repair changes its number.
+    """
     insides = [[node for side in chain.sides for node in nodes(side)] for chain in chains]
     numbered = [[node for node in inside if isinstance(node, Name) and _is_numbered(node)] for inside in insides]
     eligible = [bool(found) and not _writes_entries(inside) for found, inside in zip(numbered, insides, strict=True)]
     partitioned = {
         name.base for inside, is_open in zip(insides, eligible, strict=True) if is_open for name in _arrays(inside)
     }
-    blocks: set[Node] = set()
+    blocks: set[Span] = set()
     is_partitioning = False
     for found, is_open in zip(numbered, eligible, strict=True):
         if not is_open:
             is_partitioning = is_partitioning and not found
             continue
         is_partitioning = is_partitioning or any(name.base in partitioned for name in found)
-        blocks.update(name for name in found if _is_block(name, is_partitioning, found))
+        blocks.update(name.span for name in found if _is_block(name, is_partitioning, found))
     return blocks
 
 

@@ -14,7 +14,7 @@ from derivations.shapes import is_scalar, shape_of
 from derivations.tree import HALF, Derivative, Domain, Expr, Pow, Random, Symbol
 
 
-def read_derivative(written: Written, at: Frame, read_operand: Callable[[Frame], Expr]) -> Expr:
+def read_derivative(written: Written, at: Frame, read_operand: Callable[[Frame], Expr], is_inner: bool = False) -> Expr:
     node, *rest = written.variables
     is_row = at.reading.survey.is_transposition(node)
     head = head_of(node.children[0] if is_row else node, at.reading.survey)
@@ -29,7 +29,7 @@ def read_derivative(written: Written, at: Frame, read_operand: Callable[[Frame],
         label = spelling(head.mention.node) + "^{2}" * head.squared
         variable = Symbol(f"{label}#varied", Domain.POSITIVE if head.squared else Domain.REAL, shape=shape_of(point))
         inner = replace(inner, values={**at.values, name: Pow(variable, HALF) if head.squared else variable})
-    body = read_derivative(Written(tuple(rest), None), inner, read_operand) if rest else read_operand(inner)
+    body = read_derivative(Written(tuple(rest), None), inner, read_operand, True) if rest else read_operand(inner)
     assert inner.varied
     if all(symbol.name != variable.name for symbol in body.symbols):
         reason = f"the text does not show how this depends on {spelling(node)}"
@@ -37,7 +37,7 @@ def read_derivative(written: Written, at: Frame, read_operand: Callable[[Frame],
             raise Unknown(reason)
         at.reading.doubt(reason)
     value: Expr = Derivative(body, variable, (*inner.varied[1], point)[0])
-    if is_scalar(point) or rest:
+    if is_scalar(point) or rest or is_inner:
         return value
     layouts = ["a column for each entry of what is differentiated", "a row for each entry of what is differentiated"]
     if is_scalar(body):

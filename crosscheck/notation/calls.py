@@ -4,14 +4,26 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from crosscheck.latex.syntax import Group, Listing, Name, Node, Scripted, is_mark, listed, spelling, unbracketed
+from crosscheck.latex.syntax import (
+    Group,
+    Listing,
+    Name,
+    Node,
+    Number,
+    Scripted,
+    is_mark,
+    listed,
+    nodes,
+    spelling,
+    unbracketed,
+)
 from crosscheck.notation.densities import read_density
 from crosscheck.notation.forms import TWO, entry, is_vector, normal_density, power
 from crosscheck.notation.glossary import FUNCTIONS, LETTERS, roles_of
 from crosscheck.notation.mentions import Key, Mention
 from crosscheck.notation.models import Form
 from crosscheck.notation.reading import Argument, Frame, Standing, Unknown
-from crosscheck.notation.scope import Definition, Head, head_of
+from crosscheck.notation.scope import Definition, Head, Spread, head_of
 from crosscheck.notation.setting import SIGMA, setting_of
 from crosscheck.notation.sums import unbound_letters
 from crosscheck.notation.symbols import announced_later, defined_option, usable
@@ -69,12 +81,22 @@ def read_call(node: Node, bracket: Group, at: Frame) -> Expr:
         options[reading.choose(topic, list(options), standings, about=mention.key)] if options else UNKNOWN_FUNCTION
     )
     if isinstance(meaning, Definition):
+        _refuse_unused_arguments(meaning, arguments, at)
         return _bound(meaning.head.arguments or (), arguments, at, meaning).read(meaning.body)
     if meaning == UNKNOWN_FUNCTION:
         return _opaque(mention, bracket, at)
     if topic not in reading.scope.locked:
         reading.doubt(f"the text does not define {mention.key.latex}")
     return _usual(meaning, arguments, at)
+
+
+def _refuse_unused_arguments(definition: Definition, arguments: tuple[Node, ...], at: Frame) -> None:
+    """`\\ell(\\theta)` may be written in the parts of θ, and then its formula says nothing of another θ."""
+    used = {name.base for name in nodes(definition.body) if isinstance(name, Name)}
+    for parameter, argument in zip(definition.head.arguments or (), arguments, strict=False):
+        own = at.reading.survey.mention(parameter)
+        if own and spelling(parameter) != spelling(argument) and used.isdisjoint((own.key.base, *own.spelt_slots)):
+            raise Unknown(f"the text does not show how {definition.head.mention.key.latex} depends on {own.key.latex}")
 
 
 def call_topic(mention: Mention, arguments: tuple[Node, ...], at: Frame) -> str:
@@ -98,6 +120,8 @@ def _takes(definition: Definition, bracket: Group, at: Frame) -> bool:
 def _bound(parameters: tuple[Node, ...], arguments: tuple[Node, ...], at: Frame, owner: object) -> Frame:
     """The frame of a function's body. Arguments that differ in number are matched by name."""
     survey, values = at.reading.survey, dict(at.values)
+    indices: dict[str, Expr] = {}
+    aliases = at.aliases
     if len(parameters) != len(arguments):
         parameters = arguments = tuple(each for each in arguments if head_of(each, survey))
         parameters = tuple(map(_unhatted, arguments))
@@ -108,6 +132,15 @@ def _bound(parameters: tuple[Node, ...], arguments: tuple[Node, ...], at: Frame,
         name: Argument = (head.mention.key, head.mention.spelt_slots)
         if spelling(parameter) == spelling(argument) and not unbound_letters([argument], replace(at, indices={})):
             continue
+        given = survey.mention(argument)
+        if given and given.key == head.mention.key and len(given.slots) == len(head.mention.slots) > 0:
+            pairs = zip(head.mention.slots, given.slots, strict=True)
+            numbered = {
+                spelling(own): at.read(slot) for own, slot in pairs if survey.is_index(own) and isinstance(slot, Number)
+            }
+            indices |= numbered
+        if given and not given.slots and not head.mention.slots and given.key != head.mention.key:
+            aliases += ((head.mention.key, given.key),)
         value = at.read(argument)
         if at.varied and at.varied[0] == name and spelling(parameter) != spelling(argument):
             at.varied[1].append(value)
@@ -115,7 +148,7 @@ def _bound(parameters: tuple[Node, ...], arguments: tuple[Node, ...], at: Frame,
         if head.mention.key in setting_of(at.reading).model.coefficient_keys and is_vector(value):
             values |= _entries(head.mention.key, value, at)
         values[name] = Pow(value, HALF) if head.squared else value
-    return replace(at.inside(owner), values=values)
+    return replace(at.inside(owner), values=values, indices=indices, aliases=aliases)
 
 
 def _entries(key: Key, vector: Expr, at: Frame) -> dict[Argument, Expr]:
@@ -141,7 +174,7 @@ def _usual_meanings(mention: Mention, arguments: tuple[Node, ...], at: Frame) ->
     if key.accents or not heads:
         return []
     if key.base in LETTERS["densities"]:
-        is_of_data = setting.is_response(named[0]) or bool(at.reading.scope.spreads_of(named[0]))
+        is_of_data = setting.is_response(named[0]) or bool(_normal_laws(named[0], at))
         if key.base in "pf":
             return ["the normal density"] if is_of_data else []
         meanings = ["the normal likelihood", "the normal log-likelihood"][:: 1 if key.base == "L" else -1]
@@ -154,12 +187,17 @@ def _usual_meanings(mention: Mention, arguments: tuple[Node, ...], at: Frame) ->
     )
 
 
+def _normal_laws(key: Key, at: Frame) -> list[Spread]:
+    """The argument of a density is often the small letter of its variable."""
+    return [law for law in at.reading.scope.spreads_of(key, key._replace(base=key.base.upper())) if law.normal]
+
+
 def _usual(meaning: str, arguments: tuple[Node, ...], at: Frame) -> Expr:
     setting, survey = setting_of(at.reading), at.reading.survey
     known = tuple(each for each in arguments if (head := head_of(each, survey)) and head.mention.key.accents)
     inside = _bound(tuple(map(_unhatted, known)), known, at, meaning)
     first = survey.mention(arguments[0])
-    laws = [law for law in at.reading.scope.spreads_of(first.key) if law.normal] if first else []
+    laws = _normal_laws(first.key, at) if first else []
     if laws and laws[0].mean and laws[0].variance and first and laws[0].place >= at.reading.scope.model_place:
         law = laws[0]
         if first.slots or not law.variable.slots:

@@ -158,9 +158,7 @@ def _group(node: Group, at: Frame) -> Expr:
     if isinstance(body, Listing):
         if set(body.joints) == {"|"}:
             return Blocks((tuple(map(at.read, body.items)),))
-        at.reading.doubt(_A_LIST)
-        if _is_transposed(node, at):
-            at.reading.shaped.add(_A_LIST)
+        at.reading.doubt(_A_LIST, keeps_shapes=_is_transposed(node, at))
         row = read_matrix((body.items,), at)
         is_row = at.reading.guess(f"the list#{node.span.start}", ["a row", "a column"]) == "a row"
         return row if is_row else transpose(row)
@@ -204,6 +202,9 @@ def _subscripted(node: Scripted, at: Frame) -> Expr:
         if not base.value and not spelling(script).startswith(("n_", "N_")):
             return ZERO
         return mul(Num(base.value), ones(*map(at.read, shape)))
+    if isinstance(base, Group) and base.bracket == "\\langle":
+        at.reading.doubt("a mean is taken under a law that its subscript names")
+        return at.read(base)
     if written_shape(script) or (isinstance(base, Group) and base.bracket == "\\|" and spelling(script) in ("2", "F")):
         return at.read(base)
     slots = [slot for item in listed(script) for slot in syntax.factors(item)]

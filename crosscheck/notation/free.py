@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 
 from crosscheck.latex.syntax import spelling
@@ -11,12 +12,15 @@ from crosscheck.notation.mentions import Key, Mention
 from crosscheck.notation.reading import Frame, Resolver, Standing, Unknown, is_unknown_size
 from crosscheck.notation.scope import Facts, Spread
 from crosscheck.notation.setting import SIGMA, setting_of
+from derivations.names import plain
 from derivations.shapes import ShapeError, same_size, shape_of
 from derivations.tree import ONE, SCALAR, ZERO, Domain, Expr, Op, Random, Shape, Symbol, add, apply
 
+UNNAMED_PART = "#part"  # ends the name of the size of a block, where the text gives it none
 SIGNS = "free numbers"
 IDENTITY_OF_SHAPE = "have an identity matrix of shape"
 _NUMBER, _VECTOR, _MATRIX, _ROW = "a number", "a vector", "a matrix", "a row vector"
+_NEW_ITEM = re.compile(r"\n\s*(?:[-*]|\d+\.) ")
 _DEPENDENCE = ("dependent in any way", "independent", "independent and identically distributed")
 
 
@@ -45,19 +49,7 @@ def free_symbol(mention: Mention, place: tuple[Expr, ...], at: Frame, resolve: R
         return _with_law(mention, place, at, spreads)
     shape = _shape(mention, place, facts, at)
     domain = _domain(mention, shape, facts, at)
-    is_described = (
-        facts.shape or (key.base == SIGMA.name and not place) or (place and key.base in ("x", "y") and shape == SCALAR)
-    )
-    is_described = is_described or (key, len(place)) in reading.scope.parameters
-    if not (is_described or domain is Domain.UNIT) or domain is Domain.RANDOM:
-        doubt = f"the text does not say what {key.latex} is"
-        reading.doubt(doubt, f"let {key.latex} = ...")
-        if (
-            facts.shape
-            or (len(place) == 2 and shape == SCALAR)
-            or (not place and (shape != SCALAR or key.base in LETTERS["positive"]) and "undefined" not in facts.traits)
-        ):
-            reading.shaped.add(doubt)
+    _note_doubt(mention, place, facts, shape, domain, at)
     if domain is Domain.RANDOM:
         return _random(key, place, shape, at)
     if place and shape == SCALAR and "matrix" in facts.traits and len(place) == 2:
@@ -65,8 +57,23 @@ def free_symbol(mention: Mention, place: tuple[Expr, ...], at: Frame, resolve: R
     return Symbol(key.latex, domain, place, shape)
 
 
+def _note_doubt(
+    mention: Mention, place: tuple[Expr, ...], facts: Facts, shape: Shape, domain: Domain, at: Frame
+) -> None:
+    reading, key = at.reading, mention.key
+    is_data = bool(place) and key.base in ("x", "y") and shape == SCALAR
+    is_parameter = (key == Key(SIGMA.name) and not place) or (key, len(place)) in reading.scope.parameters
+    if domain is not Domain.RANDOM and (facts.shape or is_data or is_parameter or domain is Domain.UNIT):
+        reading.unrelated.update([] if is_parameter else [key.latex])
+        return
+    is_entry = len(place) == 2 and shape == SCALAR
+    is_whole = (shape != SCALAR and not place) or key.base in (*LETTERS["positive"], *LETTERS["covariances"])
+    is_shaped = bool(facts.shape) or is_entry or (is_whole and "undefined" not in facts.traits)
+    reading.doubt(f"the text does not say what {key.latex} is", f"let {key.latex} = ...", keeps_shapes=is_shaped)
+
+
 def _is_covariance(key: Key, at: Frame) -> bool:
-    is_usual = key.base in ("\\Sigma", "\\Omega") or (key.base == "V" and key not in at.reading.survey.transposed)
+    is_usual = key.base in LETTERS["covariances"] or (key.base == "V" and key not in at.reading.survey.transposed)
     return is_usual or "definite" in at.reading.scope.facts_of(key).traits
 
 
@@ -75,7 +82,7 @@ def _mirrors_a_block(mention: Mention, at: Frame) -> bool:
     key, whole = mention.key, Key(mention.key.base)
     if not mention.is_block or len(key.label) != 2 or key.label[0] <= key.label[1]:
         return False
-    if _is_covariance(whole, at) or key.base == "\\Lambda" or "symmetric" in at.reading.scope.facts_of(whole).traits:
+    if _is_covariance(whole, at) or "symmetric" in at.reading.scope.facts_of(whole).traits:
         return True
     options = ["any matrix", "a symmetric matrix"]
     return at.reading.choose(f"the partitioned {key.base}", options, {options[1]: Standing.HEDGE}) == options[1]
@@ -86,7 +93,7 @@ def _block_shape(key: Key, at: Frame) -> Shape:
     reading = at.reading
     written = [reading.survey.part_size(number) for number in key.label[:2]]
     rows, columns = (
-        at.unbound.read(name) if name else reading.size(f"part {number} of {key.base}")
+        at.unbound.read(name) if name else Symbol(plain(f"d_{number}") + UNNAMED_PART, Domain.COUNT)
         for name, number in zip(written, key.label, strict=False)
     )
     return rows, columns
@@ -116,16 +123,30 @@ def _constant(mention: Mention, place: tuple[Expr, ...], at: Frame) -> Expr | No
     return ones(rows, columns if key.base == "J" else ONE)
 
 
+def _has_lapsed(key: Key, facts: Facts, at: Frame) -> bool:
+    """A shape that was given in another section, or to the `A` of an earlier rule, is only the first guess."""
+    if facts.shape is None or facts.fixed:
+        return False
+    scope, place = at.reading.scope, facts.shape[0].span.start
+    is_passed = key.base in "ABCD" and bool(
+        _NEW_ITEM.search(scope.document.prose, place, min(scope.place, place + 2000))
+    )
+    if scope.encloses(min(place, scope.place)) and not is_passed:
+        return False
+    return at.reading.guess(f"the shape of {key.latex}#0", ["as declared", "another"]) == "another"
+
+
 def _shape(mention: Mention, place: tuple[Expr, ...], facts: Facts, at: Frame) -> Shape:
     reading, survey, key = at.reading, at.reading.survey, mention.key
-    if declared := mention.shape or (None if place else facts.shape):
+    if declared := mention.shape or (None if place or _has_lapsed(key, facts, at) else facts.shape):
         return at.unbound.read(declared[0]), at.unbound.read(declared[1])
     if mention.is_block and key.label[:2].isdigit() and len(key.label) > 1:
         return _block_shape(key, at)
     whole = _MATRIX if "matrix" in facts.traits or (key.is_capital and "vector" not in facts.traits) else _VECTOR
     in_matrices = survey.has_matrices(reading.chain)
     if place:
-        if not mention.name.bold and key not in survey.transposed_parts:
+        is_numbered_matrix = key.base in LETTERS["covariances"] and len(place) == 1 and in_matrices
+        if not (survey.is_array_with_index(mention) or is_numbered_matrix):
             return SCALAR
         is_array = True
     else:

@@ -28,6 +28,7 @@ from crosscheck.latex.syntax import (
     unbracketed,
     unsigned,
 )
+from crosscheck.source import Span
 
 
 class Key(NamedTuple):
@@ -112,7 +113,7 @@ def is_tag(script: Node) -> bool:
     return is_word or is_code or isinstance(script, Text) or is_mark(script, "*", "\\dagger", "\\perp")
 
 
-def mention_of(node: Node, letters: Container[str], paired: Container[str], blocks: Container[Node]) -> Mention | None:
+def mention_of(node: Node, letters: Container[str], paired: Container[str], blocks: Container[Span]) -> Mention | None:
     """`letters` may stand as indices; a name in `paired` takes two, so that its `12` is 1, 2."""
     tag = ""
     name = node
@@ -120,8 +121,7 @@ def mention_of(node: Node, letters: Container[str], paired: Container[str], bloc
         name, tag = node.base, "^" + spelling(node.script)
     if not isinstance(name, Name):
         return None
-    if name in blocks:
-        number = spelling(name.sub).replace(",", "")
+    if name.span in blocks and (number := spelling(name.sub).replace(",", "")).isdigit():
         return Mention(node, name, Key(name.base, name.accents, number + tag), is_block=True)
     if name.sub is None or (shape := written_shape(name.sub) if name.base[:2] not in ("SS", "MS") else None):
         return Mention(node, name, Key(name.base, name.accents, tag), shape=shape if name.sub else None)

@@ -46,6 +46,8 @@ def read_moment(role: str, is_estimate: bool, argument: Node, at: Frame) -> Expr
     if role == "correlation":
         return covariance / Pow(apply(Op.COV, u, u) * apply(Op.COV, v, v), HALF)
     options = ["uses the estimate of σ²", "uses σ² itself"]
+    if is_estimate:
+        reading.doubt("a variance may be estimated in several ways", keeps_shapes=True)
     if is_estimate or (role == "standard_error" and reading.choose("a standard error", options) == options[0]):
         covariance = estimated(covariance, fit_of(at, resolve), setting)
     elif role != "standard_error" and any(

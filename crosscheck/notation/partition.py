@@ -20,8 +20,7 @@ def block_of_model(key: Key, setting: Setting) -> Expr | None:
     for k, term in enumerate(setting.model.terms):
         if key in (term.design, term.coefficient.key):
             setting.used()
-            design = setting.design_blocks[k]
-            return design if key == term.design else Symbol(key.latex, shape=(shape_of(design)[1], ONE))
+            return (setting.design_blocks if key == term.design else setting.coefficient_blocks)[k]
     return setting.coefficients if _names_all_coefficients(key, setting) else None
 
 

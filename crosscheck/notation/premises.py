@@ -201,10 +201,10 @@ def _linear(left: Expr, right: Expr) -> Iterator[Construction]:
 
 def all_equal(first: Expr, last: Expr) -> Construction | None:
     """`\\mu_1 = \\dots = \\mu_k`, or `\\beta_1 = \\dots = \\beta_p = 0`. An intercept, numbered 0, stays as it is."""
-    if not isinstance(first, Symbol) or len(first.indices) != 1:
+    if not isinstance(first, Symbol) or not first.indices:
         return None
     common = first if isinstance(last, Symbol) and last.name == first.name else last
-    each = Symbol(first.name, first.domain, (index("i#0"),))
+    each = Symbol(first.name, first.domain, tuple(index(f"i#{k}") for k in range(len(first.indices))))
     is_intercept = apply(Op.DELTA, index("i#0"), ZERO)
     return _replacing(each, is_intercept * each + (1 - is_intercept) * common)
 

@@ -74,6 +74,7 @@ class Reading:
         self.choices: dict[str, Choice] = {}
         self.doubts: dict[str, str] = {}  # why a meaning is not pinned down, and the directive that would pin it
         self.shaped: set[str] = set()  # those doubts that leave shapes certain
+        self.unrelated: set[str] = set()  # symbols that the text describes, but may also tie to others in words
         self.sizes: dict[str, Expr] = {}
         self.moments: list[bool] = []  # for each moment taken, whether its argument was random
         self.model: Model | None = None  # where the claim depends on one
@@ -116,8 +117,10 @@ class Reading:
         ordered = sorted(options, key=lambda option: option != first)
         return self.choose(topic, ordered, dict.fromkeys(ordered[1:], Standing.GUESS))
 
-    def doubt(self, reason: str, settle: str = "") -> None:
+    def doubt(self, reason: str, settle: str = "", *, keeps_shapes: bool = False) -> None:
         self.doubts.setdefault(reason, settle)
+        if keeps_shapes:
+            self.shaped.add(reason)
 
     @contextmanager
     def aside(self) -> Iterator[None]:
@@ -166,19 +169,23 @@ class Reading:
 
     def _infer(self, error: ShapeError) -> bool:
         """Give an unknown dimension the value that would mend `error`. Everything must then be read again."""
-        if len(error.shapes) == 1:
-            pairs = [error.shapes[0]]
-        else:
-            left, right = error.shapes
-            pairs = [(left[1], right[0])] if error.action == "multiply" else list(zip(left, right, strict=True))
-        for pair in pairs:
+        for pair in clashing_sizes(error):
             for unknown, value in sorted((pair, pair[::-1]), key=lambda way: not is_anonymous(way[0])):
                 fits = value is not ONE or is_anonymous(unknown)
-                if is_unknown_size(unknown) and not same_size(*pair) and unknown not in value.symbols and fits:
+                if is_unknown_size(unknown) and unknown not in value.symbols and fits:
                     assert isinstance(unknown, Symbol)
                     self.sizes, self.memo = {**self.sizes, unknown.name: value}, {}
                     return True
         return False
+
+
+def clashing_sizes(error: ShapeError) -> list[tuple[Expr, Expr]]:
+    """The pairs of dimensions that would have to be equal."""
+    pairs = [error.shapes[0]]
+    if error.shapes[1:]:
+        left, right = error.shapes
+        pairs = [(left[1], right[0])] if error.action == "multiply" else list(zip(left, right, strict=True))
+    return [pair for pair in pairs if not same_size(*pair)]
 
 
 def is_unknown_size(size: Expr) -> bool:
@@ -204,6 +211,7 @@ class Frame:
     values: Mapping[Argument, Expr] = field(default_factory=dict)
     holes: Mapping[Node, Expr] = field(default_factory=dict)  # the parts of a pattern that run, as in x_1, …, x_n
     observation: Expr | None = None  # the index of data that are written with none
+    aliases: tuple[tuple[Key, Key], ...] = ()  # in `f(\hat\mu)`, each `\mu_i` of the body is `\hat\mu_i`
     expanding: tuple[object, ...] = ()  # the definitions being read, which may not use themselves
     varied: tuple[Argument, list[Expr]] | None = None  # a derivative's variable, and where a call says to take it
 
@@ -212,7 +220,14 @@ class Frame:
         """What a value read in this frame depends on."""
         if self.varied:
             return self
-        return (*self.indices.items(), *self.values.items(), *self.holes.items(), self.observation, *self.expanding)
+        return (
+            *self.indices.items(),
+            *self.values.items(),
+            *self.holes.items(),
+            self.observation,
+            self.aliases,
+            *self.expanding,
+        )
 
     def read(self, node: Node) -> Expr:
         key = node, self.memo
@@ -235,7 +250,7 @@ class Frame:
         """The frame of a definition's body: the indices around its use mean nothing there."""
         if len(self.expanding) > _DEEPEST_DEFINITION:
             raise Unknown(f"its definitions are nested more than {_DEEPEST_DEFINITION} deep")
-        return Frame(self.reading, values=self.values, expanding=(*self.expanding, definition))
+        return Frame(self.reading, values=self.values, aliases=self.aliases, expanding=(*self.expanding, definition))
 
     @property
     def unbound(self) -> Frame:

@@ -113,7 +113,7 @@ def _regressor(mention: Mention, place: tuple[Expr, ...], at: Frame, setting: Se
             and IN_MODEL not in at.expanding
             and at.observation is None
             and reading.survey.has_matrices(reading.chain)
-            and (mention.name.bold or mention.key in reading.survey.transposed_parts)
+            and reading.survey.is_array_with_index(mention)
         ):
             return _line_of_design(mention, place[0], at, setting)
         numbered = any(
@@ -273,7 +273,8 @@ def _size(mention: Mention, place: tuple[Expr, ...], at: Frame, setting: Setting
     if setting.any_rank and letter == "r":
         counts = {"the rank of the design": apply(Op.RANK, setting.design)}
     elif letter not in LETTERS["counts"][:3]:
-        reading.doubt(f"the text does not say what {key.latex} counts", f"{key.latex} is the number of coefficients")
+        settle = f"{key.latex} is the number of coefficients"
+        reading.doubt(f"the text does not say what {key.latex} counts", settle, keeps_shapes=is_counted)
     return reading.pick(key.latex, {"any count": own} | counts if is_counted else counts, about=key)
 
 

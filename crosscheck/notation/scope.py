@@ -81,6 +81,7 @@ class Facts:
     traits: set[str] = field(default_factory=set)  # "matrix", "vector", "definite", "random", "positive", ...
     role: str | None = None
     fixed: bool = False  # declared by the user
+    is_tested: bool = False  # whether its shape has been held against the symbol's uses
 
 
 def head_of(node: Node, survey: Survey) -> Head | None:

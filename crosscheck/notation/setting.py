@@ -120,7 +120,7 @@ class Setting:
         shape = self.scope.facts_of(key).shape
         is_matrix = own == self.model.response.key and shape is not None and spelling(shape[1]) != "1"
         if own.is_capital and key in self.survey.uses and own in self.survey.uses:
-            self.reading.doubt(f"small {key.base} may be the deviation of {own.base} from its mean")
+            self.reading.doubt(f"small {key.base} may be the deviation of {own.base} from its mean", keeps_shapes=True)
         return not (is_matrix or key in self.scope.definitions or key in self.scope.spreads)
 
     @cached_property
@@ -152,6 +152,11 @@ class Setting:
             width = self.at.read(written) if written else Symbol(plain(f"k_{number}"), Domain.COUNT)
             blocks.append(Symbol(key.latex, shape=(self.n, width)))
         return blocks
+
+    @cached_property
+    def coefficient_blocks(self) -> list[Expr]:
+        pairs = zip(self.model.coefficient_keys, self.design_blocks, strict=True)
+        return [Symbol(key.latex, shape=(shape_of(block)[1], ONE)) for key, block in pairs]
 
     @cached_property
     def size_node(self) -> Node | None:
@@ -248,7 +253,9 @@ class Setting:
     @cached_property
     def coefficients(self) -> Expr:
         terms = [term.coefficient for term in self.model.terms]
-        if self.model.form in (Form.WRITTEN, Form.BLOCKS):
+        if self.model.form is Form.BLOCKS:
+            return stacked(self.coefficient_blocks)
+        if self.model.form is Form.WRITTEN:
             return stacked([self.at.read(term.node) for term in terms])
         name = terms[-1].key.latex
         if self.model.form is Form.MATRIX:
@@ -269,7 +276,8 @@ class Setting:
         if self.model.form is Form.MATRIX:
             return self.design * at.read(self.model.terms[0].coefficient.node)
         if self.model.form is Form.BLOCKS:
-            return at.read(self.model.mean)
+            parts = zip(self.design_blocks, self.model.coefficient_keys, self.coefficient_blocks, strict=True)
+            return add(*(block * at.values.get((key, ()), own) for block, key, own in parts))
         return self.design * at.values.get((self.model.terms[-1].coefficient.key, ()), self.coefficients)
 
     @cached_property

@@ -119,6 +119,7 @@ class Survey:
 
         self.uses: dict[Key, Timeline[tuple[Mention, Mapping[str, Range]]]] = defaultdict(Timeline)
         self.bold: set[Key] = set()
+        self._bold_parts: set[Key] = set()
         self.transposed: Counter[Key] = Counter()
         self.transposed_parts: Counter[Key] = Counter()  # transposed with an index, as the row x_i is
         self.multiplied: set[Key] = set()  # a capital among matrices, or the last factor after one
@@ -178,6 +179,10 @@ class Survey:
     def is_index(self, node: Node) -> bool:
         return isinstance(node, Name) and node.base in self.indices and not node.sub and not node.accents
 
+    def is_array_with_index(self, mention: Mention) -> bool:
+        """As the row `x_i` is. Where the text sets those in bold, one in light type is a number."""
+        return mention.name.bold or (mention.key in self.transposed_parts and mention.key not in self._bold_parts)
+
     def is_sequence(self, key: Key) -> bool:
         return key in self.uses and any(self.is_index(slot) for m, _ in self.uses[key].values[:40] for slot in m.slots)
 
@@ -224,6 +229,7 @@ class Survey:
             self.standing[mention.key.base] += 1
             if mention.slots:
                 self.uses[mention.key].add(place, (mention, summed))
+                self._bold_parts.update([mention.key] * mention.name.bold)
             elif mention.name.bold:
                 self.bold.add(mention.key)
             return
@@ -252,7 +258,7 @@ class Survey:
         return self.in_matrices[chain]
 
     def has_blocks(self, chain: Chain) -> bool:
-        return any(name in self._blocks for side in chain.sides for name in names(side))
+        return any(name.span in self._blocks for side in chain.sides for name in names(side))
 
     def _shows_a_matrix(self, node: Node) -> bool:
         if not (mention := self.mention(node)):

@@ -28,10 +28,11 @@ from crosscheck.notation.reading import (
 from crosscheck.notation.roles import coefficient_position, in_model
 from crosscheck.notation.scope import Definition, Head, Scope
 from crosscheck.notation.setting import SIGMA, setting_of
-from derivations.shapes import ShapeError, is_scalar
-from derivations.tree import HALF, Expr, Pow, Symbol
+from derivations.shapes import ShapeError, is_scalar, shape_of
+from derivations.tree import HALF, ONE, Expr, Pow, Symbol
 
 IN_A_DEFINITION = "in a definition"  # the note on a mismatch that is not in the claim itself
+DEFINED = "each defined symbol#0"
 _ANYTHING = "a free symbol"
 _NEXT_LINE = 150
 _LOOKAHEAD = 1500  # characters within which "where ..." may define a symbol after its use
@@ -60,11 +61,52 @@ def resolve(mention: Mention, place: tuple[Expr, ...], at: Frame) -> Expr:
     key = mention.key
     if (whole := at.values.get((key, ()))) and not (place and is_scalar(whole)):
         return _part(whole, key, place, at) if place else whole
+    if whole and (alias := dict(at.aliases).get(key)):
+        return resolve(replace(mention, key=alias), place, at.unbound)
     if at.observation and not place and _is_observed(key, at):
         place = (at.observation,)
     return (
-        _choose(mention, place, at) or in_model(mention, place, at, resolve) or free_symbol(mention, place, at, resolve)
+        _choose(mention, place, at)
+        or in_model(mention, place, at, resolve)
+        or _by_analogy(mention, place, at)
+        or free_symbol(mention, place, at, resolve)
     )
+
+
+def _by_analogy(mention: Mention, place: tuple[Expr, ...], at: Frame) -> Expr | None:
+    """`P_Z`, where the text defines `P_X` in terms of `X`; and `a_{ij}`, where it has a matrix `A`."""
+    reading, key, sub = at.reading, mention.key, mention.name.sub
+    if len(place) == 2 and key.base.islower() and not key.label and not key.accents and not mention.name.bold:
+        whole = Mention(mention.node, replace(mention.name, base=key.base.upper(), sub=None), Key(key.base.upper()))
+        is_matrix = reading.scope.facts_of(whole.key).shape or whole.key in reading.scope.definitions
+        is_near = any(
+            each.key == whole.key
+            for chain in reading.scope.chains_between(reading.scope.place - _LOOKAHEAD // 3, reading.scope.place + 1)
+            for each in reading.scope.mentions_in(chain)
+        )
+        if (
+            is_matrix
+            and is_near
+            and whole.key not in at.expanding
+            and ONE not in shape_of(matrix := resolve(whole, (), at.inside(whole.key)))
+        ):
+            reading.doubt(f"the text does not say that {key.latex} is an entry of {whole.key.latex}")
+            return entry(matrix, *place)
+    of = reading.survey.mention(sub) if sub and key.is_capital and not place else None
+    if of is None or not of.key.is_capital or of.slots:
+        return None
+    for other, definitions in reading.scope.definitions.items():
+        pattern, latest = Key(other.label), definitions[-1]
+        if (
+            (other.base, other.accents) == (key.base, key.accents)
+            and len(other.label) == 1
+            and latest not in at.expanding
+        ):
+            if any(pattern.base in (each.key.base, each.key.label) for each in reading.survey.mentions(latest.body)):
+                return replace(at.inside(latest), values={**at.values, (pattern, ()): at.read(of.node)}).read(
+                    latest.body
+                )
+    return None
 
 
 def _is_observed(key: Key, at: Frame) -> bool:
@@ -184,7 +226,7 @@ def _choose(mention: Mention, place: Place, at: Frame) -> Expr | None:
         return None
     # A step that holds whatever a defined symbol stands for needs nothing of its definition.
     may_be_free = not (usual or at.expanding or key == reading.unlocked or None in place)
-    if may_be_free and reading.choose("each defined symbol#0", ["as defined", _ANYTHING]) == _ANYTHING:
+    if may_be_free and reading.choose(DEFINED, ["as defined", _ANYTHING]) == _ANYTHING:
         return None
 
     def reader(definition: Definition) -> Callable[[], Expr]:
@@ -220,9 +262,7 @@ def _choose(mention: Mention, place: Place, at: Frame) -> Expr | None:
         is_alone = all(each.key.base in (key.base, "I") for each in setting_of(reading).mentions)
         is_settled = topic in scope.locked or (topic in scope.settled and not is_alone)
         if not is_settled and (is_far or not definitions):
-            doubt = f"the text does not define {key.latex}"
-            reading.doubt(doubt, f"let {key.latex} = ...")
-            reading.shaped.add(doubt)  # every shape that it could have is tried
+            reading.doubt(f"the text does not define {key.latex}", f"let {key.latex} = ...", keeps_shapes=True)
     value = options[reading.choose(topic, list(options), standings, about=key)]()
     if not place and not at.values:
         reading.named.setdefault(key.latex, value)
@@ -243,6 +283,8 @@ def announced_later(mention: Mention, at: Frame, calls: bool) -> list[Definition
     if mention.key not in scope.upcoming or mention.key == at.reading.unlocked:
         return []
     if setting_of(at.reading).owns(mention.key) or mention.key in scope.spreads:
+        return []
+    if any((mention.key, count) in scope.parameters for count in range(4)):
         return []
     end = min(scope.section_bounds(scope.place)[1], at.reading.chain.span.end + _LOOKAHEAD)
     later = scope.upcoming[mention.key].after(at.reading.chain.span.end - 1, 3)

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from enum import IntEnum
+from enum import IntEnum, auto
 
-from crosscheck.judge.slips import amounts, marks, strays, swaps
+from crosscheck.judge.slips import amounts, brackets, marks, strays, swaps
 from crosscheck.judge.slips.side import Side
 from crosscheck.latex.syntax import Group, Node, nodes, spelling
 from crosscheck.source import Edit, Span
@@ -18,18 +18,19 @@ _INDEX = re.compile(r"(?<=[xy])_\{\w\}")  # of data, so that a slip repeated alo
 class Kind(IntEnum):
     """In the order in which they are tried."""
 
-    SIGN = 1
-    DEGREES = 2
-    TRANSPOSE = 3
-    POWER = 4
-    ACCENT = 5
-    ORDER = 6
-    FACTOR = 7
-    SIBLING = 8  # a symbol for one of its own family: SSE for SSR, x_1 for x_2
-    SYMBOL = 9
-    STRAY = 10  # a symbol that the text has nowhere else
-    OMISSION = 11  # too loose to show that a claim is wrong, but it may mend one that is
-    SCALE = 12  # of a χ² law
+    SIGN = auto()
+    DEGREES = auto()
+    TRANSPOSE = auto()
+    POWER = auto()
+    ACCENT = auto()
+    ORDER = auto()
+    FACTOR = auto()
+    BRACKETS = auto()
+    SIBLING = auto()  # a symbol for one of its own family: SSE for SSR, x_1 for x_2
+    SYMBOL = auto()
+    STRAY = auto()  # a symbol that the text has nowhere else
+    OMISSION = auto()  # too loose to show that a claim is wrong, but it may mend one that is
+    SCALE = auto()  # of a χ² law
 
 
 _UNDOING = {
@@ -41,6 +42,7 @@ _UNDOING = {
     Kind.FACTOR: amounts.constant_factors,
     Kind.SCALE: amounts.scales,
     Kind.OMISSION: amounts.omissions,
+    Kind.BRACKETS: brackets.lost_brackets,
     Kind.ORDER: swaps.orders,
     Kind.SIBLING: swaps.siblings,
     Kind.SYMBOL: swaps.symbols,

@@ -25,6 +25,7 @@ from crosscheck.latex.syntax import (
     nodes,
     spelling,
     swapped,
+    terms,
     unsigned,
 )
 from crosscheck.notation.distributions import written_law
@@ -143,6 +144,7 @@ def _may_lack_a_factor(side: Side, term: Node) -> bool:
     holder = side.parents.get(term)
     holder = side.parents.get(holder) if isinstance(holder, Signed) else holder
     is_deviation = isinstance(holder, Terms) and holder is not side.tree and isinstance(term, Name)
+    is_deviation = is_deviation and not any(isinstance(each, Number) for each in terms(holder or term))
     return not is_deviation and not spelling(factors(term)[0]).startswith("\\frac{1}")
 
 

@@ -99,6 +99,8 @@ def _may_be_symmetric(side: Side, node: Node) -> bool:
 def powers(side: Side) -> Iterator[Change]:
     for node in side.script_bearers():
         yield side.raised(node, number_at(2, node), "^2")
+        if side.in_matrices and any(isinstance(each, Group) and each.bracket == "|" for each in side.every):
+            yield side.raised(node, Name(node.span, "n"), "^n")
     for node in nodes(side.tree):
         if not isinstance(node, Scripted) or node.lower or spelling(node.base).partition("_")[0] == "\\chi":
             continue

@@ -22,6 +22,7 @@ from crosscheck.latex.syntax import (
 )
 from crosscheck.notation.glossary import roles_of
 from crosscheck.notation.mentions import written_shape
+from crosscheck.source import Edit
 
 
 def orders(side: Side) -> Iterator[Change]:
@@ -67,22 +68,49 @@ def siblings(side: Side) -> Iterator[Change]:
         for digit in (node for node in nodes(name) if isinstance(node, Number) and node.text in "012"):
             for value in {0, 1, 2} - {int(digit.text)}:
                 yield side.rewritten(digit, number_at(value, digit), str(value))
+        if (
+            isinstance(pair := name.sub, Product)
+            and len(pair.items) == 2
+            and all(map(side.survey.is_index, pair.items))
+        ):
+            first, second = pair.items
+            yield (
+                pair,
+                replace(pair, items=(second, first)),
+                [Edit(first.span, side.source(second)), Edit(second.span, side.source(first))],
+            )
         if name.sub and name.base == "I" and (shape := written_shape(name.sub)):
             yield side.rewritten(shape[1], replace(shape[0], span=shape[1].span), side.source(shape[0]))
         elif name.sub and not _names_a_group(name):
             for other in side.neighbours.values():
-                if (other.base, other.accents) == (name.base, name.accents) and not isinstance(name.sub, Number):
+                if (other.base, other.accents) == (name.base, name.accents) and spelling(name.sub) not in (
+                    "0",
+                    "1",
+                    "2",
+                ):
                     yield from _as(side, name, other)
         elif name.base in ("x", "y", "X", "Y") and not name.bold and not side.in_matrices:
             for other in side.on_the_line:
                 if (other.base, other.accents) == (name.base, name.accents) and spelling(other.sub) == "i":
                     yield from _as(side, name, other)
                     break
+    yield from _sizes(side)
 
 
 def _names_a_group(name: Name) -> bool:
     """Counts such as `N_H` and `N_T` are tied by sums that the text may leave unsaid."""
     return name.base in ("n", "N") and spelling(name.sub).isupper()
+
+
+def _sizes(side: Side) -> Iterator[Change]:
+    """One size for another, as `n` for `p`."""
+    letters = [letter for letter, _ in side.survey.sizes.most_common(4)]
+    for name in (node for node in nodes(side.tree) if isinstance(node, Name) and not node.sub and node.base in letters):
+        parent = side.parents.get(name)
+        if not isinstance(parent, Name) or parent.base == "I":
+            yield from (
+                side.rewritten(name, replace(name, base=other), other) for other in letters if other != name.base
+            )
 
 
 def symbols(side: Side) -> Iterator[Change]:
