@@ -1,4 +1,5 @@
 import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -168,3 +169,15 @@ def test_problems_are_what_they_claim(deficient, full):
     assert full.exact.kept.all()
     assert deficient.exact.rss > 0
     assert full.exact.rss > 0
+
+
+def test_the_message_in_the_manual_is_that_of_its_example():
+    page = (Path(__file__).parents[2] / "docs" / "testing.md").read_text(encoding="utf-8")
+    code, shown = re.search(r"(?s)```python\n(.*?)with pytest.*?```text\n(.*?)\n```", page).groups()
+    namespace = {}
+    exec(code, namespace)
+    with pytest.raises(AssertionError) as failure:
+        check_implementation(namespace["my_fit"])
+    # Which of the smallest data sets is found depends on the version of Hypothesis.
+    without_data = [re.sub(r"\[.*\]", "", message) for message in (str(failure.value), shown)]
+    assert without_data[0] == without_data[1]
