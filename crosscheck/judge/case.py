@@ -17,6 +17,7 @@ from crosscheck.latex.chains import Chain
 from crosscheck.latex.commands import ARROW
 from crosscheck.latex.derivatives import has_derivative
 from crosscheck.latex.syntax import Node, spelling
+from crosscheck.notation.forms import is_op
 from crosscheck.notation.mentions import Key
 from crosscheck.notation.prose import Mood, mood_of
 from crosscheck.notation.reading import Frame
@@ -24,6 +25,7 @@ from crosscheck.notation.scope import Definition
 from crosscheck.notation.statements import is_hypothesis, premise_of
 from crosscheck.notation.survey import stated_range
 from crosscheck.source import Span
+from derivations.tree import Op, walk
 
 _SAME_DERIVATION = 400  # characters of prose between two equations, the second of which may follow from the first
 _SAME_SENTENCE = 200
@@ -66,6 +68,13 @@ class Case:
         following = self.context.next_chain
         return following is not None and following.lead == ARROW and self.chain.lead != ARROW
 
+    def may_be_a_special_case(self, trial: Trial) -> bool:
+        """Whether the paragraph supposes something in words, while the model in use is that of another section."""
+        scope = self.scope
+        is_distant = trial.best.reading.model is not None and not scope.encloses(scope.model_place)
+        start = max(scope.section_bounds(scope.place)[0], scope.place - _SAME_DERIVATION)
+        return is_distant and scope.said("supposes", start, scope.place)
+
     @cached_property
     def frame(self) -> Frame:
         """For asking what a symbol is, and not for judging."""
@@ -80,10 +89,16 @@ class Case:
 
     def slips_that_tell(self, trial: Trial) -> list[Kind]:
         """The less is known of the symbols and the conditions, the less a loose repair would show."""
-        if self.mood.is_loose:
+        has_rank = any(is_op(node, Op.RANK) for node in walk(trial.best.values))
+        if self.mood.is_loose or (has_rank and trial.best.reading.doubts):
             return []
         if trial.best.error:
-            return [Kind.TRANSPOSE, Kind.ORDER, Kind.BRACKETS, Kind.SIBLING]
+            return [
+                Kind.TRANSPOSE,
+                Kind.ORDER,
+                Kind.BRACKETS,
+                *[Kind.SIBLING] * self.scope.survey.has_blocks(self.chain),
+            ]
         if self.mood.conditional:
             return list(_TELLING)
         if trial.best.reading.opaque:
@@ -101,9 +116,9 @@ class Case:
         claim = self.verdicts.holding(trial.held, span, against)
         return (claim.verdict.holds and not self.is_solving and hidden_slip(self.context, trial.held, claim)) or claim
 
-    def well_formed(self, side: Node, span: Span, what: str) -> Claim:
+    def well_formed(self, side: Node, span: Span, what: str, asked: Mapping[str, str] | None = None) -> Claim:
         """What is assumed cannot be wrong, unless its shapes do not conform."""
-        trial = self.trial(Conforms((side,)))
+        trial = self.trial(Conforms((side,)), asked)
         if trial.held:
             trial.held.reading.keep_sizes()
         elif trial.is_certain:

@@ -20,6 +20,7 @@ from crosscheck.notation.mentions import Key
 from crosscheck.notation.reading import Unknown
 from crosscheck.notation.scope import Definition, Facts, Head, head_of
 from crosscheck.notation.statements import is_number, moment_stated
+from crosscheck.notation.sums import unbound_letters
 from crosscheck.notation.survey import stated_range
 from crosscheck.notation.symbols import has_meaning, topic_of
 from derivations.names import plain
@@ -155,6 +156,10 @@ def formula_claim(case: Case, head: Head, trial: Trial) -> Claim:
         and (claim_ := _slip(case, head, trial, earlier))
     ):
         return claim_
+    if key.accents == ("bar",) and any(
+        (each.key, len(each.slots)) in scope.parameters for each in scope.survey.mentions(link.right)
+    ):
+        return _mean_in_parameters(case, head, trial)
     claim = define(case, 0, head, link.right)
     if earlier is None or is_anew or claim.verdict is Verdict.REFUTED:
         return claim
@@ -163,6 +168,15 @@ def formula_claim(case: Case, head: Head, trial: Trial) -> Claim:
         if trial.held
         else case.verdicts.undecided(trial, link.right.span)
     )
+
+
+def _mean_in_parameters(case: Case, head: Head, trial: Trial) -> Claim:
+    """It defines nothing, and may rest on constraints. But an index that the mean is taken over cannot remain."""
+    link = case.chain.links[0]
+    kept, free = (set(unbound_letters([side], case.frame)) for side in (link.left, link.right))
+    if trial.fails and "." in head.mention.spelt_slots and free - kept:
+        return case.verdicts.refuted(trial, link.right.span, [], link.left.span, Rule.FREE_INDEX)
+    return case.verdicts.undecided(trial, link.right.span)
 
 
 def _has_own_range(case: Case) -> bool:
@@ -195,7 +209,11 @@ def _renamings(case: Case, head: Head, trial: Trial) -> list[Repair]:
     is_numbered = any(map(str.isdigit, head.mention.spelt_slots)) or head.mention.is_block
     is_spread = head.mention.key.base in ("\\sigma", "s", "S")
     kinds = [Kind.POWER] * is_spread + [Kind.SIBLING] * is_numbered
-    return case.repairs(trial, [0], kinds) if head.arguments is None and not case.mood.is_loose else []
+    return (
+        case.repairs(trial, [0], kinds)
+        if head.arguments is None and not (case.mood.is_loose or trial.best.error)
+        else []
+    )
 
 
 def _is_variant(case: Case, repairs: Sequence[Repair], earlier: Definition | None) -> bool:

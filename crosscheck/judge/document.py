@@ -25,7 +25,7 @@ from crosscheck.notation.directives import apply_directive, apply_settings
 from crosscheck.notation.glossary import says
 from crosscheck.notation.meanings import standard_role
 from crosscheck.notation.scope import Scope, TooMuchWork
-from crosscheck.notation.statements import look_ahead, state_sample, state_value
+from crosscheck.notation.statements import look_ahead, state_moment_in_words, state_sample, state_value
 from crosscheck.notation.words import words_of
 from crosscheck.printed import PrintedNumbers
 from crosscheck.read.document import Document
@@ -85,6 +85,7 @@ def _judge_lone_formula(case: Case, previous: Chain | None, rows: Mapping[Span, 
     chain = case.chain
     if previous:
         state_sample(previous, chain, case.scope)
+        state_moment_in_words(chain, case.scope)
     source = next((source for row, source in rows.items() if row.contains(chain.span)), None)
     claim = (
         interval_claim(case, chain.sides[0])

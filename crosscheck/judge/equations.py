@@ -85,7 +85,8 @@ def stray_symbol_claim(case: Case, k: int) -> Claim | None:
     repairs = [] if trial.held else case.repairs(trial, editable, [Kind.STRAY])
     if not repairs or not repairs[0].is_evidence:
         return None
-    return case.verdicts.misprinted(link.right.span, repairs)
+    message = "a symbol here is written so nowhere else, and the step holds with the text's usual one"
+    return case.verdicts.misprinted(link.right.span, repairs, message, Rule.PATTERN)
 
 
 def _refutation(case: Case, link: Link, trial: Trial) -> Claim | None:
@@ -98,6 +99,7 @@ def _refutation(case: Case, link: Link, trial: Trial) -> Claim | None:
     is_qualified = (
         is_qualified or (model is not None and model.form is Form.OTHER) or (case.is_solving and not case.follows)
     )
+    is_qualified = is_qualified or case.may_be_a_special_case(trial)
     is_certain = trial.is_certain and (is_misshapen or case.is_derived or not (is_qualified or is_simple))
     is_certain = is_certain or (not is_qualified and (_has_stray_index(trial) or is_moment_left_random(trial)))
     is_supposed = mood.assumes and not case.chain.formula.display and "0" in map(spelling, (link.left, link.right))

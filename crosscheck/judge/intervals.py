@@ -12,6 +12,7 @@ from crosscheck.notation.distributions import quantiles_written
 from crosscheck.notation.expression import has_both_signs
 from crosscheck.notation.glossary import says
 from crosscheck.notation.reading import IN_INTERVAL
+from derivations.evaluate import Status
 from derivations.tree import Op
 
 _SLIPS = (Kind.DEGREES, Kind.SIGN, Kind.POWER, Kind.ACCENT)
@@ -35,6 +36,11 @@ def interval_claim(case: Case, side: Node) -> Claim | None:
         repairs = case.repairs(trial, [0], [*_SLIPS, *[Kind.OMISSION] * trial.is_certain])
         if trial.is_certain or repairs:
             return case.verdicts.refuted(trial, side.span, repairs)
+    is_open = trial.best.outcome is not None and trial.best.status is Status.UNKNOWN
+    if is_open and is_exact and (repairs := case.repairs(trial, [0], [Kind.POWER])):
+        return case.verdicts.misprinted(
+            side.span, repairs, "a power is wrong: no pivot gives this interval", Rule.COVERAGE
+        )
     return case.verdicts.undecided(trial, side.span)
 
 

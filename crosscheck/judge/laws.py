@@ -15,16 +15,19 @@ from crosscheck.latex.syntax import Listing, Node, Product, nodes
 from crosscheck.notation.densities import lacks_a_parameter
 from crosscheck.notation.glossary import says
 from crosscheck.notation.mentions import Mention
-from crosscheck.notation.statements import is_error, model_in, state_law, subject_of
+from crosscheck.notation.statements import is_error, model_in, state_joint_law, state_law, subject_of
 from crosscheck.notation.symbols import is_primitive
 from derivations.laws import LawComparison
 
+_SAME_SENTENCE = 200  # characters
 _APPROXIMATE = ("a", "cdot", ".", "approx", "mathrma")  # what is written over the sign
 
 
 def law_claim(case: Case, k: int, subject: Node) -> Claim:
     """`subject` is the last sound side before the law."""
     link, scope = case.chain.links[k], case.scope
+    if state_joint_law(link, scope):
+        return assumed(link.right.span, "an assumed law")
     statistic = subject.items[0] if isinstance(subject, Listing) and subject.joints[0] == "|" else subject
     trial = case.trial(HasLaw((statistic, link.right), "~"))
     if trial.best.error and trial.is_certain:
@@ -77,10 +80,28 @@ def _given(case: Case, k: int, variable: Mention, trial: Trial) -> Claim:
             return case.verdicts.holding(trial.held, link.right.span)
         if trial.fails and (repairs := case.repairs(trial, [1], [Kind.SIGN])):
             return case.verdicts.refuted(trial, link.right.span, repairs)
+    if is_error(variable, scope) and (claim := _restated(case, k, variable, trial)):
+        return claim
     if model := model_in(case.chain, k, scope):
         scope.adopt(model)
     state_law(variable, link.right, scope)
     return assumed(link.right.span, "an assumed law")
+
+
+def _restated(case: Case, k: int, variable: Mention, trial: Trial) -> Claim | None:
+    """The errors' law, where the text says that it only writes the model in another way."""
+    scope, earlier = case.scope, case.scope.spreads_of(variable.key)
+    start = case.chain.formula.span.start
+    if (
+        not trial.fails
+        or not earlier
+        or not scope.said("restates", max(earlier[0].place, start - _SAME_SENTENCE), start)
+    ):
+        return None
+    repairs = case.repairs(trial, [1], [Kind.POWER, Kind.FACTOR])
+    if not repairs or start - earlier[0].place > 3 * _SAME_SENTENCE:
+        return None
+    return case.verdicts.refuted(trial, case.chain.links[k].right.span, repairs, earlier[0].variable.node.span)
 
 
 def _refutation(case: Case, k: int, trial: Trial) -> Claim | None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import pairwise
 
-from crosscheck.latex.syntax import Group, Name, Node, Number, Product, Scripted, names, nodes, spelling
+from crosscheck.latex.syntax import Group, Matrix, Name, Node, Number, Product, Scripted, names, nodes, spelling
 from crosscheck.notation.distributions import LAW_OF_DIMENSION
 from crosscheck.notation.free import IDENTITY_OF_SHAPE, UNNAMED_PART
 from crosscheck.notation.glossary import FUNCTIONS
@@ -28,7 +28,7 @@ def may_be_notation(error: ShapeError, reading: Reading) -> bool:
     if error.action not in _SURELY_WRONG or reading.opaque:
         return True
     if SCALAR in error.shapes:
-        return not confuses_inner_and_outer(error, reading)
+        return not _confuses_inner_and_outer(error, reading)
     inside = _nodes_of(reading)
     # Outside a density, exp may act entry by entry, or be the exponential of a matrix.
     if error.action == "take exp of" and not any(spelling(node) == "\\pi" for node in inside):
@@ -49,7 +49,21 @@ def may_be_notation(error: ShapeError, reading: Reading) -> bool:
     )
 
 
-def confuses_inner_and_outer(error: ShapeError, reading: Reading) -> bool:
+def is_plain_to_see(error: ShapeError, reading: Reading) -> bool:
+    """Whether the shapes clash whatever the symbols mean."""
+    cells = [cell for node in _nodes_of(reading) if isinstance(node, Matrix) for cell in node.children]
+    are_entries = all(isinstance(cell, Number) or _is_an_entry(cell) for cell in cells)
+    is_written_out = (
+        bool(cells) and are_entries and all(isinstance(size, Num) for shape in error.shapes for size in shape)
+    )
+    return (is_written_out and SCALAR not in error.shapes) or _confuses_inner_and_outer(error, reading)
+
+
+def _is_an_entry(cell: Node) -> bool:
+    return isinstance(cell, Name) and cell.base.islower() and not cell.bold and len(spelling(cell.sub)) > 1
+
+
+def _confuses_inner_and_outer(error: ShapeError, reading: Reading) -> bool:
     """Whether a whole term such as `x'x` is a number where a square matrix is wanted."""
     others = [shape for shape in error.shapes if shape != SCALAR]
     if error.action not in ("add", "compare") or len(others) != 1 or not same_size(*others[0]):

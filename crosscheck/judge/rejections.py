@@ -172,6 +172,8 @@ def _has_another_tail(case: Case, quantile: WrittenLaw) -> bool:
     """Whether a second quantile of the family stands nearby, in a comparison or in the same sentence."""
     span = case.chain.span
     near = case.scope.chains_between(span.start - _SAME_RULE, span.end + _SAME_RULE)
+    if quantile.family in ("t", "normal"):
+        near = [chain for chain in near if any(link.relation[0] in "<>" for link in chain.links)]
     found = (each for chain in near for side in chain.sides for each in quantiles_written(side, is_critical=False))
     others = [each for each in found if each.family == quantile.family and each.name is not quantile.name]
     is_mirrored = any(_HALF_LEVEL.fullmatch(_level(each)) for each in others if not _names_it(each, quantile, near))

@@ -15,9 +15,11 @@ from crosscheck.judge.slips.side import Side
 from crosscheck.latex.chains import formula_chains
 from crosscheck.latex.syntax import Node, nodes, spelling, swapped
 from crosscheck.latex.tokens import LatexError
+from crosscheck.notation.forms import is_op
 from crosscheck.notation.reading import FREE_ESTIMATES
 from crosscheck.source import Edit, Span
 from derivations.evaluate import Status
+from derivations.tree import Op
 
 _MOST_TRIED = 400  # slips and readings, for one claim
 _MOST_READINGS = 3
@@ -70,9 +72,13 @@ def find_repairs(
 
 def _empties(bench: Bench, before: Attempt, mended: Attempt, kind: Kind) -> bool:
     """Whether the edit makes everything cancel, or does away with the very symbol that we know nothing of."""
-    if kind not in (Kind.SIBLING, Kind.SYMBOL, Kind.ACCENT, Kind.STRAY) or not isinstance(mended.goal, Relation):
+    if not isinstance(mended.goal, Relation):
         return False
-    if "0" not in map(spelling, mended.goal.sides) and bench.sampler.is_zero(mended.values[0]):
+    if kind is Kind.TRANSPOSE and before.reading.doubts and any(is_op(value, Op.IDENTITY) for value in mended.values):
+        return True
+    if kind not in (Kind.SIBLING, Kind.SYMBOL, Kind.ACCENT, Kind.STRAY):
+        return False
+    if "0" not in map(spelling, mended.reading.chain.sides) and bench.sampler.is_zero(mended.values[0]):
         return True
     kept = {symbol.name for value in mended.values for symbol in value.symbols}
     lost = {symbol.name for value in before.values for symbol in value.symbols} - kept

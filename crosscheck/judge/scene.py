@@ -15,7 +15,7 @@ from crosscheck.notation.scope import Head
 from crosscheck.notation.setting import setting_of
 from crosscheck.notation.statements import is_error, is_hypothesis, model_in, moment_stated, premise_of, state_moment
 from crosscheck.notation.survey import stated_range
-from crosscheck.notation.symbols import is_primitive
+from crosscheck.notation.symbols import AFRESH, is_primitive
 
 _MOMENTS = ("mean", "variance", "covariance", "correlation", "deviation", "standard_error")
 _LONGEST_MOMENT = 3  # symbols in the mean or the variance that a text gives a variable
@@ -89,7 +89,7 @@ def _model(case: Case, k: int) -> Claim | None:
         scope.adopt(model)
     if trial and trial.held and trial.holds:
         return case.verdicts.holding(trial.held, link.right.span)
-    return case.well_formed(link.right, link.right.span, "the model")
+    return case.well_formed(link.right, link.right.span, "the model", AFRESH)
 
 
 def model_of_exercise(case: Case, k: int) -> Claim:
@@ -97,7 +97,7 @@ def model_of_exercise(case: Case, k: int) -> Claim:
     link = case.chain.links[k]
     model = model_in(case.chain, k, case.scope) if link.relation == "=" and not case.mood.is_denied else None
     if model and model.form is Form.BLOCKS:
-        return case.well_formed(link.right, link.right.span, "part of an exercise")
+        return case.well_formed(link.right, link.right.span, "part of an exercise", AFRESH)
     return assumed(link.right.span, "part of an exercise")
 
 

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from crosscheck.judge.assumptions import Assumption, Assumptions
 from crosscheck.judge.goals import Goal, Outcome, Relation, Values
-from crosscheck.judge.mismatches import comes_of_our_reading, confuses_inner_and_outer, may_be_notation
+from crosscheck.judge.mismatches import comes_of_our_reading, is_plain_to_see, may_be_notation
 from crosscheck.latex.chains import Chain
 from crosscheck.notation.expression import interpret
 from crosscheck.notation.forms import is_op
@@ -88,10 +88,11 @@ class Trial:
     def best(self) -> Attempt:
         """The reading to report: the first that has values, or else the first."""
         plain = [attempt for attempt in self.attempts if attempt.is_plain] or self.attempts
-        differing = (attempt for attempt in plain if attempt.status is Status.DIFFER)
-        # Where a definition cannot be read, its symbol still has some shape.
-        misshapen = (each for each in plain if each.fails and each.reading.asked.keys() - {SOLVING} == {DEFINED})
-        return next(differing, None) or (None if plain[0].fails else next(misshapen, None)) or plain[0]
+        # Definitions are set aside only where they cannot be read.
+        as_defined = [each for each in plain if DEFINED not in each.reading.asked and each.fails]
+        differing = (each for each in as_defined or plain if each.status is Status.DIFFER)
+        misshapen = (each for each in plain if each.fails and each.reading.asked.keys() - {SOLVING} <= {DEFINED})
+        return next(differing, None) or next(misshapen, plain[0])
 
     @property
     def fails(self) -> bool:
@@ -105,7 +106,7 @@ class Trial:
         error, reading = self.best.error, self.best.reading
         if isinstance(error, ShapeError):
             return not may_be_notation(error, reading) and (
-                reading.doubts.keys() <= reading.shaped or confuses_inner_and_outer(error, reading)
+                reading.doubts.keys() <= reading.shaped or is_plain_to_see(error, reading)
             )
         unassuming = (
             attempt

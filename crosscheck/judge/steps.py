@@ -190,7 +190,10 @@ class Steps:
         after = (
             self.links[k + 1].right if k + 1 < len(self.links) and self.links[k + 1].relation == link.relation else None
         )
+        # In `A = W = B` the letter may name the two at once, on a condition.
+        is_named_between = k - 1 in case.defined and case.defined[k - 1].head.mention.node is link.left
         is_qualified = link.loose or bool(link.note) or case.mood.conditional or case.mood.is_loose
+        is_qualified = is_qualified or is_named_between or case.may_be_a_special_case(trial)
         is_unchecked = self.claims[-1].verdict in (Verdict.ASSUMED, Verdict.UNDECIDED)
         is_certain = (trial.is_certain or is_moment_left_random(trial)) and not is_qualified
         if after and (is_unchecked or not is_certain) and self._try(link.left, after).holds:
@@ -220,4 +223,6 @@ class Steps:
         survey, chain = self.case.scope.survey, self.case.chain
         others = {each.key.base for other in chain.sides if other is not side for each in survey.mentions(other)}
         reading = self.case.bench.attempt(Conforms((side,)), self.case.bench.reading(chain)).reading
-        return bool(reading.doubts) and any(each.key.base not in others for each in survey.mentions(side))
+        return bool(reading.doubts) and any(
+            each.key.base not in others and not each.name.upright for each in survey.mentions(side)
+        )

@@ -18,12 +18,39 @@ from derivations.evaluate import Status
 from derivations.tree import Derivative, Num
 
 _LOST_FACTORS = tuple(Fraction(top, bottom) for top, bottom in ((-1, 2), (1, 2), (-2, 1), (2, 1)))
+_SAME_PASSAGE = 3000  # characters
 _BECAUSE = "the step holds only because the term is zero at the least squares solution"
 
 
 def hidden_slip(context: Context, held: Attempt, claim: Claim) -> Claim | None:
     """The step is true only because some term vanishes, and one edit would make it an identity."""
-    return _at_the_estimates(context, held, claim) or _at_the_means(context, held, claim)
+    return (
+        _at_the_estimates(context, held, claim)
+        or _at_the_means(context, held, claim)
+        or _with_either_sign(context, held, claim)
+    )
+
+
+def _with_either_sign(context: Context, held: Attempt, claim: Claim) -> Claim | None:
+    """A bracket such as `(I + H)`, where the text has only had `(I - H)` and the step holds with either."""
+    scope, goal = context.scope, held.goal
+    if not isinstance(goal, Relation) or goal.relation != "=":
+        return None
+    for bracket in (node for node in nodes(goal.sides[1]) if isinstance(node, Group)):
+        first, *rest = terms(bracket.body)
+        if len(rest) != 1 or not isinstance(rest[0], Signed) or rest[0].sign != "+":
+            continue
+        usual, start = f"({spelling(first)}-{spelling(rest[0].body)})", bracket.span.start
+        earlier = (side for chain in scope.chains_between(start - _SAME_PASSAGE, start) for side in chain.sides)
+        written = [spelling(side) for side in earlier if side.span.end <= start]
+        if any(spelling(bracket) in each for each in written) or not any(usual in each for each in written):
+            continue
+        repairs = find_repairs(context.bench, Trial([held]), [1], [Kind.SIGN])
+        if repairs := [repair for repair in repairs if repair.slip.swaps[0][0] is rest[0]]:
+            message = "this holds with either sign, but the text has had only the other one in this bracket"
+            suspect = replace(claim, verdict=Verdict.SUSPECT, rule=Rule.VANISHING_TERM, message=message)
+            return replace(suspect, fixes=fixes_of(context.bench, repairs), fault=repairs[0].slip.span)
+    return None
 
 
 def _at_the_means(context: Context, held: Attempt, claim: Claim) -> Claim | None:

@@ -206,10 +206,10 @@ class Verdicts:
             return replace(claim, message=f"this interval {attempt.outcome.text}", evidence=evidence)
         return self._of_relation(claim, attempt, repairs, rule)
 
-    def misprinted(self, span: Span, repairs: Sequence[Repair]) -> Claim:
-        message = "a symbol here is written so nowhere else, and the step holds with the text's usual one"
+    def misprinted(self, span: Span, repairs: Sequence[Repair], message: str, rule: Rule) -> Claim:
+        """The verdict on a claim that has no value as it stands, and holds after one edit."""
         evidence, fixes = Evidence(reading=reading_of(repairs[0].attempt)), fixes_of(self.bench, repairs)
-        return Claim(span, Verdict.REFUTED, Rule.PATTERN, message, evidence, fixes, fault=repairs[0].slip.span)
+        return Claim(span, Verdict.REFUTED, rule, message, evidence, fixes, fault=repairs[0].slip.span)
 
     def _of_relation(self, claim: Claim, attempt: Attempt, repairs: Sequence[Repair], rule: Rule | None) -> Claim:
         values, relation = attempt.values, attempt.goal.relation

@@ -202,7 +202,7 @@ def names(root: Node) -> Iterator[Name]:
         node = stack.pop()
         if isinstance(node, Name):
             yield node
-        elif isinstance(node, Scripted) and spelling(node.script) in ("T", "t", "\\top"):
+        elif isinstance(node, Scripted) and spelling(node.script) in ("T", "t", "\\top", "(i)"):
             stack.append(node.base)
         elif not isinstance(node, BigOperator):
             stack.extend(reversed(node.children))

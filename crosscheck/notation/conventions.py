@@ -70,7 +70,10 @@ def roles_for(mention: Mention, at: Frame) -> list[str]:
         return ["adjusted_r2"] if is_adjusted else [] if label or key.accents else ["r2"]
     is_sigma = (key.base, key.accents) in ((SIGMA.name, ("hat",)), ("s", ()), ("S", ()))
     if is_sigma and (label in ("", "y|x", "y.x", "res", "r", "ml", "mle") or key.label in LETTERS["errors"]):
-        return [] if key.base == "S" and key in at.reading.survey.multiplied else ["sigma_estimate"]
+        is_of_residuals = bool(key.label) and key.base == "s" and at.reading.scope.said_nearby("sample_variance")
+        return (
+            [] if is_of_residuals or (key.base == "S" and key in at.reading.survey.multiplied) else ["sigma_estimate"]
+        )
     if key.base == "F" and label in ("", "obs", "^*") and not key.accents and key not in at.reading.survey.multiplied:
         return ["f"]
     return [] if key.accents else roles_of(key.base, key.label)
@@ -176,7 +179,7 @@ def _of_the_fit(
     is_array = place or mention.name.bold or key in reading.survey.transposed
     if (is_residual or (key == Key("r") and is_array)) and len(place) < 2:
         return {"the residual": lambda: fit().residual(observation_of(place, at, setting))}
-    if key == Key("h") and place:
+    if key == Key("h") and place and (key, len(place)) not in reading.scope.parameters:
         return {"an entry of the hat matrix": lambda: entry(setting.least_squares.hat_matrix, place[0], place[-1])}
     if (
         key.accents

@@ -5,22 +5,23 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from crosscheck.latex.syntax import spelling
-from crosscheck.notation.forms import PI, column_of, entry, is_vector, ones, root, spread_over, transpose
+from crosscheck.notation.forms import PI, entry, ones, transpose
 from crosscheck.notation.glossary import LETTERS
 from crosscheck.notation.mentions import Key, Mention
 from crosscheck.notation.reading import Frame, Resolver, Standing, Unknown, is_unknown_size
-from crosscheck.notation.scope import Facts, Spread
+from crosscheck.notation.scope import Facts
 from crosscheck.notation.setting import SIGMA, setting_of
+from crosscheck.notation.variables import with_law
 from derivations.names import plain
-from derivations.shapes import ShapeError, same_size, shape_of
-from derivations.tree import ONE, SCALAR, ZERO, Domain, Expr, Op, Random, Shape, Symbol, add, apply
+from derivations.shapes import ShapeError, same_size
+from derivations.tree import ONE, SCALAR, ZERO, Domain, Expr, Op, Random, Shape, Symbol, apply
 
 UNNAMED_PART = "#part"  # ends the name of the size of a block, where the text gives it none
 SIGNS = "free numbers"
 IDENTITY_OF_SHAPE = "have an identity matrix of shape"
 _NUMBER, _VECTOR, _MATRIX, _ROW = "a number", "a vector", "a matrix", "a row vector"
-_NEW_ITEM = re.compile(r"\n\s*(?:[-*]|\d+\.) ")
+_NEW_ITEM = re.compile(r"\n\s*(?:[-*]|\d+\.|\\item) ")
+_LONGEST_ITEM = 2000  # characters
 _DEPENDENCE = ("dependent in any way", "independent", "independent and identically distributed")
 
 
@@ -46,7 +47,7 @@ def free_symbol(mention: Mention, place: tuple[Expr, ...], at: Frame, resolve: R
         reading.doubt(f"the definition of {key.latex} could not be read")
     spreads = [spread for spread in reading.scope.spreads_of(key) if spread not in at.expanding]
     if spreads:
-        return _with_law(mention, place, at, spreads)
+        return with_law(mention, place, at, spreads)
     shape = _shape(mention, place, facts, at)
     domain = _domain(mention, shape, facts, at)
     _note_doubt(mention, place, facts, shape, domain, at)
@@ -128,8 +129,9 @@ def _has_lapsed(key: Key, facts: Facts, at: Frame) -> bool:
     if facts.shape is None or facts.fixed:
         return False
     scope, place = at.reading.scope, facts.shape[0].span.start
-    is_passed = key.base in "ABCD" and bool(
-        _NEW_ITEM.search(scope.document.prose, place, min(scope.place, place + 2000))
+    is_passed = key.base in "ABCD" and (
+        scope.previous_display_end(scope.place) > place
+        or bool(_NEW_ITEM.search(scope.document.text, place, min(scope.place, place + _LONGEST_ITEM)))
     )
     if scope.encloses(min(place, scope.place)) and not is_passed:
         return False
@@ -143,14 +145,16 @@ def _shape(mention: Mention, place: tuple[Expr, ...], facts: Facts, at: Frame) -
     if mention.is_block and key.label[:2].isdigit() and len(key.label) > 1:
         return _block_shape(key, at)
     whole = _MATRIX if "matrix" in facts.traits or (key.is_capital and "vector" not in facts.traits) else _VECTOR
-    in_matrices = survey.has_matrices(reading.chain)
+    in_matrices = at.in_matrices
+    is_covariance = key.base in LETTERS["covariances"] and key.base in survey.among_matrices
     if place:
-        is_numbered_matrix = key.base in LETTERS["covariances"] and len(place) == 1 and in_matrices
-        if not (survey.is_array_with_index(mention) or is_numbered_matrix):
+        if not (survey.is_array_with_index(mention) or (is_covariance and len(place) == 1)):
             return SCALAR
         is_array = True
     else:
-        is_array = mention.name.bold or mention.is_block or not facts.traits.isdisjoint(("matrix", "vector"))
+        is_array = (
+            mention.name.bold or mention.is_block or is_covariance or not facts.traits.isdisjoint(("matrix", "vector"))
+        )
         is_marked = key in survey.transposed or key in survey.multiplied or key in survey.bold
         is_array = is_array or (
             key.base in "ABCD" and not survey.averaged[key] and (in_matrices or reading.scope.said_nearby("matrix"))
@@ -163,6 +167,7 @@ def _shape(mention: Mention, place: tuple[Expr, ...], facts: Facts, at: Frame) -
         kinds.append(whole)
     elif is_array and not (
         mention.name.bold
+        or is_covariance
         or facts.traits
         or key in survey.transposed
         or (key in survey.multiplied and key.base.islower())
@@ -226,39 +231,3 @@ def _random(key: Key, place: tuple[Expr, ...], shape: Shape, at: Frame) -> Expr:
         Symbol(f"z#{key.latex}", Domain.NOISE, place, shape),
     )
     return Random(Symbol(key.latex, indices=place, shape=shape), mean + spread * noise)
-
-
-def _with_law(mention: Mention, place: tuple[Expr, ...], at: Frame, spreads: list[Spread]) -> Expr:
-    """A variable whose mean or variance the text states."""
-    name = mention.key.latex
-
-    def moment(which: str, default: Expr) -> Expr:
-        for spread in spreads:
-            own = spread.variable.spelt_slots
-            clash = any(a.isdigit() and a != b for a, b in zip(own, mention.spelt_slots, strict=False))
-            if (node := spread.mean if which == "mean" else spread.variance) and not clash:
-                inside = replace(
-                    at.unbound, expanding=(*at.expanding, *spreads), indices=dict(zip(own, place, strict=False))
-                )
-                is_deviation = which == "variance" and spread.normal and spelling(node) == SIGMA.name
-                return inside.read(node) ** 2 if is_deviation else inside.read(node)
-        at.reading.doubt(f"the text does not give the {which} of {name}")
-        return default
-
-    is_error = mention.key.base in LETTERS["errors"]
-    mean = moment("mean", ZERO if is_error else Symbol(f"E({name})"))
-    variance = moment("variance", SIGMA**2 if is_error else Symbol(f"sd({name})", Domain.POSITIVE) ** 2)
-    length = shape_of(mean if is_vector(mean) else variance)[0]
-    is_sequence = any(spread.variable.slots for spread in spreads)
-    if length is ONE and is_sequence and not place:
-        return column_of(lambda i: _with_law(mention, (i,), at, spreads), setting_of(at.reading).n, *at.bound)
-    if length is not ONE and place and not is_sequence:
-        if len(place) > 1:
-            raise Unknown(f"{name} is a vector, but has several indices here")
-        return entry(_with_law(mention, (), at, spreads), *place)
-    is_normal = any(spread.normal for spread in spreads)
-    if not is_error and not at.reading.scope.said_nearby("independent"):
-        at.reading.doubt(f"the text does not say what {name} is independent of")
-    noise = Symbol(f"z#{name}", Domain.NORMAL if is_normal or is_error else Domain.NOISE, place, (length, ONE))
-    expansion = add(*spread_over([mean, root(variance) * noise]))
-    return Random(Symbol(name, indices=place, shape=shape_of(expansion)), expansion)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from crosscheck.latex.syntax import Group, Listing, Name, Node, Related, Scripted, Text, listed, spelling
 from crosscheck.notation.dots import read_matrix
 from crosscheck.notation.forms import diagonal_of, entry, is_vector
@@ -10,6 +12,7 @@ from crosscheck.notation.mentions import Key
 from crosscheck.notation.moments import MOMENTS, read_moment
 from crosscheck.notation.reading import Frame, Unknown
 from crosscheck.notation.setting import setting_of
+from crosscheck.notation.sums import unbound_letters
 from derivations.shapes import is_scalar, shape_of
 from derivations.tree import ONE, Expr, Op, apply
 
@@ -61,7 +64,18 @@ def apply_function(role: str, function: Node, argument: Node, at: Frame) -> Expr
     return apply(_OPS[role], value)
 
 
+def _length(letter: str, at: Frame) -> Expr:
+    found = at.reading.survey.range_of(letter, at.reading.scope.place)
+    return at.read(found.upper) if found and letter != "i" else setting_of(at.reading).n
+
+
 def _diagonal(argument: Node, at: Frame) -> Expr:
+    if len(letters := unbound_letters([argument], at)) == 1 and len(listed(argument)) == 1:
+        return diagonal_of(
+            lambda i: replace(at, indices={**at.indices, letters[0]: i}).read(argument),
+            _length(letters[0], at),
+            *at.bound,
+        )
     values = read_matrix((listed(argument),), at)
     if is_scalar(values):
         raise Unknown("the size of this diagonal matrix is not written")

@@ -38,11 +38,14 @@ def mean_of(mention: Mention, given: tuple[Expr, ...], at: Frame, resolve: Resol
             break
     else:
         inner, setting = replace(mention, key=key), setting_of(at.reading)
+        if _is_in_a_panel(inner, at):
+            return resolve(inner, given, at)
         if not all(
             isinstance(slot, Number) or (setting.model.is_general and spelling(slot) in "jk") for slot in mention.slots
         ):
             raise Unknown(f"it is not clear which observations {spelling(mention.node)} is the mean of")
-        if not setting.owns(key.bare) and key not in at.reading.scope.definitions and key.base not in "xyXY":
+        is_known = setting.owns(key.bare) or key in at.reading.scope.definitions or key in at.reading.scope.spreads
+        if not is_known and key.base not in "xyXY":
             raise Unknown(f"the text does not show what {spelling(mention.node)} is the mean of")
 
         def term(i: Expr, inner: Mention = inner) -> Expr:
@@ -55,6 +58,13 @@ def mean_of(mention: Mention, given: tuple[Expr, ...], at: Frame, resolve: Resol
     if mention.name.bold and is_scalar(mean) and not given:
         return mean * ones(setting_of(at.reading).n)
     return mean
+
+
+def _is_in_a_panel(mention: Mention, at: Frame) -> bool:
+    """Whether a model with two indices has the symbol with just these, so that its mean over the others is itself."""
+    model = setting_of(at.reading).model
+    terms = ((each.key, each.spelt_slots) for each in at.reading.survey.mentions(model.mean))
+    return len(model.response.slots) == 2 and bool(mention.slots) and (mention.key, mention.spelt_slots) in terms
 
 
 def group_total(mention: Mention, at: Frame, resolve: Resolver) -> Expr | None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Container
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
@@ -76,7 +76,7 @@ class Mention:
     @cached_property
     def identity(self) -> tuple[object, ...]:
         """The same for mentions that must mean the same."""
-        return self.key, spelling(self.name.sub), self.name.bold
+        return self.key, spelling(self.name.sub), len(self.slots), self.name.bold
 
 
 def written_shape(node: Node) -> tuple[Node, Node] | None:
@@ -117,6 +117,10 @@ def mention_of(node: Node, letters: Container[str], paired: Container[str], bloc
     """`letters` may stand as indices; a name in `paired` takes two, so that its `12` is 1, 2."""
     tag = ""
     name = node
+    if raised := _raised_index(node):
+        assert isinstance(node, Scripted)
+        below = mention_of(node.base, letters, paired, blocks)
+        return below and replace(below, node=node, slots=(raised, *below.slots))
     if isinstance(node, Scripted) and not node.lower and is_tag(node.script):
         name, tag = node.base, "^" + spelling(node.script)
     if not isinstance(name, Name):
@@ -130,6 +134,14 @@ def mention_of(node: Node, letters: Container[str], paired: Container[str], bloc
         return Mention(node, name, Key(name.base, name.accents, tag), slots)
     label = re.sub(r"[, ]", "", spelling(unbracketed(name.sub)))
     return Mention(node, name, Key(name.base, name.accents, label + tag))
+
+
+def _raised_index(node: Node) -> Node | None:
+    """The observation of `x^{(i)}`, as machine learning writes it."""
+    if not isinstance(node, Scripted) or node.lower or not isinstance(node.base, Name):
+        return None
+    is_data = node.base.base in ("x", "y", "t", "e", "\\varepsilon")
+    return unbracketed(node.script) if is_data and spelling(node.script) == "(i)" else None
 
 
 def _slots(sub: Node, paired: bool) -> tuple[Node, ...]:

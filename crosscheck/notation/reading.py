@@ -14,7 +14,7 @@ from crosscheck.latex.syntax import Node
 from crosscheck.notation.forms import fresh_index
 from crosscheck.notation.mentions import Key, Mention
 from crosscheck.notation.models import Model
-from crosscheck.notation.scope import Scope
+from crosscheck.notation.scope import Definition, Scope
 from derivations.shapes import ShapeError, same_size
 from derivations.tree import ONE, Domain, Expr, Symbol, substitute
 
@@ -236,6 +236,13 @@ class Frame:
             self.reading.scope.spend()
             value = self.reading.memo[key] = self.reading.interpret(node, self)
         return value
+
+    @property
+    def in_matrices(self) -> bool:
+        """Whether the claim is written in matrices, or the definition that is being read."""
+        survey, definition = self.reading.survey, self.expanding[-1] if self.expanding else None
+        is_defined_so = isinstance(definition, Definition) and survey.shows_matrices(definition.body)
+        return is_defined_so or survey.has_matrices(self.reading.chain)
 
     @property
     def bound(self) -> list[Expr]:

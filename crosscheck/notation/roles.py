@@ -101,8 +101,8 @@ def _regressor(mention: Mention, place: tuple[Expr, ...], at: Frame, setting: Se
     is_matrix = (
         mention.key.is_capital and not place and (model.is_general or reading.survey.has_matrices(reading.chain))
     )
-    if not place and IN_MODEL not in at.expanding and setting.view == RANDOM_VARIABLES:
-        return Symbol(key.latex, Domain.RANDOM)
+    if IN_MODEL not in at.expanding and _is_random(place, setting):
+        return Symbol(key.latex, Domain.RANDOM, place)
     if is_matrix:
         return setting.design
     if len(place) == 2 and _names_the_column_first(mention, setting):
@@ -135,6 +135,13 @@ def _regressor(mention: Mention, place: tuple[Expr, ...], at: Frame, setting: Se
             return Symbol(key.latex, indices=place)
         return entry(setting.design, place[0], coefficient_position(setting, place[1]))
     return _line_of_design(mention, place[0], at, setting) if len(place) == 1 else None
+
+
+def _is_random(place: tuple[Expr, ...], setting: Setting) -> bool:
+    """Whether data are read as random variables: with no index, or with one in a model that is written out."""
+    return (
+        not place or (setting.model.form is Form.WRITTEN and setting.has_random_regressors)
+    ) and setting.view == RANDOM_VARIABLES
 
 
 def _names_the_column_first(mention: Mention, setting: Setting) -> bool:
@@ -185,18 +192,37 @@ def observation_of(place: tuple[Expr, ...], at: Frame, setting: Setting) -> Expr
 
 
 def _response(place: tuple[Expr, ...], at: Frame, setting: Setting) -> Expr:
-    if not place and setting.view == RANDOM_VARIABLES:
+    if _is_random(place, setting):
         is_modelled = any(mention.key in setting.model.coefficient_keys for mention in setting.mentions)
-        if is_modelled and not setting.model.response.slots and setting.model.form is Form.WRITTEN:
-            return _of_any_model(setting.used(), setting.model.response.key, (), at)
-        return Symbol(setting.model.response.key.latex, Domain.RANDOM)
+        if is_modelled and len(setting.model.response.slots) == len(place) and setting.model.form is Form.WRITTEN:
+            return _random_mean(place, at, setting) + _random_error(place, at, setting)
+        return Symbol(setting.model.response.key.latex, Domain.RANDOM, place)
     i = observation_of(place, at, setting)
     return entry(setting.response, i) if i else setting.response
 
 
+def _random_mean(place: tuple[Expr, ...], at: Frame, setting: Setting) -> Expr:
+    model = setting.used()
+    return replace(at.inside(model), indices=dict(zip(model.response.spelt_slots, place, strict=False))).read(
+        model.mean
+    )
+
+
+def _random_error(place: tuple[Expr, ...], at: Frame, setting: Setting) -> Expr:
+    """A claim that writes its covariance with a regressor does not take that to be zero, or not at first."""
+    model, reading = setting.used(), at.reading
+    key = model.error or Key("\\varepsilon")
+    options = ["correlated with the regressors", "independent of the regressors"]
+    is_written = any(each.key == key and reading.survey.varies(each, reading.chain) for each in setting.mentions)
+    if is_written and reading.choose("the error#0", options) == options[0]:
+        reading.doubt("the text may take the error to be uncorrelated with the regressors")
+        return Symbol(key.latex, Domain.RANDOM, place)
+    return _of_any_model(model, key, place, at)
+
+
 def _error(mention: Mention, place: tuple[Expr, ...], at: Frame, setting: Setting, resolve: Resolver) -> Expr:
-    if not place and setting.view == RANDOM_VARIABLES:
-        return _of_any_model(setting.used(), mention.key, (), at)
+    if _is_random(place, setting):
+        return _random_error(place, at, setting)
     options = ["the error", "the residual"]
     is_usual = mention.key.base == "e" or not setting.model.stated
     standing = (

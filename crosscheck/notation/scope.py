@@ -62,6 +62,16 @@ class Spread:
 
 
 @dataclass(frozen=True, eq=False)
+class JointLaw:
+    """A bivariate normal law, written out. The covariances go row by row."""
+
+    variables: tuple[Node, ...]
+    means: tuple[Node, ...]
+    covariances: tuple[Node, ...]
+    place: int
+
+
+@dataclass(frozen=True, eq=False)
 class Premise:
     """Sides that the text takes to be equal for a while."""
 
@@ -116,6 +126,7 @@ class Scope:
         self.models: list[tuple[int, Model]] = []
         self.first_model: Model | None = None
         self.spreads: dict[Key, list[Spread]] = defaultdict(list)
+        self.joint_laws: list[JointLaw] = []
         self.premises: list[Premise] = []
         self.hypotheses: Timeline[Premise] = Timeline()
         self.preferred: dict[str, str] = {}  # the option under which earlier claims held

@@ -131,7 +131,15 @@ class Setting:
         views = [VECTORS] if matrices or self.model.form in (Form.MATRIX, Form.BLOCKS) else [ONE_OBSERVATION, VECTORS]
         if any(self.regressor_named(mention.key) and self.survey.averaged[mention.key] for mention in loose):
             views = [*views, RANDOM_VARIABLES] if matrices else [RANDOM_VARIABLES, *views, *SAMPLES]
+        elif self.has_random_regressors:
+            views = [RANDOM_VARIABLES]
         return self.reading.choose(f"data with no index#{self.reading.chain.span.start}", views)
+
+    @cached_property
+    def has_random_regressors(self) -> bool:
+        """Whether the claim takes the variance or a covariance of one observation's regressor."""
+        regressors = (each for each in self.mentions if each.slots and self.regressor_named(each.key))
+        return any(self.survey.varies(each, self.reading.chain) for each in regressors)
 
     @cached_property
     def declared_shape(self) -> tuple[Node, Node] | None:

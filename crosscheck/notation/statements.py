@@ -10,6 +10,7 @@ from crosscheck.latex.chains import Chain, Link
 from crosscheck.latex.syntax import (
     Group,
     Listing,
+    Matrix,
     Name,
     Node,
     Scripted,
@@ -18,13 +19,16 @@ from crosscheck.latex.syntax import (
     listed,
     names,
     spelling,
+    unbracketed,
 )
 from crosscheck.notation.distributions import written_law
-from crosscheck.notation.glossary import FUNCTIONS, LETTERS
+from crosscheck.notation.glossary import FUNCTIONS, LETTERS, cue, says
 from crosscheck.notation.mentions import Mention
 from crosscheck.notation.models import Form, Model, model_equation, model_with_mean
 from crosscheck.notation.prose import declarations, mood_of
-from crosscheck.notation.scope import Definition, Facts, Premise, Scope, Spread, head_of
+from crosscheck.notation.scope import Definition, Facts, JointLaw, Premise, Scope, Spread, head_of
+
+_SAME_SENTENCE = 250  # characters
 
 
 def look_ahead(scope: Scope, chains: Sequence[Chain]) -> None:
@@ -157,6 +161,56 @@ def state_law(variable: Mention, law: Node, scope: Scope) -> None:
         scope.parameters |= {(mention.key, len(mention.slots)) for mention in scope.survey.mentions(variance)}
     else:
         scope.facts[variable.key].add(scope.place, Facts(traits={"random", "undefined"}))
+
+
+def state_joint_law(link: Link, scope: Scope) -> bool:
+    """Whether it gives a column of two new variables a normal law whose parameters are written out."""
+    law = written_law(link.right)
+    written = [unbracketed(each) for each in (link.left, *(law.parameters if law and law.family == "normal" else ()))]
+    cells = [each.children for each in written if isinstance(each, Matrix)]
+    if list(map(len, cells)) != [2, 2, 4]:
+        return False
+    variables = [scope.survey.mention(cell) for cell in cells[0]]
+    if not all(each and not each.key.accents and each.key not in scope.definitions for each in variables):
+        return False
+    scope.joint_laws.append(JointLaw(cells[0], cells[1], cells[2], scope.place))
+    return True
+
+
+def state_moment_in_words(chain: Chain, scope: Scope) -> None:
+    """ "Let $X$ be a random vector with mean $\\mu$ and covariance matrix $\\Sigma$"."""
+    prose, start = scope.document.prose, chain.formula.span.start
+    before = " ".join(re.findall(r"[\w-]+", prose[max(start - 80, 0) : start])[-2:])
+    kind = next((kind for kind in ("mean", "variance") if re.search(f"{cue(f'its_{kind}').pattern}$", before)), None)
+    if kind is None or chain.formula.display:
+        return
+    earlier = reversed(scope.chains_between(start - _SAME_SENTENCE, start))
+    variable = next(filter(None, (_introduced(each, start, scope) for each in earlier)), None)
+    if variable and not any(mention.key == variable.key for mention in scope.survey.mentions(chain.sides[0])):
+        state_moment(kind, variable, chain.sides[0], scope)
+
+
+def _introduced(chain: Chain, end: int, scope: Scope) -> Mention | None:
+    """The variable, if the words from it to `end` are one sentence that goes on "with" or "has"."""
+    between, variable = scope.document.prose[chain.span.end : end], subject_of(chain.sides[0], scope)
+    is_modelled = variable and any(
+        variable.key.base.lower() in (key.base.lower() for key in (model.response.key, *model.data))
+        for model in scope.recent_models()
+    )
+    if (
+        chain.links
+        or not variable
+        or variable.key.accents
+        or variable.key.is_greek
+        or variable.key in scope.definitions
+    ):
+        return None
+    is_variable = variable.key.base in "UVWXYZxyz" and not is_modelled
+    return (
+        variable
+        if is_variable and says("having", between) and not re.search(r"\.\s", between.replace(".d. ", ""))
+        else None
+    )
 
 
 def state_moment(kind: str, variable: Mention, value: Node, scope: Scope) -> None:

@@ -98,6 +98,7 @@ class Survey:
         self._last_start = 0
         self.powers: set[Node] = set()  # each superscript t or T whose letter also counts something in its formula
         self._mentions: dict[Node, Mention | None] = {}
+        self._mentions_below: dict[Node, tuple[Mention, ...]] = {}
         for chain in chains:
             self._note_ranges(chain)
         self.indices = {*_USUAL_INDICES, *self.ranges}
@@ -123,7 +124,8 @@ class Survey:
         self.transposed: Counter[Key] = Counter()
         self.transposed_parts: Counter[Key] = Counter()  # transposed with an index, as the row x_i is
         self.multiplied: set[Key] = set()  # a capital among matrices, or the last factor after one
-        self.in_matrices: dict[Chain, bool] = {}
+        self._in_matrices: dict[Chain | Node, bool] = {}
+        self.among_matrices: set[str] = set()  # the letters of formulas that have matrices
         self.standing: Counter[str] = Counter()  # how often a name stands with no bracket after it
         self.averaged: Counter[Key] = Counter()  # how often it is the whole argument of a moment
         for chain in chains:
@@ -143,7 +145,14 @@ class Survey:
         return self._mentions[node]
 
     def mentions(self, root: Node) -> Iterator[Mention]:
-        return filter(None, map(self.mention, names(root)))
+        """Each symbol with its indices, raised or lowered."""
+        if (found := self._mentions_below.get(root)) is None:
+            raised = {
+                node.base: node for node in nodes(root) if isinstance(node, Scripted) and spelling(node.script) == "(i)"
+            }
+            each = (self.mention(raised.get(name, name)) for name in names(root))
+            found = self._mentions_below[root] = tuple(filter(None, each))
+        return iter(found)
 
     def stray(self, name: Name) -> Mention | None:
         """The mention, if its letter stands nowhere else, or nowhere else with as many indices."""
@@ -252,10 +261,24 @@ class Survey:
         return base.base not in (*LETTERS["counts"], "n", "f", "g", "h", "F", "\\ell") or base.base in "rdP"
 
     def has_matrices(self, chain: Chain) -> bool:
-        if chain not in self.in_matrices:
-            inside = [node for side in chain.sides for node in nodes(side)]
-            self.in_matrices[chain] = any(map(self._shows_a_matrix, inside))
-        return self.in_matrices[chain]
+        if chain not in self._in_matrices:
+            self._in_matrices[chain] = any(map(self.shows_matrices, chain.sides))
+        return self._in_matrices[chain]
+
+    def shows_matrices(self, side: Node) -> bool:
+        if side not in self._in_matrices:
+            self._in_matrices[side] = any(map(self._shows_a_matrix, nodes(side)))
+        return self._in_matrices[side]
+
+    def varies(self, mention: Mention, chain: Chain) -> bool:
+        """Whether the chain takes the variance or a covariance of the symbol alone, as `Var(x_i)`."""
+        runs = (node.items for side in chain.sides for node in nodes(side) if isinstance(node, Product))
+        return any(
+            FUNCTIONS.get(spelling(name)) in ("variance", "covariance") and mention.node in listed(call.body)
+            for items in runs
+            for name, call in pairwise(items)
+            if isinstance(call, Group)
+        )
 
     def has_blocks(self, chain: Chain) -> bool:
         return any(name.span in self._blocks for side in chain.sides for name in names(side))
@@ -275,6 +298,7 @@ class Survey:
     def _note_matrices(self, chain: Chain) -> None:
         if not self.has_matrices(chain):
             return
+        self.among_matrices.update(name.base for side in chain.sides for name in names(side))
         for product in (node for side in chain.sides for node in nodes(side) if isinstance(node, Product)):
             found = [self.mention(_without_power(item) or item) for item in product.items]
             keys = [m.key if m and not m.slots and m.key.base not in self.sizes else None for m in found]

@@ -28,12 +28,14 @@ from crosscheck.notation.reading import (
 from crosscheck.notation.roles import coefficient_position, in_model
 from crosscheck.notation.scope import Definition, Head, Scope
 from crosscheck.notation.setting import SIGMA, setting_of
+from crosscheck.notation.variables import jointly_normal
 from derivations.shapes import ShapeError, is_scalar, shape_of
 from derivations.tree import HALF, ONE, Expr, Pow, Symbol
 
 IN_A_DEFINITION = "in a definition"  # the note on a mismatch that is not in the claim itself
 DEFINED = "each defined symbol#0"
 _ANYTHING = "a free symbol"
+AFRESH = {DEFINED: _ANYTHING}  # the request to set definitions aside
 _NEXT_LINE = 150
 _LOOKAHEAD = 1500  # characters within which "where ..." may define a symbol after its use
 
@@ -50,6 +52,8 @@ def _read_symbol(mention: Mention, at: Frame) -> Expr:
         return at.indices[key.base]
     if (key, mention.spelt_slots) in at.values:
         return at.values[key, mention.spelt_slots]
+    if at.reading.scope.joint_laws and (variable := jointly_normal(mention, at)):
+        return variable
     place = _place(mention, at)
     if None in place:
         return _choose(mention, place, at) or dotted(mention, place, at, resolve)

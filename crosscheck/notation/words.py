@@ -9,6 +9,7 @@ from crosscheck.notation.glossary import WORDS
 from crosscheck.read.document import Document
 
 _DEFINED = re.compile(r"(?:^|\\\\|\\quad|[$,])\s*\{?([A-Za-z]{3,8})\}?\s*(?:_(?:\w|\{[^{}]*\}))?\s*&?\s*:?=")
+_TRANSPOSED = re.compile(r"(?<![A-Za-z])(LL|SS|QS|CM|QM|MQ|SC|SQ)(?='|\^\{?(?:T\b|t\b|\\top|\\prime))")  # as in `LL'`
 _LONE_LETTER = re.compile(r"(?<![A-Za-z\\])[A-Za-z](?![A-Za-z])")
 
 
@@ -21,4 +22,5 @@ def words_of(document: Document, declared: Iterable[str]) -> frozenset[str]:
     named = {
         found[0] for name in (*declared, *directed) if (found := re.match(r"[A-Za-z]{2,}(?=\s*(?:=|is\b|$|_))", name))
     }
-    return WORDS | defined | named
+    transposed = {word for source in sources for word in _TRANSPOSED.findall(source) if set(word) <= letters}
+    return (WORDS - transposed) | defined | named

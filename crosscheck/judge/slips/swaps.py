@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 from operator import is_
 
 from crosscheck.judge.slips.side import Change, Side, inserted, number_at
@@ -19,10 +20,11 @@ from crosscheck.latex.syntax import (
     factors,
     nodes,
     spelling,
+    swapped,
 )
 from crosscheck.notation.glossary import roles_of
 from crosscheck.notation.mentions import written_shape
-from crosscheck.source import Edit
+from crosscheck.source import Edit, Span
 
 
 def orders(side: Side) -> Iterator[Change]:
@@ -83,10 +85,8 @@ def siblings(side: Side) -> Iterator[Change]:
             yield side.rewritten(shape[1], replace(shape[0], span=shape[1].span), side.source(shape[0]))
         elif name.sub and not _names_a_group(name):
             for other in side.neighbours.values():
-                if (other.base, other.accents) == (name.base, name.accents) and spelling(name.sub) not in (
-                    "0",
-                    "1",
-                    "2",
+                if (other.base, other.accents) == (name.base, name.accents) and not (
+                    _is_digit(name) and _is_digit(other)
                 ):
                     yield from _as(side, name, other)
         elif name.base in ("x", "y", "X", "Y") and not name.bold and not side.in_matrices:
@@ -94,7 +94,26 @@ def siblings(side: Side) -> Iterator[Change]:
                 if (other.base, other.accents) == (name.base, name.accents) and spelling(other.sub) == "i":
                     yield from _as(side, name, other)
                     break
+    yield from _exchanged_subscripts(side)
     yield from _sizes(side)
+
+
+def _is_digit(name: Name) -> bool:
+    return spelling(name.sub) in ("0", "1", "2")
+
+
+def _exchanged_subscripts(side: Side) -> Iterator[Change]:
+    """As in `x_i - \\bar x_{it}`."""
+    for first, second in pairwise(side.on_the_line):
+        is_pair = first.base == second.base and first.accents != second.accents
+        if is_pair and first.sub and second.sub and spelling(first.sub) != spelling(second.sub):
+            changed = {first: replace(first, sub=second.sub), second: replace(second, sub=first.sub)}
+            spans = [
+                Span(side.text.rfind("_", each.span.start, each.span.end), each.span.end) for each in (first, second)
+            ]
+            if all(span.start >= 0 for span in spans):
+                edits = [Edit(span, other.of(side.text)) for span, other in zip(spans, spans[::-1], strict=True)]
+                yield side.tree, swapped(side.tree, changed), edits
 
 
 def _names_a_group(name: Name) -> bool:
