@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from flint import arb
+from flint import acb, arb
 
 from derivations.evaluate.errors import Undefined
 from derivations.evaluate.numbers import NOUGHT, ONE_HALF, Scalar, positive
@@ -13,6 +13,10 @@ from derivations.tree import Op
 _BISECTIONS = 14
 _SECANT_STEPS = 16
 _LOG_RANGE = 64
+_LARGE_DF = 100
+_SERIES_REACH = 12  # in standard deviations
+_MOST_TERMS = 20_000
+_CHI_REACH, _COARSE = 8, 1e-8  # a χ variable is further from √df than the first far more rarely than the second
 _ACCURACY = 180  # bits
 
 
@@ -21,7 +25,15 @@ def normal_cdf(x: Scalar) -> Scalar:
 
 
 def chi2_cdf(x: Scalar, df: Scalar) -> Scalar:
-    return (arb(x) / 2).gamma_lower(arb(df) / 2, regularized=1) if x > 0 else NOUGHT
+    if not x > 0:
+        return NOUGHT
+    half, shape = arb(x) / 2, arb(df) / 2
+    reach = _SERIES_REACH * (shape.sqrt() + _SERIES_REACH)
+    if not (df > _LARGE_DF and half < shape + reach and reach < _MOST_TERMS):
+        return half.gamma_lower(shape, regularized=1)
+    # A series of positive terms: near the mean of a large df, `gamma_lower` takes seconds and loses every digit.
+    series = acb(half).hypgeom([1], [shape + 1], n=int(float(3 * reach))).real
+    return series * (shape * half.log() - half - (shape + 1).lgamma()).exp()
 
 
 def f_cdf(x: Scalar, df1: Scalar, df2: Scalar) -> Scalar:
@@ -36,6 +48,20 @@ def f_cdf(x: Scalar, df1: Scalar, df2: Scalar) -> Scalar:
 def t_cdf(x: Scalar, df: Scalar) -> Scalar:
     half = f_cdf(x * x, 1, df) / 2
     return ONE_HALF + half if x > 0 else ONE_HALF - half
+
+
+def noncentral_t_cdf(x: Scalar, df: Scalar, shift: Scalar) -> Scalar:
+    """The mean of Φ(x·s/√df − shift) over a χ variable s, to about eight decimals. `df` is a whole number."""
+    root, power = arb(df).sqrt(), int(df) - 1
+    slope, offset = -x / root / arb(2).sqrt(), shift / arb(2).sqrt()
+
+    def integrand(s: Scalar, _: bool) -> Scalar:
+        return (slope * s + offset).erfc() * (s / root) ** power * ((df - s * s) / 2).exp()
+
+    ends = max(float(root) - _CHI_REACH, 0), float(root) + _CHI_REACH
+    area = acb.integral(integrand, *ends, abs_tol=_COARSE, rel_tol=_COARSE).real
+    half = arb(df) / 2
+    return area * (half * half.log() - half - half.lgamma()).exp() / root + arb(0, _COARSE)
 
 
 _CDFS: dict[Op, Callable[..., Scalar]] = {

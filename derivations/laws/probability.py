@@ -11,13 +11,13 @@ from derivations.evaluate.errors import Unevaluable
 from derivations.evaluate.forms import Form, Kind
 from derivations.evaluate.numbers import NOUGHT, ONE_HALF, UNITY, Scalar, compare_numbers
 from derivations.evaluate.quadratics import Quadratic, as_quadratics, sure_sign
-from derivations.evaluate.quantiles import chi2_cdf, f_cdf, normal_cdf, t_cdf
+from derivations.evaluate.quantiles import chi2_cdf, f_cdf, noncentral_t_cdf, normal_cdf, t_cdf
 from derivations.evaluate.scalars import power
 from derivations.laws.exact import Scaled, law_of
 
 _NO_PIVOT = "its probability does not follow from a normal, χ², t or F variable"
 _CENTRAL: dict[str, Callable[..., Scalar]] = {"chi2": chi2_cdf, "t": t_cdf, "F": f_cdf}
-_NONCENTRAL = {"chi2": "chndtr", "t": "nctdtr", "F": "ncfdtr"}
+_NONCENTRAL = {"chi2": "chndtr", "F": "ncfdtr"}
 _SCIPY_ERROR = 1e-7
 
 
@@ -97,7 +97,9 @@ def cdf(law: Scaled, x: Scalar) -> Scalar:
     x = x / law.scale
     if law.central:
         return _CENTRAL[law.family](x, *law.degrees)
-    if law.family != "t" and not x > 0:
+    if law.family == "t":
+        return noncentral_t_cdf(x, law.degrees[0], law.noncentrality)
+    if not x > 0:
         return NOUGHT
     from scipy import special
 

@@ -1,8 +1,11 @@
 import pytest
+from flint import arb, fmpq
 from regression_trees import Line, Plane, alpha, beta0, beta1, k, n, number, sigma, sqrt
 from scipy import special
 
 from derivations.evaluate import Instance, Sampler, Status
+from derivations.evaluate.numbers import precise
+from derivations.evaluate.quantiles import noncentral_t_cdf, quantile
 from derivations.laws import coverage, same_probability
 from derivations.tree import ONE, ZERO, Domain, Op, Symbol, apply, lift
 
@@ -112,3 +115,18 @@ def test_quantiles_agree_with_scipy(p, df):
     assert special.stdtrit(df, float(p)) == ours(Op.QUANTILE_T, df)
     assert special.chdtri(df, 1 - float(p)) == ours(Op.QUANTILE_CHI2, df)
     assert special.fdtri(3, df, float(p)) == ours(Op.QUANTILE_F, 3, df)
+
+
+@pytest.mark.parametrize("df", [1, 2, 7, 45])
+@pytest.mark.parametrize(("x", "shift"), [(0.0, 1.0), (-1.5, 0.3), (2.0, 3.0), (190.0, 160.0), (-0.3, -37.0)])
+def test_the_non_central_t_is_that_of_scipy(x, df, shift):
+    with precise():
+        ball = noncentral_t_cdf(arb(x), fmpq(df), arb(shift))
+    assert ball.contains(special.nctdtr(df, shift, x)) and ball.rad() < 1e-6
+
+
+@pytest.mark.parametrize("df", [3, 101, 1272])
+def test_a_chi_square_quantile_is_found_for_a_large_sample_too(df):
+    with precise():
+        ball = quantile(Op.QUANTILE_CHI2, fmpq(1, 40), fmpq(df))
+    assert float(ball) == pytest.approx(special.chdtri(df, 0.975))
