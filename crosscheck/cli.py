@@ -69,10 +69,14 @@ class Commands(click.Group):
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="crosscheck-math", prog_name="crosscheck")
-def main() -> None:
+@click.pass_context
+def main(ctx: click.Context) -> None:
     """Check the mathematics in statistics texts.
 
     Start with `crosscheck demo`, then `crosscheck check NOTES`.
     """
     gc.set_threshold(*_GC_THRESHOLDS)
+    if ctx.invoked_subcommand in ("check", "demo"):
+        # A text's fits are small, and the idle threads of NumPy would spin on the cores that check other files.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     atexit.register(gc.freeze)  # nothing is worth collecting on the way out

@@ -8,21 +8,20 @@ from collections.abc import Iterable, Iterator
 from crosscheck.latex.tokens import Token
 from crosscheck.source import Span
 
-_PIECE = re.compile(
-    r"(?P<space>[\s\u200b-\u200d\u2060-\u2064\ufeff\xad]+)|(?P<comment>%[^\r\n]*)|\\[A-Za-z]+|\\.|.", re.DOTALL
-)
+# White space and comments, and then a token unless the text ends.
+_PIECE = re.compile(r"(?:[\s\u200b-\u200d\u2060-\u2064\ufeff\xad]|%[^\r\n]*+)*+(\\[A-Za-z]+|\\.|.|$)", re.DOTALL)
+_make = tuple.__new__  # a named tuple's own constructor takes as long as all the rest
 
 
 def scan(text: str, span: Span) -> Iterator[Token]:
     """Commands and single characters, without comments. A backslash before any white space is `\\ `."""
-    spaced = False
+    end = span.start
     for piece in _PIECE.finditer(text, *span):
-        if piece.lastgroup:
-            spaced = True
-            continue
-        word = piece.group()
-        yield Token("\\ " if word.rstrip() == "\\" else word, Span(*piece.span()), spaced)
-        spaced = False
+        if word := piece[1]:
+            place = piece.span(1)
+            word = "\\ " if word[0] == "\\" and not word[1:].strip() else word
+            yield _make(Token, (word, _make(Span, place), place[0] > end, False))
+            end = place[1]
 
 
 def spell(tokens: Iterable[Token]) -> str:

@@ -37,7 +37,7 @@ def _scan_edited(text: str, span: Span, edits: Iterable[Edit]) -> Iterator[Token
         origins += [edit.span] * len(edit.replacement)
         position = max(position, edit.span.end)
     for token in scan("".join(pieces), Span(0, len(origins))):
-        yield token._replace(span=Span(origins[token.span.start][0], origins[token.span.end - 1][1]))
+        yield Token(token.text, Span(origins[token.span.start][0], origins[token.span.end - 1][1]), token.spaced)
 
 
 def _check_braces(tokens: Iterable[Token]) -> None:

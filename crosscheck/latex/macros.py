@@ -173,11 +173,18 @@ def macro_from_body(body: str) -> Macro:
 
 def expand(tokens: list[Token], macros: Mapping[str, Macro]) -> list[Token]:
     """Definitions make no tokens, and apply to the rest of the formula."""
-    known = ChainMap[str, Macro]({}, macros, _BUILT_IN)  # type: ignore[arg-type]  # only the first is written to
     commands = {token.text for token in tokens if token.text[0] == "\\"}
-    if r"\begin" in commands or any(text in DEFINERS or text in known for text in commands):
+    if r"\begin" in commands:
+        commands.update(_environments(tokens))
+    if any(text in DEFINERS or text in _BUILT_IN or text in macros for text in commands):
+        known = ChainMap[str, Macro]({}, macros, _BUILT_IN)  # type: ignore[arg-type]  # only the first is written to
         return list(_expanded(Stream(tokens), known))
     return tokens
+
+
+def _environments(tokens: list[Token]) -> list[str]:
+    """Each `\\begin{name}` and `\\end{name}`."""
+    return re.findall(r"\\(?:begin|end)\{[^{}]*\}", "".join([token.text for token in tokens]))
 
 
 def _expanded(stream: Stream, known: ChainMap[str, Macro]) -> Iterator[Token]:

@@ -47,7 +47,7 @@ class Relation:
         return (self.target, *self.inputs)
 
     def expected(self, values: Mapping[Key, Interval]) -> Interval:
-        return self.compute(*(values[key] for key in self.inputs))
+        return self.compute(*map(values.__getitem__, self.inputs))
 
     def holds(self, values: Mapping[Key, Interval]) -> bool:
         return self.expected(values).meets(values[self.target])

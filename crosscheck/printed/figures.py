@@ -10,6 +10,7 @@ from itertools import pairwise
 from crosscheck.claims import Fix
 from crosscheck.printed.intervals import Interval
 from crosscheck.source import Edit, Span
+from derivations.memo import cached_property
 
 _MINUS = "-−–"
 _RAISED = "⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹"
@@ -41,7 +42,7 @@ class Figure:
     mark: str  # the decimal mark as written, if any
     bound: str = ""  # "<" or ">", as in `< 2e-16`
 
-    @property
+    @cached_property
     def interval(self) -> Interval:
         # R rounds some columns twice, which can move a value by a further twentieth of a unit.
         return self.within(0.55)
@@ -52,7 +53,7 @@ class Figure:
             return Interval(-math.inf, rounded.high) if self.bound == "<" else Interval(rounded.low, math.inf)
         return rounded
 
-    @property
+    @cached_property
     def digits(self) -> int:
         """How many significant digits it shows."""
         return 0 if self.bound else len(re.sub(r"\D", "", self._parts["mantissa"]).lstrip("0"))
@@ -61,7 +62,7 @@ class Figure:
     def whole(self) -> bool:
         return not self.decimals and not self._parts["times"] and not self._parts["percent"]
 
-    @property
+    @cached_property
     def _parts(self) -> re.Match[str]:
         parts = _PARTS.fullmatch(self.text)
         assert parts is not None

@@ -9,8 +9,10 @@ from dataclasses import dataclass
 _FLOAT_ERROR = 1e-13
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Interval:
+    """Never changed once made; freezing it would double the time of its arithmetic."""
+
     low: float
     high: float
 
@@ -51,7 +53,8 @@ class Interval:
 
     def __add__(self, other: Interval | float) -> Interval:
         other = Interval.of(other)
-        return Interval.hull((self.low + other.low, self.high + other.high))
+        low, high = self.low + other.low, self.high + other.high
+        return Interval(low, high) if low <= high else Interval.hull((low, high))
 
     def __neg__(self) -> Interval:
         return Interval(-self.high, -self.low)
@@ -66,7 +69,8 @@ class Interval:
         other = Interval.of(other)
         if self.low > 0 and other.low > 0:
             return Interval(self.low * other.low, self.high * other.high)
-        return Interval.hull(a * b if a and b else 0.0 for a in (self.low, self.high) for b in (other.low, other.high))
+        ends = other.low, other.high
+        return Interval.hull([a * b if a and b else 0.0 for a in (self.low, self.high) for b in ends])
 
     __radd__ = __add__
     __rmul__ = __mul__

@@ -21,7 +21,7 @@ from crosscheck.source import Edit, Span
 _GAP = r"(?:[\s*_{}~]|\\[,;! ]|\\(?:text[a-z]*|math[a-z]*|left|right|quad)\b){0,24}+"
 _DF = r"\d{1,9}(?:\.\d{1,4})?"
 _END = r"(?![\w^]|[.,]\d|\s{0,3}(?:[-+/×*]\s*\d|\\(?:times|cdot|pm)))"
-_TEST = re.compile(
+_TEST = (
     rf"(?<![\w\\])(?P<name>[FtrzZ]|(?:χ|\\chi|X|[Cc]hi){_GAP}(?:\^{_GAP}2|²|2|-squared?)){_GAP}"
     rf"(?:(?P<bracket>[(\[])?{_GAP}(?:df{_GAP}={_GAP})?(?P<df>{_DF})(?:{_GAP}[,;]{_GAP}(?:(?P<df2>{_DF})|[Nn]{_GAP}={_GAP}[\d,]+))?"
     rf"{_GAP}[)\]]?{_GAP})?={_GAP}(?P<statistic>{NUMBER}){_END}"
@@ -64,10 +64,10 @@ def prose_claims(document: Document, nearby: Nearby) -> list[Claim]:
 
 
 def _tests(prose: str) -> Iterator[re.Match[str]]:
-    """The full pattern is slow, so it is tried only where a p-value is given."""
+    """The full pattern is slow to compile and to match, so it is tried only where a p-value is given."""
     end = 0
     for p in _P_GIVEN.finditer(prose):
-        if match := _TEST.search(prose, max(p.start() - _LONGEST_TEST, end), p.end() + _LONGEST_TEST):
+        if match := re.compile(_TEST).search(prose, max(p.start() - _LONGEST_TEST, end), p.end() + _LONGEST_TEST):
             end = match.end()
             yield match
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from statistics import quantiles
 from typing import TYPE_CHECKING, Literal
 
 from crosscheck.printed.code.values import Model
@@ -49,8 +50,10 @@ def table_facts(fit: numeric.Model, printout: Printout) -> list[dict[Key, Interv
 
 
 def _anova_facts(fit: numeric.Model, kind: Literal[1, 2]) -> dict[Key, Interval]:
+    from crosscheck.printed.tails import for_tests
+
     def entries() -> Iterator[Entry]:
-        for row in fit.anova(kind):
+        for row in for_tests(fit).anova(kind):
             scales = (0, fit.ss_total, fit.ss_total, 1, 0)
             for quantity, value, scale in zip((Q.DF, Q.SS, Q.MS, Q.F, Q.F_P), row[1:], scales, strict=True):
                 yield Key(quantity, row_term(row.term)), value, scale
@@ -96,7 +99,9 @@ def shapiro_facts(values: list[float]) -> dict[Key, Interval]:
 
 
 def _summary(fit: numeric.Model) -> Iterator[Entry]:
-    for name, estimate, se, t, p in zip(fit.names, fit.coef, fit.se, fit.t, fit.p, strict=True):
+    from crosscheck.printed.tails import for_tests
+
+    for name, estimate, se, t, p in zip(fit.names, fit.coef, fit.se, fit.t, for_tests(fit).p, strict=True):
         for quantity, value, scale in ((Q.ESTIMATE, estimate, se), (Q.SE, se, 0), (Q.T, t, 1), (Q.P, p, 1e5 * p)):
             yield Key(quantity, row_term(name)), value, scale
     yield Key(Q.SIGMA), fit.sigma, 0
@@ -111,7 +116,9 @@ def _residuals(fit: numeric.Model) -> Iterator[Entry]:
     import numpy as np
 
     residuals = fit.weighted_residuals
-    for quantity, value in zip(QUARTILES, np.quantile(residuals, (0, 0.25, 0.5, 0.75, 1)), strict=True):
+    ordered = sorted(residuals.tolist())
+    quartiles = ordered[0], *quantiles(ordered, method="inclusive"), ordered[-1]
+    for quantity, value in zip(QUARTILES, quartiles, strict=True):
         yield Key(quantity), value, fit.sigma
     yield Key(Q.DURBIN_WATSON), np.sum(np.diff(residuals) ** 2) / fit.rss, 1
     centred = (residuals - residuals.mean()) / (residuals.std() or math.nan)

@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Iterable
 
 from crosscheck.printed.quantities import INTERCEPT, REGRESSION, RESIDUALS, TOTAL, Q
+from derivations.memo import recent
 
 _OF = "(?:of|de|dos|des|der)?"
 _STATISTIC = "(?:value|stat|statistic|ratio|test|valor|valeur|wert|statistik|obs|calc|calculado|cal|0|o)?"
@@ -60,6 +61,7 @@ def _any_of(patterns: Iterable[str]) -> re.Pattern[str]:
 _COLUMN, _ROW = _any_of(_COLUMNS.values()), _any_of(_ROWS.values())
 
 
+@recent
 def _place(name: str, names: re.Pattern[str]) -> int | None:
     """Which of the names it is, with or without an abbreviation in brackets after it."""
     match = names.fullmatch(bare(name)) or names.fullmatch(bare(_ABBREVIATION.sub("", name)))
@@ -71,6 +73,7 @@ def column_quantity(header: str) -> Q | None:
     return None if place is None else list(_COLUMNS)[place]
 
 
+@recent
 def row_term(label: str) -> str:
     place = _place(label, _ROW)
     return (

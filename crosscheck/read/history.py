@@ -37,6 +37,9 @@ class _MacrosAt(Mapping[str, Macro]):
             return definitions[count - 1][1]
         raise KeyError(name)
 
+    def __contains__(self, name: object) -> bool:
+        return (name in self.history.definitions or name in self.history.fixed) and super().__contains__(name)
+
     def __iter__(self) -> Iterator[str]:
         return (name for name in {**self.history.definitions, **self.history.fixed} if name in self)
 

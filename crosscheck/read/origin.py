@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import codecs
+import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
-
-import chardet
 
 from crosscheck.source import Edit, InputError, Span
 
 BOM = "\ufeff"
+_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 
 
 @dataclass(frozen=True)
@@ -24,8 +25,7 @@ class File:
 
     @classmethod
     def decode(cls, data: bytes, name: str) -> File:
-        encodings = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
-        found = chardet.detect(data, include_encodings=encodings, max_bytes=len(data) + 1)["encoding"]
+        found = _encoding_of(data)
         # These codecs leave the BOM in the text, so that writing it back gives the same bytes.
         keeping_bom = {"utf-8-sig": "utf-8", "utf-16": "utf-16-be" if data[:2] == codecs.BOM_UTF16_BE else "utf-16-le"}
         if found is None:
@@ -40,6 +40,17 @@ class File:
     @classmethod
     def of_text(cls, text: str) -> File:
         return cls(text.encode(errors="replace"), "utf-8", BOM * text.startswith(BOM), text.removeprefix(BOM))
+
+
+def _encoding_of(data: bytes) -> str | None:
+    with suppress(UnicodeDecodeError):
+        if not _CONTROL.search(data):
+            data.decode()
+            return "utf-8"
+    import chardet  # slow to start, and plain UTF-8 leaves it nothing to find
+
+    encodings = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+    return chardet.detect(data, include_encodings=encodings, max_bytes=len(data) + 1)["encoding"]
 
 
 class Extract:
