@@ -109,7 +109,8 @@ class Case:
         """The verdict where some reading holds. A special case is no excuse for a sign or a factor that is wrong in general."""
         assert trial.held
         if trial.is_hedged and trial.best.is_plain and trial.best.fails:
-            repairs = self.repairs(trial, [len(trial.best.goal.sides) - 1], [Kind.SIGN, Kind.FACTOR])
+            kinds = [Kind.TRANSPOSE] if trial.best.error else [Kind.SIGN, Kind.FACTOR]
+            repairs = self.repairs(trial, [len(trial.best.goal.sides) - 1], kinds)
             if repairs and repairs[0].is_evidence:
                 return self.verdicts.refuted(trial, span, repairs, against)
         self.context.keep(trial.held)

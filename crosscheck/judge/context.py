@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from crosscheck.claims import Claim
 from crosscheck.judge.search import Attempt, Bench
 from crosscheck.judge.verdicts import Verdicts
 from crosscheck.latex.chains import Chain
 from crosscheck.latex.commands import ARROW
 from crosscheck.notation.reading import ANY_VALUE, Standing
-from crosscheck.notation.scope import Premise, Scope
+from crosscheck.notation.scope import Definition, Premise, Scope
 from crosscheck.notation.setting import CENTRING
 from crosscheck.source import Span
 
@@ -28,6 +29,7 @@ class Context:
         self.verdicts = Verdicts(self.bench)
         self.last_equation: Equation | None = None
         self.next_chain: Chain | None = None
+        self.revisions: dict[Span, Claim] = {}
         self._general_result: Span | None = None
 
     def move_to(self, chain: Chain, following: Chain | None) -> None:
@@ -40,6 +42,12 @@ class Context:
         if following and following.lead == ARROW and chain.links and chain.links[-1].relation == "~":
             self._general_result = chain.formula.span
         self.scope.place, self.scope.work, self.next_chain = chain.span.start, 0, following
+
+    def revise(self, definition: Definition, claim: Claim) -> None:
+        """A later claim has shown a definition to be wrong."""
+        self.revisions[claim.span] = claim
+        known = self.scope.definitions[definition.head.mention.key]
+        known[known.index(definition)] = replace(definition, faulty=True)
 
     def keep(self, attempt: Attempt) -> None:
         """A claim held: later ones are first read the same way, and a convention that it needed is settled."""

@@ -38,7 +38,7 @@ def repeated_name_claim(case: Case) -> Claim | None:
     return replace(claim, fault=chain.sides[0].span, against=rows[-1].sides[0].span)
 
 
-def blame_copies(case: Case, claims: list[Claim], earlier: list[Claim]) -> list[Claim]:
+def blame_copies(case: Case, claims: list[Claim]) -> list[Claim]:
     """A claim that fails of a symbol whose formula is its sibling's, word for word, is not where the mistake was made."""
     failed = next((claim for claim in claims if claim.verdict is Verdict.REFUTED), None)
     subject = case.scope.survey.mention(case.chain.sides[0])
@@ -49,8 +49,7 @@ def blame_copies(case: Case, claims: list[Claim], earlier: list[Claim]) -> list[
     line, name = case.scope.line(failed.span.start), plain(spelling(twin.head.mention.node))
     message = f"this repeats the formula of {name}, and with it line {line} fails: {failed.message}"
     blamed = Claim(own[0].body.span, Verdict.REFUTED, Rule.PATTERN, message, failed.evidence, against=twin.body.span)
-    earlier[:] = [blamed if claim.span == blamed.span else claim for claim in earlier]
-    case.scope.definitions[own[0].head.mention.key][-1] = replace(own[0], faulty=True)
+    case.context.revise(own[0], blamed)
     inherited = case.verdicts.inherited(failed.span, blamed.span, failed.evidence)
     return [inherited if claim is failed else claim for claim in claims]
 

@@ -7,12 +7,14 @@ from dataclasses import replace
 
 from crosscheck.claims import Claim, Rule, Verdict
 from crosscheck.judge.case import Case
-from crosscheck.judge.goals import Conforms, Relation
+from crosscheck.judge.goals import Conforms
+from crosscheck.judge.properties import broken_promise
 from crosscheck.judge.repairs import Repair
 from crosscheck.judge.search import Trial
 from crosscheck.judge.slips import Kind
+from crosscheck.judge.theorems import against_later_definition
 from crosscheck.latex.commands import ARROW
-from crosscheck.latex.syntax import Listing, Node, is_mark, names, nodes, spelling
+from crosscheck.latex.syntax import BigOperator, Listing, Node, is_mark, names, nodes, spelling
 from crosscheck.notation.calls import has_usual_meaning
 from crosscheck.notation.conventions import roles_for
 from crosscheck.notation.glossary import FUNCTIONS, says
@@ -54,20 +56,28 @@ def first_definition(case: Case, k: int) -> Claim | None:
         head = head_of(own, scope.survey)
         if head is None or is_number(body) or isinstance(body, Listing):
             continue
-        key, slots = head.mention.key, head.mention.spelt_slots
+        key = head.mention.key
         if (is_known(case, head) and not _is_a_deviation(case, head, body)) or (
             own is link.right and _is_a_size(case, head)
         ):
             continue
-        if any(each.key == key and slots in ((), each.spelt_slots) for each in scope.survey.mentions(body)):
+        if _is_circular(case, head, body):
             continue
         earlier = (each.key for side in case.chain.sides[:k] for each in scope.survey.mentions(side))
         is_used = key in scope.seen or key in earlier
         if is_used and (k or own is link.right) and link.relation == "=" and not moment_stated(link, scope):
             continue
         is_theorem = own is link.left and not case.mood.defines
-        return (is_theorem and _against_later(case, k, head)) or define(case, k, head, body)
+        return (is_theorem and against_later_definition(case, k, head)) or define(case, k, head, body)
     return None
+
+
+def _is_circular(case: Case, head: Head, body: Node) -> bool:
+    """`\\mu = \\sum w_i \\mu_i` is not: there the two are different symbols."""
+    own = head.mention
+    uses = [each.spelt_slots for each in case.scope.survey.mentions(body) if each.key == own.key]
+    is_aggregate = all(uses) and not own.name.bold and any(isinstance(node, BigOperator) for node in nodes(body))
+    return own.spelt_slots in uses or (bool(uses) and not own.slots and not is_aggregate)
 
 
 def _is_a_deviation(case: Case, head: Head, body: Node) -> bool:
@@ -83,25 +93,11 @@ def _is_a_size(case: Case, head: Head) -> bool:
     return key == Key(key.base) and not head.mention.slots and key.base in (*case.scope.survey.sizes, *"npk")
 
 
-def _against_later(case: Case, k: int, head: Head) -> Claim | None:
-    """A theorem may state what the text defines only in its proof."""
-    scope, stated = case.scope, case.chain.links[k].right
-    end = scope.section_bounds(scope.place)[1]
-    later = (each for each in scope.upcoming[head.mention.key].after(case.chain.span.end, 3) if each.announced)
-    proper = next((each for each in later if each.place < end and each.head.squared == head.squared), None)
-    if proper is None or spelling(proper.head.mention.node) != spelling(head.mention.node):
-        return None
-    trial = case.trial(Relation((proper.body, stated)))
-    repairs = case.repairs(trial, [1], [Kind.SIGN]) if trial.fails else []
-    if not repairs or not repairs[0].is_evidence:
-        return None
-    scope.define(proper)
-    return case.verdicts.refuted(trial, stated.span, repairs, proper.body.span)
-
-
 def define(case: Case, k: int, head: Head, body: Node) -> Claim:
     link = case.chain.links[k]
     claim = case.well_formed(body, link.right.span, f"the definition of {plain(head.mention.key.latex)}")
+    if claim.verdict is Verdict.ASSUMED and body is link.right:
+        claim = broken_promise(case, head, body) or claim
     words = [name for name in names(body) if len(name.base) > 1 and name.base.isalpha() and name.base not in FUNCTIONS]
     vague = any(not is_known(case, inner) for name in words if (inner := head_of(name, case.scope.survey)))
     announced = case.mood.defines or link.relation != "="

@@ -12,14 +12,14 @@ from crosscheck.judge.search import Trial
 from crosscheck.judge.slips import Kind
 from crosscheck.judge.verdicts import reading_of
 from crosscheck.latex.chains import Chain
-from crosscheck.latex.syntax import Node, Unreadable, names, spelling
+from crosscheck.latex.syntax import Node, Scripted, Unreadable, names, spelling
 from crosscheck.notation.glossary import cue, says
 from crosscheck.notation.mentions import written_shape
 from crosscheck.notation.reading import is_unknown_size
 from crosscheck.notation.setting import setting_of
 from crosscheck.source import Span
 from derivations.shapes import ShapeError, describe_shape, same_shape, same_size, total_size
-from derivations.tree import SCALAR, Domain, Expr, Num, Shape, walk
+from derivations.tree import SCALAR, Expr, Num, Shape, walk
 
 _SENTENCE = 120  # characters
 
@@ -28,6 +28,12 @@ def labelled_shapes(case: Case) -> Iterator[Claim]:
     for label in case.chain.labels:
         span = label.body.span.to(label.note.span)
         if written_shape(label.note) and (claim := _shape_claim(case, label.body, label.note, span)):
+            yield claim
+    for link in case.chain.links:
+        space = link.right
+        is_space = link.relation == "∈" and isinstance(space, Scripted) and written_shape(space.script)
+        is_declaration = case.scope.survey.mention(link.left)
+        if is_space and not is_declaration and (claim := _shape_claim(case, link.left, space.children[1], space.span)):
             yield claim
 
 
@@ -76,7 +82,7 @@ def _shape_claim(case: Case, subject: Node, note: Node, span: Span) -> Claim | N
         return None
     actual, stated = error.shapes
     is_pinned = reading.doubts.keys() <= reading.shaped and (actual != SCALAR or not reading.doubts)
-    if not is_pinned or not _plainly_differs(actual, stated, _is_declared_nearby(case, trial)):
+    if not is_pinned or not _plainly_differs(actual, stated, _is_declared_nearby(case, trial), _design_shape(trial)):
         return None
     values = (("its shape", describe_shape(actual)), ("the stated shape", describe_shape(stated)))
     message = f"the stated shape is wrong: this is {describe_shape(actual)}, not {describe_shape(stated)}"
@@ -89,7 +95,7 @@ def _is_declared_nearby(case: Case, trial: Trial) -> bool:
     return declared is not None and case.scope.section(declared[1].span.start) == case.scope.section(case.scope.place)
 
 
-def _plainly_differs(actual: Shape, stated: Shape, counts_are_known: bool) -> bool:
+def _plainly_differs(actual: Shape, stated: Shape, counts_are_known: bool, model_sizes: Shape | None) -> bool:
     """Two letters may name one size, so a mere change of letter shows nothing."""
     if same_shape(actual, stated[::-1]):
         return True
@@ -99,14 +105,16 @@ def _plainly_differs(actual: Shape, stated: Shape, counts_are_known: bool) -> bo
         is_another_axis = any(same_size(said, each) for each in actual) or any(same_size(own, each) for each in stated)
         is_one_against_many = 1 in (_number(own), _number(said)) or None not in (_number(own), _number(said))
         is_off_by_a_constant = isinstance(total_size([own, -said]), Num) and counts_are_known
-        is_sample_against_count = {_is_sample_size(own), _is_sample_size(said)} == {True, False} and counts_are_known
+        is_sample_against_count = model_sizes is not None and {own, said} == set(model_sizes)
         if is_another_axis or is_one_against_many or is_off_by_a_constant or is_sample_against_count:
             return True
     return False
 
 
-def _is_sample_size(size: Expr) -> bool | None:
-    return any(symbol.domain is Domain.SAMPLE_SIZE for symbol in size.symbols) if size.symbols else None
+def _design_shape(trial: Trial) -> Shape | None:
+    setting = setting_of(trial.best.reading)
+    is_known = setting.model.is_general and (setting.model.stated or setting.declared_shape)
+    return (setting.n, setting.columns) if is_known else None
 
 
 def _number(size: Expr) -> int | None:

@@ -50,12 +50,13 @@ def judge_document(document: Document, settings: Settings) -> list[Claim]:
         try:
             case = Case(context, chain)
             claims += wrong_declarations(case)
-            claims += blame_copies(case, _judge_chain(case, previous, numbers, rows), claims)
+            claims += blame_copies(case, _judge_chain(case, previous, numbers, rows))
         except TooMuchWork:
             claims.append(Claim(chain.span, Verdict.UNDECIDED, Rule.UNREADABLE, TOO_MUCH_WORK))
         except Exception as error:
             message = "it is nested too deeply" if isinstance(error, RecursionError) else f"it {own_fault(error)}"
             claims += [Claim(link.right.span, Verdict.UNDECIDED, Rule.UNREADABLE, message) for link in chain.links]
+    claims = [context.revisions.get(claim.span, claim) for claim in claims]
     return sorted([*claims, *numbers.claims()], key=lambda claim: claim.span)
 
 
@@ -67,7 +68,7 @@ def _judge_chain(case: Case, previous: Chain | None, numbers: PrintedNumbers, ro
     claims = _judge_links(case, printed) if chain.links else _judge_lone_formula(case, previous, rows)
     if any(claim.verdict is Verdict.REFUTED for claim in claims):
         return claims
-    return [*claims, *labelled_shapes(case), *broken_patterns(chain)]
+    return list({claim.span: claim for claim in (*claims, *labelled_shapes(case), *broken_patterns(chain))}.values())
 
 
 def _judge_links(case: Case, printed: Mapping[int, Claim]) -> list[Claim]:

@@ -78,6 +78,8 @@ def _empties(bench: Bench, before: Attempt, mended: Attempt, kind: Kind) -> bool
         return True
     if kind not in (Kind.SIBLING, Kind.SYMBOL, Kind.ACCENT, Kind.STRAY):
         return False
+    if mended.values[0] in mended.values[1].symbols - (before.values[1].symbols if before.values else set()):
+        return True
     if "0" not in map(spelling, mended.reading.chain.sides) and bench.sampler.is_zero(mended.values[0]):
         return True
     kept = {symbol.name for value in mended.values for symbol in value.symbols}

@@ -18,6 +18,7 @@ from crosscheck.judge.scene import scene_claim
 from crosscheck.judge.search import Trial
 from crosscheck.judge.slips import Kind
 from crosscheck.judge.suspects import settle_by_position
+from crosscheck.judge.theorems import blame_the_statement
 from crosscheck.judge.verdicts import assumed
 from crosscheck.latex.chains import Link
 from crosscheck.latex.commands import EQUALS
@@ -57,6 +58,7 @@ class Steps:
                 self.anchor = self.anchor or link.left
             elif claim.verdict is not Verdict.UNDECIDED and claim.rule is not Rule.INHERITED_ERROR:
                 self.anchor, self.broken = link.right, False
+        blame_the_statement(self.case, self.claims)
         self.case.close(self.claims)
         return self.claims
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import partial
 
 from crosscheck.latex.syntax import Name, Node, Number, factors, listed, spelling, unbracketed
+from crosscheck.notation.diagnostics import diagnostics
 from crosscheck.notation.fit import MatrixFit
 from crosscheck.notation.forms import entry, split_scale, stacked, total
 from crosscheck.notation.glossary import LETTERS, PREFIXES, roles_of
@@ -173,6 +174,8 @@ def _of_the_fit(
             return {"a standard error": lambda: standard_error(at.read(of), fit() if estimated else None, setting)}
     if key.label or len(place) > 2 or not (model.stated or reading.scope.is_about_regression):
         return {}
+    if options := diagnostics(mention, place, at, fit):
+        return options
     if is_hatted and setting.is_response(key.bare) and len(place) < 2:
         return {"the fitted value": lambda: fit().fitted(observation_of(place, at, setting))}
     is_residual = (is_hatted and (key.bare == model.error or key.base in LETTERS["errors"][:3])) or key == Key("e")
@@ -209,8 +212,7 @@ def standard_error(statistic: Expr, fit: MatrixFit | None, setting: Setting) -> 
 def estimated(variance: Expr, fit: MatrixFit | None, setting: Setting) -> Expr:
     if fit is None:
         return variance
-    mean_square = fit.squares(fit.residual) / (fit.n - fit.rank)
-    return variance * mean_square / split_scale(setting.variance)[0]
+    return variance * fit.mean_square / split_scale(setting.variance)[0]
 
 
 def _sample_moments(mention: Mention, place: tuple[Expr, ...], at: Frame, resolve: Resolver) -> Options:

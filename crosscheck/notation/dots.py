@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from crosscheck.latex.syntax import Name, Node, Number, Signed, is_mark, spelling, unsigned
-from crosscheck.notation.forms import fresh_index
+from crosscheck.notation.forms import fresh_index, is_vector, ones
 from crosscheck.notation.reading import Frame, Unknown
 from derivations.shapes import is_scalar, total_size
-from derivations.tree import ONE, Blocks, Build, Expr, Num, Op, Reduce, add, apply, lift
+from derivations.tree import ONE, ZERO, Blocks, Build, Expr, Num, Op, Reduce, add, apply, lift, mul
 
 Rows = Sequence[Sequence[Node]]
 _NO_PATTERN = "the entries around the dots show no pattern"
@@ -128,12 +128,22 @@ def read_matrix(rows: Rows, at: Frame) -> Expr:
     if across and down and _is_diagonal(full):
         return _diagonal(full, at)
     if not down:
-        return _joined([_line(row, at, across=True) for row in rows])
+        return _joined(_with_room_for_zeros([_line(row, at, across=True) for row in rows], rows, at))
     columns = [[row[k] if row in full else row[0] for row in rows] for k in range(len(full[0]))]
     if not across:
         parts = [_joined([(part,) for part in _line(column, at, across=False)]) for column in columns]
         return _joined([tuple(parts)])
     return _grid(full, columns, at)
+
+
+def _with_room_for_zeros(lines: list[tuple[Expr, ...]], rows: Rows, at: Frame) -> list[tuple[Expr, ...]]:
+    """A zero that is stacked under a vector is a vector of some length."""
+    if any(len(line) > 1 for line in lines) or not any(is_vector(line[0]) for line in lines):
+        return lines
+    return [
+        (mul(ZERO, ones(at.reading.size(f"@{row[0].span.start}"))),) if line[0] is ZERO else line
+        for line, row in zip(lines, rows, strict=True)
+    ]
 
 
 def _joined(rows: Sequence[tuple[Expr, ...]]) -> Expr:

@@ -74,6 +74,10 @@ class MatrixFit:
     def squares(self, part: Callable[[Expr | None], Expr]) -> Expr:
         return mul(part(None).T, self.metric, part(None))
 
+    @property
+    def mean_square(self) -> Expr:
+        return self.squares(self.residual) / (self.n - self.rank)
+
     def centred(self, part: Callable[[Expr | None], Expr]) -> Expr:
         mean = average(self.response, self.n)
         return self.squares(lambda i: part(i) - (mean * ones(self.n) if i is None else mean))

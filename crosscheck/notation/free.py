@@ -6,7 +6,7 @@ import re
 from dataclasses import replace
 
 from crosscheck.notation.forms import PI, entry, ones, transpose
-from crosscheck.notation.glossary import LETTERS
+from crosscheck.notation.glossary import FUNCTIONS, LETTERS
 from crosscheck.notation.mentions import Key, Mention
 from crosscheck.notation.reading import Frame, Resolver, Standing, Unknown, is_unknown_size
 from crosscheck.notation.scope import Facts
@@ -68,7 +68,8 @@ def _note_doubt(
         reading.unrelated.update([] if is_parameter else [key.latex])
         return
     is_entry = len(place) == 2 and shape == SCALAR
-    is_whole = (shape != SCALAR and not place) or key.base in (*LETTERS["positive"], *LETTERS["covariances"])
+    is_array = shape != SCALAR and (not place or mention.name.bold)
+    is_whole = is_array or key.base in (*LETTERS["positive"], *LETTERS["covariances"], "\\alpha", "\\eta")
     is_shaped = bool(facts.shape) or is_entry or (is_whole and "undefined" not in facts.traits)
     reading.doubt(f"the text does not say what {key.latex} is", f"let {key.latex} = ...", keeps_shapes=is_shaped)
 
@@ -135,7 +136,10 @@ def _has_lapsed(key: Key, facts: Facts, at: Frame) -> bool:
     )
     if scope.encloses(min(place, scope.place)) and not is_passed:
         return False
-    return at.reading.guess(f"the shape of {key.latex}#0", ["as declared", "another"]) == "another"
+    is_a_rule = all(each.key.base in (*"ABCDIc", *FUNCTIONS) for each in setting_of(at.reading).mentions)
+    standing = Standing.GUESS if is_a_rule or not scope.encloses(min(place, scope.place)) else Standing.HEDGE
+    options = ["as declared", "another than is declared"]
+    return at.reading.choose(f"the shape of {key.latex}#0", options, {options[1]: standing}) == options[1]
 
 
 def _shape(mention: Mention, place: tuple[Expr, ...], facts: Facts, at: Frame) -> Shape:

@@ -15,8 +15,8 @@ from crosscheck.notation.forms import fresh_index
 from crosscheck.notation.mentions import Key, Mention
 from crosscheck.notation.models import Model
 from crosscheck.notation.scope import Definition, Scope
-from derivations.shapes import ShapeError, same_size
-from derivations.tree import ONE, Domain, Expr, Symbol, substitute
+from derivations.shapes import ShapeError, same_size, total_size
+from derivations.tree import ONE, Add, Domain, Expr, Symbol, substitute
 
 T = TypeVar("T")
 # Requests that the judge makes of a reading, beside its options.
@@ -169,7 +169,7 @@ class Reading:
 
     def _infer(self, error: ShapeError) -> bool:
         """Give an unknown dimension the value that would mend `error`. Everything must then be read again."""
-        for pair in clashing_sizes(error):
+        for pair in map(_isolated, clashing_sizes(error)):
             for unknown, value in sorted((pair, pair[::-1]), key=lambda way: not is_anonymous(way[0])):
                 fits = value is not ONE or is_anonymous(unknown)
                 if is_unknown_size(unknown) and unknown not in value.symbols and fits:
@@ -177,6 +177,15 @@ class Reading:
                     self.sizes, self.memo = {**self.sizes, unknown.name: value}, {}
                     return True
         return False
+
+
+def _isolated(pair: tuple[Expr, Expr]) -> tuple[Expr, Expr]:
+    """`n + d` against `n + ?` is `d` against `?`."""
+    for own, other in (pair, pair[::-1]):
+        open_parts = [part for part in own.children if is_anonymous(part)] if isinstance(own, Add) else []
+        if len(open_parts) == 1 and isinstance(rest := total_size([other, -own, open_parts[0]]), Symbol):
+            return open_parts[0], rest
+    return pair
 
 
 def clashing_sizes(error: ShapeError) -> list[tuple[Expr, Expr]]:

@@ -77,6 +77,8 @@ def _coefficient(mention: Mention, place: tuple[Expr, ...], at: Frame, setting: 
     if mention.key in setting.scope.spreads:
         at.reading.doubt(f"{mention.key.latex} has a law of its own")
     if model.form is Form.MATRIX:
+        if place and not setting.declared_shape and mention.spelt_slots[:1] and mention.spelt_slots[0] in at.indices:
+            at.reading.doubt("the text does not say how the coefficients are numbered", keeps_shapes=True)
         return entry(setting.coefficients, coefficient_position(setting, place[0])) if place else setting.coefficients
     if place or (mention.key, ()) in [(term.coefficient.key, term.coefficient.slots) for term in model.terms]:
         spelt = [term.coefficient.spelt_slots for term in model.terms]
@@ -298,9 +300,13 @@ def _size(mention: Mention, place: tuple[Expr, ...], at: Frame, setting: Setting
     counts = {"the number of coefficients": setting.columns, "the number of regressors": setting.columns - 1}
     if setting.any_rank and letter == "r":
         counts = {"the rank of the design": apply(Op.RANK, setting.design)}
-    elif letter not in LETTERS["counts"][:3]:
+    elif letter not in LETTERS["counts"][:3] or setting.declared_shape:
         settle = f"{key.latex} is the number of coefficients"
-        reading.doubt(f"the text does not say what {key.latex} counts", settle, keeps_shapes=is_counted)
+        reading.doubt(
+            f"the text does not say what {key.latex} counts",
+            settle,
+            keeps_shapes=is_counted and letter not in LETTERS["counts"][:3],
+        )
     return reading.pick(key.latex, {"any count": own} | counts if is_counted else counts, about=key)
 
 

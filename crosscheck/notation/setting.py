@@ -98,6 +98,10 @@ class Setting:
         """The model, once the claim is seen to depend on it."""
         if not self.model.stated:
             self.reading.doubt("the text states no model", f"assume {self.model.spelling}")
+        elif not self.scope.models and self.scope.section(self.model.mean.span.start) != self.scope.section(
+            self.scope.place
+        ):
+            self.reading.doubt("the text states its model only in a later section", keeps_shapes=True)
         self.reading.model = self.model
         return self.model
 
@@ -280,7 +284,7 @@ class Setting:
     def mean(self, at: Frame) -> Expr:
         """The vector of means, at the coefficients that `at` binds."""
         if self.model.form is Form.WRITTEN:
-            return column_of(lambda i: self.observed(at, i).read(self.model.mean), self.n, *at.bound)
+            return column_of(lambda i: entry(self.observed(at, i).read(self.model.mean), i), self.n, *at.bound)
         if self.model.form is Form.MATRIX:
             return self.design * at.read(self.model.terms[0].coefficient.node)
         if self.model.form is Form.BLOCKS:

@@ -6,7 +6,8 @@ import math
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from fractions import Fraction
 from itertools import pairwise
 from typing import Generic, TypeVar
 
@@ -174,7 +175,12 @@ class Survey:
         return [found[-1] for found in earlier if found]
 
     def range_of(self, letter: str, place: int) -> Range | None:
-        return next(iter(self.ranges[letter].around(place, 1)), None) if letter in self.ranges else None
+        """The nearest that is whole: a sum from 2, as of differences, shows where the index ends and not where it starts."""
+        near = self.ranges[letter].around(place, 4) if letter in self.ranges else []
+        whole = (found for found in near if spelling(found.lower) in ("0", "1"))
+        return next(whole, None) or (
+            replace(near[0], lower=Number(near[0].lower.span, "1", Fraction(1))) if near else None
+        )
 
     def commonest(self, letters: Sequence[str]) -> str:
         """The one of these letters that the text most uses as a size."""
@@ -214,7 +220,10 @@ class Survey:
 
     def _note_sizes(self, chain: Chain, inside: list[Node]) -> None:
         subscripts = [node.sub for node in inside if isinstance(node, Name) and node.sub]
-        written = [*subscripts, *(label.note for label in chain.labels), *([] if chain.links else chain.sides)]
+        spaces = [
+            link.right.script for link in chain.links if link.relation == "∈" and isinstance(link.right, Scripted)
+        ]
+        written = [*subscripts, *spaces, *(label.note for label in chain.labels), *([] if chain.links else chain.sides)]
         orders = [(node.sub,) for node in inside if isinstance(node, Name) and node.base == "I" and node.sub]
         for shape in (*filter(None, map(written_shape, written)), *orders):
             letters = [name for size in shape for name in names(size)]

@@ -10,10 +10,13 @@ from crosscheck.judge.slips.side import Change, Side, inserted, number_at
 from crosscheck.latex.syntax import (
     BigOperator,
     Group,
+    Listing,
     Name,
     Node,
     Number,
     Product,
+    Quotient,
+    Root,
     Scripted,
     Signed,
     Terms,
@@ -58,6 +61,7 @@ def _lost_pluses(side: Side) -> Iterator[Change]:
 
 
 def transposes(side: Side) -> Iterator[Change]:
+    yield from _precisions(side)
     if not side.in_matrices:
         return
     used = next(
@@ -79,15 +83,36 @@ def transposes(side: Side) -> Iterator[Change]:
             script, written = (minus_one, "^{-1}") if side.survey.is_transposition(node) else (mark, latex)
             yield node, replace(node, script=script), [Edit(Span(side.script_start(node), node.span.end), written)]
         if isinstance(node, Product):
-            for first, second in zip(node.items, node.items[1:], strict=False):
-                for has, lacks in ((first, second), (second, first)):
-                    if (
-                        isinstance(has, Scripted)
-                        and side.survey.is_transposition(has)
-                        and isinstance(lacks, Name | Group)
-                    ):
-                        off, on = side.unscripted(has), side.raised(lacks, mark, latex)
-                        yield node, swapped(node, {has: off[1], lacks: on[1]}), off[2] + on[2]
+            yield from _turned_round(side, node, mark, latex)
+
+
+def _turned_round(side: Side, product: Product, mark: Node, latex: str) -> Iterator[Change]:
+    """The transpose moves from one factor to its neighbour, or to its twin, as in `A' V A`."""
+    items = product.items
+    for k, has in enumerate(items):
+        if isinstance(has, Scripted) and side.survey.is_transposition(has):
+            for m, lacks in enumerate(items):
+                if isinstance(lacks, Name | Group) and (abs(m - k) == 1 or spelling(lacks) == spelling(has.base)):
+                    off, on = side.unscripted(has), side.raised(lacks, mark, latex)
+                    yield product, swapped(product, {has: off[1], lacks: on[1]}), off[2] + on[2]
+
+
+def _precisions(side: Side) -> Iterator[Change]:
+    """The last parameter of a density is a variance, and a precision is written there."""
+    for node in nodes(side.tree):
+        if (
+            isinstance(node, Listing)
+            and ";" in node.joints
+            and len(node.items) > 2
+            and isinstance(last := node.items[-1], Name | Product)
+        ):
+            minus_one = Signed(last.span, number_at(1, last), "-", last.span)
+            base, latex = (
+                (last, side.source(last))
+                if isinstance(last, Name)
+                else (Group(last.span, last, "("), f"({side.source(last)})")
+            )
+            yield last, Scripted(last.span, base, minus_one), [Edit(last.span, latex + "^{-1}")]
 
 
 def _may_be_symmetric(side: Side, node: Node) -> bool:
@@ -101,6 +126,7 @@ def powers(side: Side) -> Iterator[Change]:
         yield side.raised(node, number_at(2, node), "^2")
         if side.in_matrices and any(isinstance(each, Group) and each.bracket == "|" for each in side.every):
             yield side.raised(node, Name(node.span, "n"), "^n")
+    yield from _whole_denominators(side)
     for node in nodes(side.tree):
         if not isinstance(node, Scripted) or node.lower or spelling(node.base).partition("_")[0] == "\\chi":
             continue
@@ -108,6 +134,17 @@ def powers(side: Side) -> Iterator[Change]:
             yield side.unscripted(node)
             for value in {2, 4, int(power.value) + 1, int(power.value) - 1} - {0, int(power.value)}:
                 yield side.rewritten(power, number_at(value, power), str(value))
+
+
+def _whole_denominators(side: Side) -> Iterator[Change]:
+    """A denominator that has lost its square or its root."""
+    for node in nodes(side.tree):
+        if isinstance(node, Quotient) and not isinstance(below := node.bottom, Number) and side.is_on_the_line(node):
+            source = side.source(below)
+            if isinstance(below, Terms | Product):
+                squared = Scripted(below.span, Group(below.span, below, "("), number_at(2, below))
+                yield below, squared, [Edit(below.span, f"({source})^2")]
+            yield side.rewritten(below, Root(below.span, below), f"\\sqrt{{{source}}}")
 
 
 def accents(side: Side) -> Iterator[Change]:
