@@ -101,7 +101,10 @@ def define(case: Case, k: int, head: Head, body: Node) -> Claim:
     words = [name for name in names(body) if len(name.base) > 1 and name.base.isalpha() and name.base not in FUNCTIONS]
     vague = any(not is_known(case, inner) for name in words if (inner := head_of(name, case.scope.survey)))
     announced = case.mood.defines or link.relation != "="
-    _record(case, k, Definition(head, body, body.span.start, announced, claim.verdict is Verdict.REFUTED, vague))
+    key = head.mention.key
+    is_instance = key in case.scope.seen and key not in case.scope.definitions and not case.chain.formula.display
+    faulty = claim.verdict is Verdict.REFUTED
+    _record(case, k, Definition(head, body, body.span.start, announced, faulty, vague, is_instance=is_instance))
     return claim
 
 
@@ -188,9 +191,10 @@ def _slip(case: Case, head: Head, trial: Trial, earlier: Definition | None) -> C
     has_one_meaning = case.is_derived or roles_for(head.mention, case.frame) == ["adjusted_r2"]
     is_misshapen = trial.best.error is not None and case.trial(Conforms((link.right,))).is_certain
     is_certain = is_misshapen or (trial.is_certain and has_one_meaning)
-    if not is_certain and not case.chain.lead and (case.mood.conditional or says("another", case.mood.words)):
+    if not is_certain and not case.chain.lead and says("another", case.mood.words):
         return None
-    kinds = [kind for kind in case.slips_that_tell(trial) if kind in _OF_A_FORMULA or case.chain.lead]
+    plausible = (Kind.SIGN, Kind.TRANSPOSE) if case.mood.conditional else _OF_A_FORMULA
+    kinds = [kind for kind in case.slips_that_tell(trial) if kind in plausible or case.chain.lead]
     repairs = case.repairs(trial, [1], list(Kind) if is_certain else kinds) or _renamings(case, head, trial)
     if not is_certain and not (repairs and repairs[0].is_evidence and not _is_variant(case, repairs, earlier)):
         return None

@@ -8,7 +8,9 @@ from crosscheck.latex.syntax import Group, Matrix, Name, Node, Number, Product, 
 from crosscheck.notation.distributions import LAW_OF_DIMENSION
 from crosscheck.notation.free import IDENTITY_OF_SHAPE, UNNAMED_PART
 from crosscheck.notation.glossary import FUNCTIONS
+from crosscheck.notation.models import Form
 from crosscheck.notation.reading import Reading, clashing_sizes, is_unknown_size
+from crosscheck.notation.setting import setting_of
 from derivations.shapes import ShapeError, same_size
 from derivations.tree import ONE, SCALAR, Expr, Num, walk
 
@@ -42,7 +44,9 @@ def may_be_notation(error: ShapeError, reading: Reading) -> bool:
     if any(_is_argument(before, item) for before, item in later_factors):
         return True
     clashes = clashing_sizes(error) if error.shapes[1:] else []
-    return (bool(clashes) and all(_may_be_one_size(*pair) for pair in clashes)) or any(
+    return (
+        bool(clashes) and all(_may_be_one_size(*pair) or _may_count_columns(pair, reading) for pair in clashes)
+    ) or any(
         not is_unknown_size(size) and any(map(is_unknown_size, size.symbols))
         for shape in error.shapes
         for size in shape
@@ -84,6 +88,15 @@ def _may_be_one_size(first: Expr, second: Expr) -> bool:
         return ONE not in (first, second)
     is_unnamed = {symbol.name.endswith(UNNAMED_PART) for symbol in first.symbols | second.symbols}
     return len(is_unnamed) > 1 or any(symbol.indices for symbol in first.symbols | second.symbols)
+
+
+def _may_count_columns(pair: tuple[Expr, Expr], reading: Reading) -> bool:
+    """Where the text does not give the design's width, another letter than ours may be its name for it."""
+    setting = setting_of(reading)
+    if setting.model.form is not Form.MATRIX or setting.declared_shape or setting.n in pair or ONE in pair:
+        return False
+    ours = [not size.symbols.isdisjoint(setting.columns.symbols) for size in pair]
+    return ours[0] != ours[1]
 
 
 def _nodes_of(reading: Reading) -> list[Node]:

@@ -20,7 +20,8 @@ from crosscheck.notation.setting import SIGMA, setting_of
 from derivations.shapes import common_shape, is_scalar
 from derivations.tree import ZERO, Domain, Expr, Op, Random, Symbol, apply, rewrite, substitute
 
-_FEWEST_SYMBOLS = 4  # a shorter formula has too many neighbours that keep some promise
+_MEASURABLE = (Domain.REAL, Domain.POSITIVE, Domain.RANDOM, Domain.DEFINITE, Domain.SYMMETRIC)
+_FEWEST_SYMBOLS = 3  # a shorter formula has too many neighbours that keep some promise
 
 
 @dataclass(frozen=True)
@@ -82,7 +83,10 @@ class IgnoresUnits(Promise):
             return TWO * node if isinstance(node, Symbol) and node.name in measured else node
 
         observed = rewrite(statistic, lambda node: node.symbol if isinstance(node, Random) else node)
-        if at.reading.doubts or not is_scalar(statistic):
+        known = {*measured, *(name for key in model.data for name in (key.latex, key.latex.upper()))}
+        if any(each.domain in _MEASURABLE and each.name not in known for each in observed.symbols) or not is_scalar(
+            statistic
+        ):
             raise Unknown("the units of its symbols are not known")
         return rewrite(observed, doubled), observed
 

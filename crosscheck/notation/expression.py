@@ -116,8 +116,11 @@ def _sum(node: Terms, at: Frame) -> Expr:
     # Only a mean or an intercept is added to each entry of a vector; a bare letter there is likelier a vector itself.
     setting = setting_of(at.reading)
     bare = [mention for item in items if (mention := at.reading.survey.mention(unsigned(item)))]
-    is_letter = any(not (m.slots or m.key.accents or setting.owns(m.key)) and is_scalar(at.read(m.node)) for m in bare)
-    return add(*(values if is_letter and not setting.model.stated else spread_over(values)))
+    letters = [
+        m.key for m in bare if not (m.slots or m.key.accents or setting.owns(m.key)) and is_scalar(at.read(m.node))
+    ]
+    is_a_vector = any(not (setting.model.stated and key.is_greek) for key in letters)
+    return add(*(values if is_a_vector else spread_over(values)))
 
 
 def _with_sums_extended(items: list[Node], at: Frame) -> list[Node]:

@@ -136,7 +136,9 @@ def _has_lapsed(key: Key, facts: Facts, at: Frame) -> bool:
     )
     if scope.encloses(min(place, scope.place)) and not is_passed:
         return False
-    is_a_rule = all(each.key.base in (*"ABCDIc", *FUNCTIONS) for each in setting_of(at.reading).mentions)
+    is_a_rule = all(
+        each.key.base in (*"ABCDIc", *FUNCTIONS) and not each.name.sub for each in setting_of(at.reading).mentions
+    )
     standing = Standing.GUESS if is_a_rule or not scope.encloses(min(place, scope.place)) else Standing.HEDGE
     options = ["as declared", "another than is declared"]
     return at.reading.choose(f"the shape of {key.latex}#0", options, {options[1]: standing}) == options[1]

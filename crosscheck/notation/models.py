@@ -171,6 +171,8 @@ def _term(part: Node, observed: set[str], survey: Survey) -> Term | None:
         return not mention.key.is_greek, mention.key.base in _REGRESSORS or len(mention.key.base) > 2
 
     candidates = [mention for item in items if (mention := survey.mention(_untransposed(item))) and not varies(item)]
+    if any(spelling(item).startswith(("\\nabla", "\\partial")) for item in items):
+        return None
     if not candidates or (isinstance(part, Product) and "/" in part.joints):
         return None
     coefficient = min(candidates, key=rank)

@@ -307,7 +307,10 @@ def _size(mention: Mention, place: tuple[Expr, ...], at: Frame, setting: Setting
             settle,
             keeps_shapes=is_counted and letter not in LETTERS["counts"][:3],
         )
-    return reading.pick(key.latex, {"any count": own} | counts if is_counted else counts, about=key)
+    options = {"any count": own} | counts if is_counted else counts
+    has_own_use = is_counted and letter not in LETTERS["counts"][:3] and (setting.declared_shape or letter == "q")
+    hedges = dict.fromkeys(counts if has_own_use and not setting.any_rank else (), Standing.HEDGE)
+    return options[reading.choose(key.latex, list(options), hedges, about=key)]
 
 
 def _is_degrees(mention: Mention, setting: Setting) -> bool:

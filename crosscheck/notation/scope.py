@@ -48,6 +48,7 @@ class Definition:
     faulty: bool = False  # refuted: what holds only by it inherits the error
     vague: bool = False  # in terms of symbols that had no meaning yet, as a theorem before its proof is
     fixed: bool = False  # from the user's settings
+    is_instance: bool = False  # a value for a symbol that was already in use, which ends with its section
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ from crosscheck.latex.syntax import BigOperator, Name, Node, Product, Related, f
 from crosscheck.notation.reading import Frame, Unknown
 from crosscheck.notation.setting import setting_of
 from crosscheck.notation.survey import operator_range
-from derivations.tree import ONE, Expr, Op, Reduce, apply
+from derivations.tree import ONE, ZERO, Expr, Op, Reduce, apply
 
 
 def unbound_letters(parts: Sequence[Node], at: Frame) -> list[str]:
@@ -89,6 +89,8 @@ def read_reduction(operator: BigOperator, body: Sequence[Node], at: Frame, read_
         end = outer.read(upper) if upper else setting_of(at.reading).n
         if not upper and rest[0] not in ("", "i", *setting_of(at.reading).model.response.spelt_slots):
             at.reading.doubt(f"the text does not give the range of {rest[0]}")
+        if start is ZERO and at.in_matrices:
+            at.reading.doubt("the entries of a vector may be numbered from 0", keeps_shapes=True)
         symbol, inner = outer.with_index(rest[0] or "i")
         term = over(rest[1:], inner if rest[0] else replace(outer, observation=symbol))
         if left_out:

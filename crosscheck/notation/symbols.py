@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from crosscheck.latex.derivatives import has_derivative
-from crosscheck.latex.syntax import Name, Node, is_mark, spelling
+from crosscheck.latex.syntax import Name, Node, Scripted, is_mark, nodes, spelling
 from crosscheck.notation.conventions import conventional, is_loose
 from crosscheck.notation.forms import column_of, entry, is_vector
 from crosscheck.notation.free import free_symbol
@@ -277,6 +277,7 @@ def usable(mention: Mention, at: Frame, calls: bool) -> list[Definition]:
     """The definitions that fit a mention, the latest first. One that is being read cannot use itself."""
     definitions = at.reading.scope.definitions.get(mention.key, [])[-12:]
     fitting = [each for each in reversed(definitions) if each not in at.expanding and _fits(each, mention, at, calls)]
+    fitting = [each for each in fitting if not each.is_instance or at.reading.scope.encloses(each.place)]
     fitting.sort(key=lambda definition: not definition.fixed)
     exact = [each for each in fitting if each.head.mention.spelt_slots == mention.spelt_slots]
     return (exact if exact and any(map(str.isdigit, mention.spelt_slots)) else fitting)[:3]
@@ -307,6 +308,8 @@ def _fits(definition: Definition, mention: Mention, at: Frame, calls: bool) -> b
     own, asked = definition.head.mention, mention.spelt_slots
     if definition.head.arguments is None if calls else definition.head.arguments and own.key.base in "pPfN":
         return False
+    if definition.head.squared and own.key.is_capital and _is_transposed_here(own.key, at):
+        return False
     if not own.slots:
         is_entry = own.name.bold and (len(asked) == 1 or own.key.is_capital)
         return not asked or is_entry or _has_entries(definition, len(asked), at)
@@ -320,6 +323,18 @@ def _fits(definition: Definition, mention: Mention, at: Frame, calls: bool) -> b
         if (taken.setdefault(spelling(slot), given) if runs else spelling(slot)) != given:
             return False
     return True
+
+
+def _is_transposed_here(key: Key, at: Frame) -> bool:
+    """The `R` of `R\\beta = r` is not that of `R^2`."""
+    survey = at.reading.survey
+    if key not in survey.transposed and key not in survey.multiplied:
+        return False
+    inside = (node for side in at.reading.chain.sides for node in nodes(side))
+    squares = {node.base for node in inside if isinstance(node, Scripted) and spelling(node.script) == "2"}
+    return at.in_matrices and not any(
+        each.node in squares for each in setting_of(at.reading).mentions if each.key == key
+    )
 
 
 def _has_entries(definition: Definition, indices: int, at: Frame) -> bool:
