@@ -12,6 +12,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from enum import Enum
 from fractions import Fraction
+from functools import lru_cache
+from itertools import chain
 
 from derivations.memo import cached_property, interned, recent
 
@@ -315,14 +317,18 @@ def index(name: str, limit: Expr = ONE) -> Symbol:
 
 def walk(roots: Iterable[Expr]) -> Iterator[Expr]:
     """Each distinct node once, parents first, in a fixed order."""
-    seen: set[Expr] = set()
-    stack = list(roots)[::-1]
+    return iter(dict.fromkeys(chain.from_iterable(map(_nodes, roots))))
+
+
+@lru_cache(maxsize=256)
+def _nodes(root: Expr) -> dict[Expr, None]:
+    seen: dict[Expr, None] = {}
+    stack = [root]
     while stack:
-        node = stack.pop()
-        if node not in seen:
-            seen.add(node)
-            yield node
+        if (node := stack.pop()) not in seen:
+            seen[node] = None
             stack += node.children[::-1]
+    return seen
 
 
 def rewrite(expr: Expr, rule: Callable[[Expr], Expr]) -> Expr:

@@ -26,6 +26,7 @@ _PARTS = re.compile(
     rf"(?P<bound>(?:[<>≤≥]|&[lg]t;|\\[lg]eq?)=?{_GAP})?(?P<sign>[{_MINUS}+]?){_GAP}(?P<mantissa>{_MANTISSA})\.?"
     rf"(?:(?P<times>[eE]|{_TIMES_TEN})(?P<power>{_POWER})(?P<close>[}})]?))?(?P<percent>{_GAP}\\?%)?"
 )
+_PLAIN_DECIMAL = re.compile(r"-?[0-9]{1,30}(?:\.([0-9]{1,30}))?")
 _GROUPED = {
     ".": re.compile(r"(?P<whole>[1-9]\d{0,2}(?:(?:,|\{,\}|\\,)\d{3})+|\d*)(?:(?P<mark>\.)(?P<part>\d+))?"),
     ",": re.compile(r"(?P<whole>[1-9]\d{0,2}(?:(?:\.|\\,)\d{3})+|\d+)(?:(?P<mark>,|\{,\})(?P<part>\d+))?"),
@@ -144,6 +145,10 @@ def _power_like(parts: re.Match[str], power: int) -> str:
 
 def parse_figure(text: str, start: int, decimal_mark: str = "") -> Figure | None:
     """With no `decimal_mark` given, a point is one, and so is a comma that cannot be grouping thousands."""
+    span = Span(start, start + len(text))
+    if decimal_mark != "," and (plain := _PLAIN_DECIMAL.fullmatch(text)):  # as nearly all output is
+        decimals = len(plain[1] or "")
+        return Figure(span, text, float(text), float(f"1e-{decimals}"), decimals, "." if decimals else "")
     parts = _PARTS.fullmatch(text)
     if not parts:
         return None
@@ -159,4 +164,4 @@ def parse_figure(text: str, start: int, decimal_mark: str = "") -> Figure | None
         return None
     bound = "" if not parts["bound"] else "<" if re.match(r"[<≤]|.l", parts["bound"]) else ">"
     unit = float(f"1e{power - len(part)}")
-    return Figure(Span(start, start + len(text)), text, value, unit, len(part), mantissa["mark"] or "", bound)
+    return Figure(span, text, value, unit, len(part), mantissa["mark"] or "", bound)

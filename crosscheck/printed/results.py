@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 from crosscheck.claims import Claim, Rule, Verdict
 from crosscheck.printed.code.values import Data, Model
@@ -18,6 +17,7 @@ from crosscheck.printed.pairing import Result
 from crosscheck.printed.printout import DEFAULT_LEVEL, Printout, is_unnamed
 from crosscheck.printed.quantities import RESIDUALS, Key, Q
 from crosscheck.printed.refit import refit_facts, table_facts
+from derivations.memo import cached_property
 
 _REFIT = "a refit to the data"
 

@@ -6,7 +6,6 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +14,7 @@ from crosscheck.latex.tokens import LatexError, Macro, Token
 from crosscheck.read.history import MacroHistory
 from crosscheck.read.origin import File, Origin
 from crosscheck.source import Edit, Span
+from derivations.memo import cached_property
 
 SLIDE_LEVEL = 8
 ENVIRONMENT_LEVEL = 9

@@ -8,9 +8,9 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
 
 from crosscheck.source import Edit, InputError, Span
+from derivations.memo import cached_property
 
 BOM = "\ufeff"
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")

@@ -74,7 +74,6 @@ class Context:
     def __init__(self, data: Data, facts: FactTable, budget: Budget, capacity: int) -> None:
         self.data, self.facts, self.budget = data, facts, budget
         self.space = Space(capacity, self.budget)
-        self.quantiles: dict[tuple[object, ...], Scalar] = {}
 
 
 class Frame:
@@ -120,7 +119,7 @@ class Frame:
         return value
 
     def whole(self, node: Expr, indices: Indices) -> int:
-        return indices[node] if node in indices else whole(self.value(node, indices))
+        return 1 if node is ONE else indices[node] if node in indices else whole(self.value(node, indices))
 
     def _size(self, shape: Shape, indices: Indices) -> tuple[int, int]:
         rows, columns = (
@@ -208,11 +207,8 @@ class Frame:
         if node.op not in QUANTILES:
             return _FUNCTIONS[node.op](*arguments)
         numbers = [scalars.fixed(argument, "an argument of a quantile") for argument in arguments]
-        key = (node.op, *map(str, numbers))
-        if key not in self.context.quantiles:
-            self._budget.spend(_STEPS_PER_QUANTILE)
-            self.context.quantiles[key] = quantile(node.op, *numbers)
-        return self.context.quantiles[key]
+        self._budget.spend(_STEPS_PER_QUANTILE)
+        return quantile(node.op, *numbers)
 
     def _moment(self, node: Apply, indices: Indices) -> Value:
         discrete = any(self._facts[argument].discrete for argument in node.args)

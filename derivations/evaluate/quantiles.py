@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from flint import acb, arb
+from flint import acb, arb, fmpq
 
 from derivations.evaluate.errors import Undefined
 from derivations.evaluate.numbers import NOUGHT, ONE_HALF, Scalar, positive
+from derivations.memo import recent
 from derivations.tree import Op
 
 _BISECTIONS = 14
@@ -73,7 +74,12 @@ _CDFS: dict[Op, Callable[..., Scalar]] = {
 QUANTILES = frozenset(_CDFS)
 
 
-def quantile(op: Op, probability: Scalar, *degrees: Scalar) -> Scalar:
+def quantile(op: Op, *arguments: Scalar) -> Scalar:
+    """At a probability and the degrees of freedom."""
+    return (_exact_quantile if all(type(each) is fmpq for each in arguments) else _quantile)(op, *arguments)
+
+
+def _quantile(op: Op, probability: Scalar, *degrees: Scalar) -> Scalar:
     if not 0 < probability < 1:
         raise Undefined("it takes a quantile at a probability that is not between 0 and 1")
     for df in degrees:
@@ -84,6 +90,9 @@ def quantile(op: Op, probability: Scalar, *degrees: Scalar) -> Scalar:
         if probability < ONE_HALF:
             return -quantile(op, 1 - probability, *degrees)
     return _crossing(lambda log_x: _CDFS[op](log_x.exp(), *degrees) - probability).exp()
+
+
+_exact_quantile = recent(_quantile)
 
 
 def _crossing(rising: Callable[[Scalar], Scalar]) -> Scalar:

@@ -24,7 +24,7 @@ T = TypeVar("T")
 MAX_INSTANCES = 33
 _HOPELESS = 11  # by this instance every style of numbers and of sizes has had its turn
 _FEWEST = 2
-_FOR_IDENTITIES = 3
+FOR_IDENTITIES = 3
 _FOR_SIGNS = 10
 _FOR_INEQUALITIES = 24
 _LONGEST_SUM = 100
@@ -85,7 +85,7 @@ class Sampler:
                 a, b = instance.values(left, right)
                 return holds(a, relation, b)
 
-            wanted = _FOR_IDENTITIES if relation == "=" else _FOR_INEQUALITIES
+            wanted = FOR_IDENTITIES if relation == "=" else _FOR_INEQUALITIES
             comparison = self._decide(left, right, test, wanted)
             if relation != "=" and comparison.status is Status.AGREE:
                 for instance in self.extremes(left, right):
@@ -126,10 +126,10 @@ class Sampler:
                             ratios.append(a / b)
                 return not any(compare_numbers(ratio, ratios[0]) for ratio in ratios)
 
-        return self._decide(left, right, test, _FOR_IDENTITIES)
+        return self._decide(left, right, test, FOR_IDENTITIES)
 
     def results(
-        self, exprs: Sequence[Expr], test: Callable[[Instance], T], wanted: int = _FOR_IDENTITIES
+        self, exprs: Sequence[Expr], test: Callable[[Instance], T], wanted: int = FOR_IDENTITIES
     ) -> Iterator[tuple[Instance, T]]:
         """What `test` gives on each instance where it is defined, until enough have been seen.
 

@@ -35,12 +35,16 @@ class Dual:
         self.value, self.slope, self.level = value, slope, level
 
     def __add__(self, other: Scalar) -> Dual:
-        level = max(self.level, level_of(other))
+        if type(other) is not Dual:
+            return Dual(self.value + other, self.slope, self.level)
+        level = max(self.level, other.level)
         (a, da), (b, db) = split(self, level), split(other, level)
         return Dual(a + b, da + db, level)
 
     def __mul__(self, other: Scalar) -> Dual:
-        level = max(self.level, level_of(other))
+        if type(other) is not Dual:
+            return Dual(self.value * other, self.slope * other, self.level)
+        level = max(self.level, other.level)
         (a, da), (b, db) = split(self, level), split(other, level)
         return Dual(a * b, da * b if db is NOUGHT else da * b + a * db, level)
 
@@ -58,10 +62,6 @@ class Dual:
 
     def chain(self, value: Scalar, rate: Scalar) -> Dual:
         return Dual(value, rate * self.slope, self.level)
-
-
-def level_of(scalar: Scalar) -> int:
-    return scalar.level if type(scalar) is Dual else 0
 
 
 def split(scalar: Scalar, level: int) -> tuple[Scalar, Scalar]:

@@ -5,17 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 from derivations.evaluate import Instance, Sampler, Status, Unevaluable, matrices, show_value
 from derivations.evaluate.display import Row, show_data
 from derivations.evaluate.errors import limited_depth
 from derivations.evaluate.numbers import Value, precise
+from derivations.evaluate.sampler import FOR_IDENTITIES
 from derivations.evaluate.shrink import Shrinker
 from derivations.laws.claimed import Law, differences
 from derivations.laws.exact import ExactLaw, Family, Normal, Scaled, Unnamed, law_of
 from derivations.laws.fitting import Fitter, Quantity
+from derivations.memo import cached_property
 from derivations.shapes import common_shape
 from derivations.tree import ONE, Expr, Op, apply
 
@@ -60,14 +61,14 @@ class LawComparison:
 
         return instance.analyse(self.exprs, analysis)
 
-    def _each_trial(self) -> Iterator[tuple[Instance, _Trial]]:
+    def _each_trial(self, wanted: int) -> Iterator[tuple[Instance, _Trial]]:
         if self.status is not Status.UNKNOWN:
             with suppress(Unevaluable):
-                yield from self.sampler.results(self.exprs, self.trial, _INSTANCES_FOR_FITTING)
+                yield from self.sampler.results(self.exprs, self.trial, wanted)
 
     @cached_property
     def _trials(self) -> list[tuple[Instance, _Trial]]:
-        return list(self._each_trial())
+        return list(self._each_trial(_INSTANCES_FOR_FITTING))
 
     @property
     def differences(self) -> frozenset[str]:
@@ -82,7 +83,7 @@ class LawComparison:
     @property
     def central(self) -> bool:
         """Whether the true law is central; a normal one is if its mean is zero."""
-        return all(trial.central for _, trial in self._each_trial())
+        return all(trial.central for _, trial in self._each_trial(FOR_IDENTITIES))
 
     @cached_property
     def _smallest(self) -> Instance | None:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import count
 from typing import TypeAlias
 
@@ -20,6 +19,7 @@ from derivations.evaluate.shrink import Shrinker
 from derivations.laws.check import admit
 from derivations.laws.exact import noise_space
 from derivations.laws.probability import between
+from derivations.memo import cached_property
 from derivations.tree import ONE, Apply, Domain, Expr, Symbol, walk
 
 Event: TypeAlias = tuple[Expr | None, Expr, Expr | None]  # lower ≤ target ≤ upper

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from itertools import pairwise
 
+from derivations.memo import cached_property
 from derivations.prove import forms, moments, powers, signs, substitution, sums, words
 from derivations.prove.atoms import Matrix, Sign, Sum, Value, fresh, is_random
 from derivations.prove.ratio import ONE, TWO, Ratio, lone, total

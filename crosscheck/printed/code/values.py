@@ -6,13 +6,13 @@ import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from crosscheck.printed.code.tree import Expression
 from crosscheck.printed.intervals import Interval
 from crosscheck.printed.quantities import Key
 from crosscheck.source import InputError
+from derivations.memo import cached_property
 
 if TYPE_CHECKING:
     import numeric
