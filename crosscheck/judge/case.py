@@ -19,6 +19,7 @@ from crosscheck.latex.derivatives import has_derivative
 from crosscheck.latex.syntax import Node, spelling
 from crosscheck.notation.forms import is_op
 from crosscheck.notation.mentions import Key
+from crosscheck.notation.models import Form
 from crosscheck.notation.prose import Mood, mood_of
 from crosscheck.notation.reading import Frame
 from crosscheck.notation.scope import Definition
@@ -69,9 +70,18 @@ class Case:
         return following is not None and following.lead == ARROW and self.chain.lead != ARROW
 
     def may_be_a_special_case(self, trial: Trial) -> bool:
-        """Whether the paragraph supposes something in words, while the model in use is that of another section."""
-        scope = self.scope
-        is_distant = trial.best.reading.model is not None and not scope.encloses(scope.model_place)
+        """Whether the paragraph supposes something in words, while the model in use is that of another section.
+
+        Or whether the model's parameters have constraints, which we may not have met all at once.
+        """
+        scope, model = self.scope, trial.best.reading.model
+        is_constrained = any(
+            each.text.startswith("\\sum") and each.text.endswith("= 0") for each in scope.premises[-8:]
+        )
+        has_parameters = any((each.key, len(each.slots)) in scope.parameters for each in scope.mentions_in(self.chain))
+        if model is not None and model.form is Form.OTHER and is_constrained and has_parameters:
+            return True
+        is_distant = model is not None and not scope.encloses(scope.model_place)
         start = max(scope.section_bounds(scope.place)[0], scope.place - _SAME_DERIVATION)
         return is_distant and scope.said("supposes", start, scope.place)
 

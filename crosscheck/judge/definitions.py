@@ -12,6 +12,7 @@ from crosscheck.judge.properties import broken_promise
 from crosscheck.judge.repairs import Repair
 from crosscheck.judge.search import Trial
 from crosscheck.judge.slips import Kind
+from crosscheck.judge.solutions import wrong_solution
 from crosscheck.judge.theorems import against_later_definition
 from crosscheck.latex.commands import ARROW
 from crosscheck.latex.syntax import BigOperator, Listing, Node, is_mark, names, nodes, spelling
@@ -97,12 +98,12 @@ def define(case: Case, k: int, head: Head, body: Node) -> Claim:
     link = case.chain.links[k]
     claim = case.well_formed(body, link.right.span, f"the definition of {plain(head.mention.key.latex)}")
     if claim.verdict is Verdict.ASSUMED and body is link.right:
-        claim = broken_promise(case, head, body) or claim
+        claim = (None if k else wrong_solution(case, head, body)) or broken_promise(case, head, body) or claim
     words = [name for name in names(body) if len(name.base) > 1 and name.base.isalpha() and name.base not in FUNCTIONS]
     vague = any(not is_known(case, inner) for name in words if (inner := head_of(name, case.scope.survey)))
     announced = case.mood.defines or link.relation != "="
     key = head.mention.key
-    is_instance = key in case.scope.seen and key not in case.scope.definitions and not case.chain.formula.display
+    is_instance = key in case.scope.seen and len(list(names(body))) < 2 and not case.chain.formula.display
     faulty = claim.verdict is Verdict.REFUTED
     _record(case, k, Definition(head, body, body.span.start, announced, faulty, vague, is_instance=is_instance))
     return claim
@@ -139,6 +140,8 @@ def formula_claim(case: Case, head: Head, trial: Trial) -> Claim:
     scope, link, key = case.scope, case.chain.links[0], head.mention.key
     if trial.held and (trial.holds or not (case.mood.defines or trial.is_hedged)):
         claim = case.held(trial, link.right.span, link.left.span)
+        if trial.holds and head.arguments is not None and key not in scope.definitions:
+            _record(case, 0, Definition(head, link.right, link.right.span.start))
         if trial.holds:
             choices = trial.held.reading.choices
             scope.locked.update({topic: choice.taken for topic, choice in choices.items() if choice.about == key})

@@ -81,7 +81,8 @@ def _shape_claim(case: Case, subject: Node, note: Node, span: Span) -> Claim | N
     if not trial.fails or not isinstance(error, ShapeError) or error.action != STATED_SHAPE:
         return None
     actual, stated = error.shapes
-    is_pinned = reading.doubts.keys() <= reading.shaped and (actual != SCALAR or not reading.doubts)
+    is_a_part = bool(reading.doubts) or any(each.slots for each in case.scope.survey.mentions(subject))
+    is_pinned = reading.doubts.keys() <= reading.shaped and (actual != SCALAR or not is_a_part)
     if not is_pinned or not _plainly_differs(actual, stated, _is_declared_nearby(case, trial), _design_shape(trial)):
         return None
     values = (("its shape", describe_shape(actual)), ("the stated shape", describe_shape(stated)))

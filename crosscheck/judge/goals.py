@@ -12,7 +12,7 @@ from crosscheck.notation.expression import PLUS_OR_MINUS, has_both_signs
 from crosscheck.notation.forms import is_op, root, split_scale
 from crosscheck.notation.glossary import FUNCTIONS
 from crosscheck.notation.mentions import written_shape
-from crosscheck.notation.reading import Frame, Standing, Unknown, is_unknown_size
+from crosscheck.notation.reading import Frame, Standing, Unknown, is_anonymous, is_unknown_size
 from crosscheck.notation.setting import SIGMA, setting_of
 from derivations.evaluate import Comparison, Sampler, Status, is_random
 from derivations.laws import Event, Law, check_law, coverage, same_probability
@@ -79,7 +79,9 @@ def _with_open_sizes_named(values: Values, at: Frame) -> Values:
     named = {size.name: size for size in sizes if "#" not in size.name}
     if not unknown or not named:
         return values
-    size = at.reading.pick("the dimension that is not given#0", {"any size": None, **named})
+    is_of_ones = all(map(is_anonymous, unknown)) and setting_of(at.reading).n in named.values()
+    hedges = dict.fromkeys(() if is_of_ones or len(at.reading.survey.sizes) < 2 else named, Standing.HEDGE)
+    size = named.get(at.reading.choose("the dimension that is not given#0", ["any size", *named], hedges))
     return tuple(substitute(value, dict.fromkeys(unknown, size)) for value in values) if size else values
 
 

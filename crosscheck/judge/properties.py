@@ -84,9 +84,10 @@ class IgnoresUnits(Promise):
 
         observed = rewrite(statistic, lambda node: node.symbol if isinstance(node, Random) else node)
         known = {*measured, *(name for key in model.data for name in (key.latex, key.latex.upper()))}
-        if any(each.domain in _MEASURABLE and each.name not in known for each in observed.symbols) or not is_scalar(
-            statistic
-        ):
+        others = (
+            each for each in observed.symbols if each.name not in known or (each.name == SIGMA.name and each.indices)
+        )
+        if any(each.domain in _MEASURABLE for each in others) or not is_scalar(statistic):
             raise Unknown("the units of its symbols are not known")
         return rewrite(observed, doubled), observed
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -18,7 +19,7 @@ from crosscheck.latex.tokens import LatexError
 from crosscheck.notation.forms import is_op
 from crosscheck.notation.reading import FREE_ESTIMATES
 from crosscheck.source import Edit, Span
-from derivations.evaluate import Status
+from derivations.evaluate import Status, Unevaluable
 from derivations.tree import Op
 
 _MOST_TRIED = 400  # slips and readings, for one claim
@@ -61,7 +62,7 @@ def find_repairs(
                 changed = goal.with_sides((*goal.sides[:k], side, *goal.sides[k + 1 :]))
                 budget -= len(readings)
                 if attempt := next(filter(None, (_holds(bench, changed, each) for each in readings)), None):
-                    is_trivial = _empties(bench, best, attempt, kind)
+                    is_trivial = _empties(bench, best, attempt, slip) or _dodges(bench, best, attempt)
                     found.setdefault(attempt.values, Repair(k, goal.sides[k], slip, attempt, is_trivial))
             if telling := [repair for repair in found.values() if not repair.is_trivial]:
                 likeliest = _likeliest(bench, telling)
@@ -70,8 +71,9 @@ def find_repairs(
     return []
 
 
-def _empties(bench: Bench, before: Attempt, mended: Attempt, kind: Kind) -> bool:
+def _empties(bench: Bench, before: Attempt, mended: Attempt, slip: Slip) -> bool:
     """Whether the edit makes everything cancel, or does away with the very symbol that we know nothing of."""
+    kind = slip.kind
     if not isinstance(mended.goal, Relation):
         return False
     if kind is Kind.TRANSPOSE and before.reading.doubts and any(is_op(value, Op.IDENTITY) for value in mended.values):
@@ -82,9 +84,23 @@ def _empties(bench: Bench, before: Attempt, mended: Attempt, kind: Kind) -> bool
         return True
     if "0" not in map(spelling, mended.reading.chain.sides) and bench.sampler.is_zero(mended.values[0]):
         return True
+    is_gone = all(spelling(slip.swaps[0][0]) != spelling(node) for side in mended.goal.sides for node in nodes(side))
+    if is_gone and slip.swaps[1:] and before.reading.doubts:
+        return True
     kept = {symbol.name for value in mended.values for symbol in value.symbols}
     lost = {symbol.name for value in before.values for symbol in value.symbols} - kept
     return kind is Kind.SIBLING and any(f"let {name} = ..." in before.reading.doubts.values() for name in lost)
+
+
+def _dodges(bench: Bench, before: Attempt, mended: Attempt) -> bool:
+    """Whether the mended claim has no value where the claim failed, so that it agrees only in degenerate cases."""
+
+    def has_value(attempt: Attempt) -> bool:
+        with suppress(Unevaluable):
+            return bool(bench.sampler.instance(0).values(*attempt.values[:2]))
+        return False
+
+    return isinstance(mended.goal, Relation) and bool(before.values) and not has_value(mended) and has_value(before)
 
 
 def _likeliest(bench: Bench, repairs: list[Repair]) -> list[Repair]:

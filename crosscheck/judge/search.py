@@ -123,7 +123,7 @@ def _has_a_loose_end(attempt: Attempt) -> bool:
     if not isinstance(attempt.goal, Relation) or not attempt.reading.unrelated:
         return False
     left, right = ({symbol.name for symbol in value.symbols} for value in attempt.values[:2])
-    return not attempt.reading.unrelated.isdisjoint(left ^ right)
+    return not attempt.reading.unrelated.isdisjoint({*left ^ right, *(name.lower() for name in left ^ right)})
 
 
 def _is_unsized_identity(node: Expr) -> bool:
@@ -226,6 +226,8 @@ class Bench:
             if (attempt.assumed and len(attempt.assumed) <= _MOST_ASSUMED) or attempt.status is not Status.AGREE:
                 yield attempt
             if attempt.status is Status.AGREE:
+                if len(attempt.assumed) > _MOST_ASSUMED:
+                    plain.reading.doubt("it rests on more assumptions than are followed at once")
                 return
             # Assumptions that contradict each other, or that together leave nothing to compute, are tried alone.
             left_out = [each for each in group if each not in attempt.assumed or attempt.status is Status.UNKNOWN]

@@ -245,7 +245,7 @@ def _continues(
     if new_row and last.relations and _is_left_column(draft, ahead):
         _turn_round(last)
         return True
-    if "," in kinds and not new_row:
+    if "," in kinds and not new_row and not (last.before and "\\quad" in kinds):
         is_list = _is_short(draft.pieces) and _is_short(last.pieces[-1:]) and not draft.relations
         if (is_list and _ends_in_list(last)) or (not last.relations and _is_short(last.pieces[-3:])):
             last.pieces.append(Piece(",", separators[0].span))

@@ -5,9 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from crosscheck.latex.chains import Chain
-from crosscheck.latex.syntax import Name, Node, Product, Quotient, Scripted, factors, nodes, spelling, unbracketed
+from crosscheck.latex.syntax import Group, Name, Node, Product, Quotient, Scripted, factors, nodes, spelling, unbracketed
 
 _SIGNS = ("\\partial", "d", "\\delta")
+_PRIMED = tuple(f"{letter}^{{'}}" for letter in ("f", "g", "l", "\\ell", "L", "J", "Q", "S"))
 
 
 @dataclass(frozen=True)
@@ -43,4 +44,10 @@ def derivative_in(node: Node) -> Written | None:
 
 
 def has_derivative(chain: Chain) -> bool:
-    return any(derivative_in(node) for side in chain.sides for node in nodes(side))
+    return any(derivative_in(node) or _is_primed_call(node) for side in chain.sides for node in nodes(side))
+
+
+def _is_primed_call(node: Node) -> bool:
+    """As `f'(x)` and `\\ell'(p)` are."""
+    name, *rest = factors(node)
+    return spelling(name) in _PRIMED and bool(rest) and isinstance(rest[0], Group)

@@ -23,8 +23,9 @@ def read_derivative(written: Written, at: Frame, read_operand: Callable[[Frame],
     point = at.read(node.children[0] if is_row else node)
     name: Argument = (head.mention.key, head.mention.spelt_slots)
     inner = replace(at, varied=(name, []))
-    if isinstance(point, Symbol):
-        variable = point
+    observed = point.symbol if isinstance(point, Random) else point
+    if isinstance(observed, Symbol):
+        variable = observed
     else:
         label = spelling(head.mention.node) + "^{2}" * head.squared
         variable = Symbol(f"{label}#varied", Domain.POSITIVE if head.squared else Domain.REAL, shape=shape_of(point))

@@ -28,7 +28,7 @@ from crosscheck.notation.setting import SIGMA, setting_of
 from crosscheck.notation.sums import unbound_letters
 from crosscheck.notation.symbols import announced_later, defined_option, usable
 from derivations.shapes import is_scalar
-from derivations.tree import HALF, ONE, Domain, Expr, Op, Pow, Reduce, Symbol, apply, index, lift
+from derivations.tree import HALF, ONE, Derivative, Domain, Expr, Op, Pow, Reduce, Symbol, apply, index, lift
 
 UNKNOWN_FUNCTION = "any function"
 _OBJECTIVES = ("S", "Q", "J")
@@ -63,7 +63,7 @@ def read_call(node: Node, bracket: Group, at: Frame) -> Expr:
     reading = at.reading
     mention = reading.survey.mention(node)
     if mention is None:
-        raise Unknown("a derivative written with a prime is not followed")
+        return _primed(node.children[0], bracket, at)
     arguments = listed(bracket.body)
     if density := read_density(node, bracket, at):
         return density
@@ -88,6 +88,20 @@ def read_call(node: Node, bracket: Group, at: Frame) -> Expr:
     if topic not in reading.scope.locked:
         reading.doubt(f"the text does not define {mention.key.latex}")
     return _usual(meaning, arguments, at)
+
+
+def _primed(function: Node, bracket: Group, at: Frame) -> Expr:
+    """`f'(x)`, of a function of one number that the text defines."""
+    mention = at.reading.survey.mention(function)
+    definitions = usable(mention, at, calls=True) if mention else []
+    own = definitions[0].head.arguments if definitions else None
+    parameter = at.reading.survey.mention(own[0]) if own and len(own) == len(listed(bracket.body)) == 1 else None
+    if parameter is None or definitions[0].faulty or not is_scalar(point := at.read(bracket.body)):
+        raise Unknown("a derivative written with a prime is not followed")
+    variable = Symbol(f"{parameter.key.latex}#varied", point.domain if isinstance(point, Symbol) else Domain.REAL)
+    inside = replace(at.inside(definitions[0]), values={**at.values, (parameter.key, parameter.spelt_slots): variable})
+    at.reading.doubt("a prime may mark another function, and no derivative")
+    return Derivative(inside.read(definitions[0].body), variable, point)
 
 
 def _refuse_unused_arguments(definition: Definition, arguments: tuple[Node, ...], at: Frame) -> None:

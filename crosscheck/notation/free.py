@@ -64,8 +64,11 @@ def _note_doubt(
     reading, key = at.reading, mention.key
     is_data = bool(place) and key.base in ("x", "y") and shape == SCALAR
     is_parameter = (key == Key(SIGMA.name) and not place) or (key, len(place)) in reading.scope.parameters
+    is_of_this_model = key.base == SIGMA.name or any(
+        each.key == key for each in reading.survey.mentions(setting_of(reading).model.mean)
+    )
     if domain is not Domain.RANDOM and (facts.shape or is_data or is_parameter or domain is Domain.UNIT):
-        reading.unrelated.update([] if is_parameter else [key.latex])
+        reading.unrelated.update([] if is_parameter and is_of_this_model else [key.latex])
         return
     is_entry = len(place) == 2 and shape == SCALAR
     is_array = shape != SCALAR and (not place or mention.name.bold)

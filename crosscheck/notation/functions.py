@@ -9,7 +9,7 @@ from crosscheck.notation.dots import read_matrix
 from crosscheck.notation.forms import diagonal_of, entry, is_vector
 from crosscheck.notation.glossary import FUNCTIONS
 from crosscheck.notation.mentions import Key
-from crosscheck.notation.moments import MOMENTS, read_moment
+from crosscheck.notation.moments import MOMENTS, read_error_of_estimator, read_moment
 from crosscheck.notation.reading import Frame, Unknown
 from crosscheck.notation.setting import setting_of
 from crosscheck.notation.sums import unbound_letters
@@ -24,6 +24,10 @@ def function_role(node: Node, bracket: Group | None, at: Frame) -> str | None:
     name = node.base if isinstance(node, Scripted) and not node.lower else node
     if isinstance(name, Text):
         return FUNCTIONS.get(name.words)
+    if isinstance(name, Name) and (name.base in ("MSE", "ECM", "EQM") or FUNCTIONS.get(name.base) == "bias"):
+        estimator = at.reading.survey.mention(listed(bracket.body)[0]) if bracket and not name.sub else None
+        is_of_a_parameter = estimator and estimator.key.is_greek and estimator.key.accents in (("hat",), ("tilde",))
+        return FUNCTIONS.get(name.base, "risk") if is_of_a_parameter and not name.accents else None
     if not isinstance(name, Name) or name.bold or not (role := FUNCTIONS.get(name.base)):
         return None
     if name.base in ("SE", "se", "SD", "sd") and not bracket:
@@ -49,6 +53,8 @@ def apply_function(role: str, function: Node, argument: Node, at: Frame) -> Expr
     name = function.base if isinstance(function, Scripted) else function
     if role in MOMENTS:
         return read_moment(role, isinstance(name, Name) and "hat" in name.accents, argument, at)
+    if role in ("bias", "risk"):
+        return read_error_of_estimator(role, listed(argument), at)
     if role in ("min", "max") and isinstance(name, Name) and not name.sub and isinstance(argument, Listing):
         return apply(Op.MIN if role == "min" else Op.MAX, *map(at.read, argument.items))
     if role == "binomial":

@@ -113,24 +113,33 @@ def is_tag(script: Node) -> bool:
     return is_word or is_code or isinstance(script, Text) or is_mark(script, "*", "\\dagger", "\\perp")
 
 
-def mention_of(node: Node, letters: Container[str], paired: Container[str], blocks: Container[Span]) -> Mention | None:
-    """`letters` may stand as indices; a name in `paired` takes two, so that its `12` is 1, 2."""
+@dataclass(frozen=True)
+class Habits:
+    """What a document's other formulas show of how to take a symbol apart."""
+
+    indices: Container[str]  # the letters that may stand as indices
+    blocks: Container[Span]
+    tags: Container[str]  # letters that stand only in superscripts, and so are no powers
+    paired: Container[str] = ()  # names that take two indices, so that their `12` is 1, 2
+
+
+def mention_of(node: Node, habits: Habits) -> Mention | None:
     tag = ""
     name = node
     if raised := _raised_index(node):
         assert isinstance(node, Scripted)
-        below = mention_of(node.base, letters, paired, blocks)
+        below = mention_of(node.base, habits)
         return below and replace(below, node=node, slots=(raised, *below.slots))
-    if isinstance(node, Scripted) and not node.lower and is_tag(node.script):
+    if isinstance(node, Scripted) and not node.lower and (is_tag(node.script) or spelling(node.script) in habits.tags):
         name, tag = node.base, "^" + spelling(node.script)
     if not isinstance(name, Name):
         return None
-    if name.span in blocks and (number := spelling(name.sub).replace(",", "")).isdigit():
+    if name.span in habits.blocks and (number := spelling(name.sub).replace(",", "")).isdigit():
         return Mention(node, name, Key(name.base, name.accents, number + tag), is_block=True)
     if name.sub is None or (shape := written_shape(name.sub) if name.base[:2] not in ("SS", "MS") else None):
         return Mention(node, name, Key(name.base, name.accents, tag), shape=shape if name.sub else None)
-    slots = _slots(name.sub, name.base in paired)
-    if slots and all(_is_index(slot, letters) for slot in slots):
+    slots = _slots(name.sub, name.base in habits.paired)
+    if slots and all(_is_index(slot, habits.indices) for slot in slots):
         return Mention(node, name, Key(name.base, name.accents, tag), slots)
     label = re.sub(r"[, ]", "", spelling(unbracketed(name.sub)))
     return Mention(node, name, Key(name.base, name.accents, label + tag))

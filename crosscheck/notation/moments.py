@@ -7,6 +7,7 @@ from dataclasses import replace
 from crosscheck.latex.syntax import Listing, Node, is_mark, listed, nodes
 from crosscheck.notation.conventions import estimated, fit_of
 from crosscheck.notation.forms import total
+from crosscheck.notation.mentions import Key
 from crosscheck.notation.reading import Frame, Standing, Unknown
 from crosscheck.notation.setting import RANDOM_VARIABLES, SAMPLES, setting_of
 from crosscheck.notation.symbols import resolve
@@ -63,6 +64,24 @@ def read_moment(role: str, is_estimate: bool, argument: Node, at: Frame) -> Expr
     return Pow(covariance, HALF)
 
 
+def read_error_of_estimator(role: str, arguments: tuple[Node, ...], at: Frame) -> Expr:
+    """The bias or the mean squared error of `\\hat\\theta`, as an estimator of θ or of what is named after it."""
+    mention = at.reading.survey.mention(arguments[0])
+    assert mention
+    value, *named = map(at.read, arguments)
+    target = (
+        named[0]
+        if named
+        else resolve(replace(mention, key=Key(mention.key.base)), tuple(map(at.read, mention.slots)), at)
+    )
+    at.reading.moments.append(is_random(value))
+    if role == "bias":
+        return apply(Op.MEAN, value) - target
+    if not is_scalar(value):
+        raise Unknown("the mean squared error of a vector may be a number or a matrix")
+    return apply(Op.MEAN, (value - target) ** 2)
+
+
 def _is_of_data(item: Node, at: Frame) -> bool:
     """Whether it has the response or a regressor, and no other variable, which a sample would hold constant."""
     setting = setting_of(at.reading)
@@ -80,7 +99,10 @@ def _unconditioned(argument: Node, at: Frame) -> tuple[Node, ...]:
         setting, mention = setting_of(at.reading), at.reading.survey.mention(given)
         is_modelled = setting.model.stated or at.reading.scope.is_about_regression
         is_design = (
-            mention and is_modelled and setting.regressor_named(mention.key) and setting.view != RANDOM_VARIABLES
+            mention
+            and is_modelled
+            and (setting.regressor_named(mention.key) or mention.key == Key("X"))
+            and setting.view != RANDOM_VARIABLES
         )
         is_parameter = mention and mention.key.is_greek and not is_random(at.read(given))
         # Laws that the text gives to both variables are marginal, and say nothing of one given the other.

@@ -54,7 +54,14 @@ def construct(left: Expr, right: Expr, earlier: Sequence[Construction], sampler:
         has_moments = any(is_op(node, Op.MEAN) or is_op(node, Op.COV) for node in walk(sides))
         linear = islice(_linear(*sides), 2 if has_moments else _MOST_TRIED)
         candidates = chain(
-            _named(left, right), _named(right, left), _named(*sides), _blocks(*sides), _products(*sides), linear
+            _factor_of(*sides),
+            _factor_of(*sides[::-1]),
+            _named(left, right),
+            _named(right, left),
+            _named(*sides),
+            _blocks(*sides),
+            _products(*sides),
+            linear,
         )
         return next(filter(meets, candidates), None)
     return None
@@ -124,6 +131,22 @@ def _named(left: Expr, right: Expr) -> Iterator[Construction]:
             yield _replacing(left, right)
         if left in right.symbols:
             yield from filter(None, (with_property(left, name) for name in ("symmetric", "idempotent")))
+
+
+def _factor_of(product: Expr, whole: Expr) -> Iterator[Construction]:
+    """`L L' = V`, for a definite `V`: its root, turned by any rotation."""
+    base = whole.base if isinstance(whole, Pow) else whole
+    if not (
+        isinstance(product, Mul)
+        and len(product.factors) == 2
+        and isinstance(base, Symbol)
+        and base.domain is Domain.DEFINITE
+    ):
+        return
+    first, second = product.factors
+    own = second if is_op(first, Op.TRANSPOSE) else first
+    if isinstance(own, Symbol) and transpose(first) is second and (rotation := with_property(own, "orthogonal")):
+        yield _replacing(own, root(whole) * rotation(own) if own is first else rotation(own) * root(whole))
 
 
 def _blocks(left: Expr, right: Expr) -> Iterator[Construction]:

@@ -17,6 +17,7 @@ TRAITS = ("matrix", "vector", "symmetric", "definite", "idempotent", "orthogonal
 _SENTENCE_END = re.compile(r"[.!?](?=\s)(?<!\bi\.e\.)(?<!\be\.g\.)(?<!\.i\.d\.)|\n[ \t]*[-*•]\s")
 _CLAUSE_END = re.compile(r"[.;:,()]|\b(?:and|y|e|et|und|then|with|where|that|which|of|de|if|so|for|to|in|on|by|from)\b")
 _COPULA = re.compile(r"\b(?:is|are|be|denotes?|es|son|sea|é|são|est|sont|ist|sind)\b|^\W*(?:an?|un[ea]?|eine?)\b")
+_NEXT_CLAUSE = re.compile(r", (?:and|so|which|but) ")
 _AND = re.compile(r"\W*(?:and|y|e|et|und)?\W*")
 _LONGEST_SENTENCE = 400
 _MOODS = ("assumes", "defines", "concludes")
@@ -45,7 +46,7 @@ def mood_of(chain: Chain, scope: Scope) -> Mood:
     lead = f"{_tidy(own)} {chain.before}"
     rest = _tidy(_SENTENCE_END.split(prose[span.end : span.end + _LONGEST_SENTENCE // 2])[0])
     following = f"{chain.after} {'' if rest[:1].isupper() else rest}"
-    sentence = f"{_tidy(whole)} {chain.before} {following[:80]}"
+    sentence = f"{_tidy(whole)} {chain.before} {_NEXT_CLAUSE.split(following[:80])[0]}"
     last = {kind: max((found.end() for found in cue(kind).finditer(lead)), default=-1) for kind in _MOODS}
     # In "if A, B" the comma does the work of "then".
     near = chain.before or re.split(r"\S {5,}(?=\S)", own.rstrip())[-1]

@@ -52,7 +52,9 @@ def _conforms(mention: Mention, setting: Setting) -> bool:
     """The usual model lends its letters only to symbols that the text has not declared to be something else."""
     if setting.model.stated:
         return True
-    is_design = mention.key in setting.model.data and setting.model.form is Form.MATRIX
+    is_row = bool(mention.slots) and mention.key == Key("x") and Key("X") in setting.survey.transposed
+    is_row = is_row and setting.survey.is_array_with_index(mention)
+    is_design = (mention.key in setting.model.data or is_row) and setting.model.form is Form.MATRIX
     declared = mention.key in setting.scope.spreads and mention.key != setting.model.error
     return not declared and (is_design or setting.scope.is_about_regression)
 

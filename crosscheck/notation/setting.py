@@ -84,7 +84,11 @@ class Setting:
         for model in (model for model in stated if model.form is Form.BLOCKS):
             own = {*model.data, *model.coefficient_keys} - {Key("X"), Key("\\beta")}
             is_numbered = all(key.label for key in model.data)
-            is_latest = model is stated[0] and not any(mention.slots for mention in self.mentions)
+            is_latest = (
+                model is stated[0]
+                and self.scope.encloses(self.scope.model_place)
+                and not any(mention.slots for mention in self.mentions)
+            )
             if is_latest or keys & own or (has_blocks and is_numbered):
                 return model
         is_usual = (
@@ -135,6 +139,10 @@ class Setting:
         views = [VECTORS] if matrices or self.model.form in (Form.MATRIX, Form.BLOCKS) else [ONE_OBSERVATION, VECTORS]
         if any(self.regressor_named(mention.key) and self.survey.averaged[mention.key] for mention in loose):
             views = [*views, RANDOM_VARIABLES] if matrices else [RANDOM_VARIABLES, *views, *SAMPLES]
+            if not matrices and any(
+                self.survey.varies(each, self.reading.chain) for each in loose if self.regressor_named(each.key)
+            ):
+                views = [RANDOM_VARIABLES, *SAMPLES]
         elif self.has_random_regressors:
             views = [RANDOM_VARIABLES]
         return self.reading.choose(f"data with no index#{self.reading.chain.span.start}", views)
@@ -313,12 +321,28 @@ class Setting:
         """Where the text denies what we take of errors by default, nothing that rests on the default is asserted."""
         scope, span = self.scope, self.reading.chain.formula.span
         start = max(span.start - _SAME_PARAGRAPH, scope.section_bounds(span.start)[0])
-        is_denied = scope.said("dependent", start, span.end) and self._is_plain(self.spread_of(self.model))
+        spread = self.spread_of(self.model)
+        if self._has_variance_in_words(spread):
+            self.reading.doubt("the errors' variance is given in words", keeps_shapes=True)
+        is_denied = scope.said("dependent", start, span.end) and self._is_plain(spread)
         if is_denied or (
             scope.irregular is not None and scope.irregular < scope.place and scope.encloses(scope.irregular)
         ):
             usual = "independent and normal, with mean zero"
             self.reading.choose("the errors#0", [usual], {usual: Standing.HEDGE})
+
+    def _has_variance_in_words(self, spread: Spread | None) -> bool:
+        """As in "with errors whose standard deviation is $\\sigma x_i$", just after the model."""
+        scope, start = self.scope, self.scope.model_place
+        if not scope.models or (spread is not None and spread.place >= start):
+            return False
+        end = min(start + 2 * _SAME_PARAGRAPH, scope.place)
+        lone = (chain for chain in scope.chains_between(start, end) if not chain.links)
+        return any(
+            spelling(chain.sides[0]) not in ("\\sigma", "\\sigma^{2}")
+            and scope.said("spread", chain.span.start - 30, chain.span.start)
+            for chain in lone
+        )
 
     def _is_plain(self, spread: Spread | None) -> bool:
         """Whether it gives all errors one variance and no correlation."""

@@ -35,7 +35,7 @@ from crosscheck.latex.syntax import (
 )
 from crosscheck.notation.blocks import blocks_in
 from crosscheck.notation.glossary import FUNCTIONS, LETTERS, roles_of
-from crosscheck.notation.mentions import Key, Mention, is_transpose_mark, mention_of, written_shape
+from crosscheck.notation.mentions import Habits, Key, Mention, is_transpose_mark, mention_of, written_shape
 
 T = TypeVar("T")
 _USUAL_INDICES = ("i", "j", "k", "l", "t", "\\ell")
@@ -93,7 +93,6 @@ class Survey:
     def __init__(self, chains: Sequence[Chain]) -> None:
         self.ranges: dict[str, Timeline[Range]] = defaultdict(Timeline)
         self.sizes: Counter[str] = Counter()  # letters that end a range or give a dimension
-        self.paired: set[str] = set()
         self.part_sizes: dict[str, Name] = {}  # numbered sizes, such as `p_1`, by their spelling
         self._blocks = blocks_in(chains)
         self._last_start = 0
@@ -103,14 +102,17 @@ class Survey:
         for chain in chains:
             self._note_ranges(chain)
         self.indices = {*_USUAL_INDICES, *self.ranges}
-        self._slot_letters = {*self.indices, *self.sizes, "n", "N", "p"}
         every = [node for chain in chains for side in chain.sides for node in nodes(side)]
-        self.paired = {m.key.base for node in every if (m := self.mention(node)) and len(m.slots) > 1}
+        self._letters = Counter(node.base for node in every if isinstance(node, Name))
+        raised = Counter(spelling(node.script) for node in every if _is_raised_on_a_parameter(node))
+        tags = {letter for letter, count in raised.items() if self._letters[letter] == count and letter not in "Ttnk"}
+        self._habits = Habits({*self.indices, *self.sizes, "n", "N", "p"}, self._blocks, tags)
+        paired = {m.key.base for node in every if (m := self.mention(node)) and len(m.slots) > 1}
+        self._habits = replace(self._habits, paired=paired)
         self._mentions.clear()
         self._forms: dict[Key, dict[int, list[Mention]]] = defaultdict(lambda: defaultdict(list))  # by their indices
         for mention in (mention for chain in chains for side in chain.sides for mention in self.mentions(side)):
             self._forms[mention.key][len(mention.slots)].append(mention)
-        self._letters = Counter(node.base for node in every if isinstance(node, Name))
         self.last_factors = {
             m.key for node in every if isinstance(node, Product | Signed) and (m := self.mention(node.children[-1]))
         }
@@ -142,16 +144,16 @@ class Survey:
         if not isinstance(node, Name | Scripted):
             return None
         if node not in self._mentions:
-            self._mentions[node] = mention_of(node, self._slot_letters, self.paired, self._blocks)
+            self._mentions[node] = mention_of(node, self._habits)
         return self._mentions[node]
 
     def mentions(self, root: Node) -> Iterator[Mention]:
-        """Each symbol with its indices, raised or lowered."""
+        """The symbols on the line and in exponents, each with its indices and tags."""
         if (found := self._mentions_below.get(root)) is None:
-            raised = {
-                node.base: node for node in nodes(root) if isinstance(node, Scripted) and spelling(node.script) == "(i)"
-            }
-            each = (self.mention(raised.get(name, name)) for name in names(root))
+            scripted = [node for node in nodes(root) if isinstance(node, Scripted) and self.mention(node)]
+            whole: dict[Node, Node] = {node.base: node for node in scripted}
+            in_tags = {inner for node in scripted for inner in nodes(node.script)}
+            each = (self.mention(whole.get(name, name)) for name in names(root) if name not in in_tags)
             found = self._mentions_below[root] = tuple(filter(None, each))
         return iter(found)
 
@@ -328,6 +330,15 @@ class Survey:
             mention = self.mention(alone) if len(factors(item)) == 1 else None
             if mention and (mention.key.accents or mention.key.base not in LETTERS["constants"]):
                 self.averaged[mention.key] += 1
+
+
+def _is_raised_on_a_parameter(node: Node) -> bool:
+    is_letter = isinstance(node, Scripted) and isinstance(node.script, Name) and len(node.script.base) == 1
+    return (
+        is_letter
+        and isinstance(base := node.children[0], Name)
+        and base.base in ("\\alpha", "\\beta", "\\gamma", "\\theta", "\\tau", "\\mu")
+    )
 
 
 def _is_primed(node: Node, other: Node) -> bool:

@@ -6,7 +6,8 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from crosscheck.latex.derivatives import has_derivative
-from crosscheck.latex.syntax import Name, Node, Scripted, is_mark, nodes, spelling
+from crosscheck.latex.syntax import Name, Node, Scripted, is_mark, names, nodes, spelling
+from crosscheck.notation.analogies import by_analogy
 from crosscheck.notation.conventions import conventional, is_loose
 from crosscheck.notation.forms import column_of, entry, is_vector
 from crosscheck.notation.free import free_symbol
@@ -29,8 +30,8 @@ from crosscheck.notation.roles import coefficient_position, in_model
 from crosscheck.notation.scope import Definition, Head, Scope
 from crosscheck.notation.setting import SIGMA, setting_of
 from crosscheck.notation.variables import jointly_normal
-from derivations.shapes import ShapeError, is_scalar, shape_of
-from derivations.tree import HALF, ONE, Expr, Pow, Symbol
+from derivations.shapes import ShapeError, is_scalar
+from derivations.tree import HALF, Expr, Pow, Symbol
 
 IN_A_DEFINITION = "in a definition"  # the note on a mismatch that is not in the claim itself
 DEFINED = "each defined symbol#0"
@@ -72,45 +73,9 @@ def resolve(mention: Mention, place: tuple[Expr, ...], at: Frame) -> Expr:
     return (
         _choose(mention, place, at)
         or in_model(mention, place, at, resolve)
-        or _by_analogy(mention, place, at)
+        or by_analogy(mention, place, at, resolve)
         or free_symbol(mention, place, at, resolve)
     )
-
-
-def _by_analogy(mention: Mention, place: tuple[Expr, ...], at: Frame) -> Expr | None:
-    """`P_Z`, where the text defines `P_X` in terms of `X`; and `a_{ij}`, where it has a matrix `A`."""
-    reading, key, sub = at.reading, mention.key, mention.name.sub
-    if len(place) == 2 and key.base.islower() and not key.label and not key.accents and not mention.name.bold:
-        whole = Mention(mention.node, replace(mention.name, base=key.base.upper(), sub=None), Key(key.base.upper()))
-        is_matrix = reading.scope.facts_of(whole.key).shape or whole.key in reading.scope.definitions
-        is_near = any(
-            each.key == whole.key
-            for chain in reading.scope.chains_between(reading.scope.place - _LOOKAHEAD // 3, reading.scope.place + 1)
-            for each in reading.scope.mentions_in(chain)
-        )
-        if (
-            is_matrix
-            and is_near
-            and whole.key not in at.expanding
-            and ONE not in shape_of(matrix := resolve(whole, (), at.inside(whole.key)))
-        ):
-            reading.doubt(f"the text does not say that {key.latex} is an entry of {whole.key.latex}")
-            return entry(matrix, *place)
-    of = reading.survey.mention(sub) if sub and key.is_capital and not place else None
-    if of is None or not of.key.is_capital or of.slots:
-        return None
-    for other, definitions in reading.scope.definitions.items():
-        pattern, latest = Key(other.label), definitions[-1]
-        if (
-            (other.base, other.accents) == (key.base, key.accents)
-            and len(other.label) == 1
-            and latest not in at.expanding
-        ):
-            if any(pattern.base in (each.key.base, each.key.label) for each in reading.survey.mentions(latest.body)):
-                return replace(at.inside(latest), values={**at.values, (pattern, ()): at.read(of.node)}).read(
-                    latest.body
-                )
-    return None
 
 
 def _is_observed(key: Key, at: Frame) -> bool:
@@ -136,6 +101,9 @@ def _place(mention: Mention, at: Frame) -> Place:
     elif len(mention.slots) == 1 and setting.model.form is not Form.OTHER:
         is_data = setting.is_response(key.bare) or key.bare == setting.model.error or key.base in LETTERS["errors"][:3]
         limit = setting.n if is_data or (setting.regressor_named(key) and not setting.model.is_general) else None
+        declared = at.reading.scope.facts_of(key).shape
+        if not limit and declared and not mention.name.bold and spelling(declared[1]) == "1":
+            limit = at.unbound.read(declared[0])
 
     def value(slot: Node) -> Expr | None:
         if slot in at.holes:
@@ -200,7 +168,8 @@ def is_primitive(mention: Mention, at: Frame) -> bool:
         or (is_usual and not scope.models)
         or setting_of(at.reading).owns(key)
         or is_given
-        or key in (Key("I"), Key("O"), Key(SIGMA.name))
+        or key in (Key("I"), Key("O"))
+        or (key == Key(SIGMA.name) and (not mention.slots or (key, len(mention.slots)) in scope.parameters))
     )
 
 
@@ -291,6 +260,7 @@ def announced_later(mention: Mention, at: Frame, calls: bool) -> list[Definition
         return []
     if any((mention.key, count) in scope.parameters for count in range(4)):
         return []
+    is_declared = mention.key in scope.seen and scope.facts_of(mention.key).shape is not None
     end = min(scope.section_bounds(scope.place)[1], at.reading.chain.span.end + _LOOKAHEAD)
     later = scope.upcoming[mention.key].after(at.reading.chain.span.end - 1, 3)
     is_particular = mention.name.sub is not None or (len(mention.key.base) > 2 and not mention.key.is_greek)
@@ -300,6 +270,7 @@ def announced_later(mention: Mention, at: Frame, calls: bool) -> list[Definition
         if (each.announced or is_particular or each.place < at.reading.chain.span.end + _NEXT_LINE)
         and each.place < end
         and each not in at.expanding
+        and not (is_declared and len(list(names(each.body))) < 2)  # a special case that is yet to come
     ]
     return [each for each in found if _fits(each, mention, at, calls)][:1]
 
