@@ -11,7 +11,7 @@ from weakref import WeakValueDictionary
 T = TypeVar("T")
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_RECENT = 2**14
+_RECENT = 2**12
 _INSTANCES: WeakValueDictionary[tuple[object, ...], Any] = WeakValueDictionary()
 
 if TYPE_CHECKING:
