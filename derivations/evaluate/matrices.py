@@ -165,10 +165,35 @@ def multiply(left: Value, right: Value) -> Value:
     if left.ncols() != right.nrows():
         raise Undefined(_MISMATCH)
     if type(left) is Grid or type(right) is Grid:
+        if level := max(_level(left), _level(right)):
+            return _product_rule(left, right, level)
         columns = _columns(right)
         return from_rows([[_dot(row, column) for column in columns] for row in rows_of(left)])
     result = left * right
     return result[0, 0] if left.nrows() == right.ncols() == 1 else result
+
+
+def _level(value: Matrix) -> int:
+    """Of the innermost derivative that its entries carry."""
+    levels = [cell.level for cell in value.entries() if type(cell) is scalars.Dual] if type(value) is Grid else []
+    return max(levels, default=0)
+
+
+def _split(value: Matrix, level: int) -> tuple[Matrix, Matrix | None]:
+    """The values and the slopes at `level`, if it has any."""
+    if _level(value) < level:
+        return value, None
+    values, slopes = zip(*[scalars.split(cell, level) for cell in value.entries()], strict=True)
+    return matrix(*size_of(value), list(values)), matrix(*size_of(value), list(slopes))
+
+
+def _product_rule(left: Matrix, right: Matrix, level: int) -> Value:
+    """Values and slopes are multiplied as whole matrices, which flint does much faster than we do entries."""
+    (a, da), (b, db) = _split(left, level), _split(right, level)
+    slope = reduce(add, [multiply(x, y) for x, y in ((da, b), (a, db)) if x is not None and y is not None])
+    value = multiply(a, b)
+    cells = [x if is_nought(dx) else scalars.Dual(x, dx, level) for x, dx in paired_entries(value, slope)]
+    return matrix(*size_of(value), cells)
 
 
 def slow_products(left: Value, right: Value) -> int:
