@@ -18,7 +18,7 @@ from crosscheck.latex.commands import ARROW
 from crosscheck.latex.syntax import BigOperator, Listing, Node, is_mark, names, nodes, spelling
 from crosscheck.notation.calls import has_usual_meaning
 from crosscheck.notation.conventions import roles_for
-from crosscheck.notation.glossary import FUNCTIONS, says
+from crosscheck.notation.glossary import FUNCTIONS, LETTERS, says
 from crosscheck.notation.mentions import Key
 from crosscheck.notation.reading import Unknown
 from crosscheck.notation.scope import Definition, Facts, Head, head_of
@@ -221,9 +221,12 @@ def _renamings(case: Case, head: Head, trial: Trial) -> list[Repair]:
 
 def _is_variant(case: Case, repairs: Sequence[Repair], earlier: Definition | None) -> bool:
     """Whether a second formula for the author's own symbol is likelier a second definition than a slip."""
+    mended = spelling(repairs[0].attempt.goal.sides[1])
+    is_of_a_count = spelling(case.chain.sides[0]).partition("_")[0] in (*LETTERS["counts"], *LETTERS["samples"])
+    if is_of_a_count and repairs[0].slip.kind is Kind.DEGREES and len(mended) < _SHORTEST_COPY // 2:
+        return True
     if earlier is None or case.chain.lead or repairs[0].side == 0:
         return False
-    mended = spelling(repairs[0].attempt.goal.sides[1])
     is_short_copy = len(mended) < _SHORTEST_COPY and (
         mended == spelling(earlier.body) or earlier.head.arguments is not None
     )

@@ -12,7 +12,7 @@ from crosscheck.notation.models import Form
 from crosscheck.notation.reading import Reading, clashing_sizes, is_unknown_size
 from crosscheck.notation.setting import setting_of
 from derivations.shapes import ShapeError, same_size
-from derivations.tree import ONE, SCALAR, Expr, Num, walk
+from derivations.tree import ONE, SCALAR, Expr, Mul, Num, walk
 
 _NOT_THE_AUTHORS = ("use as an entry", "take as a covariance", "raise to the power of", "take log of")
 # Other mismatches are often notation: X² as a statistic's name, a vector's law given to one of its entries.
@@ -34,10 +34,6 @@ def may_be_notation(error: ShapeError, reading: Reading) -> bool:
     inside = _nodes_of(reading)
     # Outside a density, exp may act entry by entry, or be the exponential of a matrix.
     if error.action == "take exp of" and not any(spelling(node) == "\\pi" for node in inside):
-        return True
-    # Some write a bold 1 for the identity.
-    has_square = error.action == "add" and any(rows is columns for rows, columns in error.shapes)
-    if has_square and any(isinstance(node, Number) and node.bold and node.value == 1 for node in inside):
         return True
     # A lone parameter in brackets may be the argument of a matrix, as in `V(\\theta)`.
     later_factors = (item for node in inside if isinstance(node, Product) for item in pairwise(node.items))
@@ -83,7 +79,9 @@ def _confuses_inner_and_outer(error: ShapeError, reading: Reading) -> bool:
 
 
 def _may_be_one_size(first: Expr, second: Expr) -> bool:
-    """An example gives a size a number, and the sizes of groups or of blocks add up to one with its own letter."""
+    """An example gives a size a number, and sizes add up or multiply to one with a letter of its own."""
+    if any(isinstance(node, Mul) and len(node.symbols) > 1 for node in walk([first, second])):
+        return True
     if isinstance(first, Num) != isinstance(second, Num):
         return ONE not in (first, second)
     is_unnamed = {symbol.name.endswith(UNNAMED_PART) for symbol in first.symbols | second.symbols}

@@ -47,7 +47,9 @@ def _fault(shown: Sequence[Node], last: Node, is_sum: bool) -> Claim | None:
         return None
     # Replicates repeat an entry from the first on, and a product of two sums holds one index while the other runs.
     is_repeat = (
-        len(stuck) == len(running) and not spelling(stuck[0][0].sub).endswith("1") and not _has_pairs(shown[:-2])
+        spelling(shown[-1]) == spelling(shown[-2])
+        and not spelling(stuck[0][0].sub).endswith("1")
+        and not _has_pairs(shown[:-2])
     )
     is_lagging = is_sum and len(stuck) < len(running) and sum(a.base in GREEK for a, _ in running) == 1
     if is_repeat or is_lagging:

@@ -91,8 +91,7 @@ class Trial:
         # Definitions are set aside only where they cannot be read.
         as_defined = [each for each in plain if DEFINED not in each.reading.asked and each.fails]
         differing = (each for each in as_defined or plain if each.status is Status.DIFFER)
-        misshapen = (each for each in plain if each.fails and each.reading.asked.keys() - {SOLVING} <= {DEFINED})
-        return next(differing, None) or next(misshapen, plain[0])
+        return next(differing, plain[0])
 
     @property
     def fails(self) -> bool:

@@ -25,6 +25,7 @@ from crosscheck.latex.commands import EQUALS
 from crosscheck.latex.syntax import Node, Unreadable, spelling
 from crosscheck.notation.reading import SOLVING, Standing
 from crosscheck.notation.scope import TooMuchWork, head_of
+from crosscheck.notation.statements import is_number
 
 TOO_MUCH_WORK = "it needs more work than one claim is given"
 
@@ -200,6 +201,11 @@ class Steps:
         is_certain = (trial.is_certain or is_moment_left_random(trial)) and not is_qualified
         if after and (is_unchecked or not is_certain) and self._try(link.left, after).holds:
             is_certain, is_unchecked = not (link.loose or trial.best.reading.opaque or self._is_new(link.right)), False
+        if (
+            all(is_number(side) or case.scope.survey.mention(side) for side in case.chain.sides)
+            and not trial.best.reading.named
+        ):
+            return assumed(span, "a value that is given")
         if not is_certain and is_condition(case, k, trial):
             return assumed(span, "an equation to solve")
         is_carried_on = after is not None and is_unchecked and self._try(link.right, after).holds

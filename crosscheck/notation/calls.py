@@ -59,6 +59,18 @@ def is_call(node: Node, bracket: Group, at: Frame) -> bool:
     )
 
 
+def is_matrix_at_a_parameter(node: Node, bracket: Group, at: Frame) -> bool:
+    """A bold `V(\\theta)` that the text does not define as a function is just the matrix."""
+    matrix, parameter = at.reading.survey.mention(node), at.reading.survey.mention(bracket.body)
+    if not (matrix and parameter and matrix.name.bold and matrix.key.is_capital and parameter.key.is_greek):
+        return False
+    if bracket.bracket != "(" or parameter.key.accents or usable(matrix, at, calls=True) or matrix.key.base == "X":
+        return False
+    at.reading.doubt(f"the text does not say how {matrix.key.latex} depends on {parameter.key.latex}")
+    at.reading.opaque = True
+    return True
+
+
 def read_call(node: Node, bracket: Group, at: Frame) -> Expr:
     reading = at.reading
     mention = reading.survey.mention(node)
@@ -96,12 +108,22 @@ def _primed(function: Node, bracket: Group, at: Frame) -> Expr:
     definitions = usable(mention, at, calls=True) if mention else []
     own = definitions[0].head.arguments if definitions else None
     parameter = at.reading.survey.mention(own[0]) if own and len(own) == len(listed(bracket.body)) == 1 else None
-    if parameter is None or definitions[0].faulty or not is_scalar(point := at.read(bracket.body)):
+    if (
+        parameter is None
+        or definitions[0].faulty
+        or _is_through_others(definitions[0], at)
+        or not is_scalar(point := at.read(bracket.body))
+    ):
         raise Unknown("a derivative written with a prime is not followed")
     variable = Symbol(f"{parameter.key.latex}#varied", point.domain if isinstance(point, Symbol) else Domain.REAL)
     inside = replace(at.inside(definitions[0]), values={**at.values, (parameter.key, parameter.spelt_slots): variable})
     at.reading.doubt("a prime may mark another function, and no derivative")
     return Derivative(inside.read(definitions[0].body), variable, point)
+
+
+def _is_through_others(definition: Definition, at: Frame) -> bool:
+    """Whether the body has defined symbols, which may depend on the argument in ways that we do not see."""
+    return any(each.key in at.reading.scope.definitions for each in at.reading.survey.mentions(definition.body))
 
 
 def _refuse_unused_arguments(definition: Definition, arguments: tuple[Node, ...], at: Frame) -> None:

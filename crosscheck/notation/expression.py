@@ -39,7 +39,7 @@ from crosscheck.notation.forms import (
     total,
     transpose,
 )
-from crosscheck.notation.mentions import Key, is_transpose_mark, written_shape
+from crosscheck.notation.mentions import Key, is_ones, is_transpose_mark, written_shape
 from crosscheck.notation.moments import mean_value
 from crosscheck.notation.products import divide, read_product
 from crosscheck.notation.reading import Frame, Unknown
@@ -68,7 +68,7 @@ def _value(node: Node, at: Frame) -> Expr:
         case Unreadable(reason=reason):
             raise Unknown(reason)
         case Number(value=value, bold=bold):
-            return ones(at.reading.size(f"@{node.span.start}")) if bold and value == 1 else Num(value)
+            return _bold_one(node, at) if bold and value == 1 else Num(value)
         case Terms():
             return _sum(node, at)
         case Signed(body=body, sign=sign):
@@ -83,6 +83,12 @@ def _value(node: Node, at: Frame) -> Expr:
         case Accent(body=body, kind="bar"):
             return _sample_mean(body, at)
     return read_product(node, at, _factor, raised)
+
+
+def _bold_one(node: Node, at: Frame) -> Expr:
+    size = at.reading.size(f"@{node.span.start}")
+    is_identity = at.reading.guess("a bold 1", ["a vector of ones", "the identity"]) == "the identity"
+    return apply(Op.IDENTITY, size) if is_identity else ones(size)
 
 
 def _sample_mean(body: Node, at: Frame) -> Expr:
@@ -189,7 +195,8 @@ def _is_a_row_of_blocks(body: Node, at: Frame) -> bool:
     if all(each and each.is_block and len(each.key.label) == 1 for each in found):
         return len({each.key.base for each in found if each}) == 1 < len(found)
     is_spaced = isinstance(body, syntax.Product) and set(body.joints) == {" "}
-    return is_spaced and all(found[1:]) and spelling(parts[0]).partition("_")[0] in ("1", "\\iota")
+    is_of_designs = all(each and each.key.base in "XZWY" for each in found)
+    return is_spaced and (is_of_designs or (all(found[1:]) and is_ones(parts[0])))
 
 
 def _squared_length(value: Expr) -> Expr:

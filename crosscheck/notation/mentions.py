@@ -100,6 +100,10 @@ def _is_size(node: Node) -> bool:
     return len(spelt) < 8 and not re.fullmatch("[A-Z]{2,}", spelt)
 
 
+def is_ones(node: Node) -> bool:
+    return spelling(node).partition("_")[0] in ("1", "\\iota")
+
+
 def is_transpose_mark(script: Node) -> bool:
     return is_mark(script, "'") or (isinstance(script, Name) and not script.sub and script.base in ("T", "t", "\\top"))
 

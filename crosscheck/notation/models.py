@@ -29,7 +29,7 @@ from crosscheck.latex.syntax import (
 )
 from crosscheck.latex.tokens import Macro
 from crosscheck.notation.glossary import LETTERS, WORDS
-from crosscheck.notation.mentions import Key, Mention, is_transpose_mark
+from crosscheck.notation.mentions import Key, Mention, is_ones, is_transpose_mark
 from crosscheck.notation.survey import Survey
 from crosscheck.read.document import Formula
 from crosscheck.source import Span
@@ -177,17 +177,13 @@ def _term(part: Node, observed: set[str], survey: Survey) -> Term | None:
         return None
     coefficient = min(candidates, key=rank)
     rest = [item for item in items if _untransposed(item) is not coefficient.node]
-    if not rest or (len(rest) == 1 and _is_ones(rest[0])):
+    if not rest or (len(rest) == 1 and is_ones(rest[0])):
         return Term(coefficient, None)
     is_call = isinstance(rest[0], Group) and coefficient.key.base in LETTERS["functions"]
     if is_call or (observed and not any(map(varies, rest))):
         return None
     regressor = Product(rest[0].span.to(rest[-1].span), tuple(rest), ("",) * (len(rest) - 1)) if rest[1:] else rest[0]
     return Term(coefficient, regressor)
-
-
-def _is_ones(node: Node) -> bool:
-    return spelling(node).partition("_")[0] in ("1", "\\iota")
 
 
 def _untransposed(node: Node) -> Node:

@@ -18,7 +18,7 @@ from crosscheck.latex.syntax import (
     spelling,
 )
 from crosscheck.notation.calculus import read_derivative
-from crosscheck.notation.calls import is_call, read_call
+from crosscheck.notation.calls import is_call, is_matrix_at_a_parameter, read_call
 from crosscheck.notation.distributions import quantile_at
 from crosscheck.notation.forms import inverse, is_vector, transpose
 from crosscheck.notation.functions import apply_function, function_role
@@ -119,6 +119,8 @@ class _Run:
                 stop = self.bare_argument(k + 1, end, at)
                 return self.powered(apply_function(role, item, self.between(k + 1, stop), at), item, at), stop
             raise Unknown(f"`{spelling(item)}` has no argument that can be read")
+        if bracket and following and is_matrix_at_a_parameter(item, bracket, at):
+            return self.scripts(self.factor(item, at), following, at), k + 2
         if bracket and following and is_call(item, bracket, at):
             return self.scripts(read_call(item, bracket, at), following, at), k + 2
         if (

@@ -79,11 +79,18 @@ def transposes(side: Side) -> Iterator[Change]:
         yield side.raised(node, minus_one, "^{-1}")
     for node in nodes(side.tree):
         if isinstance(node, Scripted) and (side.survey.is_transposition(node) or spelling(node.script) in ("-1", "2")):
-            yield side.unscripted(node)
+            # Without its transpose `X'X` would be the square of a matrix that need not be square.
+            if spelling(node.base) not in map(spelling, _neighbours(side, node)):
+                yield side.unscripted(node)
             script, written = (minus_one, "^{-1}") if side.survey.is_transposition(node) else (mark, latex)
             yield node, replace(node, script=script), [Edit(Span(side.script_start(node), node.span.end), written)]
         if isinstance(node, Product):
             yield from _turned_round(side, node, mark, latex)
+
+
+def _neighbours(side: Side, node: Node) -> tuple[Node, ...]:
+    items = factors(side.parents.get(node, node))
+    return items[max(items.index(node) - 1, 0) : items.index(node) + 2] if node in items else ()
 
 
 def _turned_round(side: Side, product: Product, mark: Node, latex: str) -> Iterator[Change]:
