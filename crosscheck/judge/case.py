@@ -7,12 +7,12 @@ from functools import cached_property
 
 from crosscheck.claims import Claim, Rule, Verdict
 from crosscheck.judge.context import Context, Equation
-from crosscheck.judge.goals import Conforms, Goal
+from crosscheck.judge.goals import Conforms, Goal, Relation
 from crosscheck.judge.repairs import Repair, find_repairs
 from crosscheck.judge.search import Trial
 from crosscheck.judge.slips import Kind
 from crosscheck.judge.suspects import hidden_slip
-from crosscheck.judge.verdicts import assumed
+from crosscheck.judge.verdicts import assumed, rule_of
 from crosscheck.latex.chains import Chain
 from crosscheck.latex.commands import ARROW
 from crosscheck.latex.derivatives import has_derivative
@@ -30,6 +30,7 @@ from derivations.tree import Op, walk
 
 _SAME_DERIVATION = 400  # characters of prose between two equations, the second of which may follow from the first
 _SAME_SENTENCE = 200
+_NEVER_DEFINED = ("it divides by zero", "it inverts a singular matrix")
 # Slips that no condition on the symbols explains away.
 _TELLING = (Kind.SIGN, Kind.DEGREES, Kind.TRANSPOSE, Kind.POWER, Kind.ACCENT)
 
@@ -126,6 +127,17 @@ class Case:
         self.context.keep(trial.held)
         claim = self.verdicts.holding(trial.held, span, against)
         return (claim.verdict.holds and not self.is_solving and hidden_slip(self.context, trial.held, claim)) or claim
+
+    def undecided(self, trial: Trial, span: Span) -> Claim:
+        """Unless it has no value on any data, as where it divides by a sum of deviations, and one edit gives it the right one."""
+        best = trial.best
+        is_undefined = best.outcome is not None and best.reason in _NEVER_DEFINED and isinstance(best.goal, Relation)
+        if is_undefined and not trial.held and best.is_plain and self.bench.has_value(best.values[0]):
+            kinds = [kind for kind in self.slips_that_tell(trial) if kind in (Kind.TRANSPOSE, Kind.POWER, Kind.SIBLING)]
+            repairs = self.repairs(trial, [1], kinds)
+            if repairs and repairs[0].is_evidence:
+                return self.verdicts.misprinted(span, repairs, f"{best.reason}, whatever the data", rule_of(best))
+        return self.verdicts.undecided(trial, span)
 
     def well_formed(self, side: Node, span: Span, what: str, asked: Mapping[str, str] | None = None) -> Claim:
         """What is assumed cannot be wrong, unless its shapes do not conform."""

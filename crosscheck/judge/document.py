@@ -62,7 +62,7 @@ def judge_document(document: Document, settings: Settings) -> list[Claim]:
 
 def _judge_chain(case: Case, previous: Chain | None, numbers: PrintedNumbers, rows: Mapping[Span, str]) -> list[Claim]:
     chain, scope = case.chain, case.scope
-    if any(exercise.contains(chain.span) for exercise in scope.document.exercises):
+    if scope.is_in_an_exercise(chain):
         return [model_of_exercise(case, k) for k in range(len(chain.links))]
     printed = numbers.judge(chain, partial(standard_role, at=case.frame))
     claims = _judge_links(case, printed) if chain.links else _judge_lone_formula(case, previous, rows)

@@ -51,7 +51,7 @@ def _verdict(case: Case, k: int, head: Head | None, trial: Trial) -> Claim:
     is_supposed = case.mood.assumes and (trial.fails or not case.chain.formula.display)
     if is_supposed or (trial.fails and (case.is_solving or case.is_antecedent or _is_simple(case, link))):
         return _condition(case, link, trial)
-    return case.verdicts.undecided(trial, link.right.span)
+    return case.undecided(trial, link.right.span)
 
 
 def derived_trial(case: Case, k: int, head: Head | None = None) -> Trial:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -19,7 +18,7 @@ from crosscheck.latex.tokens import LatexError
 from crosscheck.notation.forms import is_op
 from crosscheck.notation.reading import FREE_ESTIMATES
 from crosscheck.source import Edit, Span
-from derivations.evaluate import Status, Unevaluable
+from derivations.evaluate import Status
 from derivations.tree import Op
 
 _MOST_TRIED = 400  # slips and readings, for one claim
@@ -94,13 +93,8 @@ def _empties(bench: Bench, before: Attempt, mended: Attempt, slip: Slip) -> bool
 
 def _dodges(bench: Bench, before: Attempt, mended: Attempt) -> bool:
     """Whether the mended claim has no value where the claim failed, so that it agrees only in degenerate cases."""
-
-    def has_value(attempt: Attempt) -> bool:
-        with suppress(Unevaluable):
-            return bool(bench.sampler.instance(0).values(*attempt.values[:2]))
-        return False
-
-    return isinstance(mended.goal, Relation) and bool(before.values) and not has_value(mended) and has_value(before)
+    is_comparable = isinstance(mended.goal, Relation) and bool(before.values)
+    return is_comparable and not bench.has_value(*mended.values[:2]) and bench.has_value(*before.values[:2])
 
 
 def _likeliest(bench: Bench, repairs: list[Repair]) -> list[Repair]:

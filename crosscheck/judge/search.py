@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import heapq
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -25,7 +26,7 @@ from crosscheck.notation.reading import (
 )
 from crosscheck.notation.scope import Scope
 from crosscheck.notation.symbols import DEFINED, IN_A_DEFINITION
-from derivations.evaluate import Sampler, Status
+from derivations.evaluate import Sampler, Status, Unevaluable
 from derivations.shapes import ShapeError
 from derivations.tree import ZERO, Expr, Op, walk
 
@@ -193,6 +194,13 @@ class Bench:
                     heapq.heappush(queue, (cost + 1 + _STRAYING[standing] / 4, len(queued), further))
         trial.complete = not queue or queue[0][0] > 2
         return trial
+
+    def has_value(self, *values: Expr) -> bool:
+        """On the first instance, which is the most generic."""
+        with suppress(Unevaluable):
+            self.sampler.instance(0).values(*values)
+            return True
+        return False
 
     def _is_vacuous(self, attempt: Attempt) -> bool:
         """A reading that strays from the text explains nothing if it is far-fetched, or makes both sides zero."""

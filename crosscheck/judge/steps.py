@@ -185,7 +185,7 @@ class Steps:
         if self.broken:
             message = "it equals neither the faulty row before it nor the last sound one"
             return Claim(span, Verdict.UNDECIDED, Rule.INHERITED_ERROR, message)
-        return case.verdicts.undecided(trial, span)
+        return case.undecided(trial, span)
 
     def _blame(self, k: int, link: Link, trial: Trial) -> Claim:
         """A side is surely wrong if the next returns to the value before it. The slip may also be in a definition."""

@@ -66,6 +66,8 @@ def roles_for(mention: Mention, at: Frame) -> list[str]:
     if role := at.reading.scope.facts_of(key).role:
         return [role]
     label = key.label.lower()
+    if key == Key("s") and "s" in at.reading.survey.sizes:
+        return []
     if key.base == "R" and mention.key not in at.reading.survey.multiplied and not mention.name.bold:
         is_adjusted = key.accents == ("bar",) or label in LETTERS["adjusted"]
         return ["adjusted_r2"] if is_adjusted else [] if label or key.accents else ["r2"]
@@ -180,7 +182,9 @@ def _of_the_fit(
         return {"the fitted value": lambda: fit().fitted(observation_of(place, at, setting))}
     is_residual = (is_hatted and (key.bare == model.error or key.base in LETTERS["errors"][:3])) or key == Key("e")
     is_array = place or mention.name.bold or key in reading.survey.transposed
-    if (is_residual or (key == Key("r") and is_array)) and len(place) < 2:
+    if (
+        is_residual or (key == Key("r") and is_array and not re.fullmatch(r"\d\d", spelling(mention.name.sub)))
+    ) and len(place) < 2:
         return {"the residual": lambda: fit().residual(observation_of(place, at, setting))}
     if key == Key("h") and place and (key, len(place)) not in reading.scope.parameters:
         return {"an entry of the hat matrix": lambda: entry(setting.least_squares.hat_matrix, place[0], place[-1])}

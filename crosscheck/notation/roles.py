@@ -12,6 +12,7 @@ from crosscheck.notation.mentions import Key, Mention
 from crosscheck.notation.models import Form, Model
 from crosscheck.notation.partition import block_of_model
 from crosscheck.notation.reading import SOLVING, Frame, Resolver, Standing, Unknown
+from crosscheck.notation.scope import COLUMN, ROW
 from crosscheck.notation.setting import IN_MODEL, ONE_OBSERVATION, RANDOM_VARIABLES, SIGMA, Setting, setting_of
 from derivations.names import plain
 from derivations.shapes import is_scalar, shape_of, total_size
@@ -169,13 +170,16 @@ def _line_of_design(mention: Mention, number: Expr, at: Frame, setting: Setting)
     reading, design = at.reading, setting.design
     slot = mention.slots[0] if mention.slots else None
     i, j = fresh_index("i#row", number), fresh_index("j#column", number)
-    options = ["a column vector", "a row vector"][:: -1 if mention.key.is_capital else 1]
+    options = [COLUMN, ROW][:: -1 if mention.key.is_capital else 1]
     if (isinstance(slot, Name) and slot.base in ("j", "k", "p")) or (isinstance(slot, Number) and slot.value):
         reading.doubt(f"the text does not say what part of the design {mention.key.latex} with one index is")
         options = ["a column of the design", *options]
     elif isinstance(slot, Name) and slot.base not in ("i", "t", "n", *setting.model.response.spelt_slots):
         raise Unknown(f"the text does not say what part of the design {spelling(mention.node)} is")
-    choice = reading.choose(f"{mention.key.latex}_{{{'j' if len(options) > 2 else 'i'}}}", options)
+    shown = reading.scope.orientations[mention.key].around(reading.scope.place, 1, reading.scope.place)
+    hedges = {option: Standing.HEDGE for option in options[-2:] if shown and option != shown[0] and not options[2:]}
+    options.sort(key=lambda option: option in hedges)
+    choice = reading.choose(f"{mention.key.latex}_{{{'j' if len(options) > 2 else 'i'}}}", options, hedges)
     if choice == "a column of the design":
         column = number + 1 if setting.model.form is Form.DOTS and setting.intercept else number
         return Build(entry(design, i, column), i, j, (setting.n, ONE))
@@ -185,7 +189,7 @@ def _line_of_design(mention: Mention, number: Expr, at: Frame, setting: Setting)
         row = Symbol(f"{mention.key.latex}_{{0}}", shape=(setting.columns, ONE))
     else:
         row = Build(entry(design, number, i), i, j, (setting.columns, ONE))
-    return row if choice == "a column vector" else transpose(row)
+    return row if choice == COLUMN else transpose(row)
 
 
 def observation_of(place: tuple[Expr, ...], at: Frame, setting: Setting) -> Expr | None:
@@ -280,6 +284,8 @@ def _size(mention: Mention, place: tuple[Expr, ...], at: Frame, setting: Setting
     if (is_sample_size or letter in LETTERS["samples"][:2] or (letter == "T" and is_counted)) and not key.label:
         own = Symbol(letter, Domain.SAMPLE_SIZE, place)
         if place:
+            if all(isinstance(each, Num) for each in place) and len(setting.model.response.slots) < 2:
+                reading.doubt(f"the text does not say what {spelling(mention.node)} counts", keeps_shapes=True)
             return own
         options: dict[str, Expr] = {"a sample size": own}
         if total := group_total(mention, at, resolve):
@@ -298,6 +304,8 @@ def _size(mention: Mention, place: tuple[Expr, ...], at: Frame, setting: Setting
         return setting.count(letter)
     own = Symbol(key.latex, Domain.COUNT)
     if setting.model.form is Form.OTHER or letter not in LETTERS["counts"] or IN_MODEL in at.expanding:
+        return own
+    if own in setting.columns.symbols:
         return own
     counts = {"the number of coefficients": setting.columns, "the number of regressors": setting.columns - 1}
     if setting.any_rank and letter == "r":

@@ -22,6 +22,8 @@ from derivations.tree import Expr
 _T = TypeVar("_T")
 _FITTED = (("y", ("hat",)), ("Y", ("hat",)))
 _LEVEL = r"1\s*-\s*\{?\\alpha|\\alpha\s*/\s*2|\{\\alpha\}\{2\}"
+COLUMN, ROW = "a column vector", "a row vector"
+_NEW_ROW = re.compile(r"\\\\\s*&\s*$")
 _NEARBY = 1200  # characters
 _MOST_WORK = 40_000  # parts of formulas read for one claim, over all its readings and repairs
 
@@ -124,6 +126,7 @@ class Scope:
         self.definitions: dict[Key, list[Definition]] = defaultdict(list)
         self.upcoming: dict[Key, Timeline[Definition]] = defaultdict(Timeline)
         self.facts: dict[Key, Timeline[Facts]] = defaultdict(Timeline)
+        self.orientations: dict[Key, Timeline[str]] = defaultdict(Timeline)  # of one observation's regressors
         self.models: list[tuple[int, Model]] = []
         self.first_model: Model | None = None
         self.spreads: dict[Key, list[Spread]] = defaultdict(list)
@@ -168,6 +171,17 @@ class Scope:
         """Those that begin there."""
         first, last = (bisect_left(self._chains, at, key=lambda chain: chain.span.start) for at in (start, end))
         return self._chains[first:last]
+
+    def is_in_an_exercise(self, chain: Chain) -> bool:
+        """One that is worked out in rows is its own solution, unless it asks for the mistake."""
+        exercise = next((each for each in self.document.exercises if each.contains(chain.span)), None)
+        if exercise is None:
+            return False
+        rows = (
+            link.sign.start for each in self.chains_between(exercise.start, exercise.end) for link in each.links[1:]
+        )
+        is_worked = any(_NEW_ROW.search(self.document.text, max(place - 24, 0), place) for place in rows)
+        return not is_worked or self.said("quiz", exercise.start, exercise.end)
 
     def opens_formula(self, chain: Chain) -> bool:
         return self._openers.get(chain.formula.span.start) is chain

@@ -71,11 +71,22 @@ class Setting:
             options.append(next((model for model in stated if len(model.terms) == 2), usual_model(Form.WRITTEN)))
             options = options if matrices else options[::-1] if current.form is Form.MATRIX else options
         rivals = [model for model in owners[1:] if model not in options and self.scope.stands_beside(model)]
+        if current.form is Form.WRITTEN and self._is_elsewhere(current):
+            if any(each.key.base == "\\beta" and each.spelt_slots == ("j",) for each in self.mentions):
+                options.insert(0, usual_model(Form.MATRIX))
+            elif "\\beta" in bases and not self.scope.models and len(current.terms) > 2:
+                options.insert(0, usual_model(Form.WRITTEN))
         by_name = {model.spelling: model for model in (*options, *rivals)[::-1]}
         hedges = {model.spelling: Standing.HEDGE for model in rivals if by_name[model.spelling] is model}
         if len(by_name) == 1:
             return options[0]
         return by_name[self.reading.choose(f"the model#{self.reading.chain.span.start}", list(by_name)[::-1], hedges)]
+
+    def _is_elsewhere(self, model: Model) -> bool:
+        """Whether the model is stated in a section that has closed, or that is yet to come."""
+        place = model.mean.span.start
+        is_ahead = self.scope.section(place) > self.scope.section(self.scope.place)
+        return model.stated and (is_ahead or not self.scope.encloses(place))
 
     def _partitioned(self, stated: list[Model]) -> Model | None:
         """A model in blocks is for the claims that name a block, or that follow it with no other model since."""
@@ -102,9 +113,7 @@ class Setting:
         """The model, once the claim is seen to depend on it."""
         if not self.model.stated:
             self.reading.doubt("the text states no model", f"assume {self.model.spelling}")
-        elif not self.scope.models and self.scope.section(self.model.mean.span.start) != self.scope.section(
-            self.scope.place
-        ):
+        elif not self.scope.models and self._is_elsewhere(self.model):
             self.reading.doubt("the text states its model only in a later section", keeps_shapes=True)
         self.reading.model = self.model
         return self.model

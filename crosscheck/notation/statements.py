@@ -26,7 +26,7 @@ from crosscheck.notation.glossary import FUNCTIONS, LETTERS, cue, says
 from crosscheck.notation.mentions import Mention
 from crosscheck.notation.models import Form, Model, model_equation, model_with_mean
 from crosscheck.notation.prose import declarations, mood_of
-from crosscheck.notation.scope import Definition, Facts, JointLaw, Premise, Scope, Spread, head_of
+from crosscheck.notation.scope import COLUMN, ROW, Definition, Facts, JointLaw, Premise, Scope, Spread, head_of
 
 _SAME_SENTENCE = 250  # characters
 
@@ -43,6 +43,7 @@ def look_ahead(scope: Scope, chains: Sequence[Chain]) -> None:
     )
     for chain in chains:
         place = chain.span.start
+        _note_orientation(chain, scope)
         if is_hypothesis(chain):
             if is_null(chain) and all(link.relation == "=" for link in chain.links) and chain.links:
                 scope.hypotheses.add(place, premise_of(chain.sides, scope, hypothesis=True))
@@ -59,6 +60,19 @@ def look_ahead(scope: Scope, chains: Sequence[Chain]) -> None:
         if head and not is_number(chain.sides[1]):
             announced = chain.links[0].relation == ":=" or mood_of(chain, scope).defines
             scope.upcoming[head.mention.key].add(place, Definition(head, chain.sides[1], place, announced))
+
+
+def _note_orientation(chain: Chain, scope: Scope) -> None:
+    """`x_i' \\beta` in a model, and "rows $x_i'$" in words, show that `x_i` is a column; `x_i \\beta`, that it is a row."""
+    survey, start = scope.survey, chain.span.start
+    model = model_in(chain, 0, scope) if chain.links and survey.has_matrices(chain) else None
+    regressor = model.terms[0].regressor if model and model.form is Form.MATRIX else None
+    if not chain.links and survey.is_transposition(chain.sides[0]) and scope.said("rows", start - 16, start):
+        regressor = chain.sides[0]
+    own = next(survey.mentions(regressor), None) if regressor else None
+    if regressor and own and own.slots:
+        is_row = model is not None and regressor is own.node and regressor.span < model.terms[0].coefficient.node.span
+        scope.orientations[own.key].add(start, ROW if is_row else COLUMN)
 
 
 def is_number(node: Node) -> bool:

@@ -144,7 +144,9 @@ def _may_lack_a_factor(side: Side, term: Node) -> bool:
     holder = side.parents.get(term)
     holder = side.parents.get(holder) if isinstance(holder, Signed) else holder
     is_deviation = isinstance(holder, Terms) and holder is not side.tree and isinstance(term, Name)
-    is_deviation = is_deviation and not any(isinstance(each, Number) for each in terms(holder or term))
+    is_deviation = (
+        is_deviation and spelling(term) != "J" and not any(isinstance(each, Number) for each in terms(holder or term))
+    )
     return not is_deviation and not spelling(factors(term)[0]).startswith("\\frac{1}")
 
 
