@@ -93,7 +93,11 @@ def _shape_claim(case: Case, subject: Node, note: Node, span: Span) -> Claim | N
 
 def _is_declared_nearby(case: Case, trial: Trial) -> bool:
     declared = setting_of(trial.best.reading).declared_shape
-    return declared is not None and case.scope.section(declared[1].span.start) == case.scope.section(case.scope.place)
+    return (
+        declared is not None
+        and not trial.best.reading.is_count_open
+        and case.scope.section(declared[1].span.start) == case.scope.section(case.scope.place)
+    )
 
 
 def _plainly_differs(actual: Shape, stated: Shape, counts_are_known: bool, model_sizes: Shape | None) -> bool:

@@ -73,7 +73,7 @@ class Relation(Goal):
 
 def _with_open_sizes_named(values: Values, at: Frame) -> Values:
     """A dimension that nothing fixes may be one that the claim counts with, as in `\\operatorname{tr}(A^{-1} A) = n`."""
-    present = sorted(values[0].symbols | values[1].symbols, key=lambda symbol: symbol.name)
+    present = sorted(frozenset[Symbol]().union(*(value.symbols for value in values)), key=lambda symbol: symbol.name)
     sizes = [symbol for symbol in present if symbol.domain in (Domain.COUNT, Domain.SAMPLE_SIZE) and not symbol.indices]
     unknown = [size for size in sizes if is_unknown_size(size)]
     named = {size.name: size for size in sizes if "#" not in size.name}
@@ -156,7 +156,7 @@ class HasLaw(Goal):
             raise Unknown("this law is not one of the normal, χ², t and F laws")
         statistic = at.read(self.sides[0])
         law = read_law(written, statistic, at)
-        return statistic, law.scale, *law.parameters
+        return _with_open_sizes_named((statistic, law.scale, *law.parameters), at)
 
     def law(self, values: Values) -> Law:
         written = written_law(self.sides[1])

@@ -12,11 +12,13 @@ from crosscheck.judge.slips import Kind
 from crosscheck.judge.verdicts import assumed
 from crosscheck.latex.chains import Link
 from crosscheck.latex.syntax import Listing, Node, Product, nodes
+from crosscheck.notation.conventions import roles_for
 from crosscheck.notation.densities import lacks_a_parameter
 from crosscheck.notation.glossary import says
 from crosscheck.notation.mentions import Mention
 from crosscheck.notation.statements import is_error, model_in, state_joint_law, state_law, subject_of
 from crosscheck.notation.symbols import is_primitive
+from derivations.evaluate import Status
 from derivations.laws import LawComparison
 
 _SAME_SENTENCE = 200  # characters
@@ -34,6 +36,12 @@ def law_claim(case: Case, k: int, subject: Node) -> Claim:
         return case.verdicts.refuted(trial, link.right.span, case.repairs(trial, [1, 0], list(Kind)))
     variable = subject_of(case.chain.sides[0], scope)
     is_plain = variable and not variable.key.accents and variable.key not in scope.definitions
+    if variable and is_plain and k and roles_for(variable, case.frame):
+        # The formula has been shown to be a standard statistic, whose usual form has a law that is easier to work out.
+        is_plain = False
+        trial = (
+            case.trial(HasLaw((case.chain.sides[0], link.right), "~")) if trial.best.status is Status.UNKNOWN else trial
+        )
     if variable and is_plain and (is_error(variable, scope) or variable.key.latex not in trial.best.reading.named):
         return _given(case, k, variable, trial)
     if trial.held:

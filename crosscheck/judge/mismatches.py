@@ -11,7 +11,7 @@ from crosscheck.notation.glossary import FUNCTIONS
 from crosscheck.notation.models import Form
 from crosscheck.notation.reading import Reading, clashing_sizes, is_unknown_size
 from crosscheck.notation.setting import setting_of
-from derivations.shapes import ShapeError, same_size
+from derivations.shapes import ShapeError, same_size, total_size
 from derivations.tree import ONE, SCALAR, Expr, Mul, Num, walk
 
 _NOT_THE_AUTHORS = ("use as an entry", "take as a covariance", "raise to the power of", "take log of")
@@ -91,6 +91,8 @@ def _may_be_one_size(first: Expr, second: Expr) -> bool:
 def _may_count_columns(pair: tuple[Expr, Expr], reading: Reading) -> bool:
     """Where the text does not give the design's width, another letter than ours may be its name for it."""
     setting = setting_of(reading)
+    if reading.is_count_open and isinstance(total_size([pair[0], -pair[1]]), Num) and ONE not in pair:
+        return True
     if setting.model.form is not Form.MATRIX or setting.declared_shape or setting.n in pair or ONE in pair:
         return False
     ours = [not size.symbols.isdisjoint(setting.columns.symbols) for size in pair]

@@ -20,7 +20,7 @@ from crosscheck.notation.setting import SIGMA, setting_of
 from derivations.shapes import common_shape, is_scalar
 from derivations.tree import ZERO, Domain, Expr, Op, Random, Symbol, apply, rewrite, substitute
 
-_MEASURABLE = (Domain.REAL, Domain.POSITIVE, Domain.RANDOM, Domain.DEFINITE, Domain.SYMMETRIC)
+_MEASURABLE = (Domain.REAL, Domain.UNIT, Domain.POSITIVE, Domain.RANDOM, Domain.DEFINITE, Domain.SYMMETRIC)
 _FEWEST_SYMBOLS = 3  # a shorter formula has too many neighbours that keep some promise
 
 
@@ -35,6 +35,7 @@ class Promise(Relation):
 @dataclass(frozen=True)
 class RecoversCoefficients(Promise):
     broken = "this estimator does not give back the coefficients, even with no penalty"
+    slips = (Kind.TRANSPOSE, Kind.MATRIX)
 
     def read(self, at: Frame) -> Values:
         estimate, setting = at.read(self.sides[0]), setting_of(at.reading)
@@ -107,9 +108,8 @@ def broken_promise(case: Case, head: Head, body: Node) -> Claim | None:
 def _promises(case: Case, head: Head) -> list[type[Promise]]:
     key, model = head.mention.key, setting_of(case.frame.reading).model
     in_matrices = case.scope.survey.has_matrices(case.chain)
-    is_estimate = key.accents in (("hat",), ("tilde",)) and any(
-        key.base == each.base for each in model.coefficient_keys
-    )
+    has_a_hat = key.accents in (("hat",), ("tilde",)) and key.base in (each.base for each in model.coefficient_keys)
+    is_estimate = has_a_hat or (key.base == "b" and not key.accents)
     if is_estimate and model.is_general and in_matrices and not (head.mention.slots or head.mention.is_block):
         return [RecoversCoefficients]
     if key.base in ("P", "H", "M") and in_matrices and not key.accents:

@@ -22,7 +22,7 @@ from crosscheck.judge.theorems import blame_the_statement
 from crosscheck.judge.verdicts import assumed
 from crosscheck.latex.chains import Link
 from crosscheck.latex.commands import EQUALS
-from crosscheck.latex.syntax import Node, Unreadable, spelling
+from crosscheck.latex.syntax import Node, Number, Unreadable, nodes, spelling
 from crosscheck.notation.reading import SOLVING, Standing
 from crosscheck.notation.scope import TooMuchWork, head_of
 from crosscheck.notation.statements import is_number
@@ -35,6 +35,13 @@ def _misprint(case: Case, k: int) -> Claim | None:
     link = case.chain.links[k]
     renamed = None if k else repeated_name_claim(case)
     return renamed or centreless_claim(link) or magnitude_claim(case, k) or short_density_claim(link)
+
+
+def _gives_values(case: Case, link: Link, trial: Trial) -> bool:
+    """`n_1 = n_2 = 5`, or a formula with the data put in."""
+    are_simple = all(is_number(side) or case.scope.survey.mention(side) for side in case.chain.sides)
+    has_data = is_number(link.right) and sum(isinstance(node, Number) for node in nodes(link.right)) > 2
+    return has_data or (are_simple and not trial.best.reading.named)
 
 
 class Steps:
@@ -201,14 +208,11 @@ class Steps:
         is_certain = (trial.is_certain or is_moment_left_random(trial)) and not is_qualified
         if after and (is_unchecked or not is_certain) and self._try(link.left, after).holds:
             is_certain, is_unchecked = not (link.loose or trial.best.reading.opaque or self._is_new(link.right)), False
-        if (
-            all(is_number(side) or case.scope.survey.mention(side) for side in case.chain.sides)
-            and not trial.best.reading.named
-        ):
+        if _gives_values(case, link, trial):
             return assumed(span, "a value that is given")
         if not is_certain and is_condition(case, k, trial):
             return assumed(span, "an equation to solve")
-        is_carried_on = after is not None and is_unchecked and self._try(link.right, after).holds
+        is_carried_on = after is not None and is_unchecked and self._try(link.right, after).held is not None
         editable = [0, 1] if is_carried_on else [1, 0] if is_unchecked else [1]
         repairs = case.repairs(trial, editable, list(Kind) if is_certain else case.slips_that_tell(trial))
         if (

@@ -124,6 +124,8 @@ def read_matrix(rows: Rows, at: Frame) -> Expr:
     full = [row for row in rows if not all(map(_is_dots, row))]
     if not full or len({len(row) for row in full}) > 1:
         raise Unknown("the rows of the matrix differ in length")
+    if len(full) > 2 and all(isinstance(cell, Number) for row in full for cell in row):
+        at.reading.doubt("a matrix of numbers may be an example of the symbol beside it", keeps_shapes=True)
     across, down = any(map(_is_dots, full[-1])), len(full) < len(rows)
     if across and down and _is_diagonal(full):
         return _diagonal(full, at)

@@ -28,6 +28,8 @@ def function_role(node: Node, bracket: Group | None, at: Frame) -> str | None:
         estimator = at.reading.survey.mention(listed(bracket.body)[0]) if bracket and not name.sub else None
         is_of_a_parameter = estimator and estimator.key.is_greek and estimator.key.accents in (("hat",), ("tilde",))
         return FUNCTIONS.get(name.base, "risk") if is_of_a_parameter and not name.accents else None
+    if bracket and spelling(node) == "\\Sigma" and at.reading.survey.has_sigma_operator:
+        return "variance"
     if not isinstance(name, Name) or name.bold or not (role := FUNCTIONS.get(name.base)):
         return None
     if name.base in ("SE", "se", "SD", "sd") and not bracket:

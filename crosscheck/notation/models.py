@@ -105,7 +105,9 @@ def model_equation(left: Node, right: Node, survey: Survey, noisy: frozenset[Key
     is_error = error.key.base in LETTERS["errors"] or error.key in noisy
     if not is_error or error.spelt_slots != response.spelt_slots or response.key.base in LETTERS["errors"][:3]:
         return None
-    if any(mention.key.accents or mention.key == response.key for mention in survey.mentions(right)):
+    keys = [mention.key for mention in survey.mentions(right)]
+    is_centred = [key.accents == ("bar",) and key.base in _REGRESSORS for key in keys]
+    if response.key in keys or any(key.accents and not centred for key, centred in zip(keys, is_centred, strict=True)):
         return None
     mean = Terms(parts[0].span.to(parts[-1].span), tuple(parts)) if len(parts) > 1 else parts[0]
     return model_with_mean(response, mean, error.key, survey)
@@ -136,7 +138,9 @@ def model_with_mean(response: Mention, mean: Node, error: Key | None, survey: Su
     if len(linear) < len(found) or is_partitioned or is_subtracted or constants > 1 or len(response.slots) > 1:
         return Model(response, mean, error, Form.OTHER)
     regressors = [term.regressor for term in linear if term.regressor]
-    data = frozenset(mention.key for regressor in regressors for mention in survey.mentions(regressor))
+    data = frozenset(
+        mention.key for regressor in regressors for mention in survey.mentions(regressor) if not mention.key.accents
+    )
     form = Form.WRITTEN
     if len(parts) < len(terms(mean)) or any(isinstance(node, BigOperator) for node in nodes(mean)):
         form = Form.DOTS if len(data) == 1 and linear[-1].regressor and linear[-1].coefficient.slots else Form.OTHER

@@ -80,6 +80,9 @@ class Reading:
         self.model: Model | None = None  # where the claim depends on one
         self.named: dict[str, Expr] = {}  # the defined symbols that it uses
         self.opaque = False  # whether it calls a function that the text does not define
+        self.is_count_open = (
+            False  # whether a letter such as k may count with or without the intercept, or something else
+        )
         self.unlocked = unlocked  # the symbol that the claim may be defining anew
         self.memo: dict[Hashable, Any] = {}
         self.top = Frame(self)
@@ -103,7 +106,7 @@ class Reading:
                 option: Standing.SLIP for option in options if ANY_VALUE not in (option, settled) and option != settled
             } | standings
         first = scope.locked.get(topic) or scope.preferred.get(topic)
-        ordered = tuple(sorted(options, key=lambda option: option != first or option in standings))
+        ordered = tuple(sorted(options, key=lambda option: (option in standings, option != first)))
         taken = self.asked[topic] if self.asked.get(topic) in ordered else ordered[0]
         self.choices[topic] = Choice(ordered, taken, standings, about)
         return taken

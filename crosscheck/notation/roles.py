@@ -311,11 +311,11 @@ def _size(mention: Mention, place: tuple[Expr, ...], at: Frame, setting: Setting
     if setting.any_rank and letter == "r":
         counts = {"the rank of the design": apply(Op.RANK, setting.design)}
     elif letter not in LETTERS["counts"][:3] or setting.declared_shape:
-        settle = f"{key.latex} is the number of coefficients"
+        reading.is_count_open, settle = True, f"{key.latex} is the number of coefficients"
         reading.doubt(
             f"the text does not say what {key.latex} counts",
             settle,
-            keeps_shapes=is_counted and letter not in LETTERS["counts"][:3],
+            keeps_shapes=True,
         )
     options = {"any count": own} | counts if is_counted else counts
     has_own_use = is_counted and letter not in LETTERS["counts"][:3] and (setting.declared_shape or letter == "q")

@@ -65,8 +65,9 @@ def look_ahead(scope: Scope, chains: Sequence[Chain]) -> None:
 def _note_orientation(chain: Chain, scope: Scope) -> None:
     """`x_i' \\beta` in a model, and "rows $x_i'$" in words, show that `x_i` is a column; `x_i \\beta`, that it is a row."""
     survey, start = scope.survey, chain.span.start
-    model = model_in(chain, 0, scope) if chain.links and survey.has_matrices(chain) else None
-    regressor = model.terms[0].regressor if model and model.form is Form.MATRIX else None
+    stated = (model_in(chain, k, scope) for k in range(len(chain.links)) if survey.has_matrices(chain))
+    model = next((each for each in stated if each and each.form is Form.MATRIX), None)
+    regressor = model.terms[0].regressor if model else None
     if not chain.links and survey.is_transposition(chain.sides[0]) and scope.said("rows", start - 16, start):
         regressor = chain.sides[0]
     own = next(survey.mentions(regressor), None) if regressor else None

@@ -130,6 +130,7 @@ class Survey:
         self._in_matrices: dict[Chain | Node, bool] = {}
         self.among_matrices: set[str] = set()  # the letters of formulas that have matrices
         self.standing: Counter[str] = Counter()  # how often a name stands with no bracket after it
+        self.has_sigma_operator = False  # whether it writes Σ(X) for a covariance matrix
         self.averaged: Counter[Key] = Counter()  # how often it is the whole argument of a moment
         for chain in chains:
             for side in chain.sides:
@@ -243,6 +244,7 @@ class Survey:
                 if isinstance(item, Name) and isinstance(call := _without_power(following), Group):
                     self.standing[item.base] -= 1
                     self._note_moment(item, call.body)
+                    self.has_sigma_operator |= spelling(item) == "\\Sigma" and spelling(call) in ("(X)", "(Y)")
                 self._note_uses(item, summed, place)
             return
         if mention := self.mention(node):

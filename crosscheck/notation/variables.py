@@ -69,9 +69,9 @@ def _hedge_independence(mention: Mention, at: Frame) -> None:
     reading = at.reading
     reading.doubt(f"the text does not say what {mention.key.latex} is independent of")
     others = (each.key for each in setting_of(reading).mentions if each.key != mention.key and not each.key.is_greek)
-    if not mention.key.is_greek and any(
-        key in reading.scope.spreads and key.base not in LETTERS["errors"] for key in others
-    ):
+    is_a_sample = any(each.variable.slots and not each.normal for each in reading.scope.spreads_of(mention.key))
+    has_company = any(key in reading.scope.spreads and key.base not in LETTERS["errors"] for key in others)
+    if not mention.key.is_greek and (is_a_sample or has_company):
         reading.choose("the random variables#0", ["independent"], {"independent": Standing.HEDGE})
 
 

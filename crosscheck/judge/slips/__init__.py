@@ -29,6 +29,7 @@ class Kind(IntEnum):
     SIBLING = auto()  # a symbol for one of its own family: SSE for SSR, x_1 for x_2
     SYMBOL = auto()
     STRAY = auto()  # a symbol that the text has nowhere else
+    MATRIX = auto()  # a matrix that a product has elsewhere, and lacks here
     OMISSION = auto()  # too loose to show that a claim is wrong, but it may mend one that is
     SCALE = auto()  # of a χ² law
 
@@ -40,6 +41,7 @@ _UNDOING = {
     Kind.ACCENT: marks.accents,
     Kind.DEGREES: amounts.degrees,
     Kind.FACTOR: amounts.constant_factors,
+    Kind.MATRIX: amounts.lost_matrices,
     Kind.SCALE: amounts.scales,
     Kind.OMISSION: amounts.omissions,
     Kind.BRACKETS: brackets.lost_brackets,

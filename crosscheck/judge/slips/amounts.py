@@ -150,6 +150,21 @@ def _may_lack_a_factor(side: Side, term: Node) -> bool:
     return not is_deviation and not spelling(factors(term)[0]).startswith("\\frac{1}")
 
 
+def lost_matrices(side: Side) -> Iterator[Change]:
+    """A weight that stands between two factors of one product, and is missing from another."""
+    products = [node for node in nodes(side.tree) if isinstance(node, Product) and "/" not in node.joints]
+    inner = (item for product in products for item in product.items[1:-1] if not isinstance(item, Group))
+    weights = {
+        spelling(item): item for item in inner if any(name.base[0] == "\\" or name.base in "WV" for name in names(item))
+    }
+    for product, weight in ((product, weight) for product in products for weight in weights.values()):
+        for k, item in enumerate(product.items[1:], 1) if side.in_matrices else ():
+            longer = replace(
+                product, items=(*product.items[:k], weight, *product.items[k:]), joints=("", *product.joints)
+            )
+            yield product, longer, [inserted(item.span.start, f" {side.source(weight)} ")]
+
+
 def scales(side: Side) -> Iterator[Change]:
     law = written_law(side.tree)
     if law and law.family == "chi2" and law.parameters:
