@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 from crosscheck.claims import Claim, Evidence, Rule, Verdict
 from crosscheck.judge.case import Case
@@ -17,6 +19,7 @@ from derivations.names import plain
 from derivations.shapes import ShapeError
 
 _USES_COMPARED = 4
+_MOST_CLASHES = 3
 _REACH = 4000  # characters after a declaration
 
 Written = tuple[Node, Node]
@@ -41,6 +44,25 @@ def wrong_declarations(case: Case) -> Iterator[Claim]:
                 facts.shape = other
                 yield _blame(key, declared, other, failing[0][1])
                 break
+
+
+def without_a_run_of_clashes(claims: list[Claim]) -> list[Claim]:
+    """Where many formulas fail to conform under one model, and no edit mends them, it is our reading that is wrong."""
+    unmended = [
+        claim for claim in claims if claim.rule is Rule.SHAPE and claim.verdict is Verdict.REFUTED and not claim.fixes
+    ]
+    counts = Counter(claim.evidence.reading[:1] for claim in unmended if claim.evidence.reading)
+    doubted = {claim.span for claim in unmended if counts[claim.evidence.reading[:1]] > _MOST_CLASHES}
+    return [
+        replace(
+            claim,
+            verdict=Verdict.UNDECIDED,
+            message=f"{claim.message}, but so many formulas fail alike that a symbol may be misread",
+        )
+        if claim.span in doubted
+        else claim
+        for claim in claims
+    ]
 
 
 def _declarations(key: Key, scope: Scope) -> list[Facts]:

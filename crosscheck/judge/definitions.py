@@ -20,8 +20,10 @@ from crosscheck.notation.calls import has_usual_meaning
 from crosscheck.notation.conventions import roles_for
 from crosscheck.notation.glossary import FUNCTIONS, LETTERS, says
 from crosscheck.notation.mentions import Key
+from crosscheck.notation.models import Form
 from crosscheck.notation.reading import Unknown
 from crosscheck.notation.scope import Definition, Facts, Head, head_of
+from crosscheck.notation.setting import setting_of
 from crosscheck.notation.statements import is_number, moment_stated
 from crosscheck.notation.sums import unbound_letters
 from crosscheck.notation.survey import stated_range
@@ -209,7 +211,8 @@ def _slip(case: Case, head: Head, trial: Trial, earlier: Definition | None) -> C
 
 def _renamings(case: Case, head: Head, trial: Trial) -> list[Repair]:
     """The formula may be right, and be that of a sibling or of the square."""
-    is_numbered = any(map(str.isdigit, head.mention.spelt_slots)) or head.mention.is_block
+    is_written_out = setting_of(trial.best.reading).model.form is not Form.MATRIX
+    is_numbered = (is_written_out and any(map(str.isdigit, head.mention.spelt_slots))) or head.mention.is_block
     is_spread = head.mention.key.base in ("\\sigma", "s", "S")
     kinds = [Kind.POWER] * is_spread + [Kind.SIBLING] * is_numbered
     return (

@@ -10,7 +10,7 @@ from crosscheck.faults import own_fault
 from crosscheck.judge.case import Case
 from crosscheck.judge.context import Context
 from crosscheck.judge.copies import blame_copies
-from crosscheck.judge.declarations import wrong_declarations
+from crosscheck.judge.declarations import without_a_run_of_clashes, wrong_declarations
 from crosscheck.judge.definitions import define_labels
 from crosscheck.judge.dimensions import labelled_shapes, lone_formula_claim
 from crosscheck.judge.intervals import interval_claim
@@ -56,7 +56,7 @@ def judge_document(document: Document, settings: Settings) -> list[Claim]:
         except Exception as error:
             message = "it is nested too deeply" if isinstance(error, RecursionError) else f"it {own_fault(error)}"
             claims += [Claim(link.right.span, Verdict.UNDECIDED, Rule.UNREADABLE, message) for link in chain.links]
-    claims = [context.revisions.get(claim.span, claim) for claim in claims]
+    claims = without_a_run_of_clashes([context.revisions.get(claim.span, claim) for claim in claims])
     return sorted([*claims, *numbers.claims()], key=lambda claim: claim.span)
 
 

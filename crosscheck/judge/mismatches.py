@@ -91,7 +91,11 @@ def _may_be_one_size(first: Expr, second: Expr) -> bool:
 def _may_count_columns(pair: tuple[Expr, Expr], reading: Reading) -> bool:
     """Where the text does not give the design's width, another letter than ours may be its name for it."""
     setting = setting_of(reading)
-    if reading.is_count_open and isinstance(total_size([pair[0], -pair[1]]), Num) and ONE not in pair:
+    if (
+        reading.is_count_open
+        and isinstance(total_size([pair[0], -pair[1]]), Num)
+        and all(size.symbols for size in pair)
+    ):
         return True
     if setting.model.form is not Form.MATRIX or setting.declared_shape or setting.n in pair or ONE in pair:
         return False

@@ -13,7 +13,7 @@ from crosscheck.judge.search import Attempt, Bench, Trial
 from crosscheck.judge.slips import Kind, Slip, slips_in
 from crosscheck.judge.slips.side import Side
 from crosscheck.latex.chains import formula_chains
-from crosscheck.latex.syntax import Node, nodes, spelling, swapped
+from crosscheck.latex.syntax import Name, Node, Scripted, nodes, spelling, swapped
 from crosscheck.latex.tokens import LatexError
 from crosscheck.notation.forms import is_op
 from crosscheck.notation.reading import FREE_ESTIMATES
@@ -65,7 +65,9 @@ def find_repairs(
                     found.setdefault(attempt.values, Repair(k, goal.sides[k], slip, attempt, is_trivial))
             if telling := [repair for repair in found.values() if not repair.is_trivial]:
                 likeliest = _likeliest(bench, telling)
-                is_one_of_many = len(likeliest) > _MOST_TELLING and kind is not Kind.SIGN
+                is_one_of_many = (
+                    len({each.slip.span.start for each in likeliest}) > _MOST_TELLING and kind is not Kind.SIGN
+                )
                 return [replace(repair, is_trivial=is_one_of_many) for repair in likeliest]
     return []
 
@@ -75,11 +77,19 @@ def _empties(bench: Bench, before: Attempt, mended: Attempt, slip: Slip) -> bool
     kind = slip.kind
     if not isinstance(mended.goal, Relation):
         return False
-    if kind is Kind.TRANSPOSE and before.reading.doubts and any(is_op(value, Op.IDENTITY) for value in mended.values):
-        return True
+    if kind is Kind.TRANSPOSE and before.reading.doubts:
+        # A matrix of which we know nothing may be orthogonal.
+        old, new = slip.swaps[0]
+        is_lone = (
+            isinstance(old, Scripted)
+            and before.reading.survey.mention(old.base)
+            and before.reading.survey.is_transposition(old)
+        )
+        is_inverted = is_lone and spelling(new).endswith("^{-1}")
+        return bool(is_inverted) or any(is_op(value, Op.IDENTITY) for value in mended.values)
     if kind not in (Kind.SIBLING, Kind.SYMBOL, Kind.ACCENT, Kind.STRAY):
         return False
-    if mended.values[0] in mended.values[1].symbols - (before.values[1].symbols if before.values else set()):
+    if _is_circular(mended.goal) and not _is_circular(before.goal):
         return True
     if "0" not in map(spelling, mended.reading.chain.sides) and bench.sampler.is_zero(mended.values[0]):
         return True
@@ -89,6 +99,11 @@ def _empties(bench: Bench, before: Attempt, mended: Attempt, slip: Slip) -> bool
     kept = {symbol.name for value in mended.values for symbol in value.symbols}
     lost = {symbol.name for value in before.values for symbol in value.symbols} - kept
     return kind is Kind.SIBLING and any(f"let {name} = ..." in before.reading.doubts.values() for name in lost)
+
+
+def _is_circular(goal: Goal) -> bool:
+    """Whether a lone symbol on the left stands on the right too."""
+    return isinstance(goal.sides[0], Name) and spelling(goal.sides[0]) in map(spelling, nodes(goal.sides[-1]))
 
 
 def _dodges(bench: Bench, before: Attempt, mended: Attempt) -> bool:

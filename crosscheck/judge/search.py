@@ -25,10 +25,11 @@ from crosscheck.notation.reading import (
     is_anonymous,
 )
 from crosscheck.notation.scope import Scope
+from crosscheck.notation.setting import THE_MODEL
 from crosscheck.notation.symbols import DEFINED, IN_A_DEFINITION
 from derivations.evaluate import Sampler, Status, Unevaluable
 from derivations.shapes import ShapeError
-from derivations.tree import ZERO, Expr, Op, walk
+from derivations.tree import SCALAR, ZERO, Expr, Op, walk
 
 _MOST_READINGS = 20
 _MOST_ASSUMED = 3
@@ -105,9 +106,8 @@ class Trial:
             return False
         error, reading = self.best.error, self.best.reading
         if isinstance(error, ShapeError):
-            return not may_be_notation(error, reading) and (
-                reading.doubts.keys() <= reading.shaped or is_plain_to_see(error, reading)
-            )
+            is_pinned = reading.doubts.keys() <= reading.shaped and not any(map(_may_conform, self.attempts))
+            return (is_pinned or is_plain_to_see(error, reading)) and not may_be_notation(error, reading)
         unassuming = (
             attempt
             for attempt in self.attempts
@@ -116,6 +116,22 @@ class Trial:
         if reading.doubts or _has_a_loose_end(self.best):
             return False
         return not any(each.outcome and each.status is Status.UNKNOWN for each in unassuming)
+
+
+def _may_conform(attempt: Attempt) -> bool:
+    """Whether a reading that the text allows, and that guesses at no shape, does better than the likeliest."""
+    choices = attempt.reading.choices
+    is_a_guess = any(each.standing(each.taken) is not Standing.ALLOWED for each in choices.values())
+    if is_a_guess or DEFINED in attempt.reading.asked:
+        return False
+    is_another_model = any(topic.startswith(THE_MODEL) for topic in attempt.reading.asked)
+    if isinstance(attempt.error, ShapeError):
+        return (
+            not is_another_model
+            and SCALAR not in attempt.error.shapes
+            and may_be_notation(attempt.error, attempt.reading)
+        )
+    return attempt.outcome is not None
 
 
 def _has_a_loose_end(attempt: Attempt) -> bool:

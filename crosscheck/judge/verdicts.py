@@ -242,7 +242,9 @@ def _meaning(attempt: Attempt) -> str:
     taken = [
         choice.taken
         for choice in attempt.reading.choices.values()
-        if choice.about and not choice.taken.startswith("for ")
+        if choice.about
+        and choice.taken.startswith(("the ", "a ", "an ", "as ", "Cook"))
+        and "number of" not in choice.taken
     ]
     return re.sub(r"#\d+", "", taken[0]).replace("as defined", "the quantity defined") if taken else "that quantity"
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from crosscheck.notation.forms import entry
+from crosscheck.notation.forms import entry, projection, residual_maker
 from crosscheck.notation.mentions import Key, Mention
 from crosscheck.notation.reading import Frame, Resolver
 from crosscheck.notation.scope import Definition
-from derivations.shapes import shape_of
+from derivations.shapes import is_scalar, shape_of
 from derivations.tree import ONE, Expr
 
 _SAME_PARAGRAPH = 500  # characters
@@ -52,7 +52,11 @@ def _of_another_matrix(mention: Mention, at: Frame, resolve: Resolver) -> Expr |
             return replace(at.inside(latest), values={**at.values, (pattern, ()): resolve(of, (), at)}).read(
                 latest.body
             )
-    return None
+    if mention.key.base not in ("P", "M") or of.key.base not in ("X", "Z", "W") or not at.in_matrices:
+        return None
+    columns = resolve(of, (), at)
+    reading.doubt(f"the text does not define {mention.key.latex}", f"let {mention.key.latex} = ...", keeps_shapes=True)
+    return (projection if mention.key.base == "P" else residual_maker)(columns) if not is_scalar(columns) else None
 
 
 def _is_in_terms_of(definition: Definition, key: Key, at: Frame) -> bool:

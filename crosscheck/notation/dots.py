@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from crosscheck.latex.syntax import Name, Node, Number, Signed, is_mark, spelling, unsigned
 from crosscheck.notation.forms import fresh_index, is_vector, ones
 from crosscheck.notation.reading import Frame, Unknown
+from crosscheck.notation.setting import setting_of
 from derivations.shapes import is_scalar, total_size
 from derivations.tree import ONE, ZERO, Blocks, Build, Expr, Num, Op, Reduce, add, apply, lift, mul
 
@@ -124,7 +125,7 @@ def read_matrix(rows: Rows, at: Frame) -> Expr:
     full = [row for row in rows if not all(map(_is_dots, row))]
     if not full or len({len(row) for row in full}) > 1:
         raise Unknown("the rows of the matrix differ in length")
-    if len(full) > 2 and all(isinstance(cell, Number) for row in full for cell in row):
+    if len(rows) == len(full) > 2 and all(isinstance(cell, Number) for row in full for cell in row):
         at.reading.doubt("a matrix of numbers may be an example of the symbol beside it", keeps_shapes=True)
     across, down = any(map(_is_dots, full[-1])), len(full) < len(rows)
     if across and down and _is_diagonal(full):
@@ -160,6 +161,10 @@ def _line(items: Sequence[Node], at: Frame, across: bool) -> tuple[Expr, ...]:
     row, column = fresh_index("i#row", *at.bound), fresh_index("j#column", *at.bound)
     position = column if across else row
     run = _run(items, at)
+    if run.first is ZERO and not any(
+        setting_of(at.reading).owns(each.key) for each in at.reading.survey.mentions(run.last)
+    ):
+        at.reading.doubt("the entries of a vector may be numbered from 0", keeps_shapes=True)
     rest = Build(_entry(items, run, position, at), row, column, (ONE, run.length) if across else (run.length, ONE))
     return (*map(at.read, items[: run.start]), rest)
 

@@ -244,7 +244,7 @@ def _raised(node: Scripted, at: Frame) -> Expr:
         assert primed
         facts = reading.scope.facts_of(primed.key)
         is_array = facts.shape or not facts.traits.isdisjoint(("vector", "matrix"))
-        if not is_array or spelling(base) in reading.survey.twins:
+        if not is_array or spelling(base) in reading.survey.twins or setting_of(reading).owns(primed.key):
             return read_symbol(replace(primed, key=primed.key._replace(label=primed.key.label + "^'")), at)
     return raised(at.read(base), node, at)
 

@@ -150,6 +150,14 @@ def part_of(matrix: Expr, before: Shape, shape: Shape) -> Expr:
     return mul(rows, matrix, ONE if shape_of(matrix)[1] is ONE else columns)
 
 
+def projection(columns: Expr) -> Expr:
+    return mul(columns, inverse(columns.T * columns), columns.T)
+
+
+def residual_maker(columns: Expr) -> Expr:
+    return apply(Op.IDENTITY, shape_of(columns)[0]) - projection(columns)
+
+
 def spread_over(parts: list[Expr]) -> list[Expr]:
     """The terms of a sum, where a scalar added to a vector is added to each entry."""
     vector = next(filter(is_vector, parts), None)

@@ -72,7 +72,8 @@ def _note_doubt(
         return
     is_entry = len(place) == 2 and shape == SCALAR
     is_array = shape != SCALAR and (not place or mention.name.bold)
-    is_whole = is_array or key.base in (*LETTERS["positive"], *LETTERS["covariances"], "\\alpha", "\\eta")
+    is_a_rate = not place and key.base in (*LETTERS["positive"], "\\alpha", "\\eta")
+    is_whole = is_array or is_a_rate or key.base in (SIGMA.name, *LETTERS["covariances"])
     is_shaped = bool(facts.shape) or is_entry or (is_whole and "undefined" not in facts.traits)
     reading.doubt(f"the text does not say what {key.latex} is", f"let {key.latex} = ...", keeps_shapes=is_shaped)
 

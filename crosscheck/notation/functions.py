@@ -17,6 +17,8 @@ from derivations.shapes import is_scalar, shape_of
 from derivations.tree import ONE, Expr, Op, apply
 
 _OPS = {"log": Op.LOG, "exp": Op.EXP, "trace": Op.TRACE, "det": Op.DET, "rank": Op.RANK, "gamma": Op.GAMMA}
+# As in `\sigma^2\{b\}` and `s\{b\}`.
+_WITH_BRACES = {"\\sigma^{2}": "variance", "s^{2}": "variance", "\\sigma": "deviation", "s": "deviation"}
 
 
 def function_role(node: Node, bracket: Group | None, at: Frame) -> str | None:
@@ -28,6 +30,13 @@ def function_role(node: Node, bracket: Group | None, at: Frame) -> str | None:
         estimator = at.reading.survey.mention(listed(bracket.body)[0]) if bracket and not name.sub else None
         is_of_a_parameter = estimator and estimator.key.is_greek and estimator.key.accents in (("hat",), ("tilde",))
         return FUNCTIONS.get(name.base, "risk") if is_of_a_parameter and not name.accents else None
+    if (
+        bracket
+        and bracket.bracket == "\\{"
+        and spelling(node) in _WITH_BRACES
+        and all(map(at.reading.survey.mention, listed(bracket.body)))
+    ):
+        return "covariance" if listed(bracket.body)[1:] else _WITH_BRACES[spelling(node)]
     if bracket and spelling(node) == "\\Sigma" and at.reading.survey.has_sigma_operator:
         return "variance"
     if not isinstance(name, Name) or name.bold or not (role := FUNCTIONS.get(name.base)):
@@ -54,7 +63,7 @@ def function_role(node: Node, bracket: Group | None, at: Frame) -> str | None:
 def apply_function(role: str, function: Node, argument: Node, at: Frame) -> Expr:
     name = function.base if isinstance(function, Scripted) else function
     if role in MOMENTS:
-        return read_moment(role, isinstance(name, Name) and "hat" in name.accents, argument, at)
+        return read_moment(role, isinstance(name, Name) and ("hat" in name.accents or name.base == "s"), argument, at)
     if role in ("bias", "risk"):
         return read_error_of_estimator(role, listed(argument), at)
     if role in ("min", "max") and isinstance(name, Name) and not name.sub and isinstance(argument, Listing):

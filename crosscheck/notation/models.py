@@ -171,8 +171,9 @@ def _term(part: Node, observed: set[str], survey: Survey) -> Term | None:
     def varies(node: Node) -> bool:
         return any(observed & set(mention.spelt_slots) for mention in survey.mentions(node))
 
-    def rank(mention: Mention) -> tuple[bool, bool]:
-        return not mention.key.is_greek, mention.key.base in _REGRESSORS or len(mention.key.base) > 2
+    def rank(mention: Mention) -> tuple[bool, bool, bool]:
+        key = mention.key
+        return not key.is_greek, key.base in _REGRESSORS or len(key.base) > 2, key.is_capital
 
     candidates = [mention for item in items if (mention := survey.mention(_untransposed(item))) and not varies(item)]
     if any(spelling(item).startswith(("\\nabla", "\\partial")) for item in items):

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from functools import partial
 
-from crosscheck.notation.forms import inverse, side_by_side, stacked
+from crosscheck.notation.forms import inverse, projection, residual_maker, side_by_side, stacked
 from crosscheck.notation.mentions import Key, Mention
 from crosscheck.notation.reading import ESTIMATE, FREE_ESTIMATES, Frame, Options
 from crosscheck.notation.setting import Setting, setting_of
 from derivations.shapes import shape_of
-from derivations.tree import ONE, Expr, Op, Symbol, apply, mul
+from derivations.tree import ONE, Expr, Symbol, mul
 
 _SHORT = "the estimate from its own block alone"
 
@@ -46,8 +46,8 @@ def of_blocks(mention: Mention, at: Frame) -> Options:
         return {}
     block = setting.design_blocks[number]
     if key.base == "M":
-        return {"the residual maker of that block": lambda: _residual_maker(block)}
-    return {"the projection on that block": lambda: _projection(block)}
+        return {"the residual maker of that block": lambda: residual_maker(block)}
+    return {"the projection on that block": lambda: projection(block)}
 
 
 def fitted_blocks(at: Frame) -> Expr:
@@ -60,17 +60,9 @@ def _estimate(k: int, at: Frame) -> Expr:
     blocks = setting.design_blocks
     if FREE_ESTIMATES in at.reading.asked:
         return Symbol(f"\\hat{{\\beta}}_{k + 1}", shape=(shape_of(blocks[k])[1], ONE))
-    return _regressed(k, _residual_maker(side_by_side(blocks[:k] + blocks[k + 1 :])), setting)
+    return _regressed(k, residual_maker(side_by_side(blocks[:k] + blocks[k + 1 :])), setting)
 
 
 def _regressed(k: int, metric: Expr, setting: Setting) -> Expr:
     block = setting.design_blocks[k]
     return mul(inverse(mul(block.T, metric, block)), block.T, metric, setting.response)
-
-
-def _projection(block: Expr) -> Expr:
-    return mul(block, inverse(block.T * block), block.T)
-
-
-def _residual_maker(block: Expr) -> Expr:
-    return apply(Op.IDENTITY, shape_of(block)[0]) - _projection(block)

@@ -201,7 +201,7 @@ class _Run:
         return self.scripts(self.powered(apply_function(role, function, bracket.body, at), function, at), following, at)
 
     def powered(self, value: Expr, function: Node, at: Frame) -> Expr:
-        is_variance = isinstance(function, Scripted) and spelling(function) == "D^{2}"
+        is_variance = isinstance(function, Scripted) and spelling(function) in ("D^{2}", "\\sigma^{2}", "s^{2}")
         return self.raised(value, function, at) if isinstance(function, Scripted) and not is_variance else value
 
     def scripts(self, value: Expr, node: Node, at: Frame) -> Expr:

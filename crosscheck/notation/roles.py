@@ -80,6 +80,9 @@ def _coefficient(mention: Mention, place: tuple[Expr, ...], at: Frame, setting: 
     if mention.key in setting.scope.spreads:
         at.reading.doubt(f"{mention.key.latex} has a law of its own")
     if model.form is Form.MATRIX:
+        if place and at.in_matrices and mention.spelt_slots[0][0] in "tk" and _is_an_iterate(mention, at):
+            at.reading.doubt(f"the text does not say what {spelling(mention.node)} is", keeps_shapes=True)
+            return Symbol(f"{mention.key.latex}#iterate", indices=place, shape=shape_of(setting.coefficients))
         if place and not setting.declared_shape and mention.spelt_slots[:1] and mention.spelt_slots[0] in at.indices:
             at.reading.doubt("the text does not say how the coefficients are numbered", keeps_shapes=True)
         return entry(setting.coefficients, coefficient_position(setting, place[0])) if place else setting.coefficients
@@ -96,6 +99,13 @@ def _coefficient(mention: Mention, place: tuple[Expr, ...], at: Frame, setting: 
         at.reading.doubt(f"the text does not say that {mention.key.latex} is the vector of the model's coefficients")
         return stacked([at.read(term.coefficient.node) for term in model.terms])
     return setting.coefficients
+
+
+def _is_an_iterate(mention: Mention, at: Frame) -> bool:
+    """Whether `\\theta_t` is the whole vector at a step of a search, as it is where the text also has `\\theta_{t+1}`."""
+    letter = mention.spelt_slots[0][0]
+    uses = at.reading.survey.uses[mention.key].around(at.reading.scope.place, 12)
+    return any(use.spelt_slots in ((f"{letter}+1",), (f"{letter}-1",)) for use, _ in uses)
 
 
 def _regressor(mention: Mention, place: tuple[Expr, ...], at: Frame, setting: Setting) -> Expr | None:
@@ -138,7 +148,12 @@ def _regressor(mention: Mention, place: tuple[Expr, ...], at: Frame, setting: Se
     if len(place) == 2:
         if model.form is Form.DOTS:
             return Symbol(key.latex, indices=place)
-        return entry(setting.design, place[0], coefficient_position(setting, place[1]))
+        column = coefficient_position(setting, place[1])
+        if model.form is Form.MATRIX and column is place[1] and setting.intercept:
+            column = reading.pick(
+                "the regressors are numbered#0", {"with the ones": column, "after the ones": column + 1}
+            )
+        return entry(setting.design, place[0], column)
     return _line_of_design(mention, place[0], at, setting) if len(place) == 1 else None
 
 

@@ -28,7 +28,7 @@ from derivations.names import plain
 from derivations.shapes import is_scalar, shape_of, total_size
 from derivations.tree import ONE, ZERO, Blocks, Build, Domain, Expr, Pow, Random, Symbol, add, index, lift, mul
 
-IN_MODEL = "the model"  # marks a frame that is reading the model's own statement
+IN_MODEL = THE_MODEL = "the model"  # marks a frame that reads the model's own statement, and the choice of a model
 ONE_OBSERVATION, VECTORS, RANDOM_VARIABLES = "one observation", "vectors", "random variables"
 SAMPLES = {"a sample, with divisor n − 1": 1, "a sample, with divisor n": 0}
 CENTRING = "sums of squares"
@@ -70,17 +70,24 @@ class Setting:
         elif current.is_general and any(map(_belongs_to_a_line, self.mentions)):
             options.append(next((model for model in stated if len(model.terms) == 2), usual_model(Form.WRITTEN)))
             options = options if matrices else options[::-1] if current.form is Form.MATRIX else options
-        rivals = [model for model in owners[1:] if model not in options and self.scope.stands_beside(model)]
-        if current.form is Form.WRITTEN and self._is_elsewhere(current):
+        is_elsewhere = self._is_elsewhere(current)
+        is_one_of_several = is_elsewhere and current.form is Form.WRITTEN
+        earlier = (model for model in owners[1:] if model not in options)
+        rivals = [
+            each
+            for each in earlier
+            if self.scope.stands_beside(each) or (is_one_of_several and each.form is Form.WRITTEN)
+        ]
+        if current.form is Form.WRITTEN and "\\beta" in bases:
             if any(each.key.base == "\\beta" and each.spelt_slots == ("j",) for each in self.mentions):
-                options.insert(0, usual_model(Form.MATRIX))
-            elif "\\beta" in bases and not self.scope.models and len(current.terms) > 2:
+                options.append(usual_model(Form.MATRIX))
+            elif is_elsewhere and not self.scope.models and len(current.terms) > 2:
                 options.insert(0, usual_model(Form.WRITTEN))
         by_name = {model.spelling: model for model in (*options, *rivals)[::-1]}
         hedges = {model.spelling: Standing.HEDGE for model in rivals if by_name[model.spelling] is model}
         if len(by_name) == 1:
             return options[0]
-        return by_name[self.reading.choose(f"the model#{self.reading.chain.span.start}", list(by_name)[::-1], hedges)]
+        return by_name[self.reading.choose(f"{THE_MODEL}#{self.reading.chain.span.start}", list(by_name)[::-1], hedges)]
 
     def _is_elsewhere(self, model: Model) -> bool:
         """Whether the model is stated in a section that has closed, or that is yet to come."""

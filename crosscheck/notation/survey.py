@@ -119,6 +119,8 @@ class Survey:
         self.accented = {(node.base, accent) for node in every if isinstance(node, Name) for accent in node.accents}
         pairs = (pair for node in every if isinstance(node, Listing) for pair in pairwise(node.items))
         self.twins = {spelling(first) for first, second in pairs if _is_primed(second, first)}  # as in k(x, x')
+        marks = [node.script for node in every if isinstance(node, Scripted) and is_transpose_mark(node.script)]
+        self._primes_are_rare = 6 * sum(is_mark(mark, "'") for mark in marks) < len(marks)
         self.subtracted = {name.base for node in every if _is_degrees_of_freedom(node) for name in names(node)}
 
         self.uses: dict[Key, Timeline[tuple[Mention, Mapping[str, Range]]]] = defaultdict(Timeline)
@@ -265,7 +267,9 @@ class Survey:
         if not isinstance(node, Scripted) or node.lower or not is_transpose_mark(node.script):
             return False
         base, script = node.base, node.script
-        if is_mark(script, "'") and spelling(base) in self.twins:
+        if is_mark(script, "'") and (
+            spelling(base) in self.twins or (self._primes_are_rare and _is_small_letter(base))
+        ):
             return False
         if not isinstance(base, Name) or base.bold:
             return True
@@ -341,6 +345,10 @@ def _is_raised_on_a_parameter(node: Node) -> bool:
         and isinstance(base := node.children[0], Name)
         and base.base in ("\\alpha", "\\beta", "\\gamma", "\\theta", "\\tau", "\\mu")
     )
+
+
+def _is_small_letter(node: Node) -> bool:
+    return isinstance(node, Name) and node.base.islower() and not node.bold
 
 
 def _is_primed(node: Node, other: Node) -> bool:

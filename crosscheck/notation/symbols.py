@@ -148,6 +148,12 @@ def has_meaning(head: Head, at: Frame) -> bool:
     if usable(mention, at, calls=False) or mention.key in scope.spreads:
         return True
     place = tuple(filter(None, _place(mention, at)))
+    if (
+        len(place) == 2
+        and Key(mention.key.base.upper()) in scope.definitions
+        and by_analogy(mention, place, at, resolve)
+    ):
+        return True
     return bool(conventional(mention, place, at, resolve)) or is_primitive(mention, at)
 
 
@@ -216,6 +222,8 @@ def _choose(mention: Mention, place: Place, at: Frame) -> Expr | None:
         standings = {name: Standing.HEDGE for name in options if name != latest} | standings
     topic = topic_of(mention)
     is_far = sound and not sound.fixed and not scope.encloses(sound.place)
+    if is_far and len(definitions) + bool(usual) > 1 and topic not in scope.locked:
+        reading.doubt(f"{key.latex} is defined in another section, and in more than one way", keeps_shapes=True)
     assumed = (each.key for premise in scope.premises[-4:] for each in reading.survey.mentions(premise.sides[0]))
     if (
         (is_far or not definitions or key in assumed)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -25,6 +26,8 @@ from crosscheck.latex.syntax import (
 from crosscheck.notation.glossary import roles_of
 from crosscheck.notation.mentions import written_shape
 from crosscheck.source import Edit, Span
+
+_OTHER_VARIABLE = {"x": "y", "y": "x", "X": "Y", "Y": "X"}
 
 
 def orders(side: Side) -> Iterator[Change]:
@@ -94,6 +97,12 @@ def siblings(side: Side) -> Iterator[Change]:
                 if (other.base, other.accents) == (name.base, name.accents) and spelling(other.sub) == "i":
                     yield from _as(side, name, other)
                     break
+    for name in side.on_the_line if not side.in_matrices else ():
+        if name.base in _OTHER_VARIABLE and (name.sub or name.accents):
+            source = side.source(name)
+            written = re.sub(rf"(?<![\\a-zA-Z]){name.base}", _OTHER_VARIABLE[name.base], source, count=1)
+            if written != source:
+                yield name, replace(name, base=_OTHER_VARIABLE[name.base]), [Edit(name.span, written)]
     yield from _exchanged_subscripts(side)
     yield from _sizes(side)
 
