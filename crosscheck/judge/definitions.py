@@ -105,7 +105,8 @@ def define(case: Case, k: int, head: Head, body: Node) -> Claim:
     vague = any(not is_known(case, inner) for name in words if (inner := head_of(name, case.scope.survey)))
     announced = case.mood.defines or link.relation != "="
     key = head.mention.key
-    is_instance = key in case.scope.seen and len(list(names(body))) < 2 and not case.chain.formula.display
+    is_a_value = key in case.scope.seen and len(list(names(body))) < 2
+    is_instance = not case.chain.formula.display and (is_a_value or says("this_case", case.mood.words))
     faulty = claim.verdict is Verdict.REFUTED
     _record(case, k, Definition(head, body, body.span.start, announced, faulty, vague, is_instance=is_instance))
     return claim

@@ -92,7 +92,9 @@ class Trial:
         plain = [attempt for attempt in self.attempts if attempt.is_plain] or self.attempts
         # Definitions are set aside only where they cannot be read.
         as_defined = [each for each in plain if DEFINED not in each.reading.asked and each.fails]
-        differing = (each for each in as_defined or plain if each.status is Status.DIFFER)
+        differing = (
+            each for each in (as_defined if plain[0].outcome or as_defined else plain) if each.status is Status.DIFFER
+        )
         return next(differing, plain[0])
 
     @property

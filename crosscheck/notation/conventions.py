@@ -245,7 +245,7 @@ def _sample_moments(mention: Mention, place: tuple[Expr, ...], at: Frame, resolv
             sequences = [partial(setting.regressor, setting.model.terms[int(digit)].regressor) for digit in digits]
     elif is_spread and key.base in ("s", "S") and len(place) == 1 and isinstance(mention.slots[0], Number):
         return _group_variance(mention, place, at, resolve)
-    if not sequences or (is_correlation and len(sequences) < 2):
+    if not sequences or (is_correlation and (len(sequences) < 2 or len(set(map(spelling, parts))) == 1 < len(parts))):
         return {}
 
     def products(u: Callable[[Expr], Expr], v: Callable[[Expr], Expr]) -> Expr:

@@ -58,6 +58,13 @@ class Term:
     regressor: Node | None  # None for the intercept
     design: Key | None = None  # where the regressor is a block of the design
 
+    @property
+    def has_a_row(self) -> bool:
+        """Whether it is written `x\\beta`, as against `x'\\beta` and `\\beta'x`."""
+        own = self.regressor
+        is_transposed = isinstance(own, Scripted) and is_transpose_mark(own.script)
+        return own is not None and not is_transposed and own.span < self.coefficient.node.span
+
 
 @dataclass(frozen=True, eq=False)
 class Model:

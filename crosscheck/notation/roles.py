@@ -119,7 +119,10 @@ def _regressor(mention: Mention, place: tuple[Expr, ...], at: Frame, setting: Se
     if IN_MODEL not in at.expanding and _is_random(place, setting):
         return Symbol(key.latex, Domain.RANDOM, place)
     if is_matrix:
-        return setting.design
+        return transpose(setting.design) if setting.has_cases_in_columns else setting.design
+    if not place and model.form is Form.MATRIX and model.stated and key == mention.key and not model.response.slots:
+        reading.doubt(f"{key.latex} is the regressors of one case, and is read as those of all")
+        return setting.design if model.terms[0].has_a_row else transpose(setting.design)
     if len(place) == 2 and _names_the_column_first(mention, setting):
         place = place[::-1]
     if model.form is Form.WRITTEN:
@@ -316,6 +319,8 @@ def _size(mention: Mention, place: tuple[Expr, ...], at: Frame, setting: Setting
     if place or not (is_counted or (letter in LETTERS["counts"] and _is_degrees(mention, setting))):
         return None
     if letter in setting.count_letters and not key.label:
+        if setting.any_rank and IN_MODEL not in at.expanding and not setting.declared_shape:
+            reading.doubt(f"{letter} may be the design's rank", keeps_shapes=True)
         return setting.count(letter)
     own = Symbol(key.latex, Domain.COUNT)
     if setting.model.form is Form.OTHER or letter not in LETTERS["counts"] or IN_MODEL in at.expanding:
@@ -340,4 +345,7 @@ def _size(mention: Mention, place: tuple[Expr, ...], at: Frame, setting: Setting
 
 def _is_degrees(mention: Mention, setting: Setting) -> bool:
     """Whether a letter such as `k` counts coefficients: the text subtracts it from the sample size."""
-    return mention.key.base in setting.survey.subtracted or mention.key.base in setting.count_letters
+    is_beside_one = mention.key.base in "pk" and any(
+        each.key.base in setting.count_letters for each in setting.mentions
+    )
+    return is_beside_one or mention.key.base in (*setting.survey.subtracted, *setting.count_letters)

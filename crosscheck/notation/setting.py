@@ -58,9 +58,7 @@ class Setting:
         owners = [model for model in stated if bases & {key.base for key in model.coefficient_keys}]
         owners = owners or [model for model in stated if model.response.key.base in bases] or stated
         matrices = self.survey.has_matrices(self.reading.chain)
-        if not owners:
-            return usual_model(Form.MATRIX if matrices else Form.WRITTEN)
-        current = owners[0]
+        current = owners[0] if owners else usual_model(Form.MATRIX if matrices else Form.WRITTEN)
         design = any(mention.key == Key("X") and not mention.slots for mention in self.mentions)
         design = design and matrices and Key("X") not in self.scope.definitions
         options = [current]
@@ -170,13 +168,26 @@ class Setting:
         return any(self.survey.varies(each, self.reading.chain) for each in regressors)
 
     @cached_property
-    def declared_shape(self) -> tuple[Node, Node] | None:
+    def _written_shape(self) -> tuple[Node, Node] | None:
         if self.model.form is not Form.MATRIX:
             return None
         (key,) = self.model.data
-        shape = self.scope.facts_of(key._replace(base=key.base.upper())).shape
-        is_on_its_side = shape and spelling(shape[1]) in LETTERS["samples"] and spelling(shape[0])[0] in "pkK"
-        return None if is_on_its_side else shape
+        return self.scope.facts_of(key._replace(base=key.base.upper())).shape
+
+    @cached_property
+    def has_cases_in_columns(self) -> bool:
+        """Whether the text's `X` is the design's transpose: it says so, and does not write the model as `X\\beta`."""
+        is_whole = (
+            self.model.stated and any(key.is_capital for key in self.model.data) and not self.model.response.slots
+        )
+        return self._written_shape is not None and _is_on_its_side(self._written_shape) and not is_whole
+
+    @cached_property
+    def declared_shape(self) -> tuple[Node, Node] | None:
+        shape = self._written_shape
+        if shape is None or not _is_on_its_side(shape):
+            return shape
+        return (shape[1], shape[0]) if self.has_cases_in_columns else None
 
     @cached_property
     def design_blocks(self) -> list[Expr]:
@@ -443,3 +454,7 @@ def _belongs_to_a_line(mention: Mention) -> bool:
         or key.label.lower() in ("xx", "xy")
         or (key == Key("x") and len(mention.slots) == 1 and not mention.name.bold)
     )
+
+
+def _is_on_its_side(shape: tuple[Node, Node]) -> bool:
+    return spelling(shape[1]) in LETTERS["samples"] and spelling(shape[0])[0] in "pkKdD"

@@ -72,8 +72,7 @@ def _note_orientation(chain: Chain, scope: Scope) -> None:
         regressor = chain.sides[0]
     own = next(survey.mentions(regressor), None) if regressor else None
     if regressor and own and own.slots:
-        is_row = model is not None and regressor is own.node and regressor.span < model.terms[0].coefficient.node.span
-        scope.orientations[own.key].add(start, ROW if is_row else COLUMN)
+        scope.orientations[own.key].add(start, ROW if model and model.terms[0].has_a_row else COLUMN)
 
 
 def is_number(node: Node) -> bool:

@@ -175,8 +175,16 @@ def is_primitive(mention: Mention, at: Frame) -> bool:
         or setting_of(at.reading).owns(key)
         or is_given
         or key in (Key("I"), Key("O"))
+        or _counts_columns(mention, at)
         or (key == Key(SIGMA.name) and (not mention.slots or (key, len(mention.slots)) in scope.parameters))
     )
+
+
+def _counts_columns(mention: Mention, at: Frame) -> bool:
+    """`p = k + 1` says what `k` counts, and leaves `p` the width of the design."""
+    setting = setting_of(at.reading)
+    has_another = any(each.key.base in "pk" and each.key != mention.key for each in setting.mentions)
+    return has_another and not mention.name.sub and mention.key.base in "pk" and len(setting.mentions) == 2
 
 
 def topic_of(mention: Mention) -> str:
