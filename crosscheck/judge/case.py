@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 
 from crosscheck.claims import Claim, Rule, Verdict
 from crosscheck.judge.context import Context, Equation
@@ -21,11 +20,12 @@ from crosscheck.notation.forms import is_op
 from crosscheck.notation.mentions import Key
 from crosscheck.notation.models import Form
 from crosscheck.notation.prose import Mood, mood_of
+from crosscheck.notation.ranges import stated_range
 from crosscheck.notation.reading import Frame
 from crosscheck.notation.scope import Definition
 from crosscheck.notation.statements import is_hypothesis, premise_of
-from crosscheck.notation.survey import stated_range
 from crosscheck.source import Span
+from derivations.memo import cached_property
 from derivations.tree import Op, walk
 
 _SAME_DERIVATION = 400  # characters of prose between two equations, the second of which may follow from the first
@@ -71,7 +71,7 @@ class Case:
         return following is not None and following.lead == ARROW and self.chain.lead != ARROW
 
     def may_be_a_special_case(self, trial: Trial) -> bool:
-        """Whether the paragraph supposes something in words, while the model in use is that of another section.
+        """Whether the paragraph supposes something in words, while the model is that of another section.
 
         Or whether the model's parameters have constraints, which we may not have met all at once.
         """
@@ -129,7 +129,7 @@ class Case:
         return (claim.verdict.holds and not self.is_solving and hidden_slip(self.context, trial.held, claim)) or claim
 
     def undecided(self, trial: Trial, span: Span) -> Claim:
-        """Unless it has no value on any data, as where it divides by a sum of deviations, and one edit gives it the right one."""
+        """Unless it has no value on any data, as on dividing by a sum of deviations, and one edit mends it."""
         best = trial.best
         is_undefined = best.outcome is not None and best.reason in _NEVER_DEFINED and isinstance(best.goal, Relation)
         if is_undefined and not trial.held and best.is_plain and self.bench.has_value(best.values[0]):

@@ -1,4 +1,4 @@
-"""Rows that were copied from a sibling and only half edited: the name was changed and not the formula, or the reverse."""
+"""Rows that were copied from a sibling and half edited: the name was changed and not the formula, or the reverse."""
 
 from __future__ import annotations
 
@@ -39,7 +39,7 @@ def repeated_name_claim(case: Case) -> Claim | None:
 
 
 def blame_copies(case: Case, claims: list[Claim]) -> list[Claim]:
-    """A claim that fails of a symbol whose formula is its sibling's, word for word, is not where the mistake was made."""
+    """Where a claim fails of a symbol whose formula is its sibling's, word for word, the formula is at fault."""
     failed = next((claim for claim in claims if claim.verdict is Verdict.REFUTED), None)
     subject = case.scope.survey.mention(case.chain.sides[0])
     own = case.scope.definitions.get(subject.key, [])[-1:] if failed and subject else []

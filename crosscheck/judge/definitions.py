@@ -21,12 +21,12 @@ from crosscheck.notation.conventions import roles_for
 from crosscheck.notation.glossary import FUNCTIONS, LETTERS, says
 from crosscheck.notation.mentions import Key
 from crosscheck.notation.models import Form
+from crosscheck.notation.ranges import stated_range
 from crosscheck.notation.reading import Unknown
 from crosscheck.notation.scope import Definition, Facts, Head, head_of
 from crosscheck.notation.setting import setting_of
 from crosscheck.notation.statements import is_number, moment_stated
 from crosscheck.notation.sums import unbound_letters
-from crosscheck.notation.survey import stated_range
 from crosscheck.notation.symbols import has_meaning, topic_of
 from derivations.names import plain
 from derivations.shapes import ShapeError

@@ -14,11 +14,11 @@ from crosscheck.latex.chains import Link
 from crosscheck.latex.commands import ARROW
 from crosscheck.latex.syntax import BigOperator, Listing, names, nodes, spelling
 from crosscheck.notation.models import Form
+from crosscheck.notation.ranges import operator_range
 from crosscheck.notation.reading import ESTIMATE, FREE_ESTIMATES, SOLVING, Standing
 from crosscheck.notation.scope import Head, head_of
 from crosscheck.notation.statements import is_number, premise_of
 from crosscheck.notation.sums import unbound_letters
-from crosscheck.notation.survey import operator_range
 from crosscheck.notation.symbols import is_primitive
 from derivations.evaluate import Status, is_random
 

@@ -72,7 +72,7 @@ class Relation(Goal):
 
 
 def _with_open_sizes_named(values: Values, at: Frame) -> Values:
-    """A dimension that nothing fixes may be one that the claim counts with, as in `\\operatorname{tr}(A^{-1} A) = n`."""
+    """A dimension that nothing fixes may be one that the claim counts, as in `\\operatorname{tr}(A^{-1} A) = n`."""
     present = sorted(frozenset[Symbol]().union(*(value.symbols for value in values)), key=lambda symbol: symbol.name)
     sizes = [symbol for symbol in present if symbol.domain in (Domain.COUNT, Domain.SAMPLE_SIZE) and not symbol.indices]
     unknown = [size for size in sizes if is_unknown_size(size)]

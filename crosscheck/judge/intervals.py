@@ -26,8 +26,11 @@ def interval_claim(case: Case, side: Node) -> Claim | None:
     is_margin = last is not side and isinstance(last, Signed) and last.sign == "\\pm"
     if not (is_pair or is_margin) or not any(quantiles_written(side, is_margin)):
         return None
-    predicts, estimates = says("prediction", case.mood.words), says("mean", case.mood.words)
+    is_new, estimates = says("new_response", case.mood.words), says("mean", case.mood.words)
+    predicts = is_new or says("prediction", case.mood.words)
     trial = case.trial(Interval((side,), predicts=None if predicts == estimates else predicts), {IN_INTERVAL: ""})
+    if trial.is_hedged and trial.best.fails and is_new and not estimates:
+        return case.verdicts.refuted(trial, side.span, case.repairs(trial, [0], [Kind.OMISSION]))
     if trial.held:
         return case.verdicts.holding(trial.held, side.span)
     # A normal quantile with an estimated variance is the usual large-sample interval.

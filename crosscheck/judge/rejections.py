@@ -60,7 +60,7 @@ def rule_claim(case: Case, k: int) -> Claim | None:
         return _refuted(link.right, message, "1 − α") if is_reversed else None
     if not _is_two_sided(case):
         return None
-    if _is_unsigned(case, k) or says("magnitude", sentence):
+    if not _is_signed(case, k) or says("magnitude", sentence):
         return _whole_level_claim(case, link, quantile)
     if not _HALF_LEVEL.fullmatch(_level(quantile)):
         return None
@@ -210,16 +210,14 @@ def _is_alternative(case: Case, chain: Chain) -> bool:
     return re.search(r"H_\W?[1aA]\W*$", case.scope.document.text[max(start - 20, 0) : start]) is not None
 
 
-def _is_unsigned(case: Case, k: int) -> bool:
-    """Whether the statistic is written or defined with bars, or as a square."""
-    sides = list(case.chain.sides[: k + 1])
-    for mention in case.scope.survey.mentions(sides[0]):
+def _is_signed(case: Case, k: int) -> bool:
+    """Whether the statistic is a symbol or a quotient, and is neither written nor defined with bars."""
+    sides, survey = list(case.chain.sides[: k + 1]), case.scope.survey
+    if not survey.mention(sides[0]) and not isinstance(sides[0], Quotient):
+        return False
+    for mention in survey.mentions(sides[0]):
         sides += [each.body for each in case.scope.upcoming[mention.key].around(case.scope.place, 1)]
-    return (
-        any(_is_absolute(node) for side in sides for node in nodes(side))
-        or not case.scope.survey.mention(sides[0])
-        and not isinstance(sides[0], Quotient)
-    )
+    return not any(_is_absolute(node) for side in sides for node in nodes(side))
 
 
 def _is_absolute(node: Node) -> bool:

@@ -11,10 +11,10 @@ from crosscheck.latex.syntax import Group, Listing, Node, is_mark, names, spelli
 from crosscheck.notation.glossary import FUNCTIONS
 from crosscheck.notation.mentions import Mention
 from crosscheck.notation.models import Form, fitted_model
+from crosscheck.notation.ranges import stated_range
 from crosscheck.notation.scope import Head
 from crosscheck.notation.setting import setting_of
 from crosscheck.notation.statements import is_error, is_hypothesis, model_in, moment_stated, premise_of, state_moment
-from crosscheck.notation.survey import stated_range
 from crosscheck.notation.symbols import AFRESH, is_primitive
 
 _MOMENTS = ("mean", "variance", "covariance", "correlation", "deviation", "standard_error")

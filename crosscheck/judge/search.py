@@ -6,12 +6,13 @@ import heapq
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 from crosscheck.judge.assumptions import Assumption, Assumptions
 from crosscheck.judge.goals import Goal, Outcome, Relation, Values
 from crosscheck.judge.mismatches import comes_of_our_reading, is_plain_to_see, may_be_notation
 from crosscheck.latex.chains import Chain
+from crosscheck.notation.candidates import THE_MODEL
+from crosscheck.notation.defined import IN_A_DEFINITION
 from crosscheck.notation.expression import interpret
 from crosscheck.notation.forms import is_op
 from crosscheck.notation.mentions import Key
@@ -25,9 +26,9 @@ from crosscheck.notation.reading import (
     is_anonymous,
 )
 from crosscheck.notation.scope import Scope
-from crosscheck.notation.setting import THE_MODEL
-from crosscheck.notation.symbols import DEFINED, IN_A_DEFINITION
+from crosscheck.notation.symbols import DEFINED
 from derivations.evaluate import Sampler, Status, Unevaluable
+from derivations.memo import cached_property
 from derivations.shapes import ShapeError
 from derivations.tree import SCALAR, ZERO, Expr, Op, walk
 
@@ -137,7 +138,7 @@ def _may_conform(attempt: Attempt) -> bool:
 
 
 def _has_a_loose_end(attempt: Attempt) -> bool:
-    """Whether a free symbol is on one side only. Words may tie it to the others, as the rows of a matrix are tied to it."""
+    """Whether a free symbol is on one side only. Words may tie it to the others, as a row is tied to its matrix."""
     if not isinstance(attempt.goal, Relation) or not attempt.reading.unrelated:
         return False
     left, right = ({symbol.name for symbol in value.symbols} for value in attempt.values[:2])

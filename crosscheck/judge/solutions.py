@@ -39,14 +39,12 @@ def wrong_solution(case: Case, head: Head, body: Node) -> Claim | None:
     inside = [spelling(each.node) for side in equation for each in case.scope.survey.mentions(side)]
     if unknown not in inside or unknown in map(spelling, equation):
         return None
-    trial = case.trial(Solves((body,), unknown=head, equation=equation), AFRESH)
+    goal = Solves((body,), unknown=head, equation=equation)
+    trial = case.trial(goal, AFRESH)
     repairs = case.repairs(trial, [0], _OF_A_SOLUTION) if trial.fails and not trial.best.error else []
-    if (
-        not repairs
-        or not repairs[0].is_evidence
-        or case.trial(Solves((body,), unknown=head, equation=equation)).holds
-        and not _is_a_definition(case)
-    ):
+    if not repairs or not repairs[0].is_evidence:
+        return None
+    if not _is_a_definition(case) and case.trial(goal).holds:
         return None
     claim = case.verdicts.refuted(trial, body.span, repairs, before.chain.span, Rule.IMPLICATION)
     return replace(claim, message=claim.message.replace("follow from", "solve"))

@@ -8,7 +8,6 @@ from __future__ import annotations
 import re
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 from crosscheck.latex.commands import ARROW, RELATIONS
 from crosscheck.latex.parser import CLOSERS, JOINTS, OPENERS, SIGNS, extent, parse
@@ -17,6 +16,7 @@ from crosscheck.latex.syntax import Node, Unreadable
 from crosscheck.latex.tokens import LatexError, Token
 from crosscheck.read.document import Document, Formula
 from crosscheck.source import Span
+from derivations.memo import cached_property
 
 _OPERATORS = SIGNS | JOINTS.keys()
 _STOPS = (",", ";", ".")

@@ -5,7 +5,18 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from crosscheck.latex.chains import Chain
-from crosscheck.latex.syntax import Group, Name, Node, Product, Quotient, Scripted, factors, nodes, spelling, unbracketed
+from crosscheck.latex.syntax import (
+    Group,
+    Name,
+    Node,
+    Product,
+    Quotient,
+    Scripted,
+    factors,
+    nodes,
+    spelling,
+    unbracketed,
+)
 
 _SIGNS = ("\\partial", "d", "\\delta")
 _PRIMED = tuple(f"{letter}^{{'}}" for letter in ("f", "g", "l", "\\ell", "L", "J", "Q", "S"))

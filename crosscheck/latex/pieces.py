@@ -268,6 +268,6 @@ def _emboldened(piece: Piece) -> Piece:
 
 
 def scan(tokens: Sequence[Token], words: Container[str]) -> tuple[list[Piece], list[list[Piece]], list[Labelled]]:
-    """The pieces of a formula, of the claims under its braces, and of its labels. `words` are not products of letters."""
+    """The pieces of a formula, of claims under its braces, and of its labels. `words` are not products of letters."""
     scanner = _Scanner(tokens, words)
     return scanner.sequence(""), scanner.asides, scanner.labels

@@ -8,11 +8,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, fields, replace
 from fractions import Fraction
-from functools import cached_property
 from itertools import chain
 from typing import Any
 
 from crosscheck.source import Span
+from derivations.memo import cached_property
 
 
 @dataclass(frozen=True, eq=False)

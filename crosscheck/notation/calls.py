@@ -17,7 +17,9 @@ from crosscheck.latex.syntax import (
     spelling,
     unbracketed,
 )
+from crosscheck.notation.defined import announced_later, defined_option, usable
 from crosscheck.notation.densities import read_density
+from crosscheck.notation.errors import spread_of
 from crosscheck.notation.forms import TWO, entry, is_vector, normal_density, power
 from crosscheck.notation.glossary import FUNCTIONS, LETTERS, roles_of
 from crosscheck.notation.mentions import Key, Mention
@@ -26,7 +28,6 @@ from crosscheck.notation.reading import Argument, Frame, Standing, Unknown
 from crosscheck.notation.scope import Definition, Head, Spread, head_of
 from crosscheck.notation.setting import SIGMA, setting_of
 from crosscheck.notation.sums import unbound_letters
-from crosscheck.notation.symbols import announced_later, defined_option, usable
 from derivations.shapes import is_scalar
 from derivations.tree import HALF, ONE, Derivative, Domain, Expr, Op, Pow, Reduce, Symbol, apply, index, lift
 
@@ -245,7 +246,7 @@ def _usual(meaning: str, arguments: tuple[Node, ...], at: Frame) -> Expr:
     y, mean = setting.response, setting.mean(inside)
     if meaning == "the sum of squared errors":
         return (y - mean).T * (y - mean)
-    spread = setting.spread_of(setting.model)
+    spread = spread_of(setting.model, at.reading)
     sigma = inside.values.get((Key(SIGMA.name), ()), SIGMA)
     variance = inside.read(spread.variance) if spread and spread.variance else power(sigma, TWO)
     if not is_scalar(setting.variance) and is_scalar(variance):

@@ -200,7 +200,7 @@ def _of_the_fit(
         return {"a generalised inverse of X′X": lambda: setting.least_squares.gram_inverse}
     if key.base == "M":
         return {"the residual maker": lambda: apply(Op.IDENTITY, setting.n) - setting.least_squares.hat_matrix}
-    options: Options = {"the hat matrix": lambda: setting.least_squares.hat_matrix}
+    options = {"the hat matrix": lambda: setting.least_squares.hat_matrix}
     if setting.any_rank:
         options["GX′X"] = lambda: setting.least_squares.gram_inverse * (setting.design.T * setting.design)
     return options

@@ -23,6 +23,7 @@ from crosscheck.latex.syntax import (
     spelling,
     unbracketed,
 )
+from crosscheck.notation.errors import check_errors
 from crosscheck.notation.forms import ones, split_scale
 from crosscheck.notation.mentions import Key
 from crosscheck.notation.reading import IN_INTERVAL, Frame, Standing, Unknown
@@ -100,7 +101,7 @@ def written_law(node: Node) -> WrittenLaw | None:
 
 def read_law(written: WrittenLaw, statistic: Expr, at: Frame) -> Law:
     values = [at.read(parameter) for parameter in written.parameters]
-    setting_of(at.reading).check_errors()
+    check_errors(setting_of(at.reading).model, at.reading)
     if written.family != "normal":
         if len(values) - _QUANTILES[written.family][1] not in (0, 1):
             raise Unknown("the law's degrees of freedom are not all given")

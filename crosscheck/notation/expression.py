@@ -27,6 +27,7 @@ from crosscheck.latex.syntax import (
     spelling,
     unsigned,
 )
+from crosscheck.notation.defined import is_free_index
 from crosscheck.notation.dots import read_matrix, read_series
 from crosscheck.notation.forms import (
     entry,
@@ -45,7 +46,7 @@ from crosscheck.notation.products import divide, read_product
 from crosscheck.notation.reading import Frame, Unknown
 from crosscheck.notation.setting import setting_of
 from crosscheck.notation.sums import summed_letter, unbound_letters
-from crosscheck.notation.symbols import is_free_index, read_symbol
+from crosscheck.notation.symbols import read_symbol
 from derivations.shapes import is_scalar, shape_of
 from derivations.tree import HALF, ONE, ZERO, Blocks, Expr, Mul, Num, Op, Pow, Symbol, add, apply, mul
 

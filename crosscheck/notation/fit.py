@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from copy import copy
-from functools import cached_property
 from typing import Self
 
 from crosscheck.notation.forms import (
@@ -18,6 +17,7 @@ from crosscheck.notation.forms import (
     stacked,
     total,
 )
+from derivations.memo import cached_property
 from derivations.shapes import shape_of
 from derivations.tree import HALF, ONE, Blocks, Expr, Op, Pow, add, apply, lift, mul
 

@@ -8,9 +8,9 @@ from dataclasses import replace
 from crosscheck.latex.syntax import Name, Number, spelling
 from crosscheck.notation.forms import entry, is_vector, ones, total
 from crosscheck.notation.mentions import Key, Mention
+from crosscheck.notation.ranges import Range
 from crosscheck.notation.reading import Frame, Resolver, Unknown
 from crosscheck.notation.setting import setting_of
-from crosscheck.notation.survey import Range
 from derivations.shapes import is_scalar, shape_of
 from derivations.tree import ONE, Expr, Reduce
 

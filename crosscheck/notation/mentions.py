@@ -6,7 +6,6 @@ import re
 from collections.abc import Container
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
 from typing import NamedTuple
 
 from crosscheck.latex.syntax import (
@@ -29,6 +28,7 @@ from crosscheck.latex.syntax import (
     unsigned,
 )
 from crosscheck.source import Span
+from derivations.memo import cached_property
 
 
 class Key(NamedTuple):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Container, Mapping
 from dataclasses import dataclass, replace
 from enum import Enum
-from functools import cache, cached_property
+from functools import cache
 
 from crosscheck.latex.chains import Chain, formula_chains
 from crosscheck.latex.lexer import tokenize
@@ -33,6 +33,7 @@ from crosscheck.notation.mentions import Key, Mention, is_ones, is_transpose_mar
 from crosscheck.notation.survey import Survey
 from crosscheck.read.document import Formula
 from crosscheck.source import Span
+from derivations.memo import cached_property
 
 _REGRESSORS = "xXzZ"
 

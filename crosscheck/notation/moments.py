@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from crosscheck.latex.syntax import Listing, Node, is_mark, listed, nodes
 from crosscheck.notation.conventions import estimated, fit_of
+from crosscheck.notation.errors import check_errors
 from crosscheck.notation.forms import total
 from crosscheck.notation.mentions import Key
 from crosscheck.notation.reading import Frame, Standing, Unknown
@@ -39,7 +40,7 @@ def read_moment(role: str, is_estimate: bool, argument: Node, at: Frame) -> Expr
     ):
         raise Unknown("the variance of a conditional moment is not followed")
     u, v = (at.read(item) for item in (items[0], items[-1]))
-    setting.check_errors()
+    check_errors(setting.model, reading)
     reading.moments.append(is_random(u) or is_random(v))
     if role == "mean":
         return apply(Op.MEAN, u)

@@ -6,7 +6,6 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from enum import Enum
-from functools import cached_property
 from typing import Any, TypeVar
 
 from crosscheck.latex.chains import Chain
@@ -15,6 +14,7 @@ from crosscheck.notation.forms import fresh_index
 from crosscheck.notation.mentions import Key, Mention
 from crosscheck.notation.models import Model
 from crosscheck.notation.scope import Definition, Scope
+from derivations.memo import cached_property
 from derivations.shapes import ShapeError, same_size, total_size
 from derivations.tree import ONE, Add, Domain, Expr, Symbol, substitute
 

@@ -1,22 +1,21 @@
-"""The symbols that a model gives a role: responses, errors, regressors, coefficients and sizes."""
+"""The symbols that a model gives a role: responses, errors, regressors and coefficients."""
 
 from __future__ import annotations
 
 from dataclasses import replace
 
 from crosscheck.latex.syntax import Name, Number, spelling
+from crosscheck.notation.errors import spread_of
 from crosscheck.notation.forms import column_of, entry, fresh_index, root, spread_over, stacked, transpose
-from crosscheck.notation.glossary import LETTERS
-from crosscheck.notation.means import group_total
 from crosscheck.notation.mentions import Key, Mention
 from crosscheck.notation.models import Form, Model
 from crosscheck.notation.partition import block_of_model
 from crosscheck.notation.reading import SOLVING, Frame, Resolver, Standing, Unknown
 from crosscheck.notation.scope import COLUMN, ROW
 from crosscheck.notation.setting import IN_MODEL, ONE_OBSERVATION, RANDOM_VARIABLES, SIGMA, Setting, setting_of
-from derivations.names import plain
-from derivations.shapes import is_scalar, shape_of, total_size
-from derivations.tree import ONE, Build, Domain, Expr, Num, Op, Random, Symbol, add, apply, index
+from crosscheck.notation.sizes import read_size
+from derivations.shapes import is_scalar, shape_of
+from derivations.tree import ONE, Build, Domain, Expr, Num, Random, Symbol, add, index
 
 _AT_ESTIMATES = "their estimates, which solve the equation"
 
@@ -46,7 +45,7 @@ def in_model(mention: Mention, place: tuple[Expr, ...], at: Frame, resolve: Reso
     for other in at.reading.scope.recent_models():
         if key in (other.response.key, other.error) and other not in at.expanding and _matches(other, mention):
             return _of_any_model(other, key, place, at)
-    return _size(mention, place, at, setting, resolve)
+    return read_size(mention, place, at, resolve)
 
 
 def _conforms(mention: Mention, setting: Setting) -> bool:
@@ -102,7 +101,7 @@ def _coefficient(mention: Mention, place: tuple[Expr, ...], at: Frame, setting: 
 
 
 def _is_an_iterate(mention: Mention, at: Frame) -> bool:
-    """Whether `\\theta_t` is the whole vector at a step of a search, as it is where the text also has `\\theta_{t+1}`."""
+    """Whether `\\theta_t` is the whole vector at a step of a search: the text also has `\\theta_{t+1}`."""
     letter = mention.spelt_slots[0][0]
     uses = at.reading.survey.uses[mention.key].around(at.reading.scope.place, 12)
     return any(use.spelt_slots in ((f"{letter}+1",), (f"{letter}-1",)) for use, _ in uses)
@@ -194,7 +193,10 @@ def _line_of_design(mention: Mention, number: Expr, at: Frame, setting: Setting)
         options = ["a column of the design", *options]
     elif isinstance(slot, Name) and slot.base not in ("i", "t", "n", *setting.model.response.spelt_slots):
         raise Unknown(f"the text does not say what part of the design {spelling(mention.node)} is")
-    shown = reading.scope.orientations[mention.key].around(reading.scope.place, 1, reading.scope.place)
+    place = reading.scope.place
+    shown = (
+        [COLUMN] if setting.has_cases_in_columns else reading.scope.orientations[mention.key].around(place, 1, place)
+    )
     hedges = {option: Standing.HEDGE for option in options[-2:] if shown and option != shown[0] and not options[2:]}
     options.sort(key=lambda option: option in hedges)
     choice = reading.choose(f"{mention.key.latex}_{{{'j' if len(options) > 2 else 'i'}}}", options, hedges)
@@ -277,7 +279,7 @@ def _of_any_model(model: Model, key: Key, place: tuple[Expr, ...], at: Frame) ->
     indices = dict(zip(letters, place, strict=False))
     inside = replace(at.inside(model), indices=indices, observation=None if letters or not place else place[0])
     true = replace(inside, values={})
-    spread = setting.spread_of(model)
+    spread = spread_of(model, at.reading)
     variance: Expr = SIGMA**2
     if spread and spread.variance:
         variance = replace(true, indices=dict(zip(spread.variable.spelt_slots, place, strict=False))).read(
@@ -291,61 +293,3 @@ def _of_any_model(model: Model, key: Key, place: tuple[Expr, ...], at: Frame) ->
     noise = root(variance) * Symbol(f"z#{name}", Domain.NORMAL, place, shape)
     response = Random(Symbol(name, indices=place, shape=shape), add(*spread_over([mean, noise])))
     return response if key == model.response.key else add(*spread_over([response, -inside.read(model.mean)]))
-
-
-def _size(mention: Mention, place: tuple[Expr, ...], at: Frame, setting: Setting, resolve: Resolver) -> Expr | None:
-    key, reading, survey = mention.key, at.reading, at.reading.survey
-    letter, is_counted = key.base, key.base in survey.sizes
-    if mention.name.bold or (key.label and key.label != "^'") or (key in survey.transposed and not is_counted):
-        return None
-    is_sample_size = isinstance(setting.size_node, Name) and setting.size_node.base == letter
-    if (is_sample_size or letter in LETTERS["samples"][:2] or (letter == "T" and is_counted)) and not key.label:
-        own = Symbol(letter, Domain.SAMPLE_SIZE, place)
-        if place:
-            if all(isinstance(each, Num) for each in place) and len(setting.model.response.slots) < 2:
-                reading.doubt(f"the text does not say what {spelling(mention.node)} counts", keeps_shapes=True)
-            return own
-        options: dict[str, Expr] = {"a sample size": own}
-        if total := group_total(mention, at, resolve):
-            options = {"the sum of the group sizes": total} | options
-        elif not is_sample_size and IN_MODEL not in at.expanding and setting.n is not own and letter != "T":
-            options["the sample size"] = setting.n
-        return reading.pick(letter, options)
-    if spelling(mention.node) in survey.part_sizes:
-        return Symbol(plain(spelling(mention.node)), Domain.COUNT)
-    parts = [at.read(name) for name in survey.part_sizes.values() if name.base == letter and not place]
-    if parts[1:] and survey.has_blocks(reading.chain):
-        return total_size(parts)
-    if place or not (is_counted or (letter in LETTERS["counts"] and _is_degrees(mention, setting))):
-        return None
-    if letter in setting.count_letters and not key.label:
-        if setting.any_rank and IN_MODEL not in at.expanding and not setting.declared_shape:
-            reading.doubt(f"{letter} may be the design's rank", keeps_shapes=True)
-        return setting.count(letter)
-    own = Symbol(key.latex, Domain.COUNT)
-    if setting.model.form is Form.OTHER or letter not in LETTERS["counts"] or IN_MODEL in at.expanding:
-        return own
-    if own in setting.columns.symbols:
-        return own
-    counts = {"the number of coefficients": setting.columns, "the number of regressors": setting.columns - 1}
-    if setting.any_rank and letter == "r":
-        counts = {"the rank of the design": apply(Op.RANK, setting.design)}
-    elif letter not in LETTERS["counts"][:3] or setting.declared_shape:
-        reading.is_count_open, settle = True, f"{key.latex} is the number of coefficients"
-        reading.doubt(
-            f"the text does not say what {key.latex} counts",
-            settle,
-            keeps_shapes=True,
-        )
-    options = {"any count": own} | counts if is_counted else counts
-    has_own_use = is_counted and letter not in LETTERS["counts"][:3] and (setting.declared_shape or letter == "q")
-    hedges = dict.fromkeys(counts if has_own_use and not setting.any_rank else (), Standing.HEDGE)
-    return options[reading.choose(key.latex, list(options), hedges, about=key)]
-
-
-def _is_degrees(mention: Mention, setting: Setting) -> bool:
-    """Whether a letter such as `k` counts coefficients: the text subtracts it from the sample size."""
-    is_beside_one = mention.key.base in "pk" and any(
-        each.key.base in setting.count_letters for each in setting.mentions
-    )
-    return is_beside_one or mention.key.base in (*setting.survey.subtracted, *setting.count_letters)

@@ -14,7 +14,8 @@ from crosscheck.latex.syntax import Group, Listing, Node, Product, Scripted, lis
 from crosscheck.notation import glossary
 from crosscheck.notation.mentions import Key, Mention
 from crosscheck.notation.models import Model
-from crosscheck.notation.survey import Survey, Timeline
+from crosscheck.notation.survey import Survey
+from crosscheck.notation.timeline import Timeline
 from crosscheck.read.document import Document, Formula
 from crosscheck.source import Span
 from derivations.tree import Expr

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import cached_property
 
 from crosscheck.latex.syntax import Name, Node, Number, names, spelling
+from crosscheck.notation.candidates import choose_model, is_elsewhere
+from crosscheck.notation.errors import spread_of
 from crosscheck.notation.fit import MatrixFit, Sequence_, SumsFit
 from crosscheck.notation.forms import (
     column_of,
@@ -21,19 +22,17 @@ from crosscheck.notation.forms import (
 )
 from crosscheck.notation.glossary import LETTERS
 from crosscheck.notation.mentions import Key, Mention
-from crosscheck.notation.models import Form, Model, usual_model
-from crosscheck.notation.reading import Frame, Reading, Standing, Unknown
-from crosscheck.notation.scope import Spread
+from crosscheck.notation.models import Form, Model
+from crosscheck.notation.reading import Frame, Reading, Unknown
+from derivations.memo import cached_property
 from derivations.names import plain
 from derivations.shapes import is_scalar, shape_of, total_size
 from derivations.tree import ONE, ZERO, Blocks, Build, Domain, Expr, Pow, Random, Symbol, add, index, lift, mul
 
-IN_MODEL = THE_MODEL = "the model"  # marks a frame that reads the model's own statement, and the choice of a model
+IN_MODEL = "the model"  # marks a frame that is reading the model's own statement
 ONE_OBSERVATION, VECTORS, RANDOM_VARIABLES = "one observation", "vectors", "random variables"
 SAMPLES = {"a sample, with divisor n − 1": 1, "a sample, with divisor n": 0}
 CENTRING = "sums of squares"
-_OF_REGRESSION = ("X", "M", "P", "H", "\\beta", "b")
-_SAME_PARAGRAPH = 160  # characters
 SIGMA = Symbol("\\sigma", Domain.POSITIVE)
 
 
@@ -47,78 +46,13 @@ class Setting:
         self.reading, self.scope, self.survey = reading, reading.scope, reading.survey
         self.at = Frame(reading, expanding=(IN_MODEL,))
         self.mentions = self.scope.mentions_in(reading.chain)
-        self.model = self._choose_model()
-
-    def _choose_model(self) -> Model:
-        stated = self.scope.recent_models()
-        if partitioned := self._partitioned(stated):
-            return partitioned
-        stated = [model for model in stated if model.form is not Form.BLOCKS]
-        bases = {mention.key.base for mention in self.mentions}
-        owners = [model for model in stated if bases & {key.base for key in model.coefficient_keys}]
-        owners = owners or [model for model in stated if model.response.key.base in bases] or stated
-        matrices = self.survey.has_matrices(self.reading.chain)
-        current = owners[0] if owners else usual_model(Form.MATRIX if matrices else Form.WRITTEN)
-        design = any(mention.key == Key("X") and not mention.slots for mention in self.mentions)
-        design = design and matrices and Key("X") not in self.scope.definitions
-        options = [current]
-        if not current.is_general and design:
-            general = next((model for model in stated if model.is_general), usual_model(Form.MATRIX))
-            options = [general, current] if current.form is Form.WRITTEN else [general]
-        elif current.is_general and any(map(_belongs_to_a_line, self.mentions)):
-            options.append(next((model for model in stated if len(model.terms) == 2), usual_model(Form.WRITTEN)))
-            options = options if matrices else options[::-1] if current.form is Form.MATRIX else options
-        is_elsewhere = self._is_elsewhere(current)
-        is_one_of_several = is_elsewhere and current.form is Form.WRITTEN
-        earlier = (model for model in owners[1:] if model not in options)
-        rivals = [
-            each
-            for each in earlier
-            if self.scope.stands_beside(each) or (is_one_of_several and each.form is Form.WRITTEN)
-        ]
-        if current.form is Form.WRITTEN and "\\beta" in bases:
-            if any(each.key.base == "\\beta" and each.spelt_slots == ("j",) for each in self.mentions):
-                options.append(usual_model(Form.MATRIX))
-            elif is_elsewhere and not self.scope.models and len(current.terms) > 2:
-                options.insert(0, usual_model(Form.WRITTEN))
-        by_name = {model.spelling: model for model in (*options, *rivals)[::-1]}
-        hedges = {model.spelling: Standing.HEDGE for model in rivals if by_name[model.spelling] is model}
-        if len(by_name) == 1:
-            return options[0]
-        return by_name[self.reading.choose(f"{THE_MODEL}#{self.reading.chain.span.start}", list(by_name)[::-1], hedges)]
-
-    def _is_elsewhere(self, model: Model) -> bool:
-        """Whether the model is stated in a section that has closed, or that is yet to come."""
-        place = model.mean.span.start
-        is_ahead = self.scope.section(place) > self.scope.section(self.scope.place)
-        return model.stated and (is_ahead or not self.scope.encloses(place))
-
-    def _partitioned(self, stated: list[Model]) -> Model | None:
-        """A model in blocks is for the claims that name a block, or that follow it with no other model since."""
-        keys = {Key(mention.key.base, label=mention.key.label) for mention in self.mentions}
-        has_blocks = any(mention.is_block and mention.key.base in _OF_REGRESSION for mention in self.mentions)
-        for model in (model for model in stated if model.form is Form.BLOCKS):
-            own = {*model.data, *model.coefficient_keys} - {Key("X"), Key("\\beta")}
-            is_numbered = all(key.label for key in model.data)
-            is_latest = (
-                model is stated[0]
-                and self.scope.encloses(self.scope.model_place)
-                and not any(mention.slots for mention in self.mentions)
-            )
-            if is_latest or keys & own or (has_blocks and is_numbered):
-                return model
-        is_usual = (
-            has_blocks
-            and self.scope.is_about_regression
-            and all(len(key.label) < 2 or "X" in key.label for key in keys)
-        )
-        return usual_model(Form.BLOCKS) if is_usual and Key("X", label="1") in self.survey.transposed else None
+        self.model = choose_model(reading)
 
     def used(self) -> Model:
         """The model, once the claim is seen to depend on it."""
         if not self.model.stated:
             self.reading.doubt("the text states no model", f"assume {self.model.spelling}")
-        elif not self.scope.models and self._is_elsewhere(self.model):
+        elif not self.scope.models and is_elsewhere(self.model, self.scope):
             self.reading.doubt("the text states its model only in a later section", keeps_shapes=True)
         self.reading.model = self.model
         return self.model
@@ -148,18 +82,21 @@ class Setting:
     @cached_property
     def view(self) -> str:
         """How data that are written with no index are read."""
-        matrices = self.survey.has_matrices(self.reading.chain)
-        loose = [mention for mention in self.mentions if not mention.slots and not mention.key.accents]
-        views = [VECTORS] if matrices or self.model.form in (Form.MATRIX, Form.BLOCKS) else [ONE_OBSERVATION, VECTORS]
-        if any(self.regressor_named(mention.key) and self.survey.averaged[mention.key] for mention in loose):
-            views = [*views, RANDOM_VARIABLES] if matrices else [RANDOM_VARIABLES, *views, *SAMPLES]
-            if not matrices and any(
-                self.survey.varies(each, self.reading.chain) for each in loose if self.regressor_named(each.key)
-            ):
-                views = [RANDOM_VARIABLES, *SAMPLES]
-        elif self.has_random_regressors:
-            views = [RANDOM_VARIABLES]
-        return self.reading.choose(f"data with no index#{self.reading.chain.span.start}", views)
+        return self.reading.choose(f"data with no index#{self.reading.chain.span.start}", self._views())
+
+    def _views(self) -> list[str]:
+        chain, in_matrices = self.reading.chain, self.survey.has_matrices(self.reading.chain)
+        is_whole = in_matrices or self.model.form in (Form.MATRIX, Form.BLOCKS)
+        fixed = [VECTORS] if is_whole else [ONE_OBSERVATION, VECTORS]
+        bare = (each for each in self.mentions if not each.slots and not each.key.accents)
+        regressors = [each for each in bare if self.regressor_named(each.key)]
+        if not any(self.survey.averaged[each.key] for each in regressors):
+            return [RANDOM_VARIABLES] if self.has_random_regressors else fixed
+        if in_matrices:
+            return [*fixed, RANDOM_VARIABLES]
+        # The variance of something fixed is zero, which would make any claim about it hold.
+        varies = any(self.survey.varies(each, chain) for each in regressors)
+        return [RANDOM_VARIABLES, *([] if varies else fixed), *SAMPLES]
 
     @cached_property
     def has_random_regressors(self) -> bool:
@@ -330,7 +267,7 @@ class Setting:
     @cached_property
     def variance(self) -> Expr:
         """Of the errors: a scalar where they share one and are independent, otherwise a matrix."""
-        spread = self.spread_of(self.model)
+        spread = spread_of(self.model, self.reading)
         if spread is None or spread.variance is None or spelling(spread.variance) == SIGMA.name:
             return SIGMA**2
         variance, letters = spread.variance, spread.variable.spelt_slots
@@ -343,54 +280,6 @@ class Setting:
             return diagonal_of(lambda i: entry(whole, i), self.n)
         scale, rest = split_scale(entry(whole, ONE) if whole else self.at.read(variance))
         return scale * rest
-
-    def check_errors(self) -> None:
-        """Where the text denies what we take of errors by default, nothing that rests on the default is asserted."""
-        scope, span = self.scope, self.reading.chain.formula.span
-        start = max(span.start - _SAME_PARAGRAPH, scope.section_bounds(span.start)[0])
-        spread = self.spread_of(self.model)
-        if self._has_variance_in_words(spread):
-            self.reading.doubt("the errors' variance is given in words", keeps_shapes=True)
-        is_denied = scope.said("dependent", start, span.end) and self._is_plain(spread)
-        if is_denied or (
-            scope.irregular is not None and scope.irregular < scope.place and scope.encloses(scope.irregular)
-        ):
-            usual = "independent and normal, with mean zero"
-            self.reading.choose("the errors#0", [usual], {usual: Standing.HEDGE})
-
-    def _has_variance_in_words(self, spread: Spread | None) -> bool:
-        """As in "with errors whose standard deviation is $\\sigma x_i$", just after the model."""
-        scope, start = self.scope, self.scope.model_place
-        if not scope.models or (spread is not None and spread.place >= start):
-            return False
-        end = min(start + 2 * _SAME_PARAGRAPH, scope.place)
-        lone = (chain for chain in scope.chains_between(start, end) if not chain.links)
-        return any(
-            spelling(chain.sides[0]) not in ("\\sigma", "\\sigma^{2}")
-            and scope.said("spread", chain.span.start - 30, chain.span.start)
-            for chain in lone
-        )
-
-    def _is_plain(self, spread: Spread | None) -> bool:
-        """Whether it gives all errors one variance and no correlation."""
-        mentions = self.survey.mentions(spread.variance) if spread and spread.variance else ()
-        return all(not each.slots and (each.key.base == "I" or not each.key.is_capital) for each in mentions)
-
-    def spread_of(self, model: Model) -> Spread | None:
-        """The latest statement of the errors' variance; outside its section an earlier one may be meant."""
-        pattern = [slot if slot.isdigit() else "" for slot in model.response.spelt_slots]
-        spreads = [
-            spread
-            for spread in self.scope.spreads_of(model.response.key, model.error)
-            if spread.variance and (not any(pattern) or spread.variable.spelt_slots == model.response.spelt_slots)
-        ]
-        if not spreads:
-            return None
-        latest = spreads[0]
-        if self._is_plain(latest) or self.scope.section(latest.place) == self.scope.section(self.scope.place):
-            return latest
-        options = {spelling(latest.variance): latest, "σ², and they are independent": None}
-        return self.reading.pick(f"the errors' variance, since {latest.place}", options)
 
     @cached_property
     def response(self) -> Expr:
@@ -444,16 +333,6 @@ def _diagonal(metric: Expr) -> Sequence_:
     if isinstance(metric, Pow) and isinstance(metric.base, Build):
         return lambda i: 1 / _diagonal(metric.base)(i)
     raise Unknown("a fit with correlated errors is only followed in matrices")
-
-
-def _belongs_to_a_line(mention: Mention) -> bool:
-    key = mention.key
-    is_mean = key.base in "xX" and key.accents == ("bar",) and not mention.slots and not mention.name.bold
-    return (
-        is_mean
-        or key.label.lower() in ("xx", "xy")
-        or (key == Key("x") and len(mention.slots) == 1 and not mention.name.bold)
-    )
 
 
 def _is_on_its_side(shape: tuple[Node, Node]) -> bool:

@@ -63,7 +63,7 @@ def look_ahead(scope: Scope, chains: Sequence[Chain]) -> None:
 
 
 def _note_orientation(chain: Chain, scope: Scope) -> None:
-    """`x_i' \\beta` in a model, and "rows $x_i'$" in words, show that `x_i` is a column; `x_i \\beta`, that it is a row."""
+    """`x_i' \\beta` in a model, or "rows $x_i'$", shows that `x_i` is a column; `x_i \\beta`, that it is a row."""
     survey, start = scope.survey, chain.span.start
     stated = (model_in(chain, k, scope) for k in range(len(chain.links)) if survey.has_matrices(chain))
     model = next((each for each in stated if each and each.form is Form.MATRIX), None)

@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from crosscheck.latex.syntax import BigOperator, Name, Node, Product, Related, factors, listed, nodes, spelling
+from crosscheck.notation.ranges import operator_range
 from crosscheck.notation.reading import Frame, Unknown
 from crosscheck.notation.setting import setting_of
-from crosscheck.notation.survey import operator_range
 from derivations.tree import ONE, ZERO, Expr, Op, Reduce, apply
 
 

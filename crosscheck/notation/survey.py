@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-import math
-from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
-from typing import Generic, TypeVar
 
 from crosscheck.latex.chains import Chain
 from crosscheck.latex.syntax import (
@@ -21,7 +18,6 @@ from crosscheck.latex.syntax import (
     Node,
     Number,
     Product,
-    Related,
     Scripted,
     Signed,
     Terms,
@@ -31,62 +27,14 @@ from crosscheck.latex.syntax import (
     names,
     nodes,
     spelling,
-    unbracketed,
 )
 from crosscheck.notation.blocks import blocks_in
 from crosscheck.notation.glossary import FUNCTIONS, LETTERS, roles_of
 from crosscheck.notation.mentions import Habits, Key, Mention, is_transpose_mark, mention_of, written_shape
+from crosscheck.notation.ranges import Range, operator_range, stated_range
+from crosscheck.notation.timeline import Timeline
 
-T = TypeVar("T")
 _USUAL_INDICES = ("i", "j", "k", "l", "t", "\\ell")
-
-
-@dataclass(frozen=True)
-class Range:
-    letter: str
-    lower: Node
-    upper: Node
-
-
-class Timeline(Generic[T]):
-    """Values by their place in the text."""
-
-    def __init__(self) -> None:
-        self._places: list[int] = []
-        self.values: list[T] = []
-
-    def add(self, place: int, value: T) -> None:
-        cut = bisect_right(self._places, place)
-        self._places.insert(cut, place)
-        self.values.insert(cut, value)
-
-    def around(self, place: int, most: int = 40, end: float = math.inf) -> list[T]:
-        """The latest up to `place` first, going back; then those that follow, up to `end`."""
-        cut = bisect_right(self._places, place)
-        return (
-            self.values[max(cut - most, 0) : cut][::-1]
-            + self.values[cut : min(cut + most, bisect_right(self._places, end))]
-        )
-
-    def after(self, place: int, most: int) -> list[T]:
-        cut = bisect_right(self._places, place)
-        return self.values[cut : cut + most]
-
-
-def operator_range(operator: BigOperator) -> Range | None:
-    lower = operator.lower
-    if isinstance(lower, Related) and lower.joints == ("=",) and isinstance(lower.items[0], Name) and operator.upper:
-        return Range(lower.items[0].base, lower.items[1], operator.upper)
-    return None
-
-
-def stated_range(chain: Chain) -> Range | None:
-    """`i = 1, \\dots, n`, or `i \\in \\{1, \\dots, n\\}`."""
-    if len(chain.links) == 1 and isinstance(letter := chain.sides[0], Name) and not letter.sub:
-        values = listed(unbracketed(chain.sides[1]))
-        if len(values) > 2 and isinstance(values[0], Number) and is_mark(values[-2], "..."):
-            return Range(letter.base, values[0], values[-1])
-    return None
 
 
 class Survey:
@@ -104,7 +52,7 @@ class Survey:
         self.indices = {*_USUAL_INDICES, *self.ranges}
         every = [node for chain in chains for side in chain.sides for node in nodes(side)]
         self._letters = Counter(node.base for node in every if isinstance(node, Name))
-        raised = Counter(spelling(node.script) for node in every if _is_raised_on_a_parameter(node))
+        raised = Counter(spelling(node.children[1]) for node in every if _is_raised_on_a_parameter(node))
         tags = {letter for letter, count in raised.items() if self._letters[letter] == count and letter not in "Ttnk"}
         self._habits = Habits({*self.indices, *self.sizes, "n", "N", "p"}, self._blocks, tags)
         paired = {m.key.base for node in every if (m := self.mention(node)) and len(m.slots) > 1}
@@ -180,9 +128,9 @@ class Survey:
         return [found[-1] for found in earlier if found]
 
     def range_of(self, letter: str, place: int) -> Range | None:
-        """The nearest that is whole: a sum from 2, as of differences, shows where the index ends and not where it starts."""
+        """The nearest that is whole. A sum from 2, as of differences, shows only where the index ends."""
         near = self.ranges[letter].around(place, 4) if letter in self.ranges else []
-        whole = (found for found in near if spelling(found.lower) in ("0", "1"))
+        whole = (found for found in near if found.is_stated or spelling(found.lower) in ("0", "1"))
         return next(whole, None) or (
             replace(near[0], lower=Number(near[0].lower.span, "1", Fraction(1))) if near else None
         )
@@ -211,8 +159,7 @@ class Survey:
         ranges = [stated_range(chain), *(operator_range(node) for node in inside if isinstance(node, BigOperator))]
         for found in filter(None, ranges):
             # `i = 1, ..., n` follows what it is about.
-            is_stated = found is ranges[0]
-            self.ranges[found.letter].add(self._last_start if is_stated else found.lower.span.start, found)
+            self.ranges[found.letter].add(self._last_start if found.is_stated else found.lower.span.start, found)
             self.sizes.update(name.base for name in names(found.upper) if name.base not in self.ranges)
         self._last_start = self._last_start if ranges[0] else chain.span.start
         marks = [node.script for node in inside if isinstance(node, Scripted) and is_transpose_mark(node.script)]

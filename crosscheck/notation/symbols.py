@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from crosscheck.latex.derivatives import has_derivative
-from crosscheck.latex.syntax import Name, Node, Scripted, is_mark, names, nodes, spelling
+from crosscheck.latex.syntax import Name, Node, is_mark, spelling
 from crosscheck.notation.analogies import by_analogy
 from crosscheck.notation.conventions import conventional, is_loose
-from crosscheck.notation.forms import column_of, entry, is_vector
+from crosscheck.notation.defined import announced_later, defined_option, expand, indexed, is_free_index, usable
 from crosscheck.notation.free import free_symbol
 from crosscheck.notation.glossary import LETTERS
 from crosscheck.notation.means import Place, dotted
@@ -24,21 +24,17 @@ from crosscheck.notation.reading import (
     Frame,
     Options,
     Standing,
-    Unknown,
 )
-from crosscheck.notation.roles import coefficient_position, in_model
-from crosscheck.notation.scope import Definition, Head, Scope
+from crosscheck.notation.roles import in_model
+from crosscheck.notation.scope import Head
 from crosscheck.notation.setting import SIGMA, setting_of
 from crosscheck.notation.variables import jointly_normal
-from derivations.shapes import ShapeError, is_scalar
-from derivations.tree import HALF, Expr, Pow, Symbol
+from derivations.shapes import is_scalar
+from derivations.tree import Expr, Symbol
 
-IN_A_DEFINITION = "in a definition"  # the note on a mismatch that is not in the claim itself
 DEFINED = "each defined symbol#0"
 _ANYTHING = "a free symbol"
 AFRESH = {DEFINED: _ANYTHING}  # the request to set definitions aside
-_NEXT_LINE = 150
-_LOOKAHEAD = 1500  # characters within which "where ..." may define a symbol after its use
 
 
 def read_symbol(mention: Mention, at: Frame) -> Expr:
@@ -65,7 +61,7 @@ def resolve(mention: Mention, place: tuple[Expr, ...], at: Frame) -> Expr:
     """The value of a symbol at given indices."""
     key = mention.key
     if (whole := at.values.get((key, ()))) and not (place and is_scalar(whole)):
-        return _part(whole, key, place, at) if place else whole
+        return indexed(whole, key, place, at) if place else whole
     if whole and (alias := dict(at.aliases).get(key)):
         return resolve(replace(mention, key=alias), place, at.unbound)
     if at.observation and not place and _is_observed(key, at):
@@ -121,25 +117,6 @@ def _place(mention: Mention, at: Frame) -> Place:
     return tuple(map(value, mention.slots))
 
 
-def is_free_index(node: Node, at: Frame) -> bool:
-    """A letter such as `k` is an index only where the text does not count with it."""
-    survey = at.reading.survey
-    return (
-        isinstance(node, Name)
-        and survey.is_index(node)
-        and (node.base in survey.ranges or node.base not in survey.sizes)
-    )
-
-
-def _part(whole: Expr, key: Key, place: tuple[Expr, ...], at: Frame) -> Expr:
-    setting = setting_of(at.reading)
-    if key._replace(accents=()) in setting.model.coefficient_keys and len(place) == 1:
-        return entry(whole, coefficient_position(setting, place[0]))
-    if len(place) != (1 if is_vector(whole) else 2):
-        raise Unknown(f"it is not clear which part of {key.latex} its index picks")
-    return entry(whole, *place)
-
-
 def has_meaning(head: Head, at: Frame) -> bool:
     """Whether the text, the model or convention has given the symbol a meaning already."""
     mention, scope = head.mention, at.reading.scope
@@ -193,12 +170,6 @@ def topic_of(mention: Mention) -> str:
     return mention.key.latex + (f"_{{{','.join(digits)}}}" if digits else "")
 
 
-def defined_option(definition: Definition, scope: Scope) -> str:
-    if definition.fixed:
-        return "as the settings define it"
-    return f"as defined on line {scope.line(definition.place)}#{definition.place}"
-
-
 def _choose(mention: Mention, place: Place, at: Frame) -> Expr | None:
     """By the text's definitions and by convention, where either gives the symbol a meaning."""
     reading, scope, key = at.reading, at.reading.scope, mention.key
@@ -216,12 +187,9 @@ def _choose(mention: Mention, place: Place, at: Frame) -> Expr | None:
     if may_be_free and reading.choose(DEFINED, ["as defined", _ANYTHING]) == _ANYTHING:
         return None
 
-    def reader(definition: Definition) -> Callable[[], Expr]:
-        return lambda: expand(definition, mention, place, at)
-
-    defined: Options = {defined_option(definition, scope): reader(definition) for definition in definitions}
-    standings = {defined_option(each, scope): Standing.INHERITED for each in definitions if each.faulty}
     sound = next((definition for definition in definitions if not definition.faulty), None)
+    defined: Options = {defined_option(each, scope): partial(expand, each, mention, place, at) for each in definitions}
+    standings = {defined_option(each, scope): Standing.INHERITED for each in definitions if each.faulty}
     is_current = sound is not None and (sound.fixed or sound.place >= scope.model_place)
     options = defined | usual if is_current else usual | defined
     if sound and is_current and sound.announced and (sound.fixed or key != reading.unlocked):
@@ -229,28 +197,19 @@ def _choose(mention: Mention, place: Place, at: Frame) -> Expr | None:
         options = {latest: defined[latest]} if sound.fixed else options
         standings = {name: Standing.HEDGE for name in options if name != latest} | standings
     topic = topic_of(mention)
-    is_far = sound and not sound.fixed and not scope.encloses(sound.place)
+    is_far = sound is not None and not sound.fixed and not scope.encloses(sound.place)
     if is_far and len(definitions) + bool(usual) > 1 and topic not in scope.locked:
         reading.doubt(f"{key.latex} is defined in another section, and in more than one way", keeps_shapes=True)
-    assumed = (each.key for premise in scope.premises[-4:] for each in reading.survey.mentions(premise.sides[0]))
-    if (
-        (is_far or not definitions or key in assumed)
-        and is_loose(key, at)
-        and not (usual and any(map(str.isdigit, mention.spelt_slots)) and key.base in "rs")
-    ):
-        options = options | {
+    if _may_be_anything(mention, bool(usual), is_far or not definitions, at):
+        anything: Options = {
             ANY_VALUE: lambda: in_model(mention, known, at, resolve) or free_symbol(mention, known, at, resolve)
         }
+        options |= anything
         if key.base in "abc" and not definitions:
             is_varied = has_derivative(reading.chain) and reading.asked.get(SOLVING) != Standing.ALLOWED.value
-            options = {ANY_VALUE: options[ANY_VALUE]} | ({} if is_varied else options)
-            is_fitted = any(each.key.accents or each.key.base == "e" for each in setting_of(reading).mentions)
-            if not (is_fitted or key == reading.unlocked or topic in scope.preferred or scope.models):
-                standings[ESTIMATE] = Standing.HEDGE
-        # A claim about this symbol alone, such as `P'P = I`, may be saying what kind of thing it is.
-        is_alone = all(each.key.base in (key.base, "I") for each in setting_of(reading).mentions)
-        is_settled = topic in scope.locked or (topic in scope.settled and not is_alone)
-        if not is_settled and (is_far or not definitions):
+            options = anything | ({} if is_varied else options)
+            standings |= {} if _may_be_fitted(mention, at) else {ESTIMATE: Standing.HEDGE}
+        if (is_far or not definitions) and not _is_settled(mention, at):
             reading.doubt(f"the text does not define {key.latex}", f"let {key.latex} = ...", keeps_shapes=True)
     value = options[reading.choose(topic, list(options), standings, about=key)]()
     if not place and not at.values:
@@ -258,120 +217,26 @@ def _choose(mention: Mention, place: Place, at: Frame) -> Expr | None:
     return value
 
 
-def usable(mention: Mention, at: Frame, calls: bool) -> list[Definition]:
-    """The definitions that fit a mention, the latest first. One that is being read cannot use itself."""
-    definitions = at.reading.scope.definitions.get(mention.key, [])[-12:]
-    fitting = [each for each in reversed(definitions) if each not in at.expanding and _fits(each, mention, at, calls)]
-    fitting = [each for each in fitting if not each.is_instance or at.reading.scope.encloses(each.place)]
-    fitting.sort(key=lambda definition: not definition.fixed)
-    exact = [each for each in fitting if each.head.mention.spelt_slots == mention.spelt_slots]
-    return (exact if exact and any(map(str.isdigit, mention.spelt_slots)) else fitting)[:3]
-
-
-def announced_later(mention: Mention, at: Frame, calls: bool) -> list[Definition]:
-    scope = at.reading.scope
-    if mention.key not in scope.upcoming or mention.key == at.reading.unlocked:
-        return []
-    if setting_of(at.reading).owns(mention.key) or mention.key in scope.spreads:
-        return []
-    if any((mention.key, count) in scope.parameters for count in range(4)):
-        return []
-    is_declared = mention.key in scope.seen and scope.facts_of(mention.key).shape is not None
-    end = min(scope.section_bounds(scope.place)[1], at.reading.chain.span.end + _LOOKAHEAD)
-    later = scope.upcoming[mention.key].after(at.reading.chain.span.end - 1, 3)
-    is_particular = mention.name.sub is not None or (len(mention.key.base) > 2 and not mention.key.is_greek)
-    found = [
-        each
-        for each in later
-        if (each.announced or is_particular or each.place < at.reading.chain.span.end + _NEXT_LINE)
-        and each.place < end
-        and each not in at.expanding
-        and not (is_declared and len(list(names(each.body))) < 2)  # a special case that is yet to come
-    ]
-    return [each for each in found if _fits(each, mention, at, calls)][:1]
-
-
-def _fits(definition: Definition, mention: Mention, at: Frame, calls: bool) -> bool:
-    own, asked = definition.head.mention, mention.spelt_slots
-    if definition.head.arguments is None if calls else definition.head.arguments and own.key.base in "pPfN":
-        return False
-    if definition.head.squared and own.key.is_capital and _is_transposed_here(own.key, at):
-        return False
-    if not own.slots:
-        is_entry = own.name.bold and (len(asked) == 1 or own.key.is_capital)
-        return not asked or is_entry or _has_entries(definition, len(asked), at)
-    if not asked:
-        return len(own.slots) == 1 and is_free_index(own.slots[0], at) and _is_whole_of(own, mention, at)
-    if len(own.slots) != len(asked):
-        return False
-    taken: dict[str, str] = {}
-    for slot, given in zip(own.slots, asked, strict=True):
-        runs = is_free_index(slot, at) and given != "."
-        if (taken.setdefault(spelling(slot), given) if runs else spelling(slot)) != given:
-            return False
-    return True
-
-
-def _is_transposed_here(key: Key, at: Frame) -> bool:
-    """The `R` of `R\\beta = r` is not that of `R^2`."""
-    survey = at.reading.survey
-    if key not in survey.transposed and key not in survey.multiplied:
-        return False
-    inside = (node for side in at.reading.chain.sides for node in nodes(side))
-    squares = {node.base for node in inside if isinstance(node, Scripted) and spelling(node.script) == "2"}
-    return at.in_matrices and not any(
-        each.node in squares for each in setting_of(at.reading).mentions if each.key == key
+def _may_be_anything(mention: Mention, has_convention: bool, is_undefined_here: bool, at: Frame) -> bool:
+    """Whether a letter of many uses is not defined in this section, or has since been given a condition."""
+    key, reading = mention.key, at.reading
+    is_of_a_group = has_convention and key.base in "rs" and any(map(str.isdigit, mention.spelt_slots))
+    assumed = (
+        each.key for premise in reading.scope.premises[-4:] for each in reading.survey.mentions(premise.sides[0])
     )
+    return (is_undefined_here or key in assumed) and is_loose(key, at) and not is_of_a_group
 
 
-def _has_entries(definition: Definition, indices: int, at: Frame) -> bool:
-    """Whether a symbol that is defined with no index may be a vector, or a sequence, of which `e_i` is an entry."""
-    if definition.head.squared:
-        return False
-    try:
-        value = replace(at.unbound.inside(definition), observation=None).read(definition.body)
-    except (Unknown, ShapeError):
-        return False
-    if indices > 1:
-        return indices == 2 and not is_scalar(value) and not is_vector(value)
-    return not is_scalar(value) or any(symbol.name.endswith("#free") for symbol in value.symbols)
+def _may_be_fitted(mention: Mention, at: Frame) -> bool:
+    """Whether anything shows `a` or `b` to be an estimate."""
+    reading = at.reading
+    is_beside_a_fit = any(each.key.accents or each.key.base == "e" for each in setting_of(reading).mentions)
+    was_fitted = topic_of(mention) in reading.scope.preferred or bool(reading.scope.models)
+    return is_beside_a_fit or was_fitted or mention.key == reading.unlocked
 
 
-def _is_whole_of(own: Mention, mention: Mention, at: Frame) -> bool:
-    survey = at.reading.survey
-    return (
-        (mention.name.bold or own.key in survey.transposed)
-        and not own.name.bold
-        and own.key not in survey.transposed_parts
-    )
-
-
-def expand(definition: Definition, mention: Mention, place: Place, at: Frame) -> Expr:
-    reading, own = at.reading, definition.head.mention
-
-    def body(indices: Place) -> Expr:
-        bound = {
-            spelling(slot): value
-            for slot, value in zip(own.slots, indices, strict=False)
-            if value and is_free_index(slot, at)
-        }
-        try:
-            value = replace(at.inside(definition), indices=bound).read(definition.body)
-        except ShapeError as error:
-            error.add_note(IN_A_DEFINITION)
-            raise
-        if not own.slots and indices and is_scalar(value):
-            value = replace(at.inside(definition), observation=indices[0]).read(definition.body)
-        return Pow(value, HALF) if definition.head.squared else value
-
-    def make() -> Expr:
-        if own.slots and not place:
-            return column_of(lambda i: body((i,)), setting_of(reading).n, *at.bound)
-        value = body(place)
-        return (
-            value
-            if own.slots or not place or is_scalar(value)
-            else _part(value, own.key, tuple(filter(None, place)), at)
-        )
-
-    return make() if at.values else reading.remember((definition, place), make)
+def _is_settled(mention: Mention, at: Frame) -> bool:
+    """A claim about this symbol alone, such as `P'P = I`, may be saying what kind of thing it is."""
+    scope, topic = at.reading.scope, topic_of(mention)
+    is_alone = all(each.key.base in (mention.key.base, "I") for each in setting_of(at.reading).mentions)
+    return topic in scope.locked or (topic in scope.settled and not is_alone)

@@ -1,4 +1,4 @@
-"""Slips that leave a symbol which the text has nowhere else: a stray letter, or one with too few or too many indices."""
+"""Slips that leave a symbol which the text has nowhere else: a stray letter, or one that has lost an index."""
 
 from __future__ import annotations
 

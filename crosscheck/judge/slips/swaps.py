@@ -13,6 +13,7 @@ from crosscheck.judge.slips.side import Change, Side, inserted, number_at
 from crosscheck.latex.syntax import (
     Group,
     Name,
+    Node,
     Number,
     Product,
     Quotient,
@@ -116,7 +117,7 @@ def _exchanged_subscripts(side: Side) -> Iterator[Change]:
     for first, second in pairwise(side.on_the_line):
         is_pair = first.base == second.base and first.accents != second.accents
         if is_pair and first.sub and second.sub and spelling(first.sub) != spelling(second.sub):
-            changed = {first: replace(first, sub=second.sub), second: replace(second, sub=first.sub)}
+            changed: dict[Node, Node] = {first: replace(first, sub=second.sub), second: replace(second, sub=first.sub)}
             spans = [
                 Span(side.text.rfind("_", each.span.start, each.span.end), each.span.end) for each in (first, second)
             ]
