@@ -117,7 +117,7 @@ class Case:
         return [*_TELLING, Kind.ORDER, Kind.FACTOR, Kind.BRACKETS, Kind.SIBLING]
 
     def held(self, trial: Trial, span: Span, against: Span | None) -> Claim:
-        """The verdict where some reading holds. A special case is no excuse for a sign or a factor that is wrong in general."""
+        """The verdict where some reading holds. A special case is no excuse for a sign or a factor that is wrong."""
         assert trial.held
         if trial.is_hedged and trial.best.is_plain and trial.best.fails:
             kinds = [Kind.TRANSPOSE] if trial.best.error else [Kind.SIGN, Kind.FACTOR]

@@ -73,11 +73,14 @@ class Relation(Goal):
 
 def _with_open_sizes_named(values: Values, at: Frame) -> Values:
     """A dimension that nothing fixes may be one that the claim counts, as in `\\operatorname{tr}(A^{-1} A) = n`."""
-    present = sorted(frozenset[Symbol]().union(*(value.symbols for value in values)), key=lambda symbol: symbol.name)
+    symbols = frozenset[Symbol]().union(*(value.symbols for value in values))
+    if not any(map(is_unknown_size, symbols)):
+        return values
+    present = sorted(symbols, key=lambda symbol: symbol.name)
     sizes = [symbol for symbol in present if symbol.domain in (Domain.COUNT, Domain.SAMPLE_SIZE) and not symbol.indices]
     unknown = [size for size in sizes if is_unknown_size(size)]
     named = {size.name: size for size in sizes if "#" not in size.name}
-    if not unknown or not named:
+    if not named:
         return values
     is_of_ones = all(map(is_anonymous, unknown)) and setting_of(at.reading).n in named.values()
     hedges = dict.fromkeys(() if is_of_ones or len(at.reading.survey.sizes) < 2 else named, Standing.HEDGE)

@@ -145,9 +145,10 @@ def _has_a_loose_end(attempt: Attempt) -> bool:
     return not attempt.reading.unrelated.isdisjoint({*left ^ right, *(name.lower() for name in left ^ right)})
 
 
-def _is_unsized_identity(node: Expr) -> bool:
+def _has_an_unsized_identity(value: Expr) -> bool:
     """As in `tr(I)`, where nothing makes it conform."""
-    return is_op(node, Op.IDENTITY) and is_anonymous(node.children[0])
+    inside = walk([value]) if any(map(is_anonymous, value.symbols)) else ()
+    return any(is_op(node, Op.IDENTITY) and is_anonymous(node.children[0]) for node in inside)
 
 
 class Bench:
@@ -169,7 +170,7 @@ class Bench:
             for construction in attempt.assumed.values():
                 attempt.values = tuple(map(construction, attempt.values))
             outcome = goal.test(attempt.values, self.sampler)
-            if outcome.status is Status.DIFFER and any(map(_is_unsized_identity, walk(attempt.values))):
+            if outcome.status is Status.DIFFER and any(map(_has_an_unsized_identity, attempt.values)):
                 raise Unknown("the text does not give the size of an identity matrix")
             attempt.outcome = outcome
         except ShapeError as error:

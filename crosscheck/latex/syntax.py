@@ -6,7 +6,7 @@ Juxtaposition stays flat, so `f(x)`, `a/bc` and the reach of a `\\sum` are left 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from itertools import chain
 from typing import Any
@@ -212,7 +212,7 @@ def swapped(root: Node, swaps: Mapping[Node, Node]) -> Node:
     """`root` with some nodes replaced; all else stays the same object."""
     if root in swaps:
         return swaps[root]
-    if not any(root.span.contains(old.span) for old in swaps):
+    if not any(map(root.span.contains, [old.span for old in swaps])):
         return root
 
     def visit(value: Any) -> Any:
@@ -220,8 +220,9 @@ def swapped(root: Node, swaps: Mapping[Node, Node]) -> Node:
             return swapped(value, swaps)
         return tuple(map(visit, value)) if type(value) is tuple else value
 
-    changed = {each.name: visit(getattr(root, each.name)) for each in fields(root)}
-    return root if all(value == getattr(root, name) for name, value in changed.items()) else replace(root, **changed)
+    own = [getattr(root, name) for name in root.__match_args__]
+    changed = [own[0], *map(visit, own[1:])]
+    return root if changed == own else type(root)(*changed)
 
 
 def factors(node: Node) -> tuple[Node, ...]:

@@ -13,7 +13,8 @@ _OF_REGRESSION = ("X", "M", "P", "H", "\\beta", "b")
 
 
 def choose_model(reading: Reading) -> Model:
-    allowed, rivals = _candidates(reading.scope, reading.chain)
+    scope = reading.scope
+    allowed, rivals = scope.while_unchanged(reading.chain, lambda: _candidates(scope, reading.chain))
     by_name = {model.spelling: model for model in (*allowed, *rivals)[::-1]}
     if len(by_name) == 1:
         return allowed[0]

@@ -35,8 +35,8 @@ from derivations.tree import ONE, ZERO, Domain, Expr, Op, Symbol, apply, mul
 
 LAW_OF_DIMENSION = "match the dimensions of the law and the vector,"
 ALPHA = Symbol("\\alpha", Domain.UNIT)
-_FAMILIES: dict[str, Family] = {"t": "t", "T": "t", "\\chi": "chi2", "F": "F"}
-_FAMILIES |= dict.fromkeys(("N", "Normal", "MVN", "NID", "z", "Z"), "normal")
+FAMILIES: dict[str, Family] = {"t": "t", "T": "t", "\\chi": "chi2", "F": "F"}
+FAMILIES |= dict.fromkeys(("N", "Normal", "MVN", "NID", "z", "Z"), "normal")
 _QUANTILES = {
     "normal": (Op.QUANTILE_NORMAL, 0),
     "t": (Op.QUANTILE_T, 1),
@@ -63,9 +63,9 @@ def _named(node: Node) -> WrittenLaw | None:
         node = node.base
     if isinstance(node, Text):
         node = Name(node.span, node.words)
-    if not isinstance(node, Name) or node.accents or node.base not in _FAMILIES:
+    if not isinstance(node, Name) or node.accents or node.base not in FAMILIES:
         return None
-    family = _FAMILIES[node.base]
+    family = FAMILIES[node.base]
     squared = any(spelling(script) == "2" for script in scripts)
     held = [node.sub] if node.sub else []
     held += [script for script in scripts if spelling(script) != "2" and not is_mark(script, "*")]

@@ -55,7 +55,7 @@ _A_LIST = "a list in brackets may be a vector, a pair of limits or a function's 
 
 
 def has_both_signs(node: Node) -> bool:
-    return any(isinstance(each, Signed) and each.sign not in "+-" for each in syntax.nodes(node))
+    return "\\pm" in spelling(node) or "\\mp" in spelling(node)
 
 
 def interpret(node: Node, at: Frame) -> Expr:
@@ -66,6 +66,8 @@ def interpret(node: Node, at: Frame) -> Expr:
 
 def _value(node: Node, at: Frame) -> Expr:
     match node:
+        case Name() | syntax.Product() | Scripted() | Quotient():
+            return read_product(node, at, _factor, raised)
         case Unreadable(reason=reason):
             raise Unknown(reason)
         case Number(value=value, bold=bold):
@@ -120,6 +122,8 @@ def _sum(node: Terms, at: Frame) -> Expr:
         return read_series(items, at)
     items = _with_sums_extended(items, at)
     values = [at.read(item) for item in items]
+    if all(map(is_scalar, values)):
+        return add(*values)
     # Only a mean or an intercept is added to each entry of a vector; a bare letter there is likelier a vector itself.
     setting = setting_of(at.reading)
     bare = [mention for item in items if (mention := at.reading.survey.mention(unsigned(item)))]

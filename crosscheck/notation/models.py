@@ -87,7 +87,12 @@ class Model:
     def coefficient_keys(self) -> list[Key]:
         return [term.coefficient.key for term in self.terms]
 
-    @property
+    @cached_property
+    def other_cases(self) -> dict[Key, Key]:
+        """The response and the regressors, by their letters in the other case."""
+        return {key._replace(base=key.base.swapcase()): key for key in (self.response.key, *self.data)}
+
+    @cached_property
     def is_general(self) -> bool:
         return self.form in (Form.DOTS, Form.MATRIX, Form.BLOCKS)
 

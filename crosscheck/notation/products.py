@@ -19,9 +19,10 @@ from crosscheck.latex.syntax import (
 )
 from crosscheck.notation.calculus import read_derivative
 from crosscheck.notation.calls import is_call, is_matrix_at_a_parameter, read_call
-from crosscheck.notation.distributions import quantile_at
+from crosscheck.notation.distributions import FAMILIES, quantile_at
 from crosscheck.notation.forms import inverse, is_vector, transpose
 from crosscheck.notation.functions import apply_function, function_role
+from crosscheck.notation.glossary import FUNCTIONS
 from crosscheck.notation.reading import Frame, Unknown
 from crosscheck.notation.sums import read_reduction, summed_letter
 from derivations.shapes import is_scalar, shape_of
@@ -30,9 +31,12 @@ from derivations.tree import ONE, Expr, Symbol, mul
 Factor = Callable[[Node, Frame], Expr]
 Raise = Callable[[Expr, Scripted, Frame], Expr]
 _TAKES_BARE_ARGUMENT = ("log", "exp", "trace", "det", "rank", "mean", "variance")
+_OPERATOR_NAMES = frozenset((*FUNCTIONS, *FAMILIES, "\\nabla", "\\partial"))
 
 
 def read_product(node: Node, at: Frame, factor: Factor, raised: Raise) -> Expr:
+    if _is_plain(node):
+        return factor(node, at)
     items, joints = (node.items, ("", *node.joints)) if isinstance(node, Product) else ((node,), ("",))
     return _Run(items, joints, factor, raised).product(0, len(items), at)
 
@@ -95,6 +99,8 @@ class _Run:
         item = self.items[k]
         if item in at.holes:
             return at.holes[item], k + 1
+        if _is_plain(item) and (k + 1 == end or not _bracket_of(self.items[k + 1]) or isinstance(item, Group | Number)):
+            return self.factor(item, at), k + 1
         if isinstance(item, BigOperator) and item.kind not in ("\\sum", "\\prod"):
             return self.integral(item, k, end, at)
         if isinstance(item, BigOperator):
@@ -210,6 +216,13 @@ class _Run:
         if node.lower:
             raise Unknown("a subscript on a function's value is not followed")
         return self.raised(self.scripts(value, node.base, at), node, at)
+
+
+def _is_plain(node: Node) -> bool:
+    """Whether it can be no operator, function or quantile."""
+    while isinstance(node, Scripted):
+        node = node.base
+    return node.base not in _OPERATOR_NAMES if isinstance(node, Name) else isinstance(node, Group | Number)
 
 
 def _bracket_of(node: Node | None) -> Group | None:

@@ -214,7 +214,7 @@ Options = dict[str, Callable[[], Expr]]  # the meanings that a symbol may have, 
 Argument = tuple[Key, tuple[str, ...]]  # a symbol and its spelt indices
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)  # never changed, but a frozen one takes twice as long to make
 class Frame:
     """Where in an expression we are: what the enclosing sums, calls and derivatives have bound."""
 
@@ -230,16 +230,12 @@ class Frame:
     @cached_property
     def memo(self) -> Hashable:
         """What a value read in this frame depends on."""
-        if self.varied:
-            return self
-        return (
-            *self.indices.items(),
-            *self.values.items(),
-            *self.holes.items(),
-            self.observation,
-            self.aliases,
-            *self.expanding,
-        )
+        return *self.indices.items(), *self.holes.items(), self.symbol_memo
+
+    @cached_property
+    def symbol_memo(self) -> Hashable:
+        """What a symbol depends on, beside the values of its own indices."""
+        return self if self.varied else (*self.values.items(), self.observation, self.aliases, *self.expanding)
 
     def read(self, node: Node) -> Expr:
         key = node, self.memo

@@ -241,7 +241,7 @@ def _random_error(place: tuple[Expr, ...], at: Frame, setting: Setting) -> Expr:
     model, reading = setting.used(), at.reading
     key = model.error or Key("\\varepsilon")
     options = ["correlated with the regressors", "independent of the regressors"]
-    is_written = any(each.key == key and reading.survey.varies(each, reading.chain) for each in setting.mentions)
+    is_written = any(each.key == key and each.node in reading.survey.varying for each in setting.mentions)
     if is_written and reading.choose("the error#0", options) == options[0]:
         reading.doubt("the text may take the error to be uncorrelated with the regressors")
         return Symbol(key.latex, Domain.RANDOM, place)

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Hashable, Sequence
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from crosscheck.latex.chains import Chain
 from crosscheck.latex.syntax import Group, Listing, Node, Product, Scripted, listed, spelling
@@ -26,6 +26,7 @@ _LEVEL = r"1\s*-\s*\{?\\alpha|\\alpha\s*/\s*2|\{\\alpha\}\{2\}"
 COLUMN, ROW = "a column vector", "a row vector"
 _NEW_ROW = re.compile(r"\\\\\s*&\s*$")
 _NEARBY = 1200  # characters
+_LONGEST_CUE = 80
 _MOST_WORK = 40_000  # parts of formulas read for one claim, over all its readings and repairs
 
 
@@ -150,6 +151,8 @@ class Scope:
         self._openers = {chain.formula.span.start: chain for chain in reversed(chains)}
         self._nulls = [found.start() for found in re.finditer(r"H\W{0,4}_\W?[0o]|H₀|\bH0\b", document.text)]
         self._starts = [heading.span.start for heading in document.headings]
+        self._state = 0, 0, 0
+        self._found: dict[Hashable, Any] = {}
         self._cues: dict[str, list[int]] = {}
         self._mentions: dict[Chain, list[Mention]] = {}
 
@@ -210,6 +213,16 @@ class Scope:
             merged.fixed |= facts.fixed
             merged.traits |= facts.traits
         return merged
+
+    def while_unchanged(self, key: Hashable, find: Callable[[], _T]) -> _T:
+        """What depends on the place, the models and which symbols are defined, found once for all readings."""
+        state = self.place, len(self.models), len(self.definitions)
+        if state != self._state:
+            self._state, self._found = state, {}
+        if key not in self._found:
+            self._found[key] = find()
+        found: _T = self._found[key]
+        return found
 
     def spend(self) -> None:
         """Definitions that use each other can multiply the work of reading without end."""
@@ -275,6 +288,9 @@ class Scope:
 
     def said(self, cue: str, start: int, end: int) -> bool:
         """Whether the prose between two places has the cue."""
+        if cue not in self._cues and end - start < _NEARBY // 2:
+            found = glossary.cue(cue).search(self.document.prose, max(start, 0), end + _LONGEST_CUE)
+            return found is not None and found.start() < end
         if cue not in self._cues:
             self._cues[cue] = [found.start() for found in glossary.cue(cue).finditer(self.document.prose)]
         places = self._cues[cue]

@@ -64,15 +64,17 @@ class Setting:
         return model.stated and (has_role or self.regressor_named(key) is not None)
 
     def is_response(self, key: Key) -> bool:
-        return self._same(key, self.model.response.key)
+        own = self.model.response.key
+        return key == own or (self.model.other_cases.get(key) == own and self._is_the_same(key, own))
 
     def regressor_named(self, key: Key) -> Key | None:
-        return key if key in self.model.data else next((x for x in sorted(self.model.data) if self._same(key, x)), None)
+        if key in self.model.data:
+            return key
+        own = self.model.other_cases.get(key)
+        return own if own and own in self.model.data and self._is_the_same(key, own) else None
 
-    def _same(self, key: Key, own: Key) -> bool:
+    def _is_the_same(self, key: Key, own: Key) -> bool:
         """Authors write Y for y, unless they have given it a meaning of its own."""
-        if key.base.swapcase() != own.base or key[1:] != own[1:]:
-            return key == own
         shape = self.scope.facts_of(key).shape
         is_matrix = own == self.model.response.key and shape is not None and spelling(shape[1]) != "1"
         if own.is_capital and key in self.survey.uses and own in self.survey.uses:
@@ -85,7 +87,7 @@ class Setting:
         return self.reading.choose(f"data with no index#{self.reading.chain.span.start}", self._views())
 
     def _views(self) -> list[str]:
-        chain, in_matrices = self.reading.chain, self.survey.has_matrices(self.reading.chain)
+        in_matrices = self.survey.has_matrices(self.reading.chain)
         is_whole = in_matrices or self.model.form in (Form.MATRIX, Form.BLOCKS)
         fixed = [VECTORS] if is_whole else [ONE_OBSERVATION, VECTORS]
         bare = (each for each in self.mentions if not each.slots and not each.key.accents)
@@ -95,14 +97,14 @@ class Setting:
         if in_matrices:
             return [*fixed, RANDOM_VARIABLES]
         # The variance of something fixed is zero, which would make any claim about it hold.
-        varies = any(self.survey.varies(each, chain) for each in regressors)
+        varies = any(each.node in self.survey.varying for each in regressors)
         return [RANDOM_VARIABLES, *([] if varies else fixed), *SAMPLES]
 
     @cached_property
     def has_random_regressors(self) -> bool:
         """Whether the claim takes the variance or a covariance of one observation's regressor."""
-        regressors = (each for each in self.mentions if each.slots and self.regressor_named(each.key))
-        return any(self.survey.varies(each, self.reading.chain) for each in regressors)
+        varying = (each for each in self.mentions if each.node in self.survey.varying)
+        return any(each.slots and self.regressor_named(each.key) for each in varying)
 
     @cached_property
     def _written_shape(self) -> tuple[Node, Node] | None:

@@ -81,6 +81,7 @@ class Survey:
         self.among_matrices: set[str] = set()  # the letters of formulas that have matrices
         self.standing: Counter[str] = Counter()  # how often a name stands with no bracket after it
         self.has_sigma_operator = False  # whether it writes Σ(X) for a covariance matrix
+        self.varying: set[Node] = set()  # each whole argument of a variance or a covariance
         self.averaged: Counter[Key] = Counter()  # how often it is the whole argument of a moment
         for chain in chains:
             for side in chain.sides:
@@ -234,16 +235,6 @@ class Survey:
             self._in_matrices[side] = any(map(self._shows_a_matrix, nodes(side)))
         return self._in_matrices[side]
 
-    def varies(self, mention: Mention, chain: Chain) -> bool:
-        """Whether the chain takes the variance or a covariance of the symbol alone, as `Var(x_i)`."""
-        runs = (node.items for side in chain.sides for node in nodes(side) if isinstance(node, Product))
-        return any(
-            FUNCTIONS.get(spelling(name)) in ("variance", "covariance") and mention.node in listed(call.body)
-            for items in runs
-            for name, call in pairwise(items)
-            if isinstance(call, Group)
-        )
-
     def has_blocks(self, chain: Chain) -> bool:
         return any(name.span in self._blocks for side in chain.sides for name in names(side))
 
@@ -276,6 +267,8 @@ class Survey:
         if FUNCTIONS.get(function.base) not in ("mean", "variance", "covariance", "correlation"):
             return
         items = listed(argument)
+        if FUNCTIONS[function.base] in ("variance", "covariance"):
+            self.varying.update(items)
         if isinstance(argument, Listing) and "|" in argument.joints:
             items = items[: argument.joints.index("|") + 1]
         for item in items:

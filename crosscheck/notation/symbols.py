@@ -38,12 +38,6 @@ AFRESH = {DEFINED: _ANYTHING}  # the request to set definitions aside
 
 
 def read_symbol(mention: Mention, at: Frame) -> Expr:
-    if at.holes or mention.key.base in ("I", "J", "\\iota"):
-        return _read_symbol(mention, at)
-    return at.reading.remember((mention.identity, at.memo), lambda: _read_symbol(mention, at))
-
-
-def _read_symbol(mention: Mention, at: Frame) -> Expr:
     key = mention.key
     if not mention.slots and not key.accents and not key.label and key.base in at.indices:
         return at.indices[key.base]
@@ -51,7 +45,14 @@ def _read_symbol(mention: Mention, at: Frame) -> Expr:
         return at.values[key, mention.spelt_slots]
     if at.reading.scope.joint_laws and (variable := jointly_normal(mention, at)):
         return variable
-    place = _place(mention, at)
+    place = _place(mention, at) if mention.slots else ()
+    if key.base in ("I", "J", "\\iota"):  # each has a size of its own
+        return _at_place(mention, place, at)
+    memo, known = at.reading.memo, (mention.identity, place, at.memo if key.label else at.symbol_memo)
+    return memo.get(known) or memo.setdefault(known, _at_place(mention, place, at))
+
+
+def _at_place(mention: Mention, place: Place, at: Frame) -> Expr:
     if None in place:
         return _choose(mention, place, at) or dotted(mention, place, at, resolve)
     return resolve(mention, tuple(filter(None, place)), at)
@@ -90,15 +91,15 @@ def _place(mention: Mention, at: Frame) -> Place:
     """The value of each index; None for a dot."""
     setting, key = setting_of(at.reading), mention.key
     limit, shift = None, 0
-    if key._replace(accents=()) in setting.model.coefficient_keys and len(mention.slots) == 1:
+    if len(mention.slots) == 1 and Key(key.base, (), key.label) in setting.model.coefficient_keys:
         is_run = setting.model.form is Form.DOTS
         limit = setting.columns - int(setting.intercept) if is_run else setting.columns
         shift = 0 if is_run else setting.first_coefficient - 1
     elif len(mention.slots) == 1 and setting.model.form is not Form.OTHER:
         is_data = setting.is_response(key.bare) or key.bare == setting.model.error or key.base in LETTERS["errors"][:3]
         limit = setting.n if is_data or (setting.regressor_named(key) and not setting.model.is_general) else None
-        declared = at.reading.scope.facts_of(key).shape
-        if not limit and declared and not mention.name.bold and spelling(declared[1]) == "1":
+        declared = None if limit else at.reading.scope.facts_of(key).shape
+        if declared and not mention.name.bold and spelling(declared[1]) == "1":
             limit = at.unbound.read(declared[0])
 
     def value(slot: Node) -> Expr | None:
