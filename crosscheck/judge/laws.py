@@ -141,6 +141,8 @@ def _is_large_sample(trial: Trial) -> bool:
     found = trial.best.outcome
     if not isinstance(found, LawComparison) or found.law.family not in ("normal", "chi2"):
         return False
-    return (found.true_law is None and "family" in found.differences and found.law.family == "normal") or (
+    if "family" not in found.differences:
+        return False
+    return (found.true_law is None and found.law.family == "normal") or (
         found.true_law is not None and found.true_law.family in ("t", "F")
     )

@@ -60,7 +60,7 @@ def find_repairs(
                 side = swapped(goal.sides[k], dict(slip.swaps))
                 changed = goal.with_sides((*goal.sides[:k], side, *goal.sides[k + 1 :]))
                 budget -= len(readings)
-                if attempt := next(filter(None, (_holds(bench, changed, each) for each in readings)), None):
+                if attempt := _holding(bench, changed, readings):
                     is_trivial = _empties(bench, best, attempt, slip) or _dodges(bench, best, attempt)
                     found.setdefault(attempt.values, Repair(k, goal.sides[k], slip, attempt, is_trivial))
             if telling := [repair for repair in found.values() if not repair.is_trivial]:
@@ -135,11 +135,18 @@ def _distinct(trial: Trial) -> list[Attempt]:
     ]
 
 
-def _holds(bench: Bench, goal: Goal, before: Attempt) -> Attempt | None:
-    reading = before.reading
-    with reading.aside():
-        attempt = bench.attempt(goal, reading, before.assumed)
-    return attempt if attempt.status is Status.AGREE else None
+
+
+def _holding(bench: Bench, goal: Goal, failed: Sequence[Attempt]) -> Attempt | None:
+    """The mended claim under the first of these readings that makes it hold."""
+    for before in failed:
+        with before.reading.aside():
+            attempt = bench.attempt(goal, before.reading, before.assumed)
+        if attempt.status is Status.AGREE:
+            return attempt
+        if attempt.error and not before.error:  # the edit has broken what conformed
+            break
+    return None
 
 
 def fixes_of(bench: Bench, repairs: Sequence[Repair]) -> tuple[Fix, ...]:

@@ -137,6 +137,8 @@ def _sum(node: Terms, at: Frame) -> Expr:
 def _with_sums_extended(items: list[Node], at: Frame) -> list[Node]:
     """A sum reaches over the following terms, as far as they hold its index."""
     for k, item in enumerate(items[:-1]):
+        if "\\sum" not in spelling(item) and "\\prod" not in spelling(item):
+            continue
         product = unsigned(item)
         parts = syntax.factors(product)
         start = next((m for m, part in enumerate(parts) if isinstance(part, BigOperator)), None)

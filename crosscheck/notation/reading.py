@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from enum import Enum
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from crosscheck.latex.chains import Chain
 from crosscheck.latex.syntax import Node
@@ -50,8 +50,7 @@ class Standing(Enum):
     INHERITED = "inherited"  # it follows from an earlier error
 
 
-@dataclass(frozen=True)
-class Choice:
+class Choice(NamedTuple):
     options: tuple[str, ...]  # the default first
     taken: str
     standings: Mapping[str, Standing]
