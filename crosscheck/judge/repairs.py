@@ -135,8 +135,6 @@ def _distinct(trial: Trial) -> list[Attempt]:
     ]
 
 
-
-
 def _holding(bench: Bench, goal: Goal, failed: Sequence[Attempt]) -> Attempt | None:
     """The mended claim under the first of these readings that makes it hold."""
     for before in failed:

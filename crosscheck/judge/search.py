@@ -30,7 +30,7 @@ from crosscheck.notation.symbols import DEFINED
 from derivations.evaluate import Sampler, Status, Unevaluable
 from derivations.memo import cached_property
 from derivations.shapes import ShapeError
-from derivations.tree import SCALAR, ZERO, Expr, Op, walk
+from derivations.tree import ONE, SCALAR, ZERO, Expr, Num, Op, walk
 
 _MOST_READINGS = 20
 _MOST_ASSUMED = 3
@@ -129,11 +129,10 @@ def _may_conform(attempt: Attempt) -> bool:
         return False
     is_another_model = any(topic.startswith(THE_MODEL) for topic in attempt.reading.asked)
     if isinstance(attempt.error, ShapeError):
-        return (
-            not is_another_model
-            and SCALAR not in attempt.error.shapes
-            and may_be_notation(attempt.error, attempt.reading)
-        )
+        # A count that we made a number would pass for the author's example.
+        has_numbers = any(isinstance(size, Num) and size != ONE for shape in attempt.error.shapes for size in shape)
+        is_no_better = is_another_model or has_numbers or SCALAR in attempt.error.shapes
+        return not is_no_better and may_be_notation(attempt.error, attempt.reading)
     return attempt.outcome is not None
 
 

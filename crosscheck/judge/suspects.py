@@ -40,10 +40,11 @@ def _with_either_sign(context: Context, held: Attempt, claim: Claim) -> Claim | 
         first, *rest = terms(bracket.body)
         if len(rest) != 1 or not isinstance(rest[0], Signed) or rest[0].sign != "+":
             continue
-        usual, start = f"({spelling(first)}-{spelling(rest[0].body)})", bracket.span.start
+        usual, start = f"{spelling(first)}-{spelling(rest[0].body)}", bracket.span.start
         earlier = (side for chain in scope.chains_between(start - _SAME_PASSAGE, start) for side in chain.sides)
-        written = [spelling(side) for side in earlier if side.span.end <= start]
-        if any(spelling(bracket) in each for each in written) or not any(usual in each for each in written):
+        groups = (node for side in earlier for node in nodes(side) if isinstance(node, Group))
+        written = {spelling(group.body) for group in groups if group.span.end <= start}
+        if spelling(bracket.body) in written or usual not in written:
             continue
         repairs = find_repairs(context.bench, Trial([held]), [1], [Kind.SIGN])
         if repairs := [repair for repair in repairs if repair.slip.swaps[0][0] is rest[0]]:

@@ -18,7 +18,7 @@ from crosscheck.latex.syntax import (
     unbracketed,
 )
 from crosscheck.notation.defined import announced_later, defined_option, usable
-from crosscheck.notation.densities import read_density
+from crosscheck.notation.densities import is_density, read_density
 from crosscheck.notation.errors import spread_of
 from crosscheck.notation.forms import TWO, entry, is_vector, normal_density, power
 from crosscheck.notation.glossary import FUNCTIONS, LETTERS, roles_of
@@ -78,8 +78,8 @@ def read_call(node: Node, bracket: Group, at: Frame) -> Expr:
     if mention is None:
         return _primed(node.children[0], bracket, at)
     arguments = listed(bracket.body)
-    if density := read_density(node, bracket, at):
-        return density
+    if is_density(node, arguments):
+        return read_density(node, arguments, at)
     definitions = [
         each
         for each in usable(mention, at, calls=True) or announced_later(mention, at, calls=True)
@@ -200,7 +200,8 @@ def _unhatted(node: Node) -> Node:
 
 
 def has_usual_meaning(head: Head, at: Frame) -> bool:
-    return bool(_usual_meanings(head.mention, head.arguments or (), at))
+    arguments = head.arguments or ()
+    return is_density(head.mention.node, arguments) or bool(_usual_meanings(head.mention, arguments, at))
 
 
 def _usual_meanings(mention: Mention, arguments: tuple[Node, ...], at: Frame) -> list[str]:

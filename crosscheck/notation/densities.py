@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from crosscheck.latex.syntax import Group, Listing, Node, spelling
 from crosscheck.notation.forms import PI, inverse, normal_density
@@ -42,13 +42,13 @@ _DENSITIES: dict[str, tuple[int, dict[str, Callable[..., Expr]]]] = {
 }
 
 
-def read_density(name: Node, bracket: Group, at: Frame) -> Expr | None:
-    if spelling(name) not in _DENSITIES or not isinstance(bracket.body, Listing):
-        return None
-    count, conventions = _DENSITIES[spelling(name)]
-    if len(bracket.body.items) != count + 1:
-        return None
-    return at.reading.pick(f"the density {spelling(name)}", conventions)(*map(at.read, bracket.body.items))
+def is_density(name: Node, arguments: Sequence[Node]) -> bool:
+    return spelling(name) in _DENSITIES and len(arguments) == _DENSITIES[spelling(name)][0] + 1
+
+
+def read_density(name: Node, arguments: Sequence[Node], at: Frame) -> Expr:
+    conventions = _DENSITIES[spelling(name)][1]
+    return at.reading.pick(f"the density {spelling(name)}", conventions)(*map(at.read, arguments))
 
 
 def lacks_a_parameter(name: Node, bracket: Node) -> bool:

@@ -27,6 +27,7 @@ from crosscheck.notation.mentions import Mention
 from crosscheck.notation.models import Form, Model, model_equation, model_with_mean
 from crosscheck.notation.prose import declarations, mood_of
 from crosscheck.notation.scope import COLUMN, ROW, Definition, Facts, JointLaw, Premise, Scope, Spread, head_of
+from crosscheck.source import Span
 
 _SAME_SENTENCE = 250  # characters
 
@@ -73,6 +74,18 @@ def _note_orientation(chain: Chain, scope: Scope) -> None:
     own = next(survey.mentions(regressor), None) if regressor else None
     if regressor and own and own.slots:
         scope.orientations[own.key].add(start, ROW if model and model.terms[0].has_a_row else COLUMN)
+    elif not chain.links and (own := survey.mention(chain.sides[0])) and own.slots:
+        for orientation, noun in ((ROW, "row"), (COLUMN, "column")):
+            if _is_called(noun, chain.formula.span, scope.document.prose):
+                scope.orientations[own.key].add(start, orientation)
+
+
+def _is_called(noun: str, formula: Span, prose: str) -> bool:
+    """As in "the row vector $x_i$", or "$x_i$ is a row vector"."""
+    before, after = prose[max(formula.start - 30, 0) : formula.start].split(), prose[formula.end : formula.end + 40]
+    found = cue(noun).search(after)
+    is_predicate = found is not None and cue("has_shape").fullmatch(after[: found.start()].strip()) is not None
+    return is_predicate or cue(noun).fullmatch(" ".join(before[-2:])) is not None
 
 
 def is_number(node: Node) -> bool:
