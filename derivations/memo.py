@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, TypeVar, cast, dataclass_transform
 from weakref import WeakValueDictionary
@@ -37,6 +37,18 @@ else:
 def recent(function: Function) -> Function:
     """Remember the latest results of a pure function: enough for a long document, and no more for many."""
     return cast(Function, lru_cache(maxsize=_RECENT)(function))
+
+
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
+def record(cls: type[T]) -> type[T]:
+    """A dataclass that only the type checker keeps frozen: it is twice as quick to define, and to make."""
+    return dataclass(unsafe_hash="__hash__" not in vars(cls))(cls)
+
+
+@dataclass_transform(frozen_default=True, eq_default=False, field_specifiers=(field,))
+def entity(cls: type[T]) -> type[T]:
+    """A `record` that is equal only to itself."""
+    return dataclass(eq=False)(cls)
 
 
 @dataclass_transform(frozen_default=True, eq_default=False)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import partial
 
 from crosscheck.judge.goals import Goal, HasLaw, Values
@@ -16,6 +15,7 @@ from crosscheck.notation.reading import Reading, Standing, Unknown
 from crosscheck.notation.scope import Premise
 from crosscheck.notation.setting import setting_of
 from derivations.evaluate import Sampler
+from derivations.memo import entity
 from derivations.shapes import ShapeError
 from derivations.tree import ONE, ZERO, Domain, Expr, Reduce, Symbol, index, walk
 
@@ -26,7 +26,7 @@ _NULL_REACH = 700  # characters within which a mention of the null hypothesis pu
 _CENTRING_REACH = 6000
 
 
-@dataclass(frozen=True, eq=False)
+@entity
 class Assumption:
     text: str
     standing: Standing

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from crosscheck.claims import Claim
 from crosscheck.judge.search import Attempt, Bench
@@ -13,9 +13,10 @@ from crosscheck.notation.reading import ANY_VALUE, Standing
 from crosscheck.notation.scope import Definition, Premise, Scope
 from crosscheck.notation.setting import CENTRING
 from crosscheck.source import Span
+from derivations.memo import record
 
 
-@dataclass(frozen=True)
+@record
 class Equation:
     chain: Chain
     premise: Premise

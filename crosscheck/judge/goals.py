@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import ClassVar, Protocol, Self
 
 from crosscheck.latex.commands import EQUALS
@@ -17,6 +17,7 @@ from crosscheck.notation.setting import SIGMA, setting_of
 from derivations.evaluate import Comparison, Sampler, Status, is_random
 from derivations.laws import Event, Law, check_law, coverage, same_probability
 from derivations.laws.exact import Family
+from derivations.memo import record
 from derivations.shapes import ShapeError, common_shape, is_scalar, same_shape, shape_of
 from derivations.tree import ONE, ZERO, Apply, Domain, Expr, Num, Op, Symbol, add, apply, substitute, walk
 
@@ -35,7 +36,7 @@ class Outcome(Protocol):
     def reason(self) -> str: ...
 
 
-@dataclass(frozen=True)
+@record
 class Goal:
     sides: tuple[Node, ...]
     relation: str = "="
@@ -51,7 +52,7 @@ class Goal:
         raise NotImplementedError
 
 
-@dataclass(frozen=True)
+@record
 class Relation(Goal):
     """Two expressions. With `\\pm` on either side, the values are those for the upper signs and then the lower."""
 
@@ -88,7 +89,7 @@ def _with_open_sizes_named(values: Values, at: Frame) -> Values:
     return tuple(substitute(value, dict.fromkeys(unknown, size)) for value in values) if size else values
 
 
-@dataclass(frozen=True)
+@record
 class SameLaw(Relation):
     """Two laws of one family, parameter by parameter."""
 
@@ -109,7 +110,7 @@ class SameLaw(Relation):
         return tuple(value for pair in pairs for value in pair)
 
 
-@dataclass(frozen=True)
+@record
 class Conforms(Goal):
     """An expression, of which only its shapes are in question."""
 
@@ -120,7 +121,7 @@ class Conforms(Goal):
         return Comparison(Status.AGREE)
 
 
-@dataclass(frozen=True)
+@record
 class HasShape(Conforms):
     """An expression, and the `rows \\times columns` that the text gives it."""
 
@@ -132,7 +133,7 @@ class HasShape(Conforms):
         return (value,)
 
 
-@dataclass(frozen=True)
+@record
 class Proportion(Goal):
     varying: tuple[Node, ...] = ()
 
@@ -147,7 +148,7 @@ class Proportion(Goal):
 _VARYING = (Domain.REAL, Domain.POSITIVE, Domain.UNIT)
 
 
-@dataclass(frozen=True)
+@record
 class HasLaw(Goal):
     """The values are the statistic, the law's scale and its parameters."""
 
@@ -170,7 +171,7 @@ class HasLaw(Goal):
         return check_law(sampler, values[0], self.law(values))
 
 
-@dataclass(frozen=True)
+@record
 class HasCriticalValue(HasLaw):
     """A statistic that is compared with a quantile has that quantile's law under the null hypothesis."""
 
@@ -210,7 +211,7 @@ def _event(values: Values) -> Event:
     return None if values[0] is UNBOUNDED else values[0], values[1], None if values[2] is UNBOUNDED else values[2]
 
 
-@dataclass(frozen=True)
+@record
 class Probability(Goal):
     """A probability against a level, or against another probability."""
 
@@ -229,7 +230,7 @@ class Probability(Goal):
         return coverage(sampler, *_event(values), values[3])
 
 
-@dataclass(frozen=True)
+@record
 class Interval(Probability):
     """`centre \\pm margin`, or a pair of limits. It is for what its centre estimates, or for a new response there."""
 

@@ -5,7 +5,7 @@ A formula that breaks the promise, and keeps it after one small edit, has a slip
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import ClassVar
 
 from crosscheck.claims import Claim, Rule
@@ -17,6 +17,7 @@ from crosscheck.notation.forms import TWO
 from crosscheck.notation.reading import Frame, Unknown
 from crosscheck.notation.scope import Head
 from crosscheck.notation.setting import SIGMA, setting_of
+from derivations.memo import record
 from derivations.shapes import common_shape, is_scalar
 from derivations.tree import ZERO, Domain, Expr, Op, Random, Symbol, apply, rewrite, substitute
 
@@ -24,7 +25,7 @@ _MEASURABLE = (Domain.REAL, Domain.UNIT, Domain.POSITIVE, Domain.RANDOM, Domain.
 _FEWEST_SYMBOLS = 3  # a shorter formula has too many neighbours that keep some promise
 
 
-@dataclass(frozen=True)
+@record
 class Promise(Relation):
     """Its one side is the formula, and its values are what the promise says are equal."""
 
@@ -32,7 +33,7 @@ class Promise(Relation):
     slips: ClassVar[tuple[Kind, ...]] = (Kind.TRANSPOSE,)
 
 
-@dataclass(frozen=True)
+@record
 class RecoversCoefficients(Promise):
     broken = "this estimator does not give back the coefficients, even with no penalty"
     slips = (Kind.TRANSPOSE, Kind.MATRIX)
@@ -45,7 +46,7 @@ class RecoversCoefficients(Promise):
         return values
 
 
-@dataclass(frozen=True)
+@record
 class IsIdempotent(Promise):
     broken = "this is no projection, as it does not equal its square"
 
@@ -57,7 +58,7 @@ class IsIdempotent(Promise):
         return matrix * matrix, matrix
 
 
-@dataclass(frozen=True)
+@record
 class IgnoresTheHypothesisScale(Promise):
     broken = "this statistic changes when both sides of its hypothesis are doubled"
 
@@ -71,7 +72,7 @@ class IgnoresTheHypothesisScale(Promise):
         return substitute(statistic, {each: TWO * each for each in restrictions}), statistic
 
 
-@dataclass(frozen=True)
+@record
 class IgnoresUnits(Promise):
     broken = "this statistic changes with the units of the response"
     slips = (Kind.POWER,)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice
 
 from crosscheck.claims import Fix
@@ -19,6 +19,7 @@ from crosscheck.notation.forms import is_op
 from crosscheck.notation.reading import FREE_ESTIMATES
 from crosscheck.source import Edit, Span
 from derivations.evaluate import Status
+from derivations.memo import record
 from derivations.tree import Op
 
 _MOST_TRIED = 400  # slips and readings, for one claim
@@ -29,7 +30,7 @@ _MOST_FIXES = 4
 _LONGEST_QUOTED = 60
 
 
-@dataclass(frozen=True)
+@record
 class Repair:
     side: int
     before: Node  # that side as it is printed

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from crosscheck.claims import Claim, Rule
 from crosscheck.judge.case import Case
@@ -12,12 +12,13 @@ from crosscheck.latex.syntax import Node, spelling
 from crosscheck.notation.reading import Frame
 from crosscheck.notation.scope import Head
 from crosscheck.notation.symbols import AFRESH
+from derivations.memo import record
 from derivations.tree import HALF, Pow
 
 _OF_A_SOLUTION = (Kind.SIGN, Kind.TRANSPOSE, Kind.POWER, Kind.ORDER, Kind.FACTOR, Kind.BRACKETS)
 
 
-@dataclass(frozen=True)
+@record
 class Solves(Relation):
     """Its one side is the formula for `unknown`, which is put into `equation`."""
 

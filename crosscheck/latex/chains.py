@@ -16,14 +16,14 @@ from crosscheck.latex.syntax import Node, Unreadable
 from crosscheck.latex.tokens import LatexError, Token
 from crosscheck.read.document import Document, Formula
 from crosscheck.source import Span
-from derivations.memo import cached_property
+from derivations.memo import cached_property, entity
 
 _OPERATORS = SIGNS | JOINTS.keys()
 _STOPS = (",", ";", ".")
 _NEARBY = 300  # characters of prose across which a display that opens with `=` continues the one before
 
 
-@dataclass(frozen=True, eq=False)
+@entity
 class Link:
     """`relation` is one of = := =: != < <= > >= ~ ≈ ∝ ∈. The step arrives at `right`."""
 
@@ -35,7 +35,7 @@ class Link:
     loose: bool = False  # the layout leaves some doubt that the two sides belong together
 
 
-@dataclass(frozen=True, eq=False)
+@entity
 class Label:
     """A part of a side, and the name or the shape that is written at its brace."""
 
@@ -43,7 +43,7 @@ class Label:
     note: Node
 
 
-@dataclass(frozen=True, eq=False)
+@entity
 class Chain:
     """Sides joined by relations. An expression that stands alone is a chain with no links."""
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from crosscheck.latex.chains import Chain
 from crosscheck.latex.syntax import (
     Group,
@@ -17,12 +15,13 @@ from crosscheck.latex.syntax import (
     spelling,
     unbracketed,
 )
+from derivations.memo import record
 
 _SIGNS = ("\\partial", "d", "\\delta")
 _PRIMED = tuple(f"{letter}^{{'}}" for letter in ("f", "g", "l", "\\ell", "L", "J", "Q", "S"))
 
 
-@dataclass(frozen=True)
+@record
 class Written:
     variables: tuple[Node, ...]
     operand: Node | None  # None where the operator acts on what follows it

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from crosscheck.latex import commands
 from crosscheck.latex.tokens import Token
 from crosscheck.source import Span
+from derivations.memo import recent
 
 NUMBER, WORD, TEXT, BREAK, MATRIX, ERROR = "#number", "#word", "#text", "#break", "#matrix", "#error"
 _NUMERAL = re.compile(r"(\d+(?:\{,\}\d+)*(?:\.\d+)?|\.\d+)([eE][-+]\d{1,3}(?!\d))?(\\%)?")
@@ -31,6 +32,7 @@ class Piece(NamedTuple):
 Labelled = tuple[list[Piece], list[Piece]]  # what a brace holds, and what is written at it
 
 
+@recent
 def numeral_value(text: str) -> Fraction:
     digits = text.removesuffix("%")
     digits = digits.replace(",", "" if "." in digits or digits.count(",") > 1 else ".")

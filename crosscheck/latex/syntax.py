@@ -6,16 +6,15 @@ Juxtaposition stays flat, so `f(x)`, `a/bc` and the reach of a `\\sum` are left 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from fractions import Fraction
 from itertools import chain
 from typing import Any
 
 from crosscheck.source import Span
-from derivations.memo import cached_property
+from derivations.memo import cached_property, entity
 
 
-@dataclass(frozen=True, eq=False)
+@entity
 class Node:
     span: Span
 
@@ -36,7 +35,7 @@ class Node:
         return tuple(found)
 
 
-@dataclass(frozen=True, eq=False)
+@entity
 class Number(Node):
     """`text` is as printed, with its decimal point or comma, and any `e-08` or `%`."""
 
@@ -45,7 +44,7 @@ class Number(Node):
     bold: bool = False
 
 
-@dataclass(frozen=True, eq=False)
+@entity
 class Name(Node):
     """A letter, a command such as `\\beta`, or a word such as `SSE` or `log`. Accents run from the inside out."""
 
@@ -60,24 +59,24 @@ class Name(Node):
         return (self.sub,) if self.sub else ()
 
 
-@dataclass(frozen=True, eq=False)
+@entity
 class Mark(Node):
     """A sign that stands alone: "..." for any ellipsis, "." for a dot in a subscript, "'", "*", "-", "!", "∞"."""
 
     text: str
 
 
-@dataclass(frozen=True, eq=False)
+@entity
 class Text(Node):
     words: str
 
 
-@dataclass(frozen=True, eq=False)
+@entity
 class Unreadable(Node):
     reason: str
 
 
-@dataclass(frozen=True, eq=False)
+@entity
 class Wrapper(Node):
     body: Node
 
@@ -86,24 +85,24 @@ class Wrapper(Node):
         return (self.body,)
 
 
-@dataclass(frozen=True, eq=False)
+@entity
 class Group(Wrapper):
     bracket: str  # the opening one: "(", "[", "\\{", "|", "\\|" or "\\langle"
 
 
-@dataclass(frozen=True, eq=False)
+@entity
 class Accent(Wrapper):
     """An accent over more than a name, as in `\\overline{xy}`."""
 
     kind: str
 
 
-@dataclass(frozen=True, eq=False)
+@entity
 class Root(Wrapper):
     degree: int = 2
 
 
-@dataclass(frozen=True, eq=False)
+@entity
 class Signed(Wrapper):
     """A term with its sign: "+", "-", "\\pm" or "\\mp". The span starts at the sign."""
 
@@ -111,7 +110,7 @@ class Signed(Wrapper):
     sign_span: Span
 
 
-@dataclass(frozen=True, eq=False)
+@entity
 class Scripted(Node):
     """A superscript or prime; or, where `lower` is set, a subscript on something other than a name."""
 
@@ -124,7 +123,7 @@ class Scripted(Node):
         return (self.base, self.script)
 
 
-@dataclass(frozen=True, eq=False)
+@entity
 class Quotient(Node):
     top: Node
     bottom: Node
@@ -134,7 +133,7 @@ class Quotient(Node):
         return (self.top, self.bottom)
 
 
-@dataclass(frozen=True, eq=False)
+@entity
 class BigOperator(Node):
     """`\\sum`, `\\prod` or `\\int` with its limits. It is a factor: its body is what follows it in the product."""
 
@@ -147,7 +146,7 @@ class BigOperator(Node):
         return tuple(limit for limit in (self.lower, self.upper) if limit)
 
 
-@dataclass(frozen=True, eq=False)
+@entity
 class Several(Node):
     items: tuple[Node, ...]
 
@@ -156,32 +155,32 @@ class Several(Node):
         return self.items
 
 
-@dataclass(frozen=True, eq=False)
+@entity
 class Terms(Several):
     """A sum. Each item is `Signed`, but for a first one with no sign."""
 
 
-@dataclass(frozen=True, eq=False)
+@entity
 class Joined(Several):
     joints: tuple[str, ...]  # what stands between each item and the next
 
 
-@dataclass(frozen=True, eq=False)
+@entity
 class Product(Joined):
     """Joints are "", " " (a visible space), "\\cdot", "\\times" or "/"."""
 
 
-@dataclass(frozen=True, eq=False)
+@entity
 class Listing(Joined):
     """Joints are ",", ";" or "|"."""
 
 
-@dataclass(frozen=True, eq=False)
+@entity
 class Related(Joined):
     """Relations inside brackets or limits, as in `P(a \\le b)` and `\\sum_{i=1}`."""
 
 
-@dataclass(frozen=True, eq=False)
+@entity
 class Matrix(Node):
     rows: tuple[tuple[Node, ...], ...]
 

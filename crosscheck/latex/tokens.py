@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from crosscheck.source import Span
+from derivations.memo import record
 
 
 class Token(NamedTuple):
@@ -17,7 +17,7 @@ class Token(NamedTuple):
     expanded: bool = False  # it comes from a macro's body, so it cannot be edited in place
 
 
-@dataclass(frozen=True)
+@record
 class Macro:
     body: str
     arity: int = 0

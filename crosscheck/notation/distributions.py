@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 
 from crosscheck.latex.syntax import (
@@ -30,6 +30,7 @@ from crosscheck.notation.reading import IN_INTERVAL, Frame, Standing, Unknown
 from crosscheck.notation.setting import setting_of
 from derivations.laws import Law
 from derivations.laws.exact import Family
+from derivations.memo import record
 from derivations.shapes import ShapeError, common_shape, is_scalar, same_size, shape_of
 from derivations.tree import ONE, ZERO, Domain, Expr, Op, Symbol, apply, mul
 
@@ -45,7 +46,7 @@ _QUANTILES = {
 }
 
 
-@dataclass(frozen=True)
+@record
 class WrittenLaw:
     family: Family
     name: Name

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from crosscheck.latex.syntax import Name, Node, Number, Signed, is_mark, spelling, unsigned
 from crosscheck.notation.forms import fresh_index, is_vector, ones
 from crosscheck.notation.reading import Frame, Unknown
 from crosscheck.notation.setting import setting_of
+from derivations.memo import record
 from derivations.shapes import is_scalar, total_size
 from derivations.tree import ONE, ZERO, Blocks, Build, Expr, Num, Op, Reduce, add, apply, lift, mul
 
@@ -16,7 +17,7 @@ Rows = Sequence[Sequence[Node]]
 _NO_PATTERN = "the entries around the dots show no pattern"
 
 
-@dataclass(frozen=True)
+@record
 class _Run:
     """The items from `start` on, with dots among them, are `last` with its `holes` running from `first` to `end`."""
 

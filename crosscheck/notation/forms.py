@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from fractions import Fraction
 
+from derivations.memo import recent
 from derivations.shapes import is_scalar, shape_of
 from derivations.tree import (
     HALF,
@@ -81,6 +82,7 @@ def split_scale(matrix: Expr) -> tuple[Expr, Expr]:
     return (mul(*filter(is_scalar, parts)), mul(*rest)) if len(rest) < 2 else (ONE, matrix)
 
 
+@recent
 def entry(matrix: Expr, *place: Expr) -> Expr:
     """An entry of a matrix, or of a vector by one index."""
     rows, columns = shape_of(matrix)

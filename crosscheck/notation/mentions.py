@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Container
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -28,7 +28,7 @@ from crosscheck.latex.syntax import (
     unsigned,
 )
 from crosscheck.source import Span
-from derivations.memo import cached_property
+from derivations.memo import cached_property, entity, record
 
 
 class Key(NamedTuple):
@@ -60,7 +60,7 @@ class Key(NamedTuple):
         return self.base[0] == "\\"
 
 
-@dataclass(frozen=True, eq=False)
+@entity
 class Mention:
     node: Node
     name: Name
@@ -117,7 +117,7 @@ def is_tag(script: Node) -> bool:
     return is_word or is_code or isinstance(script, Text) or is_mark(script, "*", "\\dagger", "\\perp")
 
 
-@dataclass(frozen=True)
+@record
 class Habits:
     """What a document's other formulas show of how to take a symbol apart."""
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Container, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import Enum
 from functools import cache
 
@@ -33,7 +33,7 @@ from crosscheck.notation.mentions import Key, Mention, is_ones, is_transpose_mar
 from crosscheck.notation.survey import Survey
 from crosscheck.read.document import Formula
 from crosscheck.source import Span
-from derivations.memo import cached_property
+from derivations.memo import cached_property, entity
 
 _REGRESSORS = "xXzZ"
 
@@ -53,7 +53,7 @@ _USUAL = {
 }
 
 
-@dataclass(frozen=True, eq=False)
+@entity
 class Term:
     coefficient: Mention
     regressor: Node | None  # None for the intercept
@@ -67,7 +67,7 @@ class Term:
         return own is not None and not is_transposed and own.span < self.coefficient.node.span
 
 
-@dataclass(frozen=True, eq=False)
+@entity
 class Model:
     """`response` is `mean` plus an error. Where the form is DOTS the last term stands for the whole run."""
 

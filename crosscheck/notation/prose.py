@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 
 from crosscheck.latex.chains import Chain
@@ -12,6 +11,7 @@ from crosscheck.latex.syntax import Name, Node, Number, Scripted, listed, spelli
 from crosscheck.notation.glossary import cue, role_described, says
 from crosscheck.notation.mentions import Mention, written_shape
 from crosscheck.notation.scope import Facts, Scope
+from derivations.memo import record
 
 TRAITS = ("matrix", "vector", "symmetric", "definite", "idempotent", "orthogonal", "diagonal", "random", "constant")
 _SENTENCE_END = re.compile(r"[.!?](?=\s)(?<!\bi\.e\.)(?<!\be\.g\.)(?<!\.i\.d\.)|\n[ \t]*[-*•]\s")
@@ -23,7 +23,7 @@ _LONGEST_SENTENCE = 400
 _MOODS = ("assumes", "defines", "concludes")
 
 
-@dataclass(frozen=True)
+@record
 class Mood:
     """How the sentence introduces a formula."""
 

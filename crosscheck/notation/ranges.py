@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from crosscheck.latex.chains import Chain
 from crosscheck.latex.syntax import (
     BigOperator,
@@ -15,9 +13,10 @@ from crosscheck.latex.syntax import (
     listed,
     unbracketed,
 )
+from derivations.memo import record
 
 
-@dataclass(frozen=True)
+@record
 class Range:
     letter: str
     lower: Node

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from enum import Enum
 from typing import Any, NamedTuple, TypeVar
 
@@ -14,7 +14,7 @@ from crosscheck.notation.forms import fresh_index
 from crosscheck.notation.mentions import Key, Mention
 from crosscheck.notation.models import Model
 from crosscheck.notation.scope import Definition, Scope
-from derivations.memo import cached_property
+from derivations.memo import cached_property, entity
 from derivations.shapes import ShapeError, same_size, total_size
 from derivations.tree import ONE, Add, Domain, Expr, Symbol, substitute
 
@@ -170,15 +170,20 @@ class Reading:
         raise Unknown("its shapes could not be worked out")
 
     def _infer(self, error: ShapeError) -> bool:
-        """Give an unknown dimension the value that would mend `error`. Everything must then be read again."""
+        """Give an unknown dimension the value that would mend `error`. What has that size is read again."""
         for pair in map(_isolated, clashing_sizes(error)):
             for unknown, value in sorted((pair, pair[::-1]), key=lambda way: not is_anonymous(way[0])):
                 fits = value is not ONE or is_anonymous(unknown)
                 if is_unknown_size(unknown) and unknown not in value.symbols and fits:
                     assert isinstance(unknown, Symbol)
-                    self.sizes, self.memo = {**self.sizes, unknown.name: value}, {}
+                    self.sizes = {**self.sizes, unknown.name: value}
+                    self.memo = {} if value is ONE else _untouched(self.memo, unknown)
                     return True
         return False
+
+
+def _untouched(memo: dict[Hashable, Any], size: Symbol) -> dict[Hashable, Any]:
+    return {key: value for key, value in memo.items() if isinstance(value, Expr) and size not in value.symbols}
 
 
 def _isolated(pair: tuple[Expr, Expr]) -> tuple[Expr, Expr]:
@@ -213,7 +218,7 @@ Options = dict[str, Callable[[], Expr]]  # the meanings that a symbol may have, 
 Argument = tuple[Key, tuple[str, ...]]  # a symbol and its spelt indices
 
 
-@dataclass(eq=False)  # never changed, but a frozen one takes twice as long to make
+@entity
 class Frame:
     """Where in an expression we are: what the enclosing sums, calls and derivatives have bound."""
 

@@ -18,6 +18,7 @@ from crosscheck.notation.survey import Survey
 from crosscheck.notation.timeline import Timeline
 from crosscheck.read.document import Document, Formula
 from crosscheck.source import Span
+from derivations.memo import entity
 from derivations.tree import Expr
 
 _T = TypeVar("_T")
@@ -34,7 +35,7 @@ class TooMuchWork(Exception):
     """It ends the judging of a claim, and not one reading: a search that is cut short shows nothing."""
 
 
-@dataclass(frozen=True, eq=False)
+@entity
 class Head:
     """What a formula may define: a symbol, its square, or a function of some arguments."""
 
@@ -43,7 +44,7 @@ class Head:
     arguments: tuple[Node, ...] | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@entity
 class Definition:
     head: Head
     body: Node
@@ -55,7 +56,7 @@ class Definition:
     is_instance: bool = False  # a value for a symbol that was already in use, which ends with its section
 
 
-@dataclass(frozen=True, eq=False)
+@entity
 class Spread:
     """The mean and variance that the text gives a random symbol."""
 
@@ -66,7 +67,7 @@ class Spread:
     normal: bool = False
 
 
-@dataclass(frozen=True, eq=False)
+@entity
 class JointLaw:
     """A bivariate normal law, written out. The covariances go row by row."""
 
@@ -76,7 +77,7 @@ class JointLaw:
     place: int
 
 
-@dataclass(frozen=True, eq=False)
+@entity
 class Premise:
     """Sides that the text takes to be equal for a while."""
 

@@ -49,7 +49,8 @@ def read_symbol(mention: Mention, at: Frame) -> Expr:
     if key.base in ("I", "J", "\\iota"):  # each has a size of its own
         return _at_place(mention, place, at)
     memo, known = at.reading.memo, (mention.identity, place, at.memo if key.label else at.symbol_memo)
-    return memo.get(known) or memo.setdefault(known, _at_place(mention, place, at))
+    value: Expr = memo.get(known) or memo.setdefault(known, _at_place(mention, place, at))
+    return value
 
 
 def _at_place(mention: Mention, place: Place, at: Frame) -> Expr:

@@ -8,13 +8,13 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 
 from crosscheck.claims import Claim, Evidence, Rule, Verdict
 from crosscheck.printed.consistency import truncation
 from crosscheck.printed.intervals import Interval
 from crosscheck.printed.printout import Printout, is_unnamed
 from crosscheck.printed.quantities import RESIDUALS, Key, Q
+from derivations.memo import record
 
 _MATCHES_FOR_EACH_MISMATCH = 3
 _ROW_KINDS = (
@@ -24,7 +24,7 @@ _ROW_KINDS = (
 )
 
 
-@dataclass(frozen=True)
+@record
 class Reference:
     values: Mapping[Key, Interval]
     source: str  # such as "a refit to the data"

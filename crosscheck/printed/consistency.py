@@ -8,7 +8,6 @@ from __future__ import annotations
 import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from enum import IntEnum, auto
 from functools import partial
 from itertools import chain
@@ -18,6 +17,7 @@ from crosscheck.claims import Claim, Evidence, Rule, Verdict
 from crosscheck.printed.figures import Figure
 from crosscheck.printed.intervals import Interval
 from crosscheck.printed.quantities import P_VALUES, Key
+from derivations.memo import record
 
 _MOST_CONFLICTS = 12
 _MOST_BISECTIONS = 400
@@ -32,7 +32,7 @@ class Trust(IntEnum):
     POSSIBLE = auto()  # confirms, and never refutes
 
 
-@dataclass(frozen=True)
+@record
 class Relation:
     target: Key
     inputs: tuple[Key, ...]

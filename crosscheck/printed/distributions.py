@@ -1,6 +1,7 @@
 """Tails and quantiles over intervals.
 
 Importing SciPy takes longer than checking a page, so the usual t and F laws are worked out without it.
+FLINT is no substitute: in a far tail it loses every digit, or takes seconds.
 """
 
 from __future__ import annotations

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import math
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 
 from crosscheck.claims import Fix
 from crosscheck.printed.intervals import Interval
 from crosscheck.source import Edit, Span
-from derivations.memo import cached_property
+from derivations.memo import cached_property, record
 
 _MINUS = "-−–"
 _RAISED = "⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹"
@@ -33,7 +33,7 @@ _GROUPED = {
 }
 
 
-@dataclass(frozen=True)
+@record
 class Figure:
     span: Span
     text: str

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from crosscheck.printed.figures import Figure
 from crosscheck.printed.quantities import COUNTS, Key, Q
 from crosscheck.printed.vocabulary import bare, column_quantity, row_term
+from derivations.memo import record
 
 DEFAULT_LEVEL = 0.95
 MOST_FIGURES = 1500  # of one table; later rows are not read
@@ -62,7 +63,7 @@ class Printout:
         return min(figure.span.start for figure in self.figures.values())
 
 
-@dataclass(frozen=True)
+@record
 class Columns:
     """What each column of a table of coefficients, of an analysis of variance or of diagnostics holds."""
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
@@ -13,7 +12,7 @@ from derivations.evaluate import matrices
 from derivations.evaluate.forms import FUNCTIONS, NOISES, Form, Kind, Polynomial, Space
 from derivations.evaluate.numbers import NOUGHT, ONE_HALF, UNITY, Matrix, Scalar, compare_numbers
 from derivations.evaluate.scalars import settle
-from derivations.memo import cached_property
+from derivations.memo import cached_property, record
 
 
 class ChiSquare(NamedTuple):
@@ -22,7 +21,7 @@ class ChiSquare(NamedTuple):
     noncentrality: Scalar  # the sum of the squared means
 
 
-@dataclass(frozen=True)
+@record
 class Quadratic:
     """u′Mu with M symmetric, where u is the noise followed by a 1."""
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from enum import Enum
 from math import inf
 from typing import TypeVar
@@ -17,6 +16,7 @@ from derivations.evaluate.errors import Undefined, Unevaluable, limited_depth
 from derivations.evaluate.facts import MOMENTS, FactTable, joined
 from derivations.evaluate.instance import Instance
 from derivations.evaluate.numbers import Scalar, Value, compare_numbers, precise
+from derivations.memo import record
 from derivations.shapes import common_shape, is_scalar
 from derivations.tree import ZERO, Apply, Expr, Reduce, walk
 
@@ -36,7 +36,7 @@ class Status(Enum):
     UNKNOWN = "unknown"
 
 
-@dataclass(frozen=True)
+@record
 class Comparison:
     status: Status
     reason: str = ""  # why it is unknown

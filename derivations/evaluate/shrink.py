@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import field
 from itertools import chain, groupby
 
 from flint import fmpq
@@ -17,6 +17,7 @@ from derivations.evaluate.facts import MOMENTS, SIZES, FactTable
 from derivations.evaluate.instance import Instance
 from derivations.evaluate.numbers import Scalar, compare_numbers, precise
 from derivations.evaluate.sampler import MAX_INSTANCES, Sampler, Status, holds
+from derivations.memo import record
 from derivations.shapes import is_scalar
 from derivations.tree import ONE, Apply, Build, Derivative, Domain, Expr, Op, Pow, Reduce, Symbol, index, walk
 
@@ -28,7 +29,7 @@ _DIGITS = (6, 12, 17)
 _STEPWISE = (Op.ABS, Op.MIN, Op.MAX, Op.RANK)
 
 
-@dataclass(frozen=True)
+@record
 class Counterexample:
     data: tuple[Row, ...]
     values: tuple[Row, ...]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from derivations.evaluate import Instance, Sampler, Status, Unevaluable, matrices, show_value
@@ -16,7 +15,7 @@ from derivations.evaluate.shrink import Shrinker
 from derivations.laws.claimed import Law, differences
 from derivations.laws.exact import ExactLaw, Family, Normal, Scaled, Unnamed, law_of
 from derivations.laws.fitting import Fitter, Quantity
-from derivations.memo import cached_property
+from derivations.memo import cached_property, record
 from derivations.shapes import common_shape
 from derivations.tree import ONE, Expr, Op, apply
 
@@ -39,7 +38,7 @@ class _Trial(NamedTuple):
     central: bool
 
 
-@dataclass(frozen=True)
+@record
 class LawComparison:
     """The verdict. Where it is DIFFER, the properties say how; they are worked out only when they are asked for."""
 

@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from derivations.evaluate import matrices
 from derivations.evaluate.errors import Undefined, Unevaluable
 from derivations.evaluate.numbers import NOUGHT, UNITY, Value, compare_numbers, is_number
 from derivations.evaluate.scalars import reciprocal, settle
 from derivations.laws.exact import OUT_OF_REACH, ExactLaw, Family, Normal, Scaled, Unnamed
+from derivations.memo import record
 from derivations.tree import ONE, Expr
 
 _DEGREES: dict[Family, int] = {"chi2": 1, "t": 1, "F": 2}
 
 
-@dataclass(frozen=True)
+@record
 class Law:
     """`scale` times the `power` (1 or 2) of a variable of the family.
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from flint import fmpq
@@ -13,13 +12,14 @@ from derivations.evaluate.forms import Form, Kind, Polynomial, Space
 from derivations.evaluate.numbers import NOUGHT, ONE_HALF, UNITY, Scalar, Value, compare_numbers
 from derivations.evaluate.quadratics import Quadratic, as_quadratics, quadratics, sure_sign
 from derivations.evaluate.scalars import power, settle
+from derivations.memo import record
 
 Family: TypeAlias = Literal["normal", "chi2", "t", "F"]
 OUT_OF_REACH = "its law does not follow from linear and quadratic forms in the errors"
 NOT_RANDOM = "nothing in it is known to be random"
 
 
-@dataclass(frozen=True)
+@record
 class Normal:
     mean: Value
     covariance: Value
@@ -29,7 +29,7 @@ class Normal:
         return matrices.equal(self.mean, NOUGHT)
 
 
-@dataclass(frozen=True)
+@record
 class Scaled:
     """`scale` times a χ², t or F variable; that of a t is positive. Laws with other fields are other laws."""
 
@@ -43,7 +43,7 @@ class Scaled:
         return not compare_numbers(self.noncentrality)
 
 
-@dataclass(frozen=True)
+@record
 class Unnamed:
     """A law that is certainly none of the others."""
 

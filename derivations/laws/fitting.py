@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations, product
 from math import isclose, prod
@@ -14,6 +13,7 @@ from flint import arb, fmpq_mat
 from derivations.evaluate import Instance, Unevaluable
 from derivations.evaluate.facts import SIZES
 from derivations.evaluate.numbers import Scalar
+from derivations.memo import record
 from derivations.names import plain, script
 from derivations.tree import ONE, SCALAR, Apply, Domain, Expr, Num, Op, Reduce, Symbol, add, apply, lift, walk
 
@@ -25,7 +25,7 @@ _MOST_CANDIDATES = 14
 _SYMBOL_POWERS = (1, 2, -1, -2, 4, -4)
 
 
-@dataclass(frozen=True)
+@record
 class Quantity:
     expr: Expr
     text: str
@@ -36,7 +36,7 @@ class Quantity:
         return f"({self.text})" if "+" in self.text or "−" in self.text else self.text
 
 
-@dataclass(frozen=True)
+@record
 class Product:
     """The factors above and below the line, as text."""
 

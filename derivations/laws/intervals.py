@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from itertools import count
 from typing import TypeAlias
 
@@ -19,7 +19,7 @@ from derivations.evaluate.shrink import Shrinker
 from derivations.laws.check import admit
 from derivations.laws.exact import noise_space
 from derivations.laws.probability import between
-from derivations.memo import cached_property
+from derivations.memo import cached_property, record
 from derivations.tree import ONE, Apply, Domain, Expr, Symbol, walk
 
 Event: TypeAlias = tuple[Expr | None, Expr, Expr | None]  # lower ≤ target ≤ upper
@@ -32,7 +32,7 @@ _ROUNDING_SHARE = fmpq(1, 50)
 _SATURATED = 1e-5
 
 
-@dataclass(frozen=True)
+@record
 class CoverageComparison:
     """The verdict. Where it is DIFFER, the properties say how, on a small instance with α = 0.05 if possible."""
 

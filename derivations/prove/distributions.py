@@ -7,8 +7,8 @@ noncentrality is Q(0). Two such forms are independent where ∇Q₁ · ∇Q₂ =
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+from derivations.memo import record
 from derivations.prove import entries, goals, moments, powers, signs, words
 from derivations.prove.atoms import Exp, Value, fresh, is_random
 from derivations.prove.ratio import ONE, TWO, ZERO, Ratio, lone, number, part, total
@@ -16,7 +16,7 @@ from derivations.prove.terms import ArrayName, Term
 from derivations.prove.work import OutOfReach
 
 
-@dataclass(frozen=True)
+@record
 class ChiSquared:
     """`scale` times a χ² variable."""
 

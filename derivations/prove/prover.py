@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from derivations.memo import record
 from derivations.prove import calculus, distributions, forms, goals, inequalities, outline, words
 from derivations.prove.atoms import is_random
 from derivations.prove.ratio import ONE
@@ -25,7 +25,7 @@ _LAW_METHODS = {
 }
 
 
-@dataclass(frozen=True)
+@record
 class Proof:
     """The claim holds for all sizes, and for all values that meet the `conditions`. Both fields are English clauses."""
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from enum import IntEnum, auto
 
 from crosscheck.judge.slips import amounts, brackets, marks, strays, swaps
 from crosscheck.judge.slips.side import Side
 from crosscheck.latex.syntax import Group, Node, nodes, spelling
 from crosscheck.source import Edit, Span
+from derivations.memo import entity
 
 _INDEX = re.compile(r"(?<=[xy])_\{\w\}")  # of data, so that a slip repeated along a row of entries is one slip
 
@@ -52,7 +52,7 @@ _UNDOING = {
 }
 
 
-@dataclass(frozen=True, eq=False)
+@entity
 class Slip:
     kind: Kind
     swaps: tuple[tuple[Node, Node], ...]

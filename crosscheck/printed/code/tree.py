@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from crosscheck.source import Span
+from derivations.memo import record
 
 ASSIGN = "<-"
 MEMBER = "$"
@@ -13,19 +14,19 @@ INDEX = "["
 BLOCK = "{"  # a loop, a branch, a function, or text that cannot be parsed: what it assigns becomes unknown
 
 
-@dataclass(frozen=True)
+@record
 class Constant:
     span: Span
     value: float | str | None  # None for an empty index, as in `m[1, ]`
 
 
-@dataclass(frozen=True)
+@record
 class Variable:
     span: Span
     name: str
 
 
-@dataclass(frozen=True)
+@record
 class Call:
     """A method's receiver is its first argument."""
 

@@ -12,7 +12,7 @@ from crosscheck.printed.code.tree import Expression
 from crosscheck.printed.intervals import Interval
 from crosscheck.printed.quantities import Key
 from crosscheck.source import InputError
-from derivations.memo import cached_property
+from derivations.memo import cached_property, record
 
 if TYPE_CHECKING:
     import numeric
@@ -120,7 +120,7 @@ class TQuantile(NamedTuple):
 Origin = Coefficients | Limits | StandardError | Covariance | RowCount | ResidualDf | TQuantile | None
 
 
-@dataclass(frozen=True)
+@record
 class Vector:
     """`origin` says what it is, which may be known when its items are not."""
 

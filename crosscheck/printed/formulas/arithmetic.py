@@ -6,7 +6,6 @@ import math
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 
 from crosscheck.claims import Claim, Evidence, Fix, Rule, Verdict
 from crosscheck.latex import syntax
@@ -18,6 +17,7 @@ from crosscheck.printed.formulas import matrices
 from crosscheck.printed.formulas.evaluate import Evaluator, Reading, as_figure, numbers, readings
 from crosscheck.printed.formulas.matrices import NotNumeric
 from crosscheck.printed.intervals import Interval
+from derivations.memo import record
 
 Lookup = Callable[[Sequence[Node]], Interval | None]
 Width = Callable[[Figure], Interval]
@@ -50,7 +50,7 @@ def no_symbols(run: Sequence[Node]) -> None:
     return None
 
 
-@dataclass(frozen=True)
+@record
 class Arithmetic:
     link: Link
     text: str

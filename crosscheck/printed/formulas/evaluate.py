@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import reduce
 from itertools import pairwise, takewhile
 
@@ -16,6 +16,7 @@ from crosscheck.printed.figures import Figure, parse_figure
 from crosscheck.printed.formulas import matrices
 from crosscheck.printed.formulas.matrices import Grid, NotNumeric, scalar
 from crosscheck.printed.intervals import Interval
+from derivations.memo import record
 
 _FLOAT_ERROR = Interval(1 - 4e-16, 1 + 4e-16)
 _TRANSPOSES = ("T", "t", "'", "\\top", "\\intercal", "\\prime")
@@ -29,7 +30,7 @@ _CONSTANTS = {"e": math.e, "\\pi": math.pi}
 _LARGEST_FACTORIAL = 170
 
 
-@dataclass(frozen=True)
+@record
 class Reading:
     """One way to settle what the notation leaves open."""
 
@@ -99,7 +100,7 @@ def _is_transpose(node: Scripted) -> bool:
     return isinstance(node.base, Matrix | Group) and spelling(node.script) in _TRANSPOSES
 
 
-@dataclass(frozen=True)
+@record
 class Evaluator:
     reading: Reading
     width: Callable[[Figure], Interval]  # the values that a printed number may stand for

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 from crosscheck.claims import Claim, Evidence, Rule, Verdict
 from crosscheck.latex import syntax
@@ -12,6 +11,7 @@ from crosscheck.printed import distributions
 from crosscheck.printed.consistency import truncation
 from crosscheck.printed.figures import Figure
 from crosscheck.printed.intervals import Interval
+from derivations.memo import record
 
 _FAMILIES: dict[str, tuple[int, Callable[..., Interval]]] = {
     "z": (0, lambda below: distributions.t_quantile(below, distributions.NORMAL)),
@@ -22,7 +22,7 @@ _FAMILIES: dict[str, tuple[int, Callable[..., Interval]]] = {
 _LARGE = Interval(30, distributions.LARGE_DF)
 
 
-@dataclass(frozen=True)
+@record
 class Quantile:
     family: str
     probability: float
