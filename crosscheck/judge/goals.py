@@ -63,7 +63,7 @@ class Relation(Goal):
         common_shape("compare", values[:2])
         values = _with_open_sizes_named(values, at)
         moments = at.reading.moments
-        if moments and not any(moments) and not any(isinstance(value, Num | Symbol) for value in values):
+        if moments and not any(moments) and not any(isinstance(value, (Num, Symbol)) for value in values):
             raise Unknown("nothing under its moments is known to be random", "... is a random variable")
         return values
 

@@ -109,7 +109,7 @@ def _nodes_of(reading: Reading) -> list[Node]:
 
 def _is_argument(before: Node, item: Node) -> bool:
     is_lone = isinstance(item, Group) and item.bracket == "(" and isinstance(item.body, Name)
-    return is_lone and isinstance(before, Name | Scripted) and not _is_operator(before)
+    return is_lone and isinstance(before, (Name, Scripted)) and not _is_operator(before)
 
 
 def _is_operator(node: Node) -> bool:

@@ -25,7 +25,7 @@ def broken_patterns(chain: Chain) -> Iterator[Claim]:
 def _runs(node: Node) -> list[Sequence[Node]]:
     if isinstance(node, Matrix):
         return [*node.rows, [row[0] for row in node.rows]]
-    return [node.items] if isinstance(node, Terms | Listing) else []
+    return [node.items] if isinstance(node, (Terms, Listing)) else []
 
 
 def _fault(shown: Sequence[Node], last: Node, is_sum: bool) -> Claim | None:

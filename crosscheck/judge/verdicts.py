@@ -55,7 +55,7 @@ def rule_of(attempt: Attempt) -> Rule:
     goal, inside = attempt.goal, list(walk(attempt.values))
     if isinstance(attempt.error, ShapeError):
         return Rule.SHAPE
-    if isinstance(goal, HasLaw | Probability):
+    if isinstance(goal, (HasLaw, Probability)):
         return Rule.LAW if isinstance(goal, HasLaw) else Rule.COVERAGE
     if goal.relation in _RELATIONS:
         return Rule.INEQUALITY

@@ -34,7 +34,7 @@ def read_derivative(written: Written, at: Frame, read_operand: Callable[[Frame],
     assert inner.varied
     if all(symbol.name != variable.name for symbol in body.symbols):
         reason = f"the text does not show how this depends on {spelling(node)}"
-        if isinstance(body, Symbol | Random):
+        if isinstance(body, (Symbol, Random)):
             raise Unknown(reason)
         at.reading.doubt(reason)
     value: Expr = Derivative(body, variable, (*inner.varied[1], point)[0])

@@ -111,7 +111,7 @@ def _factor(node: Node, at: Frame) -> Expr:
         return _subscripted(node, at) if node.lower else _raised(node, at)
     if isinstance(node, Quotient):
         return divide(at.read(node.top), at.read(node.bottom), at)
-    if isinstance(node, Number | Signed | Root | Group | Matrix) or (isinstance(node, Accent) and node.kind == "bar"):
+    if isinstance(node, (Number, Signed, Root, Group, Matrix)) or (isinstance(node, Accent) and node.kind == "bar"):
         return at.read(node)
     raise Unknown(f"`{spelling(node)[:40]}` has no value that can be checked")
 

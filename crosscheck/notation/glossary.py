@@ -54,5 +54,12 @@ def cue(kind: str) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{_DATA['cues'][kind]})\b", re.IGNORECASE)
 
 
+def places_of(kind: str, prose: str) -> list[int]:
+    """Formulas and code leave long blanks in prose, and the first alternative passes over each at one go."""
+    return [
+        found.start() for found in re.finditer(rf"\s{{4,}}|({cue(kind).pattern})", prose, re.IGNORECASE) if found[1]
+    ]
+
+
 def says(kind: str, words: str) -> bool:
     return cue(kind).search(words) is not None

@@ -111,7 +111,7 @@ def is_transpose_mark(script: Node) -> bool:
 def is_tag(script: Node) -> bool:
     """Whether a superscript tells namesakes apart, as in `\\beta^*` and `B^{(1)}`."""
     if isinstance(script, Group):
-        return isinstance(script.body, Number | Name)
+        return isinstance(script.body, (Number, Name))
     is_word = isinstance(script, Name) and len(script.base) > 1 and script.base[0] != "\\"
     is_code = isinstance(script, Product) and bool(re.fullmatch(r"[A-Z]{2,}\d?", spelling(script)))
     return is_word or is_code or isinstance(script, Text) or is_mark(script, "*", "\\dagger", "\\perp")

@@ -85,7 +85,7 @@ class _Run:
         if stop == k:
             return first, k
         options = ["divides by all the factors after it", "divides by the next factor only"]
-        is_fraction = isinstance(self.items[start - 1], Number) and isinstance(self.items[k], BigOperator | Group)
+        is_fraction = isinstance(self.items[start - 1], Number) and isinstance(self.items[k], (BigOperator, Group))
         if (
             at.reading.choose(f"the slash#{self.items[start].span.start}", options[:: -1 if is_fraction else 1])
             == options[1]
@@ -99,7 +99,9 @@ class _Run:
         item = self.items[k]
         if item in at.holes:
             return at.holes[item], k + 1
-        if _is_plain(item) and (k + 1 == end or not _bracket_of(self.items[k + 1]) or isinstance(item, Group | Number)):
+        if _is_plain(item) and (
+            k + 1 == end or not _bracket_of(self.items[k + 1]) or isinstance(item, (Group, Number))
+        ):
             return self.factor(item, at), k + 1
         if isinstance(item, BigOperator) and item.kind not in ("\\sum", "\\prod"):
             return self.integral(item, k, end, at)
@@ -222,7 +224,7 @@ def _is_plain(node: Node) -> bool:
     """Whether it can be no operator, function or quantile."""
     while isinstance(node, Scripted):
         node = node.base
-    return node.base not in _OPERATOR_NAMES if isinstance(node, Name) else isinstance(node, Group | Number)
+    return node.base not in _OPERATOR_NAMES if isinstance(node, Name) else isinstance(node, (Group, Number))
 
 
 def _bracket_of(node: Node | None) -> Group | None:

@@ -293,7 +293,7 @@ class Scope:
             found = glossary.cue(cue).search(self.document.prose, max(start, 0), end + _LONGEST_CUE)
             return found is not None and found.start() < end
         if cue not in self._cues:
-            self._cues[cue] = [found.start() for found in glossary.cue(cue).finditer(self.document.prose)]
+            self._cues[cue] = glossary.places_of(cue, self.document.prose)
         places = self._cues[cue]
         return bisect_left(places, start) < bisect_left(places, end)
 

@@ -62,7 +62,7 @@ class Survey:
         for mention in (mention for chain in chains for side in chain.sides for mention in self.mentions(side)):
             self._forms[mention.key][len(mention.slots)].append(mention)
         self.last_factors = {
-            m.key for node in every if isinstance(node, Product | Signed) and (m := self.mention(node.children[-1]))
+            m.key for node in every if isinstance(node, (Product, Signed)) and (m := self.mention(node.children[-1]))
         }
         self.accented = {(node.base, accent) for node in every if isinstance(node, Name) for accent in node.accents}
         pairs = (pair for node in every if isinstance(node, Listing) for pair in pairwise(node.items))
@@ -93,7 +93,7 @@ class Survey:
         self.abbreviations = list({spelling(name): name for name in named}.values())[:12]
 
     def mention(self, node: Node) -> Mention | None:
-        if not isinstance(node, Name | Scripted):
+        if not isinstance(node, (Name, Scripted)):
             return None
         if node not in self._mentions:
             self._mentions[node] = mention_of(node, self._habits)

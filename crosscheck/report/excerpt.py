@@ -45,6 +45,8 @@ def _columns(character: str) -> int:
 
 
 def _glyphs(text: str) -> list[str]:
+    if text.isascii() and text.isprintable():
+        return list(text)
     return [" " if character == "\t" else inert(character) for character in text]
 
 

@@ -238,7 +238,7 @@ def is_explicit(letter: Letter) -> bool:
     letter = words.upright(letter)
     if isinstance(letter, Grid):
         return _as_form(letter.body.atom) is None
-    return isinstance(letter, Unit | Column | Diagonal)
+    return isinstance(letter, (Unit, Column, Diagonal))
 
 
 def letter_entry(letter: Letter, row: Ratio, column: Ratio) -> Ratio | None:

@@ -57,7 +57,7 @@ def _exceeds_by_terms(goal: goals.Goal, small: Expr, large: Expr) -> bool:
 
 def _compares_by_squares(goal: goals.Goal, small: Ratio, large: Ratio) -> bool:
     """a ≤ b where |a| ≤ b, or where |b| ≤ −a."""
-    return any(isinstance(atom, Exp | Sign) for atom in (*small.atoms, *large.atoms)) and any(
+    return any(isinstance(atom, (Exp, Sign)) for atom in (*small.atoms, *large.atoms)) and any(
         goal.is_nonnegative(outer) and goal.is_nonnegative(outer**2 - inner**2)
         for outer, inner in ((large, small), (-small, large))
     )

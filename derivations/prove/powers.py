@@ -82,7 +82,7 @@ def sign_power(sign: Ratio, exponent: Ratio) -> Ratio:
 
 
 def _merges(atom: Atom | None) -> bool:
-    return isinstance(atom, Exp | Sign | SignPower | Delta)
+    return isinstance(atom, (Exp, Sign, SignPower, Delta))
 
 
 def merge_powers(ratio: Ratio) -> Ratio:

@@ -223,4 +223,4 @@ def _is_nonnegative_atom(atom: Atom) -> bool:
             return is_semidefinite(matrix)
         case Call(op):
             return op is Op.PI
-    return isinstance(atom, Delta | Exp | Rank)
+    return isinstance(atom, (Delta, Exp, Rank))

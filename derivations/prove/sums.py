@@ -111,7 +111,7 @@ def sum_of_powers(index: Index, monomial: Ratio) -> Ratio | None:
 
 
 def geometric_sum(index: Index, monomial: Ratio) -> Ratio | None:
-    if not all(isinstance(atom, Exp | SignPower) for atom in monomial.atoms) or not _is_proper(index):
+    if not all(isinstance(atom, (Exp, SignPower)) for atom in monomial.atoms) or not _is_proper(index):
         return None
     if any(index in inner.free and inner is not index for atom in monomial.atoms for inner in _exponent(atom).atoms):
         return None

@@ -35,7 +35,7 @@ def order_product(factors: Sequence[Expr]) -> Expr:
             case _:
                 top.append(factor)
     divisor = mul(*bottom)
-    if isinstance(divisor, Num) and divisor is not ONE and isinstance(top[-1], Mul | Apply) and top[-1].children:
+    if isinstance(divisor, Num) and divisor is not ONE and isinstance(top[-1], (Mul, Apply)) and top[-1].children:
         # ½·y′y and n/2·log(2π), not a tall fraction over a 2.
         return Mul((mul(*top[:-1]), Pow(divisor, MINUS_ONE))) * top[-1]
     return mul(*top) if divisor is ONE else Mul((mul(*top), Pow(divisor, MINUS_ONE)))

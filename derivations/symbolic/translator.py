@@ -215,7 +215,7 @@ class Translator:
         return order_product([_negative_power(factor) for factor in factors])
 
     def _matrix(self, expr: Any) -> Expr:
-        if isinstance(expr, sympy.MatMul | sympy.MatAdd) and not global_parameters.evaluate:
+        if isinstance(expr, (sympy.MatMul, sympy.MatAdd)) and not global_parameters.evaluate:
             raise UnsupportedError("SymPy loses signs in matrix algebra under evaluate(False); use group(...) instead")
         shape = self._tree(sympy.S(expr.rows)), self._tree(sympy.S(expr.cols))
         match expr:

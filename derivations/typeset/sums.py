@@ -62,4 +62,4 @@ def _sums_a_polynomial(node: Reduce) -> bool:
 
 def _is_polynomial_part(part: Expr) -> bool:
     is_small_power = isinstance(part, Pow) and isinstance(part.exponent, Num) and part.exponent.value in (2, 3, 4)
-    return (is_small_power or isinstance(part, Add | Mul | Symbol)) and all(map(is_scalar, (part, *part.children)))
+    return (is_small_power or isinstance(part, (Add, Mul, Symbol))) and all(map(is_scalar, (part, *part.children)))

@@ -45,7 +45,7 @@ class Premises:
     def __init__(self, given: Premises | None = None) -> None:
         self._translator: Translator = given._translator.copy() if given else Translator()
         self._meanings: Meanings = given._meanings.copy() if given else Meanings()
-        self._items: list[Item] = [i for i in given._items if not isinstance(i, Step | Paragraph)] if given else []
+        self._items: list[Item] = [i for i in given._items if not isinstance(i, (Step, Paragraph))] if given else []
 
     def declare(self, symbol: Any, domain: str) -> None:
         """Say what SymPy's assumptions cannot, such as "any rank" or "unit", before the symbol's first use."""

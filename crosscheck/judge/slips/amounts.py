@@ -58,7 +58,7 @@ def degrees(side: Side) -> Iterator[Change]:
                 changed: Node = Terms(
                     node.span, (node, Signed(node.span, number_at(int(less[1]), node), less[0], node.span))
                 )
-                needs_brackets = isinstance(parent, Product | Signed) or (
+                needs_brackets = isinstance(parent, (Product, Signed)) or (
                     isinstance(parent, Scripted) and parent.base is node
                 )
                 latex = side.source(node) + less
@@ -104,7 +104,7 @@ def constant_factors(side: Side) -> Iterator[Change]:
         parent = side.parents.get(node)
         if (
             (isinstance(parent, Signed) or side.is_term(node))
-            and not isinstance(node, Terms | Signed)
+            and not isinstance(node, (Terms, Signed))
             and side.is_on_the_line(node)
             and _may_lack_a_factor(side, node)
         ):
@@ -114,7 +114,7 @@ def constant_factors(side: Side) -> Iterator[Change]:
         if (
             isinstance(node, Number)
             and node.text in "1234"
-            and isinstance(parent, Product | Quotient)
+            and isinstance(parent, (Product, Quotient))
             and side.is_on_the_line(node)
         ):
             for value in {1, 2, 4} - {int(node.text)} - ({1} if isinstance(parent, Product) else set()):
@@ -196,7 +196,7 @@ def omissions(side: Side) -> Iterator[Change]:
             yield node, replace(node, items=longer), [inserted(node.span.end, f"+\\frac{{1}}{{{size.base}}}")]
         if isinstance(node, Name) and node in side.on_the_line and node.accents == ("hat",):
             yield side.rewritten(node, Group(node.span, node, "|"), f"|{side.source(node)}|")
-    if not isinstance(side.tree, Terms | Signed):
+    if not isinstance(side.tree, (Terms, Signed)):
         span = side.tree.span
         for old, new, edits in ((side.tree, side.tree, []), *siblings(side)):
             rest_of_one = Terms(

@@ -40,7 +40,7 @@ def signs(side: Side) -> Iterator[Change]:
             yield node, replace(node, sign=other), [Edit(node.sign_span, other)]
             if node.sign == "+" and any(isinstance(each, Signed) and each.sign == "\\pm" for each in side.every):
                 yield node, replace(node, sign="\\pm"), [Edit(node.sign_span, "\\pm ")]
-        elif not isinstance(node, Terms | Signed) and is_first and side.is_term(node):
+        elif not isinstance(node, (Terms, Signed)) and is_first and side.is_term(node):
             yield node, Signed(node.span, node, "-", node.span), [inserted(node.span.start, "-")]
     yield from _lost_pluses(side)
 
@@ -99,7 +99,7 @@ def _turned_round(side: Side, product: Product, mark: Node, latex: str) -> Itera
     for k, has in enumerate(items):
         if isinstance(has, Scripted) and side.survey.is_transposition(has):
             for m, lacks in enumerate(items):
-                if isinstance(lacks, Name | Group) and (abs(m - k) == 1 or spelling(lacks) == spelling(has.base)):
+                if isinstance(lacks, (Name, Group)) and (abs(m - k) == 1 or spelling(lacks) == spelling(has.base)):
                     off, on = side.unscripted(has), side.raised(lacks, mark, latex)
                     yield product, swapped(product, {has: off[1], lacks: on[1]}), off[2] + on[2]
 
@@ -148,7 +148,7 @@ def _whole_denominators(side: Side) -> Iterator[Change]:
     for node in nodes(side.tree):
         if isinstance(node, Quotient) and not isinstance(below := node.bottom, Number) and side.is_on_the_line(node):
             source = side.source(below)
-            if isinstance(below, Terms | Product):
+            if isinstance(below, (Terms, Product)):
                 squared = Scripted(below.span, Group(below.span, below, "("), number_at(2, below))
                 yield below, squared, [Edit(below.span, f"({source})^2")]
             yield side.rewritten(below, Root(below.span, below), f"\\sqrt{{{source}}}")

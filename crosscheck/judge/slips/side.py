@@ -59,7 +59,7 @@ class Side:
         return (
             parent is None
             or isinstance(parent, Terms)
-            or (isinstance(parent, Group) and isinstance(node, Product | Quotient))
+            or (isinstance(parent, Group) and isinstance(node, (Product, Quotient)))
         )
 
     def script_bearers(self) -> list[Node]:
@@ -111,7 +111,7 @@ class Side:
 
     def is_on_the_line(self, node: Node) -> bool:
         while parent := self.parents.get(node):
-            if isinstance(parent, Name | BigOperator):
+            if isinstance(parent, (Name, BigOperator)):
                 return False
             node = parent
         return True

@@ -56,7 +56,7 @@ def orders(side: Side) -> Iterator[Change]:
 def _across_the_bar(side: Side, node: Quotient) -> Iterator[Change]:
     """A bracket in the numerator that belongs in the denominator."""
     top, below = node.top, factors(node.bottom)
-    if isinstance(top, Product) and not isinstance(node.bottom, Terms | Signed) and not side.in_matrices:
+    if isinstance(top, Product) and not isinstance(node.bottom, (Terms, Signed)) and not side.in_matrices:
         for item in (each for each in top.items if isinstance(each, Group)):
             joints = ("", *node.bottom.joints) if isinstance(node.bottom, Product) else ("",)
             bottom = Product(node.bottom.span, (item, *below), joints)
