@@ -177,7 +177,9 @@ class Setting:
 
     @cached_property
     def any_rank(self) -> bool:
-        return self.model.form is Form.MATRIX and self.scope.said_of_model("deficient")
+        scope = self.scope
+        is_said = self.model.form is Form.MATRIX and scope.said_of_model("deficient")
+        return is_said and not scope.said("full_rank_henceforth", scope.model_place, scope.place)
 
     @cached_property
     def intercept(self) -> bool:
