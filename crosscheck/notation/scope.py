@@ -25,6 +25,7 @@ _T = TypeVar("_T")
 _FITTED = (("y", ("hat",)), ("Y", ("hat",)))
 _LEVEL = r"1\s*-\s*\{?\\alpha|\\alpha\s*/\s*2|\{\\alpha\}\{2\}"
 COLUMN, ROW = "a column vector", "a row vector"
+_ITEM = re.compile(r"^(?:\d++[.)]\s|[ \t]*+\\(?:item|question)\b)", re.MULTILINE)  # of a list of exercises
 _NEW_ROW = re.compile(r"\\\\\s*&\s*$")
 _NEARBY = 1200  # characters
 _LONGEST_CUE = 80
@@ -124,6 +125,7 @@ class Scope:
     def __init__(self, document: Document, chains: Sequence[Chain], words: Container[str]) -> None:
         self.document, self.survey, self.words = document, Survey(chains), words
         self._chains = sorted(chains, key=lambda chain: chain.span.start)
+        self._items: dict[Span, list[int]] = {}  # where the items of each exercise start
         self.place = 0
         self.work = 0  # on the claim in hand
         self.definitions: dict[Key, list[Definition]] = defaultdict(list)
@@ -182,9 +184,11 @@ class Scope:
         exercise = next((each for each in self.document.exercises if each.contains(chain.span)), None)
         if exercise is None:
             return False
-        rows = (
-            link.sign.start for each in self.chains_between(exercise.start, exercise.end) for link in each.links[1:]
-        )
+        if exercise not in self._items:
+            self._items[exercise] = [item.start() for item in _ITEM.finditer(self.document.text, *exercise)]
+        edges = [exercise.start, *self._items[exercise], exercise.end]
+        k = min(bisect_right(edges, chain.span.start), len(edges) - 1)
+        rows = (link.sign.start for each in self.chains_between(edges[k - 1], edges[k]) for link in each.links[1:])
         is_worked = any(_NEW_ROW.search(self.document.text, max(place - 24, 0), place) for place in rows)
         return not is_worked or self.said("quiz", exercise.start, exercise.end)
 

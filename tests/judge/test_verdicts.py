@@ -90,3 +90,9 @@ def test_a_declared_shape_is_held_against_a_product():
 def test_a_prime_on_a_declared_vector_is_its_transpose():
     text = r"Let $D$ be an $n \times p$ matrix, $u$ an $n \times 1$ vector, and $g$ a $p \times 1$ vector."
     assert verdicts(text + "$$(D g)' u = g' D' u$$") == ["proved"]
+
+
+def test_of_a_list_of_exercises_only_the_one_that_is_worked_out_is_asserted():
+    worked = chain(r"\sum_{i=1}^n x_i^2 - 2n\bar{x}^2 + n\bar{x}^2", r"\sum_{i=1}^n x_i^2 + n\bar{x}^2")
+    text = f"## Exercises\n\n1. Discuss $(a + b)^2 = a^2 - 2ab + b^2$.\n\n2. Expand the square.\n\n{worked}\n"
+    assert verdicts(text) == ["assumed", "proved", "refuted"]
