@@ -19,7 +19,7 @@ from crosscheck.notation.reading import is_unknown_size
 from crosscheck.notation.setting import setting_of
 from crosscheck.source import Span
 from derivations.shapes import ShapeError, describe_shape, same_shape, same_size, total_size
-from derivations.tree import SCALAR, Expr, Num, Shape, walk
+from derivations.tree import ONE, SCALAR, Expr, Num, Shape, walk
 
 _SENTENCE = 120  # characters
 
@@ -81,6 +81,10 @@ def _shape_claim(case: Case, subject: Node, note: Node, span: Span) -> Claim | N
     if not trial.fails or not isinstance(error, ShapeError) or error.action != STATED_SHAPE:
         return None
     actual, stated = error.shapes
+    # A capital that we take for a vector may be that of a multivariate model, or a group's own block.
+    lone = case.scope.survey.mention(subject)
+    if lone and lone.key.is_capital and ONE in actual and (lone.slots or ONE not in stated):
+        return None
     is_a_part = bool(reading.doubts) or any(each.slots for each in case.scope.survey.mentions(subject))
     is_pinned = reading.doubts.keys() <= reading.shaped and (actual != SCALAR or not is_a_part)
     if not is_pinned or not _plainly_differs(actual, stated, _is_declared_nearby(case, trial), _design_shape(trial)):

@@ -79,8 +79,10 @@ def _empties(bench: Bench, before: Attempt, mended: Attempt, slip: Slip) -> bool
     if not isinstance(mended.goal, Relation):
         return False
     if kind is Kind.TRANSPOSE and before.reading.doubts:
-        # A matrix of which we know nothing may be orthogonal.
+        # A matrix of which we know nothing may be orthogonal, and one that is a function of parameters, symmetric.
         old, new = slip.swaps[0]
+        if before.reading.opaque and isinstance(old, Name) and old.bold and not before.error:
+            return True
         is_lone = (
             isinstance(old, Scripted)
             and before.reading.survey.mention(old.base)

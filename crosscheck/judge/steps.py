@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from crosscheck.claims import Claim, Evidence, Rule, Verdict
 from crosscheck.judge.case import Case
@@ -14,6 +15,7 @@ from crosscheck.judge.inequalities import inequality_claim
 from crosscheck.judge.intervals import centreless_claim, interval_claim
 from crosscheck.judge.laws import law_claim, short_density_claim
 from crosscheck.judge.rejections import magnitude_claim, restrictions_claim
+from crosscheck.judge.repairs import Repair
 from crosscheck.judge.scene import scene_claim
 from crosscheck.judge.search import Trial
 from crosscheck.judge.slips import Kind
@@ -42,6 +44,13 @@ def _gives_values(case: Case, link: Link, trial: Trial) -> bool:
     are_simple = all(is_number(side) or case.scope.survey.mention(side) for side in case.chain.sides)
     has_data = is_number(link.right) and sum(isinstance(node, Number) for node in nodes(link.right)) > 2
     return has_data or (are_simple and not trial.best.reading.named)
+
+
+def _stands_in(side: Node, repair: Repair) -> bool:
+    """Whether the side has the slip too, with what is next to it."""
+    slip = repair.slip.swaps[0][0]
+    around = next((node for node in nodes(repair.before) if slip in node.children), slip)
+    return spelling(around) in map(spelling, nodes(side))
 
 
 class Steps:
@@ -186,7 +195,11 @@ class Steps:
         if failed and failed.fails and not failed.best.error:
             repairs = case.repairs(failed, [1], case.slips_that_tell(failed)[: Kind.POWER])
             if repairs and repairs[0].is_evidence:
-                return case.verdicts.refuted(failed, span, repairs, failed.best.goal.sides[0].span)
+                claim = case.verdicts.refuted(failed, span, repairs, failed.best.goal.sides[0].span)
+                if self.broken or not _stands_in(link.left, repairs[0]):
+                    return claim
+                message = f"{claim.message}, here and in the row before"
+                return replace(claim, verdict=Verdict.SUSPECT, rule=Rule.INHERITED_ERROR, message=message)
         if self.broken and trial.is_certain and from_anchor and from_anchor.is_certain and not link.loose:
             return case.verdicts.refuted(trial, span, [], link.left.span)
         if self.broken:

@@ -17,7 +17,7 @@ from crosscheck.latex.syntax import (
     spelling,
     unbracketed,
 )
-from crosscheck.notation.defined import announced_later, defined_option, usable
+from crosscheck.notation.defined import announced_later, defined_option, read_body, usable
 from crosscheck.notation.densities import is_density, read_density
 from crosscheck.notation.errors import spread_of
 from crosscheck.notation.forms import TWO, entry, is_vector, normal_density, power
@@ -95,7 +95,7 @@ def read_call(node: Node, bracket: Group, at: Frame) -> Expr:
     )
     if isinstance(meaning, Definition):
         _refuse_unused_arguments(meaning, arguments, at)
-        return _bound(meaning.head.arguments or (), arguments, at, meaning).read(meaning.body)
+        return read_body(meaning, _bound(meaning.head.arguments or (), arguments, at, meaning))
     if meaning == UNKNOWN_FUNCTION:
         return _opaque(mention, bracket, at)
     if topic not in reading.scope.locked:

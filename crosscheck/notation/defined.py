@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from crosscheck.latex.syntax import Name, Node, Scripted, names, nodes, spelling
+from crosscheck.latex.syntax import Name, Node, Scripted, Terms, names, nodes, spelling
 from crosscheck.notation.forms import column_of, entry, is_vector
 from crosscheck.notation.means import Place
 from crosscheck.notation.mentions import Key, Mention
@@ -26,6 +26,8 @@ _LOOKAHEAD = 1500  # characters within which "where ..." may define a symbol aft
 def usable(mention: Mention, at: Frame, calls: bool) -> list[Definition]:
     """The definitions that fit a mention, the latest first. One that is being read cannot use itself."""
     definitions = at.reading.scope.definitions.get(mention.key, [])[-12:]
+    if not definitions or _recurs(mention, at):
+        return []
     fitting = [each for each in reversed(definitions) if each not in at.expanding and _fits(each, mention, at, calls)]
     fitting = [each for each in fitting if not each.is_instance or at.reading.scope.encloses(each.place)]
     fitting.sort(key=lambda definition: not definition.fixed)
@@ -33,9 +35,15 @@ def usable(mention: Mention, at: Frame, calls: bool) -> list[Definition]:
     return (exact if exact and any(map(str.isdigit, mention.spelt_slots)) else fitting)[:3]
 
 
+def _recurs(mention: Mention, at: Frame) -> bool:
+    """Recurrences are followed for one step: the `b_{t-1}` in a definition stays as it is."""
+    is_shifted = any(isinstance(slot, Terms) for slot in mention.slots)
+    return is_shifted and any(isinstance(each, Definition) and each.head.mention.slots for each in at.expanding)
+
+
 def announced_later(mention: Mention, at: Frame, calls: bool) -> list[Definition]:
     scope = at.reading.scope
-    if mention.key not in scope.upcoming or mention.key == at.reading.unlocked:
+    if mention.key not in scope.upcoming or mention.key == at.reading.unlocked or _recurs(mention, at):
         return []
     if setting_of(at.reading).owns(mention.key) or mention.key in scope.spreads:
         return []
@@ -62,6 +70,14 @@ def defined_option(definition: Definition, scope: Scope) -> str:
     return f"as defined on line {scope.line(definition.place)}#{definition.place}"
 
 
+def read_body(definition: Definition, inside: Frame) -> Expr:
+    try:
+        return inside.read(definition.body)
+    except ShapeError as error:
+        error.add_note(IN_A_DEFINITION)
+        raise
+
+
 def expand(definition: Definition, mention: Mention, place: Place, at: Frame) -> Expr:
     reading, own = at.reading, definition.head.mention
 
@@ -71,11 +87,7 @@ def expand(definition: Definition, mention: Mention, place: Place, at: Frame) ->
             for slot, value in zip(own.slots, indices, strict=False)
             if value and is_free_index(slot, at)
         }
-        try:
-            value = replace(at.inside(definition), indices=bound).read(definition.body)
-        except ShapeError as error:
-            error.add_note(IN_A_DEFINITION)
-            raise
+        value = read_body(definition, replace(at.inside(definition), indices=bound))
         if not own.slots and indices and is_scalar(value):
             value = replace(at.inside(definition), observation=indices[0]).read(definition.body)
         return Pow(value, HALF) if definition.head.squared else value

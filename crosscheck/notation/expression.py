@@ -90,7 +90,12 @@ def _value(node: Node, at: Frame) -> Expr:
 
 def _bold_one(node: Node, at: Frame) -> Expr:
     size = at.reading.size(f"@{node.span.start}")
-    is_identity = at.reading.guess("a bold 1", ["a vector of ones", "the identity"]) == "the identity"
+    inside = (each for side in at.reading.chain.sides for each in syntax.nodes(side))
+    inverted = (each.base for each in inside if isinstance(each, Scripted) and spelling(each.script) == "-1")
+    sums = (body for body in map(syntax.unbracketed, inverted) if isinstance(body, Terms))
+    is_ridge = any(syntax.factors(unsigned(term))[-1] is node for body in sums for term in body.items)
+    options = ["a vector of ones", "the identity"][:: -1 if is_ridge else 1]
+    is_identity = at.reading.guess("a bold 1", options) == "the identity"
     return apply(Op.IDENTITY, size) if is_identity else ones(size)
 
 
@@ -179,7 +184,10 @@ def _group(node: Group, at: Frame) -> Expr:
         is_row = at.reading.guess(f"the list#{node.span.start}", ["a row", "a column"]) == "a row"
         return row if is_row else transpose(row)
     if node.bracket == "[" and _is_a_row_of_blocks(body, at):
-        return side_by_side(list(map(at.read, syntax.factors(body))))
+        parts = list(map(at.read, syntax.factors(body)))
+        options = ["blocks side by side", "a product"][:: -1 if any(map(is_scalar, parts)) else 1]
+        if at.reading.choose(f"the bracket#{node.span.start}", options) != "a product":
+            return side_by_side(parts)
     value = at.read(body)
     if "|" not in node.bracket:
         return value

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
+from crosscheck.latex.syntax import spelling
 from crosscheck.notation.forms import PI, entry, ones, transpose
 from crosscheck.notation.glossary import FUNCTIONS, LETTERS
 from crosscheck.notation.mentions import Key, Mention
@@ -114,6 +115,9 @@ def _constant(mention: Mention, place: tuple[Expr, ...], at: Frame) -> Expr | No
     if key == Key("\\delta") and len(place) == 2:
         return apply(Op.DELTA, *place)
     if key.base not in ("I", "J", "\\iota") or key.accents or key.base in reading.survey.sizes:
+        return None
+    letter = spelling(mention.name.sub)
+    if key.base == "J" and letter in ("i", "j") and letter not in reading.survey.sizes:
         return None
     if mention.shape:
         rows, columns = map(at.read, mention.shape)

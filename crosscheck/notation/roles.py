@@ -34,16 +34,20 @@ def in_model(mention: Mention, place: tuple[Expr, ...], at: Frame, resolve: Reso
     if key in model.coefficient_keys and _conforms(mention, setting):
         return _coefficient(mention, place, at, setting)
     if model.form is not Form.OTHER and _conforms(mention, setting):
-        if setting.regressor_named(key) or (
-            key == Key("X") and not place and at.reading.survey.has_matrices(at.reading.chain)
-        ):
+        if setting.regressor_named(key):
+            return _regressor(mention, place, at, setting)
+        if key == Key("X") and not place and at.reading.survey.has_matrices(at.reading.chain):
+            if model.form is Form.MATRIX and model.stated:
+                at.reading.doubt("the model's design has another letter than X")
             return _regressor(mention, place, at, setting)
         if len(place) < 2 and setting.is_response(key):
             return _response(place, at, setting)
         if len(place) < 2 and key == (model.error or Key("\\varepsilon")):
             return _error(mention, place, at, setting, resolve)
+    being_read = {each.response.key for each in at.expanding if isinstance(each, Model)}
     for other in at.reading.scope.recent_models():
-        if key in (other.response.key, other.error) and other not in at.expanding and _matches(other, mention):
+        is_in_it = key in (other.response.key, other.error) and other.response.key not in being_read
+        if is_in_it and _matches(other, mention):
             return _of_any_model(other, key, place, at)
     return read_size(mention, place, at, resolve)
 

@@ -188,7 +188,8 @@ class Scope:
             self._items[exercise] = [item.start() for item in _ITEM.finditer(self.document.text, *exercise)]
         edges = [exercise.start, *self._items[exercise], exercise.end]
         k = min(bisect_right(edges, chain.span.start), len(edges) - 1)
-        rows = (link.sign.start for each in self.chains_between(edges[k - 1], edges[k]) for link in each.links[1:])
+        own = exercise if k == 1 else (edges[k - 1], edges[k])  # what comes before the first item sets up them all
+        rows = (link.sign.start for each in self.chains_between(*own) for link in each.links[1:])
         is_worked = any(_NEW_ROW.search(self.document.text, max(place - 24, 0), place) for place in rows)
         return not is_worked or self.said("quiz", exercise.start, exercise.end)
 

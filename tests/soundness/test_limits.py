@@ -6,6 +6,9 @@ import resource
 import pytest
 from notes import OTHER_WRONG, RIGHT, spawn
 
+from crosscheck import check_text
+from crosscheck.judge.steps import TOO_MUCH_WORK
+
 MEMORY = 2 * 2**30
 SECONDS_TO_A_HANG = 120
 REST = "\n\n" + RIGHT + "\n" + OTHER_WRONG
@@ -93,3 +96,9 @@ def test_an_include_from_outside_the_project_is_not_read(tmp_path):
     assert "outside" in shown
     assert file["claims"][0]["verdict"] == "undecided"
     assert_rest_is_decided(file)
+
+
+def test_a_table_of_recurrences_is_within_the_limit_of_work():
+    row = "$a_t = K b_{t-1} + c_{t-1} + a_{t-1}$, $b_t = a_t - a_{t-1} + K b_{t-1}$, $c_t = b_{t-1} / c_{t-K}$"
+    text = "\n\n".join(row.replace("K", str(k)) for k in range(2, 12))
+    assert TOO_MUCH_WORK not in {claim.message for claim in check_text(text, "markdown").claims}
