@@ -26,6 +26,8 @@ from derivations.tree import (
     add,
 )
 
+BLOCK_ACTIONS = ("join", "stack")  # by the axis on which the blocks must agree
+
 
 class ShapeError(Exception):
     """`action` (multiply, add, compare, ...) cannot be done to operands of these shapes."""
@@ -116,7 +118,7 @@ def block_sizes(blocks: Blocks) -> tuple[list[Expr], list[Expr]]:
         first, *rest = [shape_of(block) for block in line if block is not ZERO] or [SCALAR]
         for shape in rest:
             if not same_size(first[axis], shape[axis]):
-                raise ShapeError("join", first, shape)
+                raise ShapeError(BLOCK_ACTIONS[axis], first, shape)
         return first[axis]
 
     columns = zip(*blocks.rows, strict=True)

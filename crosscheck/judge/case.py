@@ -79,6 +79,7 @@ class Case:
         is_constrained = any(
             each.text.startswith("\\sum") and each.text.endswith("= 0") for each in scope.premises[-8:]
         )
+        is_constrained = is_constrained or scope.said("sum_to_zero", scope.model_place, scope.place)
         has_parameters = any((each.key, len(each.slots)) in scope.parameters for each in scope.mentions_in(self.chain))
         if model is not None and model.form is Form.OTHER and is_constrained and has_parameters:
             return True

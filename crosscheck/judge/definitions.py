@@ -100,7 +100,11 @@ def define(case: Case, k: int, head: Head, body: Node) -> Claim:
     link = case.chain.links[k]
     claim = case.well_formed(body, link.right.span, f"the definition of {plain(head.mention.key.latex)}")
     if claim.verdict is Verdict.ASSUMED and body is link.right:
-        claim = (None if k else wrong_solution(case, head, body)) or broken_promise(case, head, body) or claim
+        claim = (
+            (None if k else wrong_solution(case, head, body) or _wrong_index(case, head))
+            or broken_promise(case, head, body)
+            or claim
+        )
     words = [name for name in names(body) if len(name.base) > 1 and name.base.isalpha() and name.base not in FUNCTIONS]
     vague = any(not is_known(case, inner) for name in words if (inner := head_of(name, case.scope.survey)))
     announced = case.mood.defines or link.relation != "="
@@ -110,6 +114,17 @@ def define(case: Case, k: int, head: Head, body: Node) -> Claim:
     faulty = claim.verdict is Verdict.REFUTED
     _record(case, k, Definition(head, body, body.span.start, announced, faulty, vague, is_instance=is_instance))
     return claim
+
+
+def _wrong_index(case: Case, head: Head) -> Claim | None:
+    """An estimate for each `j` whose formula has no `j`, but has an `i` that nothing binds."""
+    link, ranges = case.chain.links[0], case.scope.survey.ranges
+    own, used = (set(unbound_letters([side], case.frame)) for side in (link.left, link.right))
+    is_exchanged = len(own - used) == len(used - own) == 1 and (own ^ used) <= {*"ijk"} & ranges.keys()
+    if not is_exchanged or head.mention.key.accents != ("hat",) or link.note or "\\sum" in spelling(link.right):
+        return None
+    message = f"the left side is for each {min(own - used)}, and the right side for each {min(used - own)}"
+    return Claim(link.right.span, Verdict.REFUTED, Rule.FREE_INDEX, message, against=link.left.span)
 
 
 def define_labels(case: Case) -> None:
@@ -161,9 +176,8 @@ def formula_claim(case: Case, head: Head, trial: Trial) -> Claim:
         and (claim_ := _slip(case, head, trial, earlier))
     ):
         return claim_
-    if key.accents == ("bar",) and any(
-        (each.key, len(each.slots)) in scope.parameters for each in scope.survey.mentions(link.right)
-    ):
+    used = ((each.key, len(each.slots)) for each in scope.survey.mentions(link.right))
+    if key.accents == ("bar",) and not key.is_greek and not scope.parameters.isdisjoint(used):
         return _mean_in_parameters(case, head, trial)
     claim = define(case, 0, head, link.right)
     if earlier is None or is_anew or claim.verdict is Verdict.REFUTED:
@@ -194,7 +208,9 @@ def _has_own_range(case: Case) -> bool:
 
 def _slip(case: Case, head: Head, trial: Trial, earlier: Definition | None) -> Claim | None:
     link = case.chain.links[0]
-    has_one_meaning = case.is_derived or roles_for(head.mention, case.frame) == ["adjusted_r2"]
+    has_one_meaning = (
+        case.is_derived or _is_solved_for(case, head) or roles_for(head.mention, case.frame) == ["adjusted_r2"]
+    )
     is_misshapen = trial.best.error is not None and case.trial(Conforms((link.right,))).is_certain
     is_certain = is_misshapen or (trial.is_certain and has_one_meaning)
     if not is_certain and not case.chain.lead and says("another", case.mood.words):
@@ -208,6 +224,16 @@ def _slip(case: Case, head: Head, trial: Trial, earlier: Definition | None) -> C
     is_standard = earlier is None and head.arguments is None
     rule = Rule.IMPLICATION if case.chain.lead == ARROW else Rule.NAMED_QUANTITY if is_standard else None
     return case.verdicts.refuted(trial, link.right.span, repairs, link.left.span, rule)
+
+
+def _is_solved_for(case: Case, head: Head) -> bool:
+    """Whether the row above holds, and has the symbol within one of its sides."""
+    above = case.follows
+    if above is None or not above.held or case.chain.lead != "row":
+        return False
+    survey = case.scope.survey
+    compound = (side for side in above.premise.sides if not head_of(side, survey))
+    return any(each.identity == head.mention.identity for side in compound for each in survey.mentions(side))
 
 
 def _renamings(case: Case, head: Head, trial: Trial) -> list[Repair]:

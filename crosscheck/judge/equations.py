@@ -13,6 +13,7 @@ from crosscheck.judge.verdicts import assumed
 from crosscheck.latex.chains import Link
 from crosscheck.latex.commands import ARROW
 from crosscheck.latex.syntax import BigOperator, Listing, names, nodes, spelling
+from crosscheck.notation.mentions import is_ones
 from crosscheck.notation.models import Form
 from crosscheck.notation.ranges import operator_range
 from crosscheck.notation.reading import ESTIMATE, FREE_ESTIMATES, SOLVING, Standing
@@ -42,7 +43,7 @@ def _verdict(case: Case, k: int, head: Head | None, trial: Trial) -> Claim:
         return formula_claim(case, head, trial)
     if trial.held and not trial.is_hedged:
         return case.held(trial, link.right.span, link.left.span)
-    if head or is_condition(case, k, trial):
+    if head or is_condition(case, k, trial) or _is_a_special_design(case, link):
         return _condition(case, link, trial)
     if trial.held:
         return case.held(trial, link.right.span, link.left.span)
@@ -139,6 +140,11 @@ def _has_stray_index(trial: Trial) -> bool:
     operators = [[node for node in nodes(side) if isinstance(node, BigOperator)] for side in attempt.goal.sides]
     summed = [{found.letter for found in map(operator_range, each) if found} for each in operators]
     return bool((free[0] ^ free[1]) & summed[0] & summed[1])
+
+
+def _is_a_special_design(case: Case, link: Link) -> bool:
+    """`X = 1` makes the design a column of ones, whatever its width was."""
+    return is_ones(link.right) and case.scope.survey.mention(link.left) is not None
 
 
 def _is_simple(case: Case, link: Link) -> bool:

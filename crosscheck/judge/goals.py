@@ -172,6 +172,16 @@ class HasLaw(Goal):
 
 
 @record
+class HasDegrees(HasLaw):
+    """The statistic has the law but for a fixed factor, which leaves the degrees of freedom as they are."""
+
+    def test(self, values: Values, sampler: Sampler) -> Outcome:
+        found = check_law(sampler, values[0], self.law(values))
+        is_scaled = found.status is Status.DIFFER and found.differences == {"scale"}
+        return replace(found, status=Status.AGREE) if is_scaled else found
+
+
+@record
 class HasCriticalValue(HasLaw):
     """A statistic that is compared with a quantile has that quantile's law under the null hypothesis."""
 

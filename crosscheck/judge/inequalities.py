@@ -13,7 +13,7 @@ from crosscheck.judge.laws import critical_value_claim
 from crosscheck.judge.rejections import rule_claim
 from crosscheck.judge.verdicts import assumed
 from crosscheck.latex.chains import Link
-from crosscheck.latex.syntax import names, spelling
+from crosscheck.latex.syntax import Node, Number, names, nodes, spelling
 from crosscheck.notation.distributions import quantiles_written
 from crosscheck.notation.statements import is_error
 from crosscheck.source import Edit
@@ -43,11 +43,21 @@ def inequality_claim(case: Case, k: int) -> Claim:
         return condition if case.mood.assumes and claim.verdict is not Verdict.PROVED else claim
     if case.mood.assumes or case.mood.conditional:
         return condition
+    is_a_criterion = any(_is_one_case(case, side) for side in sides) and not case.chain.links[1:]
+    if is_a_criterion:
+        return condition
     if trial.is_certain and not trial.best.error and case.trial(Relation(sides, _REVERSED[link.relation])).holds:
         return replace(
             case.verdicts.refuted(trial, span, [], link.left.span), fixes=_turned(case, link), fault=link.sign
         )
     return case.verdicts.undecided(trial, span)
+
+
+def _is_one_case(case: Case, side: Node) -> bool:
+    """Whether it is a lone `h_{ii}`, held against a multiple of its mean as a rule of thumb holds it."""
+    mention = case.scope.survey.mention(side)
+    others = (node for other in case.chain.sides if other is not side for node in nodes(other))
+    return bool(mention and mention.slots) and any(isinstance(node, Number) and node.value > 1 for node in others)
 
 
 def _turned(case: Case, link: Link) -> tuple[Fix, ...]:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from itertools import pairwise
 
 from crosscheck.claims import Claim, Rule, Verdict
 from crosscheck.judge.case import Case
-from crosscheck.judge.goals import HasCriticalValue, HasLaw
+from crosscheck.judge.goals import HasCriticalValue, HasDegrees, HasLaw
 from crosscheck.judge.search import Attempt, Trial
 from crosscheck.judge.slips import Kind
 from crosscheck.judge.verdicts import assumed
@@ -16,6 +17,7 @@ from crosscheck.notation.conventions import roles_for
 from crosscheck.notation.densities import lacks_a_parameter
 from crosscheck.notation.glossary import says
 from crosscheck.notation.mentions import Mention
+from crosscheck.notation.setting import setting_of
 from crosscheck.notation.statements import is_error, model_in, state_joint_law, state_law, subject_of
 from crosscheck.notation.symbols import is_primitive
 from derivations.evaluate import Status
@@ -133,7 +135,22 @@ def _refutation(case: Case, k: int, trial: Trial) -> Claim | None:
     )
     if is_certain or (repairs and repairs[0].is_evidence):
         return case.verdicts.refuted(trial, link.right.span, repairs, link.left.span)
+    if found and found.law.family in ("t", "F") and found.differences == {"degrees", "scale"}:
+        return _wrong_degrees_at_any_scale(case, attempt)
     return None
+
+
+def _wrong_degrees_at_any_scale(case: Case, attempt: Attempt) -> Claim | None:
+    """As in `(b_j - \\beta_j) / (s \\sqrt{c_{jj}})`, where only words say what `c` is."""
+    if attempt.reading.is_count_open or not setting_of(attempt.reading).model.stated:
+        return None
+    trial = case.trial(HasDegrees(attempt.goal.sides, "~"))
+    repairs = case.repairs(trial, [1], [Kind.DEGREES]) if trial.fails else []
+    if not repairs or not repairs[0].is_evidence:
+        return None
+    claim = case.verdicts.refuted(trial, attempt.goal.sides[1].span, repairs, attempt.goal.sides[0].span)
+    message = "the degrees of freedom are wrong, whatever the scale of the statistic"
+    return replace(claim, rule=Rule.DEGREES_OF_FREEDOM, message=message)
 
 
 def _is_large_sample(trial: Trial) -> bool:

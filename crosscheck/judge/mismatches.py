@@ -11,18 +11,18 @@ from crosscheck.notation.glossary import FUNCTIONS
 from crosscheck.notation.models import Form
 from crosscheck.notation.reading import Reading, clashing_sizes, is_unknown_size
 from crosscheck.notation.setting import setting_of
-from derivations.shapes import ShapeError, same_size, total_size
+from derivations.shapes import BLOCK_ACTIONS, ShapeError, same_size, total_size
 from derivations.tree import ONE, SCALAR, Expr, Mul, Num, walk
 
 _NOT_THE_AUTHORS = ("use as an entry", "take as a covariance", "raise to the power of", "take log of")
 # Other mismatches are often notation: X² as a statistic's name, a vector's law given to one of its entries.
-_SURELY_WRONG = ("multiply", "add", "compare", "join", "take exp of", IDENTITY_OF_SHAPE, LAW_OF_DIMENSION)
+_SURELY_WRONG = ("multiply", "add", "compare", *BLOCK_ACTIONS, "take exp of", IDENTITY_OF_SHAPE, LAW_OF_DIMENSION)
 
 
 def comes_of_our_reading(error: ShapeError) -> bool:
     """Vectors are often listed loosely, but blocks of known sizes must fit."""
     sizes = [size for shape in error.shapes for size in shape]
-    is_loose_list = error.action == "join" and (ONE in sizes or any(map(is_unknown_size, walk(sizes))))
+    is_loose_list = error.action in BLOCK_ACTIONS and (ONE in sizes or any(map(is_unknown_size, walk(sizes))))
     return is_loose_list or error.action in _NOT_THE_AUTHORS
 
 

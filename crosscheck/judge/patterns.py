@@ -40,6 +40,9 @@ def _fault(shown: Sequence[Node], last: Node, is_sum: bool) -> Claim | None:
     earlier = list(names(shown[-2])) if shown[1:] else []
     if [name.base for name in earlier] != [name.base for name in before]:
         return None
+    for first, second, end in zip(earlier, before, after, strict=True):
+        if _leaves_its_line(*(spelling(name.sub).replace(",", "") for name in (first, second, end))):
+            return _broken(second, first, "an index changes where the dots need it to stay")
     running = [(a, b) for a, b, end in zip(earlier, before, after, strict=True) if _runs_to(a, b, end)]
     stuck = [(a, b) for a, b in running if spelling(a.sub) == spelling(b.sub)]
     ends = {spelling(end.sub)[-1] for a, b, end in zip(earlier, before, after, strict=True) if _runs_to(a, b, end)}
@@ -61,6 +64,16 @@ def _runs_to(first: Name, second: Name, end: Name) -> bool:
     """Whether their last index goes from numbers to a letter, and any other index stays."""
     a, b, c = (spelling(name.sub) for name in (first, second, end))
     return a[-1:].isdigit() and b[-1:].isdigit() and c[-1:].isalpha() and a[:-1] == b[:-1] == c[:-1]
+
+
+def _leaves_its_line(first: str, second: str, end: str) -> bool:
+    """As in `x_{21}, x_{12}, \\dots, x_{2k}`, and likewise down a column."""
+    if not len(first) == len(second) == len(end) == 2:
+        return False
+    return any(
+        first[runs] + second[runs] == "12" and end[runs].isalpha() and first[stays] == end[stays] != second[stays]
+        for runs, stays in ((0, 1), (1, 0))
+    )
 
 
 def _has_pairs(items: Sequence[Node]) -> bool:

@@ -13,7 +13,7 @@ from crosscheck.judge.search import Attempt, Bench, Trial
 from crosscheck.judge.slips import Kind, Slip, slips_in
 from crosscheck.judge.slips.side import Side
 from crosscheck.latex.chains import formula_chains
-from crosscheck.latex.syntax import Name, Node, Scripted, nodes, spelling, swapped
+from crosscheck.latex.syntax import Name, Node, nodes, spelling, swapped
 from crosscheck.latex.tokens import LatexError
 from crosscheck.notation.forms import is_op
 from crosscheck.notation.reading import FREE_ESTIMATES
@@ -83,13 +83,12 @@ def _empties(bench: Bench, before: Attempt, mended: Attempt, slip: Slip) -> bool
         old, new = slip.swaps[0]
         if before.reading.opaque and isinstance(old, Name) and old.bold and not before.error:
             return True
-        is_lone = (
-            isinstance(old, Scripted)
-            and before.reading.survey.mention(old.base)
-            and before.reading.survey.is_transposition(old)
+        survey = before.reading.survey
+        is_exchanged = any(
+            survey.is_transposition(one) and survey.mention(one.children[0]) and spelling(other).endswith("^{-1}")
+            for one, other in ((old, new), (new, old))
         )
-        is_inverted = is_lone and spelling(new).endswith("^{-1}")
-        return bool(is_inverted) or any(is_op(value, Op.IDENTITY) for value in mended.values)
+        return is_exchanged or any(is_op(value, Op.IDENTITY) for value in mended.values)
     if kind not in (Kind.SIBLING, Kind.SYMBOL, Kind.ACCENT, Kind.STRAY):
         return False
     if _is_circular(mended.goal) and not _is_circular(before.goal):

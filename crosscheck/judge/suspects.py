@@ -8,8 +8,8 @@ from fractions import Fraction
 from crosscheck.claims import Claim, Rule, Verdict
 from crosscheck.judge.context import Context
 from crosscheck.judge.goals import Relation
-from crosscheck.judge.repairs import find_repairs, fixes_of
-from crosscheck.judge.search import Attempt, Trial
+from crosscheck.judge.repairs import Repair, find_repairs, fixes_of
+from crosscheck.judge.search import Attempt, Bench, Trial
 from crosscheck.judge.slips import Kind
 from crosscheck.latex.chains import Chain
 from crosscheck.latex.syntax import Group, Node, Quotient, Signed, names, nodes, spelling, terms
@@ -89,8 +89,9 @@ def _at_the_estimates(context: Context, held: Attempt, claim: Claim) -> Claim | 
     if free.status is not Status.DIFFER:
         return None
     suspect = replace(claim, verdict=Verdict.SUSPECT, rule=Rule.VANISHING_TERM)
-    if repairs := find_repairs(bench, Trial([free]), [1], [Kind.SIGN]):
-        message = f"a sign is wrong, and {_BECAUSE}"
+    repairs = find_repairs(bench, Trial([free]), [1], [Kind.SIGN])
+    if repairs := repairs or _lost_hats(bench, free):
+        message = f"a {'sign is wrong' if repairs[0].slip.kind is Kind.SIGN else 'hat is lost'}, and {_BECAUSE}"
         return replace(suspect, message=message, fixes=fixes_of(bench, repairs), fault=repairs[0].slip.span)
     left, right = free.values[:2]
     for term in terms(sides[1]):
@@ -103,6 +104,14 @@ def _at_the_estimates(context: Context, held: Attempt, claim: Claim) -> Claim | 
             suspect, message="this is not the derivative, though both are zero at the least squares solution"
         )
     return None
+
+
+def _lost_hats(bench: Bench, free: Attempt) -> list[Repair]:
+    """Where a side has a parameter once beside its estimate, and the other side has only the estimate."""
+    left, right = ({spelling(name) for name in names(side)} for side in free.goal.sides[:2])
+    if not any(f"\\hat{{{name}}}" in left & right for name in right - left):
+        return []
+    return [each for each in find_repairs(bench, Trial([free]), [1], [Kind.ACCENT]) if each.is_evidence]
 
 
 def settle_by_position(context: Context, chain: Chain, before: Node, side: Node) -> None:

@@ -156,9 +156,11 @@ class _Parser:
         return _slashed_derivative(items, joints) or _product(items, joints)
 
     def factor(self) -> Node:
+        if self.peek() == "^" and self.peek(1) not in ("^", ""):
+            return self.left_transpose()
         node = self.atom()
         scripts = []
-        while self.peek() in ("_", "^", "'", "!"):
+        while self.peek() in ("_", "^", "'", "!") and not self.pieces[self.at].side:
             scripts.append(self.take())
         if len(scripts) > MAX_NESTING:
             raise LatexError("it has too many scripts in a row", node.span)
@@ -178,6 +180,14 @@ class _Parser:
             else:
                 node = Scripted(span, node, self.script(piece) if piece.args else Mark(piece.span, piece.kind), lower)
         return node
+
+    def left_transpose(self) -> Node:
+        piece = self.take()
+        mark = self.script(piece)
+        if spelling(mark) not in ("t", "T", "\\top"):
+            raise LatexError("`^` is out of place", piece.span)
+        operand = self.factor()
+        return Scripted(piece.span.to(operand.span), operand, Mark(piece.span, "'"))
 
     def script(self, piece: Piece) -> Node:
         pieces = piece.args[0]

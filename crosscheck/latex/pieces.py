@@ -25,7 +25,7 @@ class Piece(NamedTuple):
     args: tuple[list[Piece], ...] = ()
     bold: bool = False
     upright: bool = False
-    side: int = 0  # of a bar: 1 where it surely opens, -1 where it surely closes
+    side: int = 0  # of a bar: 1 where it surely opens, -1 where it surely closes; 1 too of a script on the left
     gap: bool = False  # a visible space comes before it
 
 
@@ -105,7 +105,7 @@ class _Scanner:
             if not self.peek():
                 inside.append(Piece(ERROR, token.span, "this `{` is never closed"))
             self.at += 1
-            return self.stretched(inside, start)
+            return self.left_transpose(inside, start) or self.stretched(inside, start)
         if text == "}":
             return [Piece(ERROR, token.span, "this `}` closes nothing")]
         if text in commands.ARITIES or text in commands.ACCENTS:
@@ -121,6 +121,13 @@ class _Scanner:
         elif text + self.peek() in (":=", "=:", "<=", ">="):
             text, self.at = text + self.peek(), self.at + 1
         return [Piece(text, self.since(start))]
+
+    def left_transpose(self, inside: list[Piece], start: int) -> list[Piece]:
+        """`{}^t X` or `{^t} X`, whose mark belongs to what follows it."""
+        ahead = "" if inside or self.peek() != "^" else "".join(map(self.peek, range(4)))
+        marks = self.unit(whole=False) if ahead.startswith(("^t", "^{t}")) else inside
+        is_mark = [(each.kind, [inner.text for arg in each.args for inner in arg]) for each in marks] == [("^", ["t"])]
+        return [marks[0]._replace(span=self.since(start), side=1)] if is_mark else []
 
     def stretched(self, pieces: list[Piece], start: int) -> list[Piece]:
         """A lone piece takes in its wrapper, so that an edit of its span leaves the braces balanced."""

@@ -43,11 +43,11 @@ from crosscheck.notation.forms import (
 from crosscheck.notation.mentions import Key, is_ones, is_transpose_mark, written_shape
 from crosscheck.notation.moments import mean_value
 from crosscheck.notation.products import divide, read_product
-from crosscheck.notation.reading import Frame, Unknown
+from crosscheck.notation.reading import Frame, Standing, Unknown
 from crosscheck.notation.setting import setting_of
 from crosscheck.notation.sums import summed_letter, unbound_letters
 from crosscheck.notation.symbols import read_symbol
-from derivations.shapes import is_scalar, shape_of
+from derivations.shapes import is_scalar, same_size, shape_of
 from derivations.tree import HALF, ONE, ZERO, Blocks, Expr, Mul, Num, Op, Pow, Symbol, add, apply, mul
 
 PLUS_OR_MINUS = (Key("\\pm"), ())  # bound in a frame that reads the lower signs
@@ -275,8 +275,10 @@ def raised(value: Expr, node: Scripted, at: Frame) -> Expr:
             return transpose(value)
     if is_mark(script, "!"):
         return apply(Op.GAMMA, value + 1)
-    if is_mark(script, "-", "+"):
+    if is_mark(script, "-"):
         return apply(Op.GINVERSE, value)
+    if is_mark(script, "+"):
+        return _pseudoinverse(value, at)
     parts = syntax.factors(unsigned(script))
     if isinstance(script, Signed) and not is_scalar(value) and is_transpose_mark(parts[-1]):
         return transpose(inverse(value))
@@ -287,6 +289,20 @@ def raised(value: Expr, node: Scripted, at: Frame) -> Expr:
     if isinstance(exponent, Symbol) and exponent.name.endswith("#free") and at.reading.survey.mention(node.base):
         at.reading.doubt("a superscript may be an index")
     return power(value, _folded(exponent))
+
+
+def _pseudoinverse(value: Expr, at: Frame) -> Expr:
+    """Moore and Penrose's has a formula at full rank; otherwise we know only what is true of any generalised one."""
+    if is_scalar(value):
+        raise Unknown("a raised + on a number may be its positive part")
+    left, right = inverse(value.T * value) * value.T, value.T * inverse(value * value.T)
+    options = {"of independent columns": left, "of independent rows": right}
+    hedges = {}
+    if same_size(*shape_of(value)) or setting_of(at.reading).any_rank:
+        at.reading.doubt("a pseudoinverse is read as any generalised inverse", keeps_shapes=True)
+        hedges = dict.fromkeys(options, Standing.HEDGE)
+        options["of any rank"] = apply(Op.GINVERSE, value)
+    return options[at.reading.choose("the pseudoinverse#0", list(options), hedges)]
 
 
 def _folded(exponent: Expr) -> Expr:

@@ -87,7 +87,8 @@ def written_shape(node: Node) -> tuple[Node, Node] | None:
             # In `n \times k + 1` the cross binds last.
             rows = _summed((*parts[:k], swapped(part, {cross: cross.items[0]})))
             columns = _summed((cross.items[1], *parts[k + 1 :]))
-            return (rows, columns) if _is_size(rows) and _is_size(columns) else None
+            is_interaction = {spelling(rows), spelling(columns)} <= {*"ABC"}
+            return (rows, columns) if _is_size(rows) and _is_size(columns) and not is_interaction else None
     return None
 
 

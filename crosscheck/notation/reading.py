@@ -15,7 +15,7 @@ from crosscheck.notation.mentions import Key, Mention
 from crosscheck.notation.models import Model
 from crosscheck.notation.scope import Definition, Scope
 from derivations.memo import cached_property, entity
-from derivations.shapes import ShapeError, same_size, total_size
+from derivations.shapes import BLOCK_ACTIONS, ShapeError, same_size, total_size
 from derivations.tree import ONE, Add, Domain, Expr, Symbol, substitute
 
 T = TypeVar("T")
@@ -201,6 +201,7 @@ def clashing_sizes(error: ShapeError) -> list[tuple[Expr, Expr]]:
     if error.shapes[1:]:
         left, right = error.shapes
         pairs = [(left[1], right[0])] if error.action == "multiply" else list(zip(left, right, strict=True))
+        pairs = [pairs[BLOCK_ACTIONS.index(error.action)]] if error.action in BLOCK_ACTIONS else pairs
     return [pair for pair in pairs if not same_size(*pair)]
 
 

@@ -119,7 +119,11 @@ def _regressor(mention: Mention, place: tuple[Expr, ...], at: Frame, setting: Se
     is_matrix = (
         mention.key.is_capital and not place and (model.is_general or reading.survey.has_matrices(reading.chain))
     )
+    if not mention.slots and mention.node in reading.survey.varying:
+        reading.unrelated.add(key.latex)  # words may give its variance
     if IN_MODEL not in at.expanding and _is_random(place, setting):
+        if not place and mention.key in reading.survey.transposed:
+            return None
         return Symbol(key.latex, Domain.RANDOM, place)
     if is_matrix:
         return transpose(setting.design) if setting.has_cases_in_columns else setting.design

@@ -111,7 +111,9 @@ class Setting:
         if self.model.form is not Form.MATRIX:
             return None
         (key,) = self.model.data
-        return self.scope.facts_of(key._replace(base=key.base.upper())).shape
+        shape = self.scope.facts_of(key._replace(base=key.base.upper())).shape
+        is_of_one_case = shape is not None and spelling(shape[1]) == "1" and spelling(shape[0])[0] in "pkKd"
+        return None if is_of_one_case else shape
 
     @cached_property
     def has_cases_in_columns(self) -> bool:

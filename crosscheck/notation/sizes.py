@@ -23,6 +23,10 @@ def read_size(mention: Mention, place: tuple[Expr, ...], at: Frame, resolve: Res
     if not key.label and (is_the_models or letter in LETTERS["samples"][:2] or (letter == "T" and is_counted)):
         return _group_size(mention, place, setting) if place else _sample_size(mention, is_the_models, at, resolve)
     if spelling(mention.node) in survey.part_sizes:
+        if setting.model.form is Form.MATRIX and letter in setting.count_letters:
+            at.reading.doubt(
+                f"the model does not say what part of the design {spelling(mention.node)} counts", keeps_shapes=True
+            )
         return Symbol(plain(spelling(mention.node)), Domain.COUNT)
     if place:
         return None

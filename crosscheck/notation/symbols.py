@@ -200,7 +200,7 @@ def _choose(mention: Mention, place: Place, at: Frame) -> Expr | None:
         standings = {name: Standing.HEDGE for name in options if name != latest} | standings
     topic = topic_of(mention)
     is_far = sound is not None and not sound.fixed and not scope.encloses(sound.place)
-    if is_far and len(definitions) + bool(usual) > 1 and topic not in scope.locked:
+    if is_far and len(definitions) + (bool(usual) and key.accents != ("bar",)) > 1 and topic not in scope.locked:
         reading.doubt(f"{key.latex} is defined in another section, and in more than one way", keeps_shapes=True)
     if _may_be_anything(mention, bool(usual), is_far or not definitions, at):
         anything: Options = {

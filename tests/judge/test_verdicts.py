@@ -102,3 +102,8 @@ def test_a_row_that_repeats_the_slip_of_an_undecided_row_is_not_blamed_for_it():
     rows = ("D (a^2 (b - 1))", "2a (b - 1) + a^2 D (b - 1)", "2a (b + 1) + a^2 D (b)", "2a (b + 1) + 0")
     text = "For any $a$ and $b$, $$" + " = ".join(rows).replace("D", r"\frac{\partial}{\partial a}") + "$$"
     assert verdicts(text) == ["proved", "undecided", "suspect"]
+
+
+def test_a_lost_hat_that_the_normal_equations_hide_is_suspect():
+    squares = r"(y - X\hat\beta)^T (y - X\hat\beta)"
+    assert verdicts(rf"{MATRIX} Then $$2 {squares} = {squares} + (y - X\beta)^T (y - X\hat\beta)$$")[-1] == "suspect"
