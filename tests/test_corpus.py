@@ -17,8 +17,8 @@ SCORES = [
     ("source", "", 0, "caught>=1 decided>=0.95 proved>=0.8 noise<=3"),
     ("traps", STATISTICS, 60, "caught>=0.94 decided>=0.95 proved>=0.8 noise<=3 survived<=0.05"),
     ("traps", "", 0, "caught>=0.94 decided>=0.95 proved>=0.74 noise<=3"),
-    ("proofbook", "", 60, "caught>=0.68 decided>=0.85 noise<=6 survived<=0.05"),
-    ("wild", "", 0, "caught>=0.36 decided>=0.75 noise<=2"),
+    ("proofbook", "", 60, "caught>=0.8 decided>=0.85 noise<=6 survived<=0.05"),
+    ("wild", "", 60, "caught>=0.7 decided>=0.75 noise<=2 survived<=0.05"),
 ]
 
 
