@@ -176,7 +176,7 @@ def formula_claim(case: Case, head: Head, trial: Trial) -> Claim:
         and (claim_ := _slip(case, head, trial, earlier))
     ):
         return claim_
-    used = ((each.key, len(each.slots)) for each in scope.survey.mentions(link.right))
+    used = ((each.key, len(each.slots)) for each in scope.survey.mentions(link.right) if each.key.is_greek)
     if key.accents == ("bar",) and not key.is_greek and not scope.parameters.isdisjoint(used):
         return _mean_in_parameters(case, head, trial)
     claim = define(case, 0, head, link.right)
