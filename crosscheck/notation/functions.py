@@ -69,6 +69,8 @@ def apply_function(role: str, function: Node, argument: Node, at: Frame) -> Expr
     if role in ("min", "max") and isinstance(name, Name) and not name.sub and isinstance(argument, Listing):
         return apply(Op.MIN if role == "min" else Op.MAX, *map(at.read, argument.items))
     if role == "binomial":
+        if len(listed(argument)) != 2:
+            raise Unknown("a binomial coefficient takes two numbers")
         n, k = map(at.read, listed(argument))
         return apply(Op.GAMMA, n + 1) / (apply(Op.GAMMA, k + 1) * apply(Op.GAMMA, n - k + 1))
     if role == "diag":
