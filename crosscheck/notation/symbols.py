@@ -202,6 +202,8 @@ def _choose(mention: Mention, place: Place, at: Frame) -> Expr | None:
     is_far = sound is not None and not sound.fixed and not scope.encloses(sound.place)
     if is_far and len(definitions) + (bool(usual) and key.accents != ("bar",)) > 1 and topic not in scope.locked:
         reading.doubt(f"{key.latex} is defined in another section, and in more than one way", keeps_shapes=True)
+    if is_far and ESTIMATE in usual and place and not is_current:  # it was one coefficient of another model
+        options = dict(usual)
     if _may_be_anything(mention, bool(usual), is_far or not definitions, at):
         anything: Options = {
             ANY_VALUE: lambda: in_model(mention, known, at, resolve) or free_symbol(mention, known, at, resolve)
