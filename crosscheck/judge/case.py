@@ -8,7 +8,7 @@ from crosscheck.claims import Claim, Rule, Verdict
 from crosscheck.judge.context import Context, Equation
 from crosscheck.judge.goals import Conforms, Goal, Relation
 from crosscheck.judge.repairs import Repair, find_repairs
-from crosscheck.judge.search import Trial
+from crosscheck.judge.search import UNMODELLED, Trial
 from crosscheck.judge.slips import Kind
 from crosscheck.judge.suspects import hidden_slip
 from crosscheck.judge.verdicts import assumed, rule_of
@@ -102,7 +102,9 @@ class Case:
     def slips_that_tell(self, trial: Trial) -> list[Kind]:
         """The less is known of the symbols and the conditions, the less a loose repair would show."""
         has_rank = any(is_op(node, Op.RANK) for node in walk(trial.best.values))
-        if self.mood.is_loose or (has_rank and trial.best.reading.doubts):
+        reading = trial.best.reading
+        has_an_open_count = reading.is_count_open and any(each.endswith(UNMODELLED) for each in reading.doubts)
+        if self.mood.is_loose or (has_rank and reading.doubts) or has_an_open_count:
             return []
         if trial.best.error:
             return [

@@ -28,12 +28,14 @@ from crosscheck.notation.reading import (
 from crosscheck.notation.scope import Scope
 from crosscheck.notation.symbols import DEFINED
 from derivations.evaluate import Sampler, Status, Unevaluable
+from derivations.evaluate.numbers import NOT_WHOLE
 from derivations.memo import cached_property
 from derivations.shapes import ShapeError
 from derivations.tree import ONE, SCALAR, ZERO, Expr, Num, Op, walk
 
 _MOST_READINGS = 20
 _MOST_ASSUMED = 3
+UNMODELLED = "could not be modelled"
 _STRAYING = {Standing.ALLOWED: 0, Standing.GUESS: 0, Standing.SLIP: 1, Standing.INHERITED: 2, Standing.HEDGE: 3}
 
 
@@ -259,8 +261,8 @@ class Bench:
             left_out = [each for each in group if each not in attempt.assumed or attempt.status is Status.UNKNOWN]
             for each in left_out if group is allowed else ():
                 alone = self._under(plain, [each])
-                if not alone.assumed:
-                    plain.reading.doubt(f"the assumption {each.text} could not be modelled")
+                if not alone.assumed or alone.reason == NOT_WHOLE:  # it ties sizes in a way that ours seldom meet
+                    plain.reading.doubt(f"the assumption {each.text} {UNMODELLED}")
                 yield alone
 
     def _under(self, plain: Attempt, group: Sequence[Assumption]) -> Attempt:

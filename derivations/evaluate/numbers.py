@@ -15,6 +15,7 @@ Value: TypeAlias = Any
 
 NOUGHT, UNITY, ONE_HALF = fmpq(0), fmpq(1), fmpq(1, 2)
 MAX_BITS = 100_000
+NOT_WHOLE = "a size or an index is not a whole number"
 TOO_LARGE = "its numbers are too large to work out"
 _PRECISION = 256
 _ZERO_BALL, _NEGLIGIBLE = arb(0), arb(fmpq(1, 2**90))
@@ -42,7 +43,7 @@ def is_nought(value: Value) -> bool:
 
 def whole(value: Value) -> int:
     if type(value) is not fmpq or value.q != 1:
-        raise Undefined("a size or an index is not a whole number")
+        raise Undefined(NOT_WHOLE)
     return int(value.p)
 
 

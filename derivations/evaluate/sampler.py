@@ -59,6 +59,12 @@ def holds(left: Value, relation: str, right: Value) -> bool:
         raise Undefined("its sides are too close to tell apart")
 
 
+def _tell_apart(seen: list[list[Scalar]], sizes: int) -> bool:
+    """Whether no two sizes are equal on all the instances seen, so that one for the other would have shown."""
+    columns = list(zip(*seen, strict=True))[1 : 1 + sizes]
+    return len(set(columns)) == len(columns)
+
+
 class Sampler:
     """The instances of one document, with all that has been worked out on them."""
 
@@ -149,14 +155,16 @@ class Sampler:
                     break
                 continue
             except Unevaluable:
-                if len(seen) < _FEWEST:
+                if len(seen) >= _FEWEST and _tell_apart(seen, len(sizes)):
+                    return
+                if len(seen) < _FEWEST or number >= _HOPELESS:
                     raise
-                return
+                continue
             yield instance, result
             seen.append([1, *map(instance.data.read, sizes), *instance.indices.values()])
             if len(seen) >= wanted and fmpq_mat(seen).rank() == len(seen[0]):
                 return
-        if len(seen) < _FEWEST:
+        if len(seen) < _FEWEST or (reason and not _tell_apart(seen, len(sizes))):
             raise Unevaluable(reason)
 
     def _decide(self, left: Expr, right: Expr, test: Callable[[Instance], bool], wanted: int) -> Comparison:

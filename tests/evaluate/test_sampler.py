@@ -274,3 +274,10 @@ def test_a_free_index_may_have_a_limit_that_a_sum_binds():
     within = index("j", Symbol("n", Domain.SAMPLE_SIZE, (i,)))
     summed = total(Symbol("y", indices=(i, within)))
     assert status(summed + summed, "=", 2 * summed) is Status.AGREE
+
+
+def test_agreement_only_where_two_sizes_are_equal_decides_nothing():
+    rows, columns = (Symbol(name, Domain.COUNT) for name in "ab")
+    # A sum to this limit has a value only where they are equal.
+    count = total(ONE, i, ONE + (rows - columns) ** 2 / 7)
+    assert Sampler().compare(rows * count, "=", columns * count).status is Status.UNKNOWN
