@@ -176,6 +176,8 @@ class Letters:
             return False
         if part.op is Op.CALL:
             return bool(key.accents) or key.base not in (*LETTERS["functions"], "log")
+        if part.args and key.base in LETTERS["variables"]:  # `r_t`, where a lone `r` is a count
+            return True
         behind = (Key(name.base, name.accents) for name in self._behind(key, _DEEPEST) if not name.upright)
         return self._is_variable(key) or any(self._is_variable(each) for each in behind if each.base != "E")
 

@@ -14,7 +14,7 @@ from crosscheck.algebra.notation import Variant
 from crosscheck.algebra.step import abstraction_for
 from crosscheck.bind.environment import Environment
 from crosscheck.bind.mentions import Key
-from crosscheck.core.outcomes import Source
+from crosscheck.core.outcomes import Fact, Source
 from crosscheck.core.source import Span
 from crosscheck.decide.assumptions import Assumption, Assumptions
 from crosscheck.decide.goals import Finding, Goal, Probability, Proportion, Relation, Values
@@ -195,7 +195,7 @@ class Tester:
         # What is taken literally varies with nothing, so its derivative would be zero.
         if trial.holds or not has_meanings or type(goal) is not Relation or any(map(has_derivative, goal.sides)):
             return trial
-        literal = self.attempt(goal, self.reading(chain, Mode.LITERAL))
+        literal = self._with_what_is_fixed(self.attempt(goal, self.reading(chain, Mode.LITERAL)))
         is_identity = literal.status is Status.AGREE and literal.is_plain
         return replace(trial, held=literal if is_identity else trial.held, literal=literal)
 
@@ -226,7 +226,7 @@ class Tester:
                 continue
             seen.add(result)
             for attempt in (plain, *self._assuming(plain)):
-                trial.attempts.append(attempt)
+                trial.attempts.append(attempt := self._with_what_is_fixed(attempt))
                 if attempt.status is Status.AGREE and self._is_vacuous(attempt):
                     trial.is_vacuous |= attempt.is_plain
                 elif attempt.status is Status.AGREE:
@@ -242,6 +242,19 @@ class Tester:
                         hopeless.add(len(queued))
         trial.is_complete = not queue or queue[0][0] > 2
         return trial
+
+    def _with_what_is_fixed(self, attempt: Attempt) -> Attempt:
+        """An agreement rests on a guess if it needs something to be a constant that may as well be random."""
+        reading = attempt.reading
+        if attempt.status is not Status.AGREE or not (reading.fixed_in_doubt and reading.moments):
+            return attempt
+        if self.again(attempt, Mode.ALL_RANDOM).status is Status.AGREE:
+            return attempt
+        names = " and ".join(reading.fixed_in_doubt)
+        is_one = len(reading.fixed_in_doubt) == 1
+        settle = f"{names} is a constant" if is_one and "(" not in names else ""
+        guess = Assumption(Fact(f"{names} {'is' if is_one else 'are'} not random"), lambda _: None, settle=settle)
+        return replace(attempt, assumed={**attempt.assumed, guess: lambda value: value})
 
     def _is_vacuous(self, attempt: Attempt) -> bool:
         """A reading that strays from the text explains nothing if it is far-fetched, or makes both sides zero."""

@@ -12,6 +12,7 @@ from crosscheck.core.outcomes import Fact
 from crosscheck.elaborate.binding import refuse_argument, refuse_bound_label
 from crosscheck.elaborate.defined import announced_later, defined_option, read_body, usable
 from crosscheck.elaborate.densities import is_density, read_density
+from crosscheck.elaborate.fixedness import is_random_on_trial, may_vary
 from crosscheck.elaborate.forms import TWO, entry, is_vector, normal_density, power
 from crosscheck.elaborate.generic import generic_call, generic_function, is_calculus
 from crosscheck.elaborate.linear.errors import spread_of
@@ -314,6 +315,6 @@ def _opaque(mention: Mention, bracket: Group, at: Frame) -> Expr:
         varies
         and mention.key.base.islower()
         and any(FUNCTIONS.get(each.key.base) == "mean" for each in setting_of(at.reading).mentions)
-    ):
+    ) or (may_vary(name, bracket, at) and is_random_on_trial(name, at)):
         return Symbol(name, Domain.RANDOM, indices)
     return Symbol(name, Domain.POSITIVE if is_density else Domain.REAL, indices)

@@ -9,6 +9,7 @@ from crosscheck.bind.glossary import LETTERS
 from crosscheck.bind.mentions import Key, Mention
 from crosscheck.core.outcomes import Source
 from crosscheck.elaborate.binding import refuse_bound_label
+from crosscheck.elaborate.fixedness import is_random_on_trial, may_be_random
 from crosscheck.elaborate.forms import PI, entry, ones, transpose
 from crosscheck.elaborate.generic import dependent, is_calculus
 from crosscheck.elaborate.independence import may_be_alike
@@ -231,6 +232,8 @@ def _domain(mention: Mention, shape: Shape, declared: Declaration, at: Frame) ->
         return Domain.SYMMETRIC if Trait.SYMMETRIC in traits and same_size(*shape) else Domain.REAL
     is_random = reading.survey.averaged[key] or key.base in _VARIABLES or key.accents[-1:] in (("hat",), ("tilde",))
     if Trait.RANDOM in traits or (is_random and Trait.CONSTANT not in traits and reading.env.has_moments):
+        return Domain.RANDOM
+    if may_be_random(mention, at) and is_random_on_trial(key.latex, at):
         return Domain.RANDOM
     if shape != SCALAR:
         return Domain.REAL

@@ -32,7 +32,10 @@ BOUND = "#bound"  # ends the name of the variable of an integral or a limit
 SIGNS, SMALLNESS, DEPENDENCE = OF_VALUES = "free numbers", "each positive number#0", "the random variables"
 _DEEPEST_DEFINITION = 24
 _MOST_INFERENCES = 30
-_RECORDED = ("choices", "uses", "faults", "arbitrary", "doubts", "named", "moments", "opaque", "sizes")
+_RECORDED = (
+    *("choices", "uses", "faults", "arbitrary", "doubts", "named", "moments", "opaque", "sizes"),
+    "fixed_in_doubt",
+)
 _LONGEST_QUOTE = 60
 
 
@@ -51,6 +54,7 @@ class Mode(Flag):
     LITERAL = auto()  # a symbol keeps its shape and its randomness, and no other part of its meaning
     FREE_ESTIMATES = auto()  # estimates are any numbers at all, to see what owes nothing to the fit
     FREE_MEANS = auto()  # the same for means, to see what owes nothing to deviations summing to zero
+    ALL_RANDOM = auto()  # what may or may not be random is, to see what owes nothing to its being fixed
     SOLVING = auto()  # the claim is an equation for the parameters
     MAY_SOLVE = auto()  # it may be one, though the text does not say so
     IN_INTERVAL = auto()  # a law's name with no probability is its critical value
@@ -98,6 +102,7 @@ class Reading:
         self.uses: dict[Fact, None] = {}  # the facts that give its symbols their meaning, in order
         self.faults: list[Span] = []  # the refuted definitions among them
         self.arbitrary: dict[str, None] = {}  # the symbols that no fact accounts for
+        self.fixed_in_doubt: dict[str, None] = {}  # those that are read as constants, and may be random
         self._marks: dict[Hashable, str] = {}
         self.doubts: dict[str, str] = {}  # why a meaning is not pinned down, and the directive that would pin it
         self.sizes: dict[str, Expr] = {}
@@ -134,6 +139,8 @@ class Reading:
         first = env.locked.get(topic) or env.preferred.get(topic)
         ordered = tuple(sorted(options, key=lambda option: (option in standings, option != first)))
         taken = self.asked[topic] if self.asked.get(topic) in ordered else ordered[0]
+        if earlier := self.choices.get(topic):  # what was read under it stays so, and may be a guess
+            self.choices[f"{topic}#0"] = earlier._replace(options=(earlier.taken,))
         self.choices[topic] = Choice(ordered, taken, standings, about)
         return taken
 
