@@ -10,6 +10,7 @@ from crosscheck.algebra import terms as t
 from crosscheck.algebra.compare import Compared, also_differ, always_differ, compare
 from crosscheck.algebra.densities import has_a_density, with_means
 from crosscheck.algebra.equations import Equation, rewritten
+from crosscheck.algebra.events import with_the_same_events
 from crosscheck.algebra.notation import Notation, Variant
 from crosscheck.algebra.pairs import counted, has_pairs
 from crosscheck.algebra.terms import Op, Term, Unfollowed
@@ -50,7 +51,7 @@ class Abstraction(Reading):
             found = counted(found)
         if self.reader.variant is Variant.NAMED:
             self.use(_NAMED)
-        return rewritten(found, self.rules)
+        return tuple(with_the_same_events(rewritten(found, self.rules), self.notation))
 
     def compared(self, sides: Sequence[Node], relation: str) -> Compared | None:
         """None where that shows nothing."""

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from crosscheck.algebra import terms as t
 from crosscheck.algebra.notation import Variant
-from crosscheck.algebra.operators import GIVEN, at_the_bar
+from crosscheck.algebra.operators import GIVEN, at_the_bar, values_in, with_values
 from crosscheck.algebra.terms import Op, Term
 from crosscheck.latex.syntax import Name, Node, Operation, Related, listed, unbracketed
 
@@ -50,10 +50,16 @@ def _chance(reader: Translator, name: Term, own: Sequence[Term], given: Sequence
     def of(*events: Term) -> Term:
         if reader.notation.has_indicators and not events[1:] and reader.takes(Variant.NAMED):
             return Term(Op.MEAN, "", (_indicated(events[0]), Term(Op.CALL, GIVEN, tuple(given))))
-        joint = Term(Op.JOINT, name.name, (law, *events, *given))
-        return t.divided(joint, Term(Op.JOINT, name.name, (law, *given))) if given else joint
+        joint = Term(Op.JOINT, name.name, (law, *_together((*given, *events))))
+        return t.divided(joint, Term(Op.JOINT, name.name, (law, *_together(given)))) if given else joint
 
     return of(*own) if own[1:] else _by_complement(reader, own[0], of)
+
+
+def _together(events: Sequence[Term]) -> list[Term]:
+    """Where `Y = y` is one of them, `X < Y` is `X < y`."""
+    values = values_in(events)
+    return [each if values_in([each]) else with_values(each, values) for each in events]
 
 
 def indicator(reader: Translator, event: Node) -> Term:

@@ -14,13 +14,13 @@ from crosscheck.algebra.letters import Letters
 from crosscheck.algebra.notation import Notation
 from crosscheck.algebra.shapes import Shapes
 from crosscheck.algebra.terms import Op, Term, Unfollowed
-from crosscheck.algebra.world import Value, World, entries
+from crosscheck.algebra.world import SIGNED_WORLDS, Value, World, entries
 from crosscheck.core.claims import Evidence
 from derivations.evaluate import Status
 from derivations.memo import record
 from derivations.names import plain
 
-_WORLDS, _MOST_TRIED, _SIGNED = 4, 9, 8
+_WORLDS, _MOST_TRIED = 4, 9
 _FEWEST = 2
 
 
@@ -112,7 +112,9 @@ def _holds_with_signs(letters: Letters, shapes: Shapes, left: Term, right: Term)
     if not is_needed and not any(part.op is Op.POWER and "/" in part.args[1].name for part in changed):
         return True
     count = 0
-    for seed in range(_SIGNED):
+    for seed in range(2 * SIGNED_WORLDS):
+        if seed == SIGNED_WORLDS and count >= _WORLDS:  # few have a value where there are roots
+            break
         found = _in_world(Evaluator(World(letters, shapes, seed, is_signed=True), shapes), left, right)
         if found and not found[0]:
             return False

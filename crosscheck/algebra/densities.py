@@ -81,13 +81,15 @@ def _summed(variables: Sequence[Term], body: Term) -> Term | None:
         given = [each for each in density.args[1:] if each not in taken]
         if sorted(t.spelt(value) for value, _ in taken.values()) != sorted(map(t.spelt, variables)):
             continue
-        if any(variable in each.parts for each in (*given, *dict(taken.values()).values()) for variable in variables):
+        takers = (taker for value, taker in taken.values() if taker is not value)
+        if any(variable in each.parts for each in (*given, *takers) for variable in variables):
             continue
         rest = t.multiply([each for each in factors if each is not density] or [t.ONE])
         if all(variable not in rest.parts for variable in variables):
             return t.multiply((rest, _joint(given)))
         if not given:
-            return Term(Op.MEAN, "", (rest.replaced(dict(taken.values())), Term(Op.CALL, GIVEN, ())))
+            swaps = {_value_of(value): _value_of(taker) for value, taker in taken.values()} | dict(taken.values())
+            return Term(Op.MEAN, "", (rest.replaced(swaps), Term(Op.CALL, GIVEN, ())))
     return None
 
 

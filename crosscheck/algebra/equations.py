@@ -15,13 +15,13 @@ from crosscheck.algebra.letters import Letters
 from crosscheck.algebra.notation import Notation
 from crosscheck.algebra.terms import Op, Term, Unfollowed
 from crosscheck.algebra.translate import Translator
-from crosscheck.bind.bindings import Premise
+from crosscheck.bind.bindings import Premise, head_of
 from crosscheck.bind.environment import Environment
 from crosscheck.bind.statements import is_hypothesis
 from crosscheck.core.source import Span
 from crosscheck.latex.chains import Chain
 from crosscheck.latex.commands import EQUALS
-from crosscheck.latex.syntax import Node, spelling
+from crosscheck.latex.syntax import Listing, Node, spelling
 from crosscheck.outline import Cue, Kind
 from derivations.evaluate import Status
 from derivations.memo import cached_property, entity
@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 _RUNNING = tuple(map(t.symbol, "ijklt"))
 _LATEST = 30  # equations that a step may draw on
 _FOR_ONE_TERM = 3
+_WHERE_CLAUSE = 600  # characters after a chain
 _UNKNOWNS = (Op.SYMBOL, Op.CALL, Op.JOINT, Op.MEAN, Op.SUM, Op.DERIVATIVE)
 _MOST_UNKNOWNS = 4
 
@@ -121,6 +122,20 @@ class Equations:
                     counts |= {rule.old: _FOR_ONE_TERM for rule in self._rules[chain]}
         return found
 
+    def in_a_where_clause(self, chain: Chain) -> list[Equation]:
+        """The definitions that follow at once, of symbols that are new in the chain."""
+        env = self.env
+        end = min(chain.span.end + _WHERE_CLAUSE, env.passage.end)
+        new = {each.key for each in env.mentions_in(chain)} - env.seen
+        later = (each for each in env.outline.chains_between(chain.span.end, end) if new and each.links)
+        return [
+            rule
+            for each in later
+            if env.outline.statement(each).kind is Kind.DEFINES and each.links[0].relation in EQUALS
+            if (head := head_of(each.sides[0], env.survey)) and head.mention.key in new
+            for rule in self._of(each, None)
+        ]
+
     def at_braces(self, chain: Chain) -> list[Equation]:
         """What the rows say of their own parts, as in `\\underbrace{E(X)}_{= 0}`."""
         asides = self.env.outline.asides(chain)
@@ -133,7 +148,7 @@ class Equations:
         first = _read(reader, chain.sides[0])
         for k in dict.fromkeys((count, 1)):
             other = _read(reader, chain.sides[k])
-            if first is None or other is None:
+            if first is None or other is None or isinstance(chain.sides[k], Listing):  # a list is a range of values
                 continue
             is_named = other.op is Op.SYMBOL and first.op not in (Op.SYMBOL, Op.CALL, Op.MEAN, Op.JOINT)
             old, new = (other, first) if is_named else (first, other)
@@ -218,5 +233,7 @@ def rewritten(sides: Sequence[Term], rules: Sequence[Equation]) -> tuple[Term, .
     for rule in rules:
         left, right = rule.applied(found[0]), rule.applied(found[1]) if rule.is_for_both else found[1]
         # A term that both sides have may be where they differ, so it is not erased.
-        found = found if rule.new is t.ZERO and left is not found[0] and right is not found[1] else (left, right)
+        found = (
+            found if rule.new in (t.ZERO, t.ONE) and left is not found[0] and right is not found[1] else (left, right)
+        )
     return found

@@ -62,7 +62,10 @@ class Evaluator:
         conditions = {mean.args[1] for mean in self.letters.means if mean.args[1].args}
         only = conditions.pop() if len(conditions) == 1 else None
         # Where all moments have one condition, an outcome is in two parts, and the condition knows the first.
-        self._condition = only if only and all(each.op is Op.SYMBOL and not each.args for each in only.args) else None
+        self._condition = only if only and all(map(self._is_the_only_of_its_name, only.args)) else None
+
+    def _is_the_only_of_its_name(self, term: Term) -> bool:
+        return [each for each in self.letters.symbols if each.name == term.name] == [term]
 
     def value(self, term: Term, at: Scope) -> Value:
         found = at.known.get(term)

@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from crosscheck.algebra import terms as t
 from crosscheck.algebra.notation import Notation
-from crosscheck.algebra.operators import CONSTANT, PAIRS, UNSAID
+from crosscheck.algebra.operators import CONSTANT, PAIRS, UNSAID, values_in
 from crosscheck.algebra.terms import Op, Term, Unfollowed
 from crosscheck.bind.bindings import Trait
 from crosscheck.bind.glossary import LETTERS
 from crosscheck.bind.mentions import Key
-from crosscheck.latex.syntax import Name, nodes
+from crosscheck.latex.syntax import Name, nodes, spelling
 from derivations.memo import cached_property
 
 _RUNNING = ("i", "j", "k", "l", "t")
+_DEVIATION = re.compile(r"(\\hat\{)?[sS]\}?(_\{.*\})?")
 _DEEPEST = 3  # definitions that are followed to see what a symbol varies with
 _POSITIVE = {Trait.POSITIVE, Trait.UNIT, Trait.WHOLE}
 _SCALES = ("\\sigma", "\\tau", "\\lambda", "\\pi", "n", "N")
@@ -41,6 +43,7 @@ class Letters:
         self._find_dependence(binders)
         self.means = [part for part in parts if part.op is Op.MEAN]
         self.random = self._random() if self.means else set()
+        self.counts = {part.name for part in self.symbols if self._is_a_count(part.name)}
         self.positive = {name for part in parts for name in _positive_in(part)}
 
     def key(self, name: str) -> Key:
@@ -53,9 +56,16 @@ class Letters:
     def is_positive(self, name: str) -> bool:
         return name in self.positive or self.key(name).base in _SCALES or bool(_POSITIVE & self.traits(name))
 
+    def _is_a_count(self, name: str) -> bool:
+        """Such as the `n` of `\\sqrt{n - 1}`, which is over 2."""
+        key = self.key(name)
+        return not key.accents and (key.base in ("n", "N") or (key.base == "K" and key.base in self.survey.sizes))
+
     def is_symmetric(self, name: str) -> bool:
         key = self.key(name)
-        is_usual = key.base in LETTERS["covariances"] and not key.label and not self.notation.spelt[name].sub
+        below = spelling(self.notation.spelt[name].sub).replace(",", "")
+        is_off_diagonal = len(below) > 1 and not below.startswith("\\") and below[: len(below) // 2] * 2 != below
+        is_usual = key.base in LETTERS["covariances"] and "^" not in key.label and not is_off_diagonal
         is_declared = not self.traits(name).isdisjoint((Trait.SYMMETRIC, Trait.DEFINITE, Trait.DIAGONAL))
         return is_usual or is_declared or (key.is_capital and self.env.is_covariance(key))
 
@@ -134,7 +144,8 @@ class Letters:
         own, other = self.key(part.name), self.key(variable.name)
         if own.base != other.base or own.accents not in (other.accents, ("bar",)) or part.op is Op.CALL:
             return False
-        is_entry = any(arg is not t.ZERO and arg.name != "n" for arg in part.args)
+        is_an_iterate = own.is_greek and "^{(" in part.name  # as `\theta^{(t)}` is
+        is_entry = not is_an_iterate and any(arg is not t.ZERO and arg.name != "n" for arg in part.args)
         return (is_entry and not variable.args) or ("^" not in part.name and "_" not in part.name)
 
     def _is_defined_by(self, part: Term, base: str) -> bool:
@@ -164,15 +175,17 @@ class Letters:
             own = {part.name for part in t.free_symbols(mean.args[0])} | mean.args[0].names & found
             if own.isdisjoint(found) and mean.args[0].op is not Op.MEAN:
                 found |= own
-        if any(Trait.RANDOM in self.traits(size) for size in self.sizes):
+        averaged = {each.name for mean in self.means for each in (mean.args[0], *mean.args[1].args)}
+        if any(Trait.RANDOM in self.traits(size) or size in averaged for size in self.sizes):
             raise Unfollowed
-        return found - {*self.sizes, *self.indices, t.INFINITY.name}
+        given = (value for mean in self.means for value in values_in(mean.args[1].args).values())
+        return found.difference(self.sizes, self.indices, [t.INFINITY.name], *(value.names for value in given))
 
     def _may_be_random(self, part: Term) -> bool:
         written, key = self.notation.spelt.get(part.name), self.key(part.name)
         if written is None:
             return part.op is Op.SYMBOL and part.name.startswith("\\text")
-        if Trait.CONSTANT in self.traits(part.name):
+        if Trait.CONSTANT in self.traits(part.name) or self._is_a_fixed_matrix(part):
             return False
         if part.op is Op.CALL:
             return bool(key.accents) or key.base not in (*LETTERS["functions"], "log")
@@ -181,14 +194,24 @@ class Letters:
         behind = (Key(name.base, name.accents) for name in self._behind(key, _DEEPEST) if not name.upright)
         return self._is_variable(key) or any(self._is_variable(each) for each in behind if each.base != "E")
 
+    def _is_a_fixed_matrix(self, part: Term) -> bool:
+        key = self.key(part.name)
+        is_usual = part.op is Op.SYMBOL and key == Key(key.base) and key.base in "ABC" and self.is_array(part)
+        return is_usual and not (part.args or self._is_said_random(key) or key in self.env.definitions)
+
+    def _is_said_random(self, key: Key) -> bool:
+        return bool(self.survey.averaged[key]) or key in self.env.noisy or Trait.RANDOM in self.env.declared(key).traits
+
     def _is_variable(self, key: Key) -> bool:
-        is_seen = self.survey.averaged[key] or key in self.env.noisy or Trait.RANDOM in self.env.declared(key).traits
+        is_seen = self._is_said_random(key)
         is_fixed = key.base in (*LETTERS["constants"], *LETTERS["counts"], *_RUNNING) or key.base in self.survey.sizes
         return bool(is_seen or key.accents) or not (is_fixed or (key.is_greek and key.base not in LETTERS["errors"]))
 
 
 def _positive_in(term: Term) -> Iterator[str]:
     """The symbols that must be positive for the term to have a value."""
+    if term.op is Op.MULTIPLY and any(part.op is Op.POWER and part.args[1] is t.HALF for part in term.parts):
+        yield from (each.name for each in term.parts if _DEVIATION.fullmatch(each.name))  # as in `s / \sqrt{n}`
     is_root = term.op is Op.POWER and not term.args[1].name.lstrip("-").isdigit()
     if is_root or (term.op is Op.FUNCTION and term.name in ("log", "gamma")):
         for factor in t.factors_of(term.args[0]):

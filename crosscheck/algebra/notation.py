@@ -56,6 +56,7 @@ class Notation:
         self.has_matrices = env.survey.has_matrices(chain) or env.outline.statement(chain).says(Cue.MATRIX)
         self.spelt: dict[str, Name] = {}  # how each name of a term was first written
         self.keys: dict[str, Key] = {}
+        self.same_events: dict[object, bool] = {}  # of each pair that has been compared
         inside = [node for side in chain.sides for node in nodes(self.resolved(side))]
         applied = {
             name: bracket

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from crosscheck.algebra import terms as t
@@ -187,12 +187,30 @@ def at_the_bar(argument: Node) -> tuple[Sequence[Node], Sequence[Node]]:
     return listed(argument)[:at], listed(argument)[at:]
 
 
+def values_in(events: Sequence[Term]) -> dict[Term, Term]:
+    """The value that each event such as `Y = y` gives its variable."""
+    gaps = (event.args[0].args for event in events if event.op is Op.EVENT and event.name == "=")
+    return {
+        variable: t.negated(rest)
+        for variable, rest in gaps
+        if variable.op is Op.SYMBOL and variable.name[0].isupper() and not any(name[0].isupper() for name in rest.names)
+    }
+
+
+def with_values(term: Term, values: Mapping[Term, Term]) -> Term:
+    """Within another probability or moment, or a sum over its index, a variable is not the one that is given."""
+    if not values or term.op in (Op.MEAN, *t.BINDERS) or (term.op is Op.JOINT and term.name != "and"):
+        return term
+    return values.get(term) or term.mapped(lambda arg: with_values(arg, values))
+
+
 def expectation(reader: Translator, role: str, law: Node | None, argument: Node, exponent: Term | None = None) -> Term:
     """A mean, or a moment of the second order."""
     own, given = at_the_bar(argument)
     values = [t.power(value, exponent) if exponent else value for value in map(reader.read, own)]
     letters = [reader.named(each) for each in (nodes(law) if law else ()) if isinstance(each, Name)]
     condition = Term(Op.CALL, GIVEN, tuple(map(reader.read, given)))
+    values = [with_values(value, values_in(condition.args)) for value in values]
 
     def mean(value: Term) -> Term:
         return Term(Op.MEAN, spelling(law), (value, condition, *letters))

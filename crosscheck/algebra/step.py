@@ -92,7 +92,8 @@ def _rule_sets(
     if previous:
         yield from ((each,) for each in solutions(previous, terms, notation))
     # An equation that only restates an earlier one is not shown by it.
-    offered = [rule for rule in equations.on_offer() if not (is_opening and any(map(rule.is_for, terms)))]
+    stated = (*equations.in_a_where_clause(notation.chain), *equations.on_offer())
+    offered = [rule for rule in stated if not (is_opening and any(map(rule.is_for, terms)))]
     offered = [rule for rule in (*equations.at_braces(notation.chain), *offered) if rule.needs]
     offered += list(sample_means(terms, notation))
     found: dict[tuple[Term, ...], tuple[Equation, ...]] = {tuple(terms): ()}

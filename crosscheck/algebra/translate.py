@@ -167,7 +167,7 @@ class Translator:
         """Small letters and numbers in a subscript are indices. All else there is part of the name."""
         if node.base in ("\\partial", "\\nabla"):
             raise Unfollowed
-        if node.base == "I" and self.notation.has_matrices and not (tag or node.accents):
+        if self.survey.may_be_identity(node) and self.notation.has_matrices and not tag:
             return Term(Op.IDENTITY, str(node.span.start), ())
         labels, indices = self.subscript(None if node.sub and written_shape(node.sub) else node.sub)
         bare = Name(node.span, node.base, node.accents, None, node.bold, font=node.font).strict_spelling

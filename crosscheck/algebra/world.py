@@ -16,6 +16,10 @@ from derivations.memo import recent
 Value = arb | arb_mat
 _OVERTONE, _ITS_SHARE, _AMPLITUDE, _MIDDLE = map(arb, (1.625, 0.375, 0.25, 0.59375))
 
+# A letter is negative where its mask and the seed share an odd number of bits. In 16 worlds, any three take all signs.
+_SIGN_MASKS = (1, 2, 4, 7, 8, 11, 13, 14)
+SIGNED_WORLDS = 16
+
 
 @lru_cache(maxsize=2**14)
 def _uniform(*key: object) -> arb:
@@ -53,6 +57,7 @@ class World:
 
     def __init__(self, letters: Letters, shapes: Shapes, seed: int, *, is_signed: bool) -> None:
         self.letters, self.seed, self.is_signed = letters, seed, is_signed
+        self._signed: dict[object, int] = {}  # in the order in which they are first read
         # No two letters are ever the same whole number, and each takes another in the next world.
         indices, sizes = sorted(letters.indices), sorted(letters.sizes)
         turned = -1 if seed % 4 > 1 else 1
@@ -76,13 +81,16 @@ class World:
 
     def scalar(self, name: str, arguments: Sequence[Value], place: object = None) -> arb:
         value = self.smooth((name, place), arguments)
+        if name in self.letters.counts:
+            return value * 4 + 2
         if not self.is_signed:
             return value
         if self.letters.is_positive(name):
             return value * value * 4
-        # Of each two worlds in turn, one has the other's signs reversed.
-        is_negative = (_uniform(self.seed // 2, name, place) < 0.5) == bool(self.seed % 2)
-        return (value - _MIDDLE) * 8 if arguments else value * value * (-4 if is_negative else 4)
+        if arguments:
+            return (value - _MIDDLE) * 8
+        mask = _SIGN_MASKS[self._signed.setdefault((name, place), len(self._signed)) % len(_SIGN_MASKS)]
+        return value * value * (-4 if (mask & self.seed).bit_count() % 2 else 4)
 
     def value(self, name: str, arguments: Sequence[Value], shape: Shape, place: object = None) -> Value:
         rows, columns = self.size(shape)

@@ -54,6 +54,7 @@ class Survey:
             self._note_ranges(chain)
         self.indices = {*_USUAL_INDICES, *self.ranges}
         every = [node for chain in chains for side in chain.sides for node in nodes(side)]
+        self._other_is = {node for chain in chains for node in _no_identities(chain)}
         self._primed = {item for node in every for item in primed_functions(node) if _is_called(item, node)}
         self._primed |= {node for chain in chains for node in _primed_variables(chain)}
         self._letters = Counter(node.base for node in every if isinstance(node, Name))
@@ -191,9 +192,11 @@ class Survey:
             return
         if self.is_transposition(node) and (base := self.mention(node.children[0])):
             (self.transposed_parts if base.slots else self.transposed)[base.key] += 1
-        is_a_member = isinstance(node, Related) and node.joints == ("∈",) and spelling(node.items[1]) == "I"
-        for child in node.children[: 1 if is_a_member else None]:  # a set of indices is no identity matrix
+        for child in node.children:
             self._note_uses(child, summed, place)
+
+    def may_be_identity(self, name: Name) -> bool:
+        return name.base == "I" and not name.accents and name not in self._other_is
 
     def is_transposition(self, node: Node) -> bool:
         """`p'` may be a count, `f'` a derivative and `\\rho^t` a power."""
@@ -204,7 +207,9 @@ class Survey:
             spelling(base) in self.twins or (self._primes_are_rare and _is_small_letter(base))
         ):
             return False
-        if not isinstance(base, Name) or base.bold:
+        if not isinstance(base, Name):
+            return script not in self.powers or any(each.bold or Key(each.base).is_capital for each in names(base))
+        if base.bold:
             return True
         if isinstance(script, Name):
             return script not in self.powers or Key(base.base).is_capital
@@ -231,7 +236,7 @@ class Survey:
             return isinstance(node, Matrix) or is_inverse or self.is_transposition(node)
         key = mention.key
         is_matrix = key.is_capital and not mention.slots and key in self.transposed and not self.averaged[key]
-        is_identity = key == Key("I") and self.standing["I"] > 0 and not self.averaged[key]
+        is_identity = key == Key("I") and self.may_be_identity(mention.name) and not self.averaged[key]
         is_array = mention.name.bold or mention.is_block or is_matrix or is_identity
         return is_array or FUNCTIONS.get(key.base) in ("trace", "det", "rank")
 
@@ -299,6 +304,29 @@ def _primed_variables(chain: Chain) -> list[Node]:
             places += [second for first, second in pairwise(node.items) if spelling(first) == "d"]
     variables = set(map(spelling, places))
     return [node for node in primed if spelling(node) in variables]
+
+
+def _no_identities(chain: Chain) -> Iterator[Node]:
+    """Each `I` that is a set, an indicator, a function, or a term of a sequence that the chain sums."""
+    inside = [node for side in chain.sides for node in nodes(side)]
+    if not any(isinstance(node, Name) and node.base == "I" for node in inside):
+        return
+    limits = [limit for node in inside if isinstance(node, BigOperator) for limit in node.children]
+    summed = {found.letter for node in inside if isinstance(node, BigOperator) and (found := operator_range(node))}
+    yield from (each for limit in limits for each in nodes(limit))
+    for node in inside:
+        if isinstance(node, Related) and node.joints == ("∈",):
+            yield node.items[1]
+        elif isinstance(node, Name) and node.sub and not node.bold:
+            is_of_an_event = any(isinstance(each, Related) for each in nodes(node.sub))
+            yield from [node] * (is_of_an_event or spelling(node.sub) in (*summed, "0"))
+        elif isinstance(node, Product):
+            yield from (name for name, after in pairwise(node.items) if _is_an_argument(_without_power(after)))
+
+
+def _is_an_argument(node: Node | None) -> bool:
+    """Nobody puts brackets round a lone factor, or multiplies by a list or an event."""
+    return isinstance(node, Group) and node.bracket != "|" and isinstance(node.body, (Name, Number, Listing, Related))
 
 
 def _is_primed(node: Node, other: Node) -> bool:

@@ -13,6 +13,7 @@ from crosscheck.core.outcomes import Agrees, Check, Differs, Inherits, Support, 
 from crosscheck.core.source import Span
 from crosscheck.decide.blemishes import vanishing_slip
 from crosscheck.decide.case import Case
+from crosscheck.decide.coincidences import coincidence
 from crosscheck.decide.evidence import Weighing, weigh
 from crosscheck.decide.gate import is_fault
 from crosscheck.decide.goals import HasLaw, Interval, Proportion, Relation, goal_between, quantiles_in
@@ -69,9 +70,12 @@ class LinkChecks:
         check = self.wording.holding(attempt, span, against)
         if attempt.standing in (Standing.GUESS, Standing.INHERITED):
             return check
-        self.case.passage.note_held(attempt, span)
         is_plain = isinstance(check.outcome, Agrees) and not self.case.is_solving
-        return (vanishing_slip(self.case.tester, attempt, check) if is_plain else None) or check
+        blemish = vanishing_slip(self.case.tester, attempt, check) if is_plain else None
+        if is_plain and not blemish and (reason := coincidence(self.case.tester, attempt)):
+            return replace(check, outcome=Untested(readable(reason)))
+        self.case.passage.note_held(attempt, span)
+        return blemish or check
 
     def failed(self, weighing: Weighing, span: Span, against: Span | None = None, rule: Rule | None = None) -> Check:
         if weighing.repairs and type(weighing.attempt.goal) is Relation:

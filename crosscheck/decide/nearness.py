@@ -249,8 +249,8 @@ def changed_parts(left: Node, right: Node) -> tuple[list[Node], list[Node]]:
         return [], []
     for parts_of in (terms, factors):
         first, second = (
-            _without_shared(parts_of(left), parts_of(right)),
-            _without_shared(parts_of(right), parts_of(left)),
+            without_shared(parts_of(left), parts_of(right)),
+            without_shared(parts_of(right), parts_of(left)),
         )
         if len(first) < len(parts_of(left)):
             return changed_parts(first[0], second[0]) if len(first) == len(second) == 1 else (first, second)
@@ -259,7 +259,7 @@ def changed_parts(left: Node, right: Node) -> tuple[list[Node], list[Node]]:
     return [left], [right]
 
 
-def _without_shared(parts: Sequence[Node], others: Sequence[Node]) -> list[Node]:
+def without_shared(parts: Sequence[Node], others: Sequence[Node]) -> list[Node]:
     shared, kept = Counter(spelling(other).removeprefix("+") for other in others), []
     for part in parts:
         spelt = spelling(part).removeprefix("+")

@@ -169,7 +169,8 @@ class Tester:
     def _with_algebra(self, trial: Trial, goal: Goal, chain: Chain) -> Trial:
         """A step that could not be read in full may hold whatever its symbols mean."""
         best = trial.best
-        is_read_in_full = best.fails and not (best.reading.opaque or best.reading.doubts or best.reading.arbitrary)
+        is_open = best.reading.opaque or best.reading.doubts or best.reading.arbitrary or best.error
+        is_read_in_full = best.fails and not is_open
         if is_read_in_full or type(goal) not in (Relation, Probability, Proportion) or goal.relation not in ("=", "∝"):
             return trial
         reading = abstraction_for(self.equations, chain, goal.sides, goal.relation, self.assumptions.previous)

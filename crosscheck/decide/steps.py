@@ -20,6 +20,7 @@ from crosscheck.decide.kinds import Stipulation, remember, stipulation
 from crosscheck.decide.links import LinkChecks
 from crosscheck.decide.miscopies import abstract_failure, miscopy
 from crosscheck.decide.nearness import is_a_name
+from crosscheck.decide.parts import by_its_parts
 from crosscheck.decide.search import Trial
 from crosscheck.decide.slips import SlipKind
 from crosscheck.decide.substitutions import with_what_it_needs
@@ -116,7 +117,7 @@ class Steps:
             return self._given(k, link, given)
         check = check or self._asserted(k, link)
         if link.relation == "=" and not self.fault and _is_open(check):
-            check = self._miscopied(k) or with_what_it_needs(case, link, check)
+            check = by_its_parts(case, self.single, link) or self._miscopied(k) or with_what_it_needs(case, link, check)
         is_of_numbers = isinstance(check.outcome, Differs) and Support.NUMBERS in check.outcome.support
         if (
             decided
@@ -221,6 +222,7 @@ class Steps:
             k
             and is_left_open
             and self.links[k - 1].relation == "="
+            and k - 1 not in self.case.defined
             and self._try(self.links[k - 1].left, link.right).holds
         ):
             return [0]

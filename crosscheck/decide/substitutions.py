@@ -8,10 +8,10 @@ from dataclasses import replace
 from crosscheck.algebra.step import holds_if_equal
 from crosscheck.core.outcomes import Check, Differs, Untested
 from crosscheck.decide.case import Case
-from crosscheck.decide.nearness import changed_parts
+from crosscheck.decide.nearness import applications, changed_parts
 from crosscheck.decide.phrases import readable
 from crosscheck.latex.chains import Link
-from crosscheck.latex.syntax import Group, Node, Product, Signed
+from crosscheck.latex.syntax import Group, Listing, Node, Product, Related, Signed
 
 _LONGEST = 70  # characters of a part that is quoted
 
@@ -20,6 +20,9 @@ def with_what_it_needs(case: Case, link: Link, check: Check) -> Check:
     """Where the step replaces one part of the row, and holds if that part equals what replaces it."""
     before, after = map(_as_one, changed_parts(link.left, link.right))
     if before is None or after is None or (before is link.left and after is link.right):
+        return check
+    arguments = {bracket for side in (link.left, link.right) for _, bracket in applications(side)}
+    if isinstance(before, (Related, Listing)) or (before in arguments) != (after in arguments):
         return check
     parts = _without_a_shared_sign(before, after)
     old, new = (" ".join(part.span.of(case.env.document.text).split()) for part in parts)

@@ -17,7 +17,7 @@ from crosscheck.elaborate.forms import TWO, entry, is_vector, normal_density, po
 from crosscheck.elaborate.generic import generic_call, generic_function, is_calculus
 from crosscheck.elaborate.linear.errors import spread_of
 from crosscheck.elaborate.linear.setting import SIGMA, setting_of
-from crosscheck.elaborate.reading import Argument, Frame, Standing, Unknown
+from crosscheck.elaborate.reading import Argument, Frame, Mode, Standing, Unknown
 from crosscheck.elaborate.special import differentiated, special_function
 from crosscheck.elaborate.sums import unbound_letters
 from crosscheck.latex.derivatives import without_primes
@@ -104,7 +104,8 @@ def read_call(node: Node, bracket: Group, at: Frame) -> Expr:
     ]
     options: dict[str, Definition | str] = {defined_option(each, reading.env): each for each in definitions}
     standings = {defined_option(each, reading.env): Standing.INHERITED for each in definitions if each.faulty}
-    if not any(each.announced for each in definitions):
+    is_own = Mode.LITERAL in reading.mode and mention.key in reading.env.definitions
+    if not is_own and not any(each.announced for each in definitions):
         options |= {meaning: meaning for meaning in _usual_meanings(mention, arguments, at)}
     topic = call_topic(mention, arguments, at)
     meaning = (

@@ -13,10 +13,7 @@ from crosscheck.elaborate.forms import column_of, entry, is_vector
 from crosscheck.elaborate.linear.roles import coefficient_position
 from crosscheck.elaborate.linear.setting import setting_of
 from crosscheck.elaborate.means import Place
-from crosscheck.elaborate.reading import (
-    Frame,
-    Unknown,
-)
+from crosscheck.elaborate.reading import Frame, Mode, Unknown
 from crosscheck.latex.syntax import Name, Node, Scripted, Terms, names, nodes, spelling
 from derivations.shapes import ShapeError, is_scalar
 from derivations.tree import HALF, Expr, Pow
@@ -32,6 +29,8 @@ def usable(mention: Mention, at: Frame, calls: bool) -> list[Definition]:
         return []
     fitting = [each for each in definitions[:-13:-1] if each not in at.expanding and _fits(each, mention, at, calls)]
     encloses, latest = at.reading.env.encloses, fitting[:1]
+    if Mode.LITERAL in at.reading.mode:  # a letter is soon used again, in another shape
+        fitting = [each for each in fitting if each.fixed or each.place >= at.reading.env.passage.start]
     fitting = [each for each in fitting if not each.is_instance or encloses(each.place)]
     if fitting and fitting[:1] != latest and not fitting[0].fixed and not encloses(fitting[0].place):
         at.reading.doubt(f"earlier passages give {mention.key.latex} more than one formula")
@@ -50,7 +49,9 @@ def announced_later(mention: Mention, at: Frame, calls: bool) -> list[Definition
     env = at.reading.env
     if mention.key not in env.upcoming or mention.key == at.reading.unlocked or _recurs(mention, at):
         return []
-    if setting_of(at.reading).owns(mention.key) or mention.key in env.spreads:
+    if (calls and Mode.LITERAL in at.reading.mode) or setting_of(at.reading).owns(mention.key):
+        return []
+    if mention.key in env.spreads:
         return []
     if any((mention.key, count) in env.parameters for count in range(4)):
         return []
@@ -84,7 +85,14 @@ def read_body(definition: Definition, inside: Frame) -> Expr:
     )
     if definition.faulty:
         reading.faults.append(definition.body.span)
-    return inside.read(definition.body)
+    try:
+        return inside.read(definition.body)
+    except Unknown as error:
+        if sum(isinstance(each, Definition) for each in inside.expanding) > 1:
+            raise
+        # The row itself may have nothing of the kind.
+        name = spelling(definition.head.mention.node)
+        raise Unknown(f"the definition of {name} is not followed: {error}", error.settle) from None
 
 
 def expand(definition: Definition, mention: Mention, place: Place, at: Frame) -> Expr:

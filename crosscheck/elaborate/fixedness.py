@@ -49,7 +49,10 @@ def may_be_random(mention: Mention, at: Frame) -> bool:
 def may_vary(name: str, bracket: Group, at: Frame) -> bool:
     """Whether a moment is taken of just this value of an unknown function, or over one of its arguments."""
     moments = _moments(at.reading)
-    return name in moments.arguments or any(each.base in moments.laws for each in names(bracket))
+    letters = {each.base for each in names(bracket)}
+    return not letters.isdisjoint(moments.laws) or (
+        name in moments.arguments and not letters <= {*LETTERS["constants"]}
+    )
 
 
 def _is_noise(key: Key) -> bool:

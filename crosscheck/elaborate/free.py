@@ -39,7 +39,8 @@ IDENTITY_OF_SHAPE = "have an identity matrix of shape"
 _NUMBER, _VECTOR, _MATRIX, _ROW = "a number", "a vector", "a matrix", "a row vector"
 _WHOLE = (*LETTERS["samples"], "i", "j", "k", "l", "m", "r", "x", "y", "K", "M")
 _VARIABLES = ("U", "V", "W", "X", "Y", "Z")
-_DEPENDENCE = ("dependent in any way", "independent", "independent and identically distributed")
+ANY_DEPENDENCE = "dependent in any way"
+_DEPENDENCE = (ANY_DEPENDENCE, "independent", "independent and identically distributed")
 
 
 def free_symbol(mention: Mention, place: tuple[Expr, ...], at: Frame, resolve: Resolver) -> Expr:
@@ -134,6 +135,8 @@ def _constant(mention: Mention, place: tuple[Expr, ...], at: Frame) -> Expr | No
     if key == Key("\\delta") and len(place) == 2:
         return apply(Op.DELTA, *place)
     if key.base not in ("I", "J", "\\iota") or key.accents or key.base in reading.survey.sizes:
+        return None
+    if key.base == "I" and not reading.survey.may_be_identity(mention.name):
         return None
     if reading.survey.averaged[key] and not mention.name.bold and not reading.survey.has_matrices(reading.chain):
         return None  # an indicator

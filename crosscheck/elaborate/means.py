@@ -55,7 +55,9 @@ def mean_of(mention: Mention, given: tuple[Expr, ...], at: Frame, resolve: Resol
             value = resolve(inner, given, replace(at, observation=i))
             if not is_scalar(value) and not is_vector(value):
                 raise Unknown(f"it is not clear what mean of a matrix {spelling(mention.node)} is")
-            return entry(value, i)
+            if i not in (found := entry(value, i)).symbols:
+                raise Unknown(f"the text does not show what {spelling(mention.node)} is the mean of")
+            return found
 
         mean = total(term, setting.n, *at.bound, *given) / setting.n
     if mention.name.bold and is_scalar(mean) and not given:

@@ -13,6 +13,7 @@ from crosscheck.core.outcomes import Fact, Source
 from crosscheck.elaborate.analogies import by_analogy
 from crosscheck.elaborate.conventions import LOOSE_USAGE, conventional, is_loose
 from crosscheck.elaborate.defined import announced_later, defined_option, expand, indexed, is_free_index, usable
+from crosscheck.elaborate.fixedness import is_random_on_trial
 from crosscheck.elaborate.free import free_symbol
 from crosscheck.elaborate.generic import is_calculus
 from crosscheck.elaborate.linear.roles import in_model
@@ -83,14 +84,15 @@ def _literal(mention: Mention, place: tuple[Expr, ...], at: Frame) -> Expr | Non
     if mention.key == Key("\\pi") and not place and is_calculus(at.reading):
         return None  # whatever else the text has called so, here it may be the constant
     is_averaged = any(FUNCTIONS.get(each.key.base) in MOMENTS for each in setting_of(at.reading).mentions)
+    is_followed = not _is_defined(mention.key, at) or bool(usable(mention, at, calls=False))
     try:
         with at.reading.aside():
-            value = _meaning(mention, place, replace(at, expanding=(Mode.LITERAL,)))
+            value = _meaning(mention, place, replace(at, expanding=(Mode.LITERAL,))) if is_followed else None
     except (Unknown, ShapeError):
-        if is_averaged:
-            raise
-        return None
-    if value is None or (value.symbols and all(each.domain in _SIZES for each in value.symbols)):
+        is_followed = False
+    if not is_followed:
+        return _of_unknown_meaning(mention, place, at) if is_averaged else None
+    if value is None or (value.symbols and is_scalar(value) and all(each.domain in _SIZES for each in value.symbols)):
         return value
     if isinstance(value, Symbol) or any(each.name.endswith(BOUND) for each in value.symbols):
         return value
@@ -100,6 +102,19 @@ def _literal(mention: Mention, place: tuple[Expr, ...], at: Frame) -> Expr | Non
     domain = Domain.RANDOM if is_averaged and is_random(value) else Domain.POSITIVE if is_root else Domain.REAL
     at.reading.arbitrary[mention.key.latex] = None
     return Symbol(mention.key.latex, domain, indices, shape_of(value))
+
+
+def _is_defined(key: Key, at: Frame) -> bool:
+    return any(each.head.arguments is None for each in at.reading.env.definitions.get(key, ()))
+
+
+def _of_unknown_meaning(mention: Mention, place: tuple[Expr, ...], at: Frame) -> Expr:
+    """Under a moment, what has a meaning that is not followed may be random."""
+    value = free_symbol(mention, place, at, resolve)
+    if not isinstance(value, Symbol) or value.domain in (*_SIZES, Domain.INDEX, Domain.RANDOM):
+        return value
+    varies = is_random_on_trial(mention.key.latex, at)
+    return Symbol(value.name, Domain.RANDOM, value.indices, value.shape) if varies else value
 
 
 def _is_observed(key: Key, at: Frame) -> bool:

@@ -39,6 +39,8 @@ def general_check(left: Node, relation: str, right: Node, setting: Setting) -> C
         if is_restated or first.claim.args[0] in first.tables.premises.conditionals:
             return None
         if relation == "=" and all(each.holds for each in found):
+            if first.uses and _writes_what_vanishes(first):
+                return None
             message = "it holds on every small probability space that was tried"
             return Check(right.span, Rule.PROBABILITY, Agrees(message), uses=tuple(first.uses))
         tried.append(found)
@@ -50,6 +52,13 @@ def general_check(left: Node, relation: str, right: Node, setting: Setting) -> C
         if refuted := _near_miss(found, tried[-1], right, setting):
             return refuted
     return _condition_needed(tried[0][0], right)
+
+
+def _writes_what_vanishes(version: Version) -> bool:
+    """An author who writes out a covariance is not using that it is zero, which would hide any slip beside it."""
+    left, right = version.claim.args
+    new = (each for each in right.operators if each not in left.operators and each != right)
+    return any(all(are_close(space.unchecked(each), 0) for space in version.spaces) for each in new)
 
 
 def _is_stated(version: Version) -> bool:

@@ -38,6 +38,7 @@ _MOST_READINGS, _WANTED = 12, 5
 _NEAR, _IN_REACH = 500, 1500  # characters of prose between a fact and a claim that it refutes, alone and with a mend
 _TELLING = 6  # parts of a formula
 _DIGITS = 10  # units of the last digit, which rounding on the way does not cost and also give another value
+_TINY, _TINY_SHARE = 1e-8, 1e-4
 _SURELY_NOT = 30  # times the error of the rule
 
 Readings = tuple[Reading, ...]
@@ -132,6 +133,9 @@ class _Trial:
         return self._found[readings]
 
     def _agrees(self, each: Instance) -> bool:
+        is_tiny = 0 < min(abs(each.left), abs(each.right)) < _TINY and not (each.error or self._tolerance.unit)
+        if is_tiny:  # as a likelihood is, where no absolute tolerance could tell two apart
+            return are_close(each.left, each.right, _TINY_SHARE, 0)
         return self._tolerance.agrees(each.left, each.right, 3 * each.error)
 
     def _differs(self, each: Instance) -> bool:
@@ -143,7 +147,9 @@ class _Trial:
         return len(self._instances(readings)) == self._wanted * len(self.posed.problems)
 
     def holds(self, readings: Readings) -> bool:
-        return self.is_complete(readings) and all(self._agrees(each) for _, each in self._instances(readings))
+        found = [each for _, each in self._instances(readings)]
+        has_underflow = self._first.claim.args[1].symbols and not any(each.left or each.right for each in found)
+        return self.is_complete(readings) and not has_underflow and all(map(self._agrees, found))
 
     def fails(self, readings: Readings) -> bool:
         found = [each for _, each in self._instances(readings)]

@@ -18,7 +18,7 @@ from derivations.evaluate.instance import Instance
 from derivations.evaluate.numbers import Scalar, Value, compare_numbers, precise
 from derivations.memo import record
 from derivations.shapes import common_shape, is_scalar
-from derivations.tree import ZERO, Apply, Expr, Reduce, walk
+from derivations.tree import ZERO, Apply, Domain, Expr, Reduce, walk
 
 T = TypeVar("T")
 MAX_INSTANCES = 33
@@ -29,6 +29,7 @@ _FOR_ESTIMATES = 4
 _FOR_SIGNS = 10
 _FOR_INEQUALITIES = 24
 _LONGEST_SUM = 100
+_SIZES = (Domain.COUNT, Domain.SAMPLE_SIZE)
 
 
 class Status(Enum):
@@ -59,6 +60,11 @@ def holds(left: Value, relation: str, right: Value) -> bool:
         if matrices.is_exact(low) and matrices.is_exact(high):
             return False
         raise Undefined("its sides are too close to tell apart")
+
+
+def _are_of_sizes(*exprs: Expr) -> bool:
+    """Small sizes take so few values that two formulas in nothing else may well agree on them all."""
+    return all(symbol.domain in _SIZES for expr in exprs for symbol in expr.symbols)
 
 
 def _tell_apart(seen: list[list[Scalar]], sizes: int) -> bool:
@@ -100,7 +106,7 @@ class Sampler:
 
             wanted = FOR_IDENTITIES if relation == "=" else _FOR_INEQUALITIES
             comparison = self._decide(left, right, test, wanted)
-            if relation != "=" and comparison.status is Status.AGREE:
+            if comparison.status is Status.AGREE and (relation != "=" or _are_of_sizes(left, right)):
                 for instance in self.extremes(left, right):
                     with suppress(Unevaluable):
                         if not test(instance):

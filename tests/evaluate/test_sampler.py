@@ -281,3 +281,9 @@ def test_agreement_only_where_two_sizes_are_equal_decides_nothing():
     # A sum to this limit has a value only where they are equal.
     count = total(ONE, i, ONE + (rows - columns) ** 2 / 7)
     assert Sampler().compare(rows * count, "=", columns * count).status is Status.UNKNOWN
+
+
+def test_formulas_in_sizes_alone_are_also_compared_on_a_large_sample():
+    n = Symbol("n", Domain.SAMPLE_SIZE)
+    zero_on_small_samples = (n - 4) * (n - 5) * (n - 6) * (n - 7) * (n - 8)
+    assert Sampler().compare(n + zero_on_small_samples, "=", n).status is Status.DIFFER

@@ -1,0 +1,64 @@
+"""A step that some fact makes true, and that one small edit would make true with no fact at all.
+
+    Var(X + Y) = Var(X) + Var(Y) + 3 Cov(X, Y)        for independent X and Y
+
+An author who writes out the covariance is not using that it is zero. The row is likelier a slip than a use of the fact.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from crosscheck.core.outcomes import Source
+from crosscheck.decide.goals import Relation
+from crosscheck.decide.nearness import could_be_near
+from crosscheck.decide.repairs import find_repairs
+from crosscheck.decide.search import Attempt, Tester, Trial
+from crosscheck.decide.slips import SlipKind
+from crosscheck.elaborate.free import ANY_DEPENDENCE
+from crosscheck.elaborate.reading import DEPENDENCE, Mode
+from crosscheck.latex.derivatives import has_derivative
+from crosscheck.latex.syntax import spelling
+from derivations.evaluate import Comparison, Status
+
+_Kinds = tuple[SlipKind, ...]
+# What is supposed in so many words, such as symmetry, often does away with a transpose or a power.
+_NEVER_SUPPOSED: _Kinds = (SlipKind.SIGN, SlipKind.NUMBER)
+_ANY_SLIP: _Kinds = (*_NEVER_SUPPOSED, SlipKind.TRANSPOSE, SlipKind.POWER, SlipKind.ACCENT, SlipKind.INDEX)
+
+
+def coincidence(tester: Tester, held: Attempt) -> str | None:
+    """Why the agreement shows nothing."""
+    goal, reading = held.goal, held.reading
+    is_a_step = type(goal) is Relation and goal.relation == "=" and "0" not in map(spelling, goal.sides)
+    if not is_a_step or not isinstance(held.outcome, Comparison) or Mode.LITERAL in reading.mode:
+        return None
+    return next(
+        (
+            f"it holds only because {fact}; after one small edit it would hold without that"
+            for fact, bare, kinds in _without_each_fact(tester, held)
+            if _is_near_miss(tester, bare, kinds)
+        ),
+        None,
+    )
+
+
+def _without_each_fact(tester: Tester, held: Attempt) -> Iterator[tuple[str, Attempt, _Kinds]]:
+    """Each kind of fact, the step without it, and the slips that it could not account for."""
+    goal, reading = held.goal, held.reading
+    if assumed := [each for each in held.assumed if each.fact.source is not Source.USER and not each.solved]:
+        kinds = _NEVER_SUPPOSED if all(each.is_supposed for each in assumed) else _ANY_SLIP
+        yield assumed[0].fact.content, tester.attempt(goal, reading), kinds
+    if DEPENDENCE in reading.choices and reading.choices[DEPENDENCE].taken != ANY_DEPENDENCE:
+        dependent = tester.again(held, other={DEPENDENCE: ANY_DEPENDENCE})
+        yield "the random variables are independent", dependent, _NEVER_SUPPOSED
+    stated = [each for each in reading.uses if each.span and each.scope and each.is_meaning]
+    if stated and not any(map(has_derivative, goal.sides)):
+        far = [each for each in stated if each.span and each.span.start < tester.env.passage.start]
+        yield (far or stated)[0].content, tester.again(held, Mode.LITERAL), _ANY_SLIP if far else _NEVER_SUPPOSED
+
+
+def _is_near_miss(tester: Tester, bare: Attempt, kinds: _Kinds) -> bool:
+    if bare.status is not Status.DIFFER or not could_be_near(bare):
+        return False
+    return any(each.says_something for each in find_repairs(tester, Trial([bare]), [1], kinds))
