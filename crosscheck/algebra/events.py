@@ -36,12 +36,17 @@ def _is_same(first: Term, second: Term, notation: Notation) -> bool:
     if (first, second) not in notation.same_events:
         gaps = first.args[0], second.args[0]
         shared = [each for each in dict.fromkeys(_unknowns(gaps[0])) if each in set(_unknowns(gaps[1]))]
-        is_scalar = not notation.has_matrices
-        notation.same_events[first, second] = is_scalar and any(
+        notation.same_events[first, second] = (first.name == "=" and _are_opposite(gaps, notation)) or any(
             _have_one_root([_with_unknown(gap, unknown) for gap in gaps], notation, is_signed=first.name != "=")
-            for unknown in shared[:_MOST_UNKNOWNS]
+            for unknown in shared[: 0 if notation.has_matrices else _MOST_UNKNOWNS]
         )
     return notation.same_events[first, second]
+
+
+def _are_opposite(gaps: Sequence[Term], notation: Notation) -> bool:
+    with suppress(Unfollowed):
+        return compare(notation, gaps[0], t.negated(gaps[1])).status is Status.AGREE
+    return False
 
 
 def _unknowns(gap: Term) -> Iterator[Term]:

@@ -15,6 +15,7 @@ from crosscheck.bind.glossary import LETTERS
 from crosscheck.bind.mentions import bracket_of
 from crosscheck.latex.derivatives import derivative_in
 from crosscheck.latex.powers import is_also_raised_inside
+from crosscheck.latex.reach import repeated_factors
 from crosscheck.latex.syntax import (
     BigOperator,
     Binder,
@@ -192,6 +193,7 @@ class Run:
                     end = m
                     break
         if operator.kind == "\\prod":  # a factor that is set apart and lacks the index is not repeated
+            end = k + 1 + repeated_factors(operator, self.items[k + 1 : end])
             body = reduction(self.reader, operator, self._product(k + 1, end))
             for m in (m for m in range(k + 2, end) if self.joints[m].strip() or bracket_of(self.items[m - 1])):
                 is_apart = self.joints[m] != "/" and body.args[0] not in t.free_symbols(self._product(m, end))

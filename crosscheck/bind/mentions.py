@@ -199,7 +199,7 @@ def _raised_index(node: Node) -> Node | None:
 def _slots(sub: Node, paired: bool) -> tuple[Node, ...]:
     if isinstance(sub, Listing):
         return () if "|" in sub.joints else listed(sub)
-    if isinstance(sub, Number) and paired and len(sub.text) == 2:
+    if isinstance(sub, Number) and paired and len(sub.text) == 2 and sub.text.isdigit():
         return tuple(Number(sub.span, digit, Fraction(digit)) for digit in sub.text)
     return factors(sub)
 

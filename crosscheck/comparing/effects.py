@@ -28,8 +28,11 @@ from derivations.evaluate import Status
 def change_of(old: Excerpt, new: Excerpt, dependents: Sequence[Pair], *, may_look_again: bool) -> Change:
     """`dependents` are rows that did not change, but that hold in one edition and not in the other."""
     if not dependents and _are_the_same(old, new):
-        versions = (_version(each, _claim(_telling(each))) for each in (old, new))
-        return Change(next(versions), next(versions), Effect.NEUTRAL, "both forms mean the same")
+        before, after = _telling(old), _telling(new)
+        versions = _version(old, _claim(before)), _version(new, _claim(after))
+        if _only_one_fails(before, after):
+            return Change(*versions, Effect.UNDECIDED, "they are the same for numbers, and yet only one of them holds")
+        return Change(*versions, Effect.NEUTRAL, "both forms mean the same")
     forward = _mending(old, new, dependents)
     backward = _mending(new, old, [(after, before) for before, after in dependents])
     if not (forward or backward or dependents) and may_look_again:
@@ -70,7 +73,7 @@ def _without_a_mending(old: Excerpt, new: Excerpt, dependents: Sequence[Pair]) -
         return Effect.NEUTRAL, "only the style differs"
     if before and after and before.holds and after.holds:
         return Effect.NEUTRAL, "both forms hold"
-    if before and after and ((before.fails and after.holds) or (before.holds and after.fails)):
+    if after and _only_one_fails(before, after):
         holding, failing = ("new", "old") if after.holds else ("old", "new")
         why = "it may rest on something that the text says in words, or the other may say less"
         why += "" if new.assumes_nothing_else else " (if the words add no condition, declare `assume nothing else`)"
@@ -78,6 +81,10 @@ def _without_a_mending(old: Excerpt, new: Excerpt, dependents: Sequence[Pair]) -
     if _state(before) == _state(after):
         return Effect.UNDECIDED, f"each form {_state(after)}"
     return Effect.UNDECIDED, f"the old form {_state(before)}; the new one {_state(after)}"
+
+
+def _only_one_fails(before: Judged | None, after: Judged | None) -> bool:
+    return bool(before and after and ((before.fails and after.holds) or (before.holds and after.fails)))
 
 
 def _are_the_same(old: Excerpt, new: Excerpt) -> bool:

@@ -89,6 +89,8 @@ def doubts_about(case: Case, trial: Trial, link: Link | None, *, is_sandwiched: 
         yield "both sides are zero under what the text assumes"
     if (choice := _other_reading(case, trial.best)) is not None:
         yield f"it holds if {choice}"
+    if case.env.said_nearby(Cue.JACOBIAN) and _differs_only_in_sign(case, trial.best):
+        yield "a Jacobian is often written for its absolute value"
     if _differs_only_in_the_sign_of_a_root(case, trial.best):
         yield "it may be understood that what stands under a root is positive"
 
@@ -189,6 +191,12 @@ def _other_reading(case: Case, attempt: Attempt) -> str | None:
             if option != choice.taken and case.tester.again(attempt, other={topic: option}).status is Status.AGREE:
                 return in_words(topic, option)
     return None
+
+
+def _differs_only_in_sign(case: Case, attempt: Attempt) -> bool:
+    if not isinstance(attempt.goal, Relation) or attempt.status is not Status.DIFFER:
+        return False
+    return case.tester.sampler.compare(attempt.values[0], "=", -attempt.values[1]).status is Status.AGREE
 
 
 def _differs_only_in_the_sign_of_a_root(case: Case, attempt: Attempt) -> bool:

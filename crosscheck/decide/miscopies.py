@@ -194,7 +194,11 @@ class _Search:
         if self.is_sandwiched:
             return True
         before, after = self.reading.terms(self.failed.goal.sides), self.reading.terms(mended)
-        if after[0] is after[1] or unknown_parts(before[repair.side]) != unknown_parts(after[repair.side]):
+        if (
+            repair.cancels
+            or after[0] is after[1]
+            or unknown_parts(before[repair.side]) != unknown_parts(after[repair.side])
+        ):
             return False
         if repair.slip.kind is SlipKind.TRANSPOSE and self.reading.notation.has_matrices:
             return copies_a_transpose(repair)

@@ -18,7 +18,7 @@ from crosscheck.elaborate.forms import is_op
 from crosscheck.elaborate.reading import Mode
 from crosscheck.latex.blanks import printed_tokens
 from crosscheck.latex.chains import Chain, Link, formula_chains
-from crosscheck.latex.syntax import Name, Node, nodes, spelling, swapped
+from crosscheck.latex.syntax import Name, Node, Terms, nodes, spelling, swapped
 from crosscheck.tex.tokens import LatexError
 from derivations.evaluate import Status
 from derivations.memo import record
@@ -48,7 +48,25 @@ class Repair:
         """Making the two sides the same text shows nothing: the step may rest on something that we do not know."""
         sides = self.attempt.goal.sides
         is_copy = len(sides) > 1 and spelling(sides[0]) == spelling(sides[1])
-        return self.slip.kind < SlipKind.OMISSION and not is_copy and not self.is_trivial
+        return self.slip.kind < SlipKind.OMISSION and not (is_copy or self.is_trivial or self.cancels)
+
+    @property
+    def cancels(self) -> bool:
+        """Whether it leaves a bracket such as `(p - p)`, which nobody meant to write."""
+        return _self_cancelling(self.attempt.goal.sides[self.side]) > _self_cancelling(self.before)
+
+    @property
+    def restores(self) -> bool:
+        """Whether it puts back what the other side has. In copying, things are lost more often than added."""
+        old, new = self.slip.swaps[0]
+        added = {spelling(node) for node in nodes(new) if node is not new} - set(map(spelling, nodes(old)))
+        other = self.attempt.goal.sides[1 - self.side]
+        return bool(added) and added <= set(map(spelling, nodes(other)))
+
+
+def _self_cancelling(side: Node) -> int:
+    pairs = (node.items for node in nodes(side) if isinstance(node, Terms) and len(node.items) == 2)
+    return sum(spelling(second) == f"-{spelling(first)}" for first, second in pairs)
 
 
 def find_repairs(

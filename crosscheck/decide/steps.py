@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 from crosscheck.bind.bindings import Declaration, Head, Trait, head_of
 from crosscheck.bind.environment import TooMuchWork
@@ -21,6 +22,7 @@ from crosscheck.decide.links import LinkChecks
 from crosscheck.decide.miscopies import abstract_failure, miscopy
 from crosscheck.decide.nearness import is_a_name
 from crosscheck.decide.parts import by_its_parts
+from crosscheck.decide.repairs import Repair
 from crosscheck.decide.search import Trial
 from crosscheck.decide.slips import SlipKind
 from crosscheck.decide.substitutions import with_what_it_needs
@@ -58,7 +60,22 @@ def bind_untested(case: Case) -> None:
             remember(case, k, None)
 
 
-_ONCE_MENDED = "it follows from the row before once that is corrected, but the slip could be in either"
+_IN_EITHER_ROW = (", in the row before or in this one", ", in this row or in the one before")
+
+
+def _on_the_likelier_side(
+    weighing: Weighing, weighed: Callable[[Sequence[int]], Weighing | None], editable: Sequence[int]
+) -> Weighing:
+    """Where either side could be mended, the one that has lost something."""
+    first = weighing.repairs[0] if weighing.repairs and weighing.support else None
+    if first is None or first.restores or first.slip.kind is SlipKind.SIGN or not editable[1:]:
+        return weighing
+    other = weighed([1 - first.side])
+    return (
+        other
+        if other and other.support >= weighing.support and other.repairs[:1] and other.repairs[0].restores
+        else weighing
+    )
 
 
 class Steps:
@@ -201,9 +218,9 @@ class Steps:
         case, is_sandwiched = self.case, self._is_sandwiched(k)
         is_naming = k - 1 in case.defined and case.defined[k - 1].head.mention.node is link.left
         may_be_closed = not is_naming and not is_number(link.right)
+        weighed = partial(weigh, case, trial, link=link, may_be_closed=may_be_closed, is_sandwiched=is_sandwiched)
         editable = self._editable(k, is_sandwiched=is_sandwiched)
-        weighing = weigh(case, trial, editable, link=link, may_be_closed=may_be_closed, is_sandwiched=is_sandwiched)
-        return self._blamed(k, weighing)
+        return self._blamed(k, _on_the_likelier_side(weighed(editable), weighed, editable), editable)
 
     def _miscopied(self, k: int) -> Check | None:
         """A second look at a step that its symbols' meanings have left open."""
@@ -211,8 +228,9 @@ class Steps:
             return None
         is_sandwiched = self._is_sandwiched(k)
         editable = self._editable(k, is_sandwiched=is_sandwiched)
-        weighing = miscopy(self.case, k, failed, editable, is_sandwiched=is_sandwiched)
-        return self._blamed(k, weighing) if weighing else None
+        weighed = partial(miscopy, self.case, k, failed, is_sandwiched=is_sandwiched)
+        weighing = weighed(editable)
+        return self._blamed(k, _on_the_likelier_side(weighing, weighed, editable), editable) if weighing else None
 
     def _editable(self, k: int, *, is_sandwiched: bool) -> list[int]:
         """The slip is in this row, unless nothing bears out the row before and the next row bears out this one."""
@@ -229,22 +247,29 @@ class Steps:
         is_carried_on = k > 0 and after is not None and is_left_open and self._try(link.right, after).holds
         return [0, 1] if is_carried_on else [1, 0] if is_left_open else [1]
 
-    def _blamed(self, k: int, weighing: Weighing) -> Check:
+    def _blamed(self, k: int, weighing: Weighing, editable: Sequence[int]) -> Check:
         case, link, span = self.case, self.links[k], self.links[k].right.span
-        if k and weighing.repairs and weighing.repairs[0].side == 0 and Support.NEAR_MISS in weighing.support:
+        repair = weighing.repairs[0] if k and weighing.repairs and Support.NEAR_MISS in weighing.support else None
+        if repair and repair.side == 0 and (editable == [0] or self._mends_the_step_before(k, repair)):
             blamed = self.single.failed(weighing, link.left.span, span)
             if is_fault(blamed, case.env.document):
                 self.checks[-1] = blamed
-                if k - 1 in case.defined:
-                    case.define(k - 1, replace(case.defined[k - 1], body=link.right, place=span.start))
-                    self._tried = {}
-                if (after := self._after(k)) is None or not self._try(link.right, after).holds:
-                    return Check(span, blamed.rule, Untested(_ONCE_MENDED), against=link.left.span)
-                return self.single.wording.holding(weighing.repairs[0].attempt, span, link.left.span)
+                return self.single.wording.holding(repair.attempt, span, link.left.span)
         check = self.single.failed(weighing, span, link.left.span)
+        if repair and editable[1:] and isinstance(check.outcome, Differs):
+            if repair.side == 0 and k - 1 in case.defined and is_fault(check, case.env.document):
+                case.define(k - 1, replace(case.defined[k - 1], body=link.right, place=span.start))
+                self._tried = {}
+            either = replace(check.outcome, message=check.outcome.message + _IN_EITHER_ROW[repair.side])
+            return replace(check, outcome=either)
         # The rows on both sides agree with the corrected one.
         is_the_correction = weighing.support >= {Support.SANDWICH, Support.NEAR_MISS} and _is_no_accident(weighing)
         return replace(check, fixes=tuple(replace(fix, safe=is_the_correction) for fix in check.fixes))
+
+    def _mends_the_step_before(self, k: int, repair: Repair) -> bool:
+        before = self.links[k - 1]
+        is_a_step = before.relation == "=" and k - 1 not in self.case.defined
+        return is_a_step and self._try(before.left, repair.attempt.goal.sides[0]).holds
 
     def _after(self, k: int) -> Node | None:
         following = self.links[k + 1 : k + 2]

@@ -29,7 +29,7 @@ def usable(mention: Mention, at: Frame, calls: bool) -> list[Definition]:
         return []
     fitting = [each for each in definitions[:-13:-1] if each not in at.expanding and _fits(each, mention, at, calls)]
     encloses, latest = at.reading.env.encloses, fitting[:1]
-    if Mode.LITERAL in at.reading.mode:  # a letter is soon used again, in another shape
+    if not calls and Mode.LITERAL in at.reading.mode:  # a letter is soon used again, in another shape
         fitting = [each for each in fitting if each.fixed or each.place >= at.reading.env.passage.start]
     fitting = [each for each in fitting if not each.is_instance or encloses(each.place)]
     if fitting and fitting[:1] != latest and not fitting[0].fixed and not encloses(fitting[0].place):

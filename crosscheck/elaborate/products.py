@@ -18,6 +18,7 @@ from crosscheck.elaborate.special import special_function
 from crosscheck.elaborate.sums import read_reduction, summed_letter
 from crosscheck.latex.derivatives import derivative_in
 from crosscheck.latex.powers import is_also_raised_inside
+from crosscheck.latex.reach import repeated_factors
 from crosscheck.latex.syntax import (
     Accent,
     BigOperator,
@@ -160,6 +161,7 @@ class _Run:
     def reach(self, operator: BigOperator, k: int, end: int, at: Frame) -> int:
         """A sum's body runs to the end of its term, or to the next sum over the same index."""
         letter = summed_letter(operator, self.items[k + 1 : end], at)
+        end = k + 1 + repeated_factors(operator, self.items[k + 1 : end]) if operator.kind == "\\prod" else end
         for m in range(k + 2, end):
             other = self.items[m]
             is_next = isinstance(other, BigOperator) and not isinstance(self.items[m - 1], BigOperator)

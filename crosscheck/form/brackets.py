@@ -93,6 +93,7 @@ def _marks(scanned: Scanned) -> Iterator[_Mark]:
     is_one_sided = any(sign == "." for _, sign in ends) or ends.count(("\\left", "|")) != ends.count(("\\right", "|"))
     tall = {first.span.end for first, second in pairs if second.text == "\\begin"}
     tall |= {second.span.end for first, second in pairs if first.text in SIZES - {"\\left", "\\right"}}
+    is_a_numeral = set("".join(piece.text or piece.kind for piece in pieces[:-1])) <= set("ivx")  # iii)
     for at, piece in enumerate(pieces):
         earlier, _, kind, following = kinds[at : at + 4]
         if kind in (TEXT, BREAK):
@@ -100,7 +101,7 @@ def _marks(scanned: Scanned) -> Iterator[_Mark]:
         if kind in _SEPARATORS or "," in piece.text:
             yield _Mark(piece.span, ",")
         elif kind in _BRACKETS:
-            is_label = kind == ")" and earlier in ("", *LAYOUT)  # a)
+            is_label = kind == ")" and (earlier in ("", *LAYOUT) or is_a_numeral)  # a)
             is_cases = kind in ("\\{", "\\}") and (piece.span.end in tall or (kind == "\\{" and following in SCRIPTS))
             is_evaluation = kind == "]" and following == "_" and ("\\int" in scanned.kinds or piece.span.end in tall)
             is_excused = is_label or is_cases or is_evaluation or len(pieces) == 1 or (is_one_sided and piece.side != 0)

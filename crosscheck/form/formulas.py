@@ -7,6 +7,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
 from crosscheck.core.source import Edit, Span
@@ -14,6 +15,7 @@ from crosscheck.latex import commands
 from crosscheck.latex.blanks import printed_tokens
 from crosscheck.latex.chains import Chain
 from crosscheck.latex.pieces import BREAK, HIDDEN_GROUP, OPAQUE, TEXT, TOO_DEEP, WORD, Piece, scan
+from crosscheck.latex.syntax import Name, Node, Related, is_mark, spelling
 from crosscheck.read.document import Document, Formula
 from crosscheck.tex.tokens import LatexError, Token
 
@@ -94,6 +96,19 @@ class Notes:
                 continue  # `read_chains` reports it as unreadable
         return [scanned for scanned in found if scanned.kinds.isdisjoint((HIDDEN_GROUP, TOO_DEEP))]
 
+    @cached_property
+    def observed(self) -> set[tuple[str, str]]:
+        """("x", "t") where it has `X_t = x_t`, and not as one of a run with dots."""
+        sides = (side for chain in self.chains for side in chain.sides)
+        events = (node for side in sides for node in _outside_runs(side) if isinstance(node, Related))
+        pairs = [pair for event in events for pair in pairwise(event.items)]
+        return {
+            (value.base, spelling(value.sub))
+            for name, value in pairs
+            if isinstance(name, Name) and isinstance(value, Name) and name.base.isupper()
+            if (name.base.lower(), spelling(name.sub)) == (value.base, spelling(value.sub))
+        }
+
     def having(self, kinds: frozenset[str]) -> Iterator[Scanned]:
         return (scanned for scanned in self.formulas if not kinds.isdisjoint(scanned.kinds))
 
@@ -115,6 +130,13 @@ class Notes:
         """An edit of the one `old` within `span`. There is none where a macro supplies it."""
         found = list(re.finditer(rf"(?<![A-Za-z\\]){re.escape(old)}(?![A-Za-z])", span.of(self.document.text)))
         return Edit(Span(span.start + found[0].start(), span.start + found[0].end()), new) if len(found) == 1 else None
+
+
+def _outside_runs(node: Node) -> Iterator[Node]:
+    yield node
+    if not any(is_mark(child, "...") for child in node.children):
+        for child in node.children:
+            yield from _outside_runs(child)
 
 
 _Placed = TypeVar("_Placed", Scanned, Chain)

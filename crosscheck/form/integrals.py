@@ -140,7 +140,14 @@ def left_over_differentials(notes: Notes) -> Iterator[Fault]:
             is_known = side[at].upright or side[at + 1].text in variables | arguments
             if is_last and follows_factor and is_known and not any(map(is_unknown, flat(side[:at]))):
                 span = side[at].span.to(side[at + 1].span)
-                yield Fault(span, f"`d{side[at + 1].text}` has no integral sign")
+                if not any(_is_added(side[at + 1].text, each) for each in notes.formulas_near(span)):
+                    yield Fault(span, f"`d{side[at + 1].text}` has no integral sign")
+
+
+def _is_added(variable: str, scanned: Scanned) -> bool:
+    """In `y + dy` it is a small length, and so it is in `f(y) dy`."""
+    runs = (line[at : at + 3] for line in scanned.lines for at in range(len(line) - 2))
+    return any(plus.kind == "+" and _is_d(d) and letter.text == variable for plus, d, letter in runs)
 
 
 def wrong_variables(notes: Notes) -> Iterator[Fault]:

@@ -76,14 +76,19 @@ def _letters(entry: Sequence[Name]) -> list[str]:
 def _changed_name(notes: Notes, first: Name, end: Name) -> Iterator[Fault]:
     if first.bold != end.bold:  # a block among entries
         return
-    if first.base != end.base:
+    if first.base != end.base and _is_observed(notes, first) == _is_observed(notes, end):
         edit = notes.replacing(end.span, end.base, first.base)
         message = f"the run starts with `{first.base}` and ends with `{end.base}`"
         yield Fault(end.span, message, Support.MALFORMED, first.span, edit, (first.base, end.base))
-    elif first.base in GREEK and {first.accents, end.accents} == {(), ("hat",)}:
+    elif first.base == end.base and first.base in GREEK and {first.accents, end.accents} == {(), ("hat",)}:
         bare, hatted = (first, end) if end.accents else (end, first)
         message = "the dots join an estimate to a parameter: a hat is lost or misplaced"
         yield Fault(bare.span, message, Support.MALFORMED, hatted.span)
+
+
+def _is_observed(notes: Notes, member: Name) -> bool:
+    """Whether the text has `X_t = x_t` for this member. Then it alone may stand as its value among the others."""
+    return (member.base.lower(), spelling(member.sub)) in notes.observed
 
 
 def _power(entry: Node) -> tuple[Name, str] | None:

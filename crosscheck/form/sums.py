@@ -160,11 +160,16 @@ def indices_as_limits(notes: Notes) -> Iterator[Fault]:
 def indices_bound_twice(notes: Notes) -> Iterator[Fault]:
     """`\\sum_i \\sum_i a_{ij}`."""
     for scanned in notes.having(SUMS):
-        for outer, inner in pairwise(_sums(scanned)):
+        for outer, inner in pairwise(own := _sums(scanned)):
             if not (outer.index and inner.index and outer.body and outer.body[0] is inner.operator):
                 continue
             is_condition = kind_at(inner.lower, 1) not in ("", "=")  # the second of `\sum_i \sum_{i \ne j}` is over j
             if is_same_letter(outer.index, inner.index) and not is_condition:
-                yield Fault(
-                    inner.index.span, f"two nested sums both run over `{inner.index.text}`", against=outer.index.span
-                )
+                lowered = {
+                    each.text for piece in flat(inner.body) if piece.kind == "_" for each in letters(piece.args[0])
+                }
+                outside = {piece.text for piece in scanned.letters if not inner.holds(piece)}
+                unbound = (lowered & _USUAL_INDICES) - outside - {each.index.text for each in own if each.index}
+                edit = notes.replacing(inner.index.span, inner.index.text, min(unbound)) if len(unbound) == 1 else None
+                message = f"two nested sums both run over `{inner.index.text}`"
+                yield Fault(inner.index.span, message, against=outer.index.span, edit=edit)

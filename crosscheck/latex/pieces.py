@@ -81,6 +81,18 @@ def looks_like_a_word(letters: str) -> bool:
     return len(letters) > 3 and letters[1:].islower() and bool(re.search("[aeiou]", letters))
 
 
+def _joined_to_differentials(pieces: list[Piece]) -> list[Piece]:
+    """However wide, the space before the `dx` of an integral parts nothing."""
+    if not any("int" in piece.kind for piece in pieces):
+        return pieces
+    runs = zip(pieces, [*pieces[1:], None], [*pieces[2:], None, None], strict=False)
+    return [
+        piece
+        for piece, d, letter in runs
+        if not (piece.kind == "\\quad" and d and d.text == "d" and letter and letter.kind == WORD)
+    ]
+
+
 class _Scanner:
     def __init__(self, tokens: Sequence[Token], words: Container[str]) -> None:
         self.tokens, self.words, self.at, self.depth = tokens, words, 0, 0
@@ -121,7 +133,7 @@ class _Scanner:
                 append_merged(pieces, found)
         if is_spliced and not infix and len(pieces) == 1:
             return pieces
-        pieces = with_fences(pieces)
+        pieces = with_fences(_joined_to_differentials(pieces))
         if not infix:
             return pieces
         kind = infix if infix in commands.ARITIES else OPAQUE

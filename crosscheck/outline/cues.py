@@ -39,6 +39,7 @@ class Cue(StrEnum):
     RESTRICTS = auto()
     SPECIAL = auto()
     BINARY = auto()
+    JACOBIAN = auto()
     LOOSELY = auto()
     APPROXIMATE = auto()
     NEGATES = auto()

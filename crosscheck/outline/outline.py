@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -20,8 +20,13 @@ from crosscheck.read.document import ENVIRONMENT_LEVEL, Document
 
 _ITEM = re.compile(r"^(?:\d++[.)]\s|[ \t]*+\\(?:item|question)\b)", re.MULTILINE)  # of a list of exercises
 _MOST_SENTENCES = 4
+_WORKED_IN_LINE = 3  # steps of one chain
 _NEW_ROW = re.compile(r"\\\\\s*&\s*$")
 _NULL_HYPOTHESIS = re.compile(r"H\W{0,4}_\W?[0o]|H₀|\bH0\b")
+
+
+def _cut_at(places: Iterable[int], span: Span) -> list[Span]:
+    return [Span(*ends) for ends in pairwise((span.start, *places, span.end))]
 
 
 class Declared(NamedTuple):
@@ -100,19 +105,22 @@ class Outline:
     def speaks_of_null(self, start: int, end: int) -> bool:
         return self.says(Cue.NULL, start, end) or bisect_left(self._nulls, start) < bisect_left(self._nulls, end)
 
-    def _asked_items(self, exercise: Span) -> list[Span]:
-        """An item that is worked out in rows is its own solution, unless the exercise asks for the mistake."""
-        if self.says(Cue.QUIZ, *exercise):
-            return [exercise]
-        edges = [
-            exercise.start,
-            *(item.start() for item in _ITEM.finditer(self.document.text, *exercise)),
-            exercise.end,
-        ]
-        items = list(map(Span, edges, edges[1:]))
-        # What comes before the first item sets up them all.
-        return [item for item in items if not self._is_worked(exercise if item is items[0] else item)]
+    def _asked_items(self, exercise: Span) -> Iterator[Span]:
+        """An item that is worked out is its own solution, unless it asks for the mistake."""
+        if not self._is_worked(exercise):
+            yield exercise
+            return
+        headings = self._headings[slice(*(bisect_left(self._headings, at) for at in exercise))]
+        for section in _cut_at(headings, exercise):
+            opening, *items = _cut_at((each.start() for each in _ITEM.finditer(self.document.text, *section)), section)
+            if self.says(Cue.QUIZ, *opening):  # what comes before the first item sets up them all
+                yield section
+            else:
+                yield from (item for item in items if self.says(Cue.QUIZ, *item) or not self._is_worked(item))
 
     def _is_worked(self, span: Span) -> bool:
-        signs = (link.sign.start for chain in self.chains_between(*span) for link in chain.links[1:])
-        return any(_NEW_ROW.search(self.document.text, max(place - 24, 0), place) for place in signs)
+        chains = self.chains_between(*span)
+        signs = (link.sign.start for chain in chains for link in chain.links[1:])
+        return any(len(chain.links) >= _WORKED_IN_LINE for chain in chains) or any(
+            _NEW_ROW.search(self.document.text, max(place - 24, 0), place) for place in signs
+        )

@@ -44,7 +44,7 @@ UNNAMED = "#"  # the variable of a law that the text speaks of with no letter
 _AMBIGUOUS = ("b", "be", "p")
 _INDEPENDENT = re.compile(r"(?:iid|ind(?:ep(?:endent)?)?)?")
 _COUNTED = {"0": "failures", "1": "trials"}  # by the first value of a geometric law
-_RUN = re.compile(r"^(?:\w ?\\in ?)?\\\{ ?([01]) ?,.*(?:dots|\.\.\.) ?\\\}")  # the values of a count
+_RUN = re.compile(r"^(?:(\w) ?\\in ?)?\\\{ ?([01]) ?,.*(?:dots|\.\.\.) ?\\\}")  # the values of a count
 _TRIALS = r"(?:trials|tosses|flips|rolls|throws|attempts)(?! before| preceding)"
 _ALIASES = {"\\Gamma": "gamma", "\\beta": "beta"}
 
@@ -369,7 +369,9 @@ def _pinned(readings: list[Reading], arguments: Sequence[Argument], chain: Chain
         )
         places = [k for k, (_, term) in enumerate(arguments) if term in named] or [-1] * bool(is_last)
         readings = [each for each in readings if places and each[1].roles[places[0]] is role] or readings
-    starts = {_COUNTED.get(found[1]) for each in sentence.chains if (found := _RUN.search(setting.quoted(each.span)))}
+    parameters = {name for _, term in arguments for name in term.symbols}
+    runs = filter(None, (_RUN.search(setting.quoted(each.span)) for each in sentence.chains))
+    starts = {_COUNTED.get(run[2]) for run in runs if run[1] not in parameters}
     counted = [
         each
         for each in readings

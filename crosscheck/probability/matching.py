@@ -26,7 +26,8 @@ def is_as_stated(variable: Variable, stated: Variable | None, chain: Chain, sett
     with suppress(Unread, Undefined):
         law = variable.distribution(constants)
         if stated:
-            return all(are_close(law.density(x), stated.distribution(constants).density(x)) for x in (1.0, 2.0, 3.0))
+            pairs = [(law.density(x), stated.distribution(constants).density(x)) for x in (1.0, 2.0, 3.0, 7.0)]
+            return all(are_close(*pair) for pair in pairs) and any(own for own, _ in pairs)
         for each in setting.chains_in(setting.sentence_of(chain)):
             before, side = setting.outline.statement(each).before, each.sides[-1]
             if each.span.start > chain.span.start and _ITS_MEAN.search(before):

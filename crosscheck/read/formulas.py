@@ -13,6 +13,7 @@ from crosscheck.read.patterns import BLANK_LINE, GROUP, MATH_ENVIRONMENT, WORDS_
 
 _OPENER = rf"\\begin\s*+\{{(?P<environment>{MATH_ENVIRONMENT})\}}|\$\$?|\\[(\[]"
 _CLOSERS = {"$": "$", "$$": "$$", r"\(": r"\)", r"\[": r"\]", r"\\(": r"\\)", r"\\[": r"\\]"}
+_BEGINNING = re.compile(r"\\begin\{[^{}]++\}|\\\[")
 _MAX_NESTED_ENVIRONMENTS = 8
 _LOOK_AROUND = 2000
 
@@ -79,12 +80,17 @@ def _shortcuts(draft: Draft) -> tuple[dict[str, str], set[str]]:
         if name.startswith(r"\begin{"):
             shortcuts[name] = name.replace("begin", "end", 1)
         elif begin := re.match(rf"\\begin\{{{MATH_ENVIRONMENT}\}}|\\\[", body):
-            end = begin.group().replace("begin", "end", 1).replace("[", "]")
-            if body == begin.group():
-                shortcuts[name] = names.get(end, end)
+            end = _end_of(begin.group())
+            if end not in body:
+                closing = "".join(map(_end_of, reversed(_BEGINNING.findall(body))))
+                shortcuts[name] = names.get(closing, end)
             elif body.endswith(end) and "#1" in body and "#2" not in body:
                 wrappers.add(name)
     return shortcuts, wrappers
+
+
+def _end_of(beginning: str) -> str:
+    return beginning.replace("begin", "end", 1).replace("[", "]")
 
 
 @lru_cache(maxsize=128)

@@ -62,6 +62,17 @@ def test_a_row_that_is_blind_to_a_sign_does_not_certify_one():
     assert effects(text.format("3"), text.format("-2")) == ["undecided"]
 
 
+def test_a_bracket_that_vanishes_by_a_supposition_is_not_certified():
+    text = r"Suppose that $a = b$, and let $T = u/s$. Then $$T = \frac{u - (@)}{s}$$"
+    assert not is_certified(text, "a + b", "2a - 2b", [NOTHING_ELSE])
+
+
+def test_forms_that_differ_only_for_matrices_do_not_mean_the_same():
+    text = r"$$\frac{d}{dt} (A + tB)^{-1} = -@$$"
+    (change,) = tried(text, "(A+tB)^{-1} B (A+tB)^{-1}", "(A+tB)^{-2} B", ["A is n x n", "B is n x n"])
+    assert change.effect != "neutral"
+
+
 def test_a_supposition_is_not_corrected_into_an_identity():
     text = r"Suppose that $P(A \cap B) = P(A) P(B@)$."
     assert not is_certified(text, "", " | A", [])

@@ -89,6 +89,40 @@ def test_of_a_list_of_exercises_only_the_one_that_is_worked_out_is_asserted():
     assert verdicts(text) == ["assumed", "proved", "refuted"]
 
 
+@pytest.mark.parametrize(
+    ("words", "verdict"),
+    [("Expand the square, which is easy.", "refuted"), ("Which step is wrong?", "assumed")],
+)
+def test_only_the_exercise_that_asks_for_a_mistake_may_have_one(words, verdict):
+    worked = chain("(a + b)^2", "(a + b)(a + b)", "a^2 - 2ab + b^2")
+    text = f"## Exercises\n\n### First\n\nFind the mistake in your notes.\n\n### Second\n\n{words}\n\n{worked}\n"
+    assert verdicts(text)[-1] == verdict
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        r"\prod_{i=1}^n a y_i e^{-b y_i} = a^n \prod_{i=1}^n y_i \exp(-b \sum_{i=1}^n y_i)",
+        r"\int_0^1 x^2 \quad dx = \frac{1}{3}",
+        r"Ln(a^2 b) = 2 Ln(a) + Ln(b)",
+    ],
+)
+def test_loose_notation_is_read_as_it_is_meant(formula):
+    assert verdicts(f"Then $${formula}$$")[-1].holds
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"The fourth moment is $\Phi^{(4)}(0) = \frac{13}{80}$.",
+        r"The Jacobian is $$J = \begin{vmatrix} 0 & 1 \\ \frac{1}{v} & \frac{-u}{v^2} \end{vmatrix} = \frac{1}{v}$$",
+        r"With $b_{12}$ and $b_{21}$ known, $b_{.5} = b_{12}$.",
+    ],
+)
+def test_notation_with_another_meaning_raises_no_alarm(text):
+    assert not any(verdict in ("refuted", "suspect") for verdict in verdicts(text))
+
+
 def test_a_row_that_repeats_the_slip_of_an_undecided_row_is_not_blamed_for_it():
     rows = ("D (a^2 (b - 1))", "2a (b - 1) + a^2 D (b - 1)", "2a (b + 1) + a^2 D (b)", "2a (b + 1) + 0")
     text = "By the product rule, $$" + " = ".join(rows).replace("D", r"\frac{\partial}{\partial a}") + "$$"

@@ -175,3 +175,9 @@ def test_a_cell_that_is_typeset_is_text():
 def test_kramdown_writes_inline_formulas_with_two_dollars():
     document = read_text("The mean $$m$$ is\n\n$$m=1$$", format="md")
     assert [formula.display for formula in document.formulas] == [False, True]
+
+
+def test_macros_that_open_and_close_two_environments_at_once():
+    text = r"\newcommand*\ba{\[ \begin{aligned}} \newcommand*\ea{\end{aligned} \]} So \ba a &= b \\ &= c \ea and $d$."
+    document = read_text(text, format="latex")
+    assert [each.span.of(text) for each in document.formulas] == [r"\ba a &= b \\ &= c \ea", "d"]

@@ -33,6 +33,8 @@ def signs(side: Side) -> Iterator[Change]:
     for node in nodes(side.tree):
         parent = side.parents.get(node)
         is_first = not isinstance(parent, Terms) or parent.items[0] is node
+        if isinstance(parent, Scripted) and spelling(node) == "-1":
+            continue  # nobody writes `^1`
         if isinstance(node, Signed) and node.sign == "-" and is_first:
             yield node, node.body, [Edit(node.sign_span, "")]
         elif isinstance(node, Signed) and node.sign in "+-":

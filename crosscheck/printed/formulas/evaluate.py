@@ -223,6 +223,8 @@ class Evaluator:
         """A power after the bracket is of the result, as in Φ(1)². So is one on the name, but for the inverse."""
         if isinstance(head, Scripted):
             name = function_name(head.base)
+            if isinstance(head.script, Group):  # a derivative
+                raise NotNumeric
             if spelling(head.script) != "-1":
                 return self._scripted(head, self._called(head.base, argument))
             if name not in functions.INVERSES:

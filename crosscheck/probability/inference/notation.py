@@ -11,6 +11,7 @@ from math import inf, pi
 from crosscheck.latex import syntax as s
 from crosscheck.latex.derivatives import derivative_in
 from crosscheck.latex.integrals import closing_differentials
+from crosscheck.latex.reach import repeated_factors
 from crosscheck.latex.syntax import Node, spelling
 from crosscheck.probability.inference import constructs as c
 from crosscheck.probability.inference.constructs import ONE, SIZE, WIDTH, Kind, build, call
@@ -304,11 +305,14 @@ class Notation(Reader):
         end = len(rest)
         if head.kind == "\\prod":
             end = next((k for k, each in enumerate(rest) if k and spelling(each) == spelling(head)), end)
+            end = repeated_factors(head, rest[:end])
             holding = [k for k, each in enumerate(rest[:end]) if index in map(spelling, s.nodes(each))]
             if holding and holding[-1] + 1 < end and self.takes(Choice.SHORT_PRODUCT):
                 end = holding[-1] + 1
         with self.binding(index):
             body = replace(self.run_of(rest[:end], ("", *joints[: end - 1])), span=rest[0].span.to(rest[end - 1].span))
+        if not lower and index not in c.free_letters(body):
+            raise Unread  # the index is left off the data too
         last = symbol(spelling(upper)) if upper else SIZE if index == "i" else WIDTH
         is_of_sample = last.name in (*"nNT", SIZE.name, *self.ranges.sizes) or (index in "it" and last.name == "m")
         (self.ranges.sizes if is_of_sample else self.ranges.widths).add(last.name)

@@ -62,6 +62,8 @@ class Quantities:
             pass
         elif "KL" in spelling(found.head) and isinstance(pair := found.arguments[0], s.Operation):
             term = self._divergence(*pair.items[:2])
+        elif name in ("\\phi", "\\varphi") and self._opens_a_side(found.head):
+            raise Unread  # it may be the normal density, or a factor
         elif name in _DENSITIES and found.arguments and not found.primes:
             term = self._density(found)
         elif (
