@@ -18,7 +18,7 @@ from crosscheck.elaborate.forms import is_op
 from crosscheck.elaborate.reading import Mode
 from crosscheck.latex.blanks import printed_tokens
 from crosscheck.latex.chains import Chain, Link, formula_chains
-from crosscheck.latex.syntax import Name, Node, Terms, nodes, spelling, swapped
+from crosscheck.latex.syntax import Name, Node, Number, Terms, nodes, spelling, swapped
 from crosscheck.tex.tokens import LatexError
 from derivations.evaluate import Status
 from derivations.memo import record
@@ -62,6 +62,12 @@ class Repair:
         added = {spelling(node) for node in nodes(new) if node is not new} - set(map(spelling, nodes(old)))
         other = self.attempt.goal.sides[1 - self.side]
         return bool(added) and added <= set(map(spelling, nodes(other)))
+
+    @property
+    def only_offsets(self) -> bool:
+        """Whether it adds or takes away something, to make up for what the other side has lost."""
+        old, new = (sum(isinstance(node, (Name, Number)) for node in nodes(each)) for each in self.slip.swaps[0])
+        return old != new and not self.restores
 
 
 def _self_cancelling(side: Node) -> int:

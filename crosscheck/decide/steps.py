@@ -60,7 +60,12 @@ def bind_untested(case: Case) -> None:
             remember(case, k, None)
 
 
-_IN_EITHER_ROW = (", in the row before or in this one", ", in this row or in the one before")
+_ONCE_MENDED = "it follows from the row before once that is corrected, but the slip could be in either"
+
+
+def _adding(words: str, check: Check) -> Check:
+    assert isinstance(check.outcome, Differs)
+    return replace(check, outcome=replace(check.outcome, message=check.outcome.message + words))
 
 
 def _on_the_likelier_side(
@@ -248,28 +253,30 @@ class Steps:
         return [0, 1] if is_carried_on else [1, 0] if is_left_open else [1]
 
     def _blamed(self, k: int, weighing: Weighing, editable: Sequence[int]) -> Check:
-        case, link, span = self.case, self.links[k], self.links[k].right.span
+        link, span = self.links[k], self.links[k].right.span
         repair = weighing.repairs[0] if k and weighing.repairs and Support.NEAR_MISS in weighing.support else None
-        if repair and repair.side == 0 and (editable == [0] or self._mends_the_step_before(k, repair)):
+        is_in_doubt = repair is not None and bool(editable[1:])
+        if repair and repair.side == 0 and (not is_in_doubt or not repair.only_offsets):
             blamed = self.single.failed(weighing, link.left.span, span)
-            if is_fault(blamed, case.env.document):
-                self.checks[-1] = blamed
-                return self.single.wording.holding(repair.attempt, span, link.left.span)
+            if is_fault(blamed, self.case.env.document):
+                self.checks[-1] = _adding(", in this row or in the next" * is_in_doubt, blamed)
+                return self._after_mending(k, repair)
         check = self.single.failed(weighing, span, link.left.span)
-        if repair and editable[1:] and isinstance(check.outcome, Differs):
-            if repair.side == 0 and k - 1 in case.defined and is_fault(check, case.env.document):
-                case.define(k - 1, replace(case.defined[k - 1], body=link.right, place=span.start))
-                self._tried = {}
-            either = replace(check.outcome, message=check.outcome.message + _IN_EITHER_ROW[repair.side])
-            return replace(check, outcome=either)
+        if is_in_doubt:
+            return _adding(", in this row or in the one before", check)
         # The rows on both sides agree with the corrected one.
         is_the_correction = weighing.support >= {Support.SANDWICH, Support.NEAR_MISS} and _is_no_accident(weighing)
         return replace(check, fixes=tuple(replace(fix, safe=is_the_correction) for fix in check.fixes))
 
-    def _mends_the_step_before(self, k: int, repair: Repair) -> bool:
-        before = self.links[k - 1]
-        is_a_step = before.relation == "=" and k - 1 not in self.case.defined
-        return is_a_step and self._try(before.left, repair.attempt.goal.sides[0]).holds
+    def _after_mending(self, k: int, repair: Repair) -> Check:
+        """The step from a row that has just been blamed."""
+        case, link, span = self.case, self.links[k], self.links[k].right.span
+        if k - 1 in case.defined:
+            case.define(k - 1, replace(case.defined[k - 1], body=link.right, place=span.start))
+            self._tried = {}
+        if (after := self._after(k)) is None or not self._try(link.right, after).holds:
+            return Check(span, self.checks[-1].rule, Untested(_ONCE_MENDED), against=link.left.span)
+        return self.single.wording.holding(repair.attempt, span, link.left.span)
 
     def _after(self, k: int) -> Node | None:
         following = self.links[k + 1 : k + 2]

@@ -58,7 +58,8 @@ def announced_later(mention: Mention, at: Frame, calls: bool) -> list[Definition
     is_declared = mention.key in env.seen and env.declared(mention.key).shape is not None
     end = min(env.passage.end, at.reading.chain.span.end + _LOOKAHEAD)
     later = env.upcoming[mention.key].after(at.reading.chain.span.end - 1, 3)
-    is_particular = mention.name.sub is not None or (len(mention.key.base) > 2 and not mention.key.is_greek)
+    has_a_label = mention.name.sub is not None and not (mention.slots and mention.key in env.seen)
+    is_particular = has_a_label or (len(mention.key.base) > 2 and not mention.key.is_greek)
     found = [
         each
         for each in later

@@ -124,13 +124,16 @@ class _Trial:
 
     def _instances(self, readings: Readings) -> list[tuple[Problem, Instance]]:
         if readings not in self._found:
-            chosen = dict(zip(dict.fromkeys(law.chain for law in self.posed.laws.values()), readings, strict=True))
             self._found[readings] = [
                 (problem, each)
                 for problem in self.posed.problems
-                for each in islice(problem.instances(_of_each(problem, chosen), self._budget), self._wanted)
+                for each in islice(self._drawn(problem, readings), self._wanted)
             ]
         return self._found[readings]
+
+    def _drawn(self, problem: Problem, readings: Readings) -> Iterator[Instance]:
+        chosen = dict(zip(dict.fromkeys(law.chain for law in self.posed.laws.values()), readings, strict=True))
+        return problem.instances(_of_each(problem, chosen), self._budget)
 
     def _agrees(self, each: Instance) -> bool:
         is_tiny = 0 < min(abs(each.left), abs(each.right)) < _TINY and not (each.error or self._tolerance.unit)
@@ -149,7 +152,14 @@ class _Trial:
     def holds(self, readings: Readings) -> bool:
         found = [each for _, each in self._instances(readings)]
         has_underflow = self._first.claim.args[1].symbols and not any(each.left or each.right for each in found)
-        return self.is_complete(readings) and not has_underflow and all(map(self._agrees, found))
+        is_shown = self.is_complete(readings) and not has_underflow and all(map(self._agrees, found))
+        return is_shown and all(map(self._agrees, self._at_other_points(readings, found)))
+
+    def _at_other_points(self, readings: Readings, found: Sequence[Instance]) -> list[Instance]:
+        """On a small support every draw may give the same point, and a wrong formula can be right there."""
+        if all(len({each.model.values.get(name) for each in found}) > 1 for name in self._first.free):
+            return []
+        return list(islice(self._drawn(self._first, readings), self._wanted, self._wanted + _WANTED))
 
     def fails(self, readings: Readings) -> bool:
         found = [each for _, each in self._instances(readings)]

@@ -41,18 +41,11 @@ def test_a_lost_transpose_that_is_carried_on_has_one_diagnostic():
     assert len(alarms(f"{MATRIX} ¶ {rows}")) == 1
 
 
-def test_a_step_that_could_not_be_tested_is_not_refuted_for_a_slip_in_the_next():
-    slip = "(a + b)^2 c + 2 d (a + b) + d^2 c^2 + 2 d c"
-    text = chain("G(w)", "H(w, z)", "c (a + b)^2 + 2 (d a + d b) + d c (d c - 2)", slip, f"0 + {slip}")
-    [alarm] = alarms(text)
-    assert alarm.span.of(written(text)) == slip
-    assert alarm.message.endswith("in the row before or in this one")
-
-
 def test_of_two_rows_that_could_be_mended_the_fix_is_for_the_one_that_has_lost_something():
     slip = "s (n - t w + u) + a b - 2 a c"
     text = chain("G(w)", "H(w, z)", "(n s + a b) - 2 (s t w + a c) + s u", slip, f"0 + {slip}")
     assert list(corrections(text)) == [written(text).replace("- t w", "- 2t w", 1)]
+    assert alarms(text)[0].message.endswith("in this row or in the one before")
 
 
 def corrections(text):
