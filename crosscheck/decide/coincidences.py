@@ -20,6 +20,7 @@ from crosscheck.elaborate.reading import DEPENDENCE, Mode
 from crosscheck.latex.derivatives import has_derivative
 from crosscheck.latex.syntax import spelling
 from derivations.evaluate import Comparison, Status
+from derivations.tree import Domain
 
 _Kinds = tuple[SlipKind, ...]
 # What is supposed in so many words, such as symmetry, often does away with a transpose or a power.
@@ -27,12 +28,14 @@ _NEVER_SUPPOSED: _Kinds = (SlipKind.SIGN, SlipKind.NUMBER)
 _ANY_SLIP: _Kinds = (*_NEVER_SUPPOSED, SlipKind.TRANSPOSE, SlipKind.POWER, SlipKind.ACCENT, SlipKind.INDEX)
 
 
-def coincidence(tester: Tester, held: Attempt) -> str | None:
+def coincidence(tester: Tester, held: Attempt, *, is_proved: bool) -> str | None:
     """Why the agreement shows nothing."""
     goal, reading = held.goal, held.reading
     is_a_step = type(goal) is Relation and goal.relation == "=" and "0" not in map(spelling, goal.sides)
     if not is_a_step or not isinstance(held.outcome, Comparison) or Mode.LITERAL in reading.mode:
         return None
+    if _is_zero_by_chance(tester, held, is_proved=is_proved):
+        return "both sides are zero for the values that were tried"
     return next(
         (
             f"it holds only because {fact}; after one small edit it would hold without that"
@@ -43,11 +46,20 @@ def coincidence(tester: Tester, held: Attempt) -> str | None:
     )
 
 
+def _is_zero_by_chance(tester: Tester, held: Attempt, *, is_proved: bool) -> bool:
+    """An example's value may empty a sum, and noise at two times that are drawn apart has no covariance."""
+    members = (each for value in held.values for each in value.symbols if each.indices)
+    times = {each for member in members for at in member.indices for each in at.symbols}
+    are_apart = bool(held.reading.moments) and len(times) > 1 and any(each.domain is Domain.COUNT for each in times)
+    is_special = any(each.is_a_value for each in held.assumed) or (are_apart and not is_proved)
+    return is_special and tester.sampler.is_zero(held.values[0])
+
+
 def _without_each_fact(tester: Tester, held: Attempt) -> Iterator[tuple[str, Attempt, _Kinds]]:
     """Each kind of fact, the step without it, and the slips that it could not account for."""
     goal, reading = held.goal, held.reading
     if assumed := [each for each in held.assumed if each.fact.source is not Source.USER and not each.solved]:
-        kinds = _NEVER_SUPPOSED if all(each.is_supposed for each in assumed) else _ANY_SLIP
+        kinds = _NEVER_SUPPOSED if all(each.is_supposed and not each.is_a_value for each in assumed) else _ANY_SLIP
         yield assumed[0].fact.content, tester.attempt(goal, reading), kinds
     if DEPENDENCE in reading.choices and reading.choices[DEPENDENCE].taken != ANY_DEPENDENCE:
         dependent = tester.again(held, other={DEPENDENCE: ANY_DEPENDENCE})

@@ -72,7 +72,8 @@ class LinkChecks:
             return check
         is_plain = isinstance(check.outcome, Agrees) and not self.case.is_solving
         blemish = vanishing_slip(self.case.tester, attempt, check) if is_plain else None
-        if is_plain and not blemish and (reason := coincidence(self.case.tester, attempt)):
+        is_proved = isinstance(check.outcome, Agrees) and check.outcome.is_proof
+        if is_plain and not blemish and (reason := coincidence(self.case.tester, attempt, is_proved=is_proved)):
             return replace(check, outcome=Untested(readable(reason)))
         self.case.passage.note_held(attempt, span)
         return blemish or check

@@ -7,6 +7,7 @@ A claim that agrees is tested again with all such things random. If it then fail
 
 from __future__ import annotations
 
+import re
 from itertools import pairwise
 
 from crosscheck.bind.bindings import Trait
@@ -15,6 +16,8 @@ from crosscheck.bind.mentions import Key, Mention, bracket_of
 from crosscheck.elaborate.reading import Frame, Mode, Reading
 from crosscheck.latex.syntax import Group, Name, Product, listed, names, nodes, spelling
 from derivations.memo import record
+
+_LIKE_AN_INDEX = re.compile(r"[a-z](?:[-+]\w)*")
 
 
 @record
@@ -37,6 +40,8 @@ def may_be_random(mention: Mention, at: Frame) -> bool:
     key, moments = mention.key, _moments(at.reading)
     if not moments.arguments or Trait.CONSTANT in at.reading.env.declared(key).traits:
         return False
+    if _is_of_a_random_sequence(key, at):
+        return True
     if key.is_capital:
         is_a_member = len(mention.slots) == 1 or (len(key.label) == 1 and key.label.islower())
         return is_a_member and not key.is_greek and key.base not in LETTERS["coefficients"]
@@ -53,6 +58,13 @@ def may_vary(name: str, bracket: Group, at: Frame) -> bool:
     return not letters.isdisjoint(moments.laws) or (
         name in moments.arguments and not letters <= {*LETTERS["constants"]}
     )
+
+
+def _is_of_a_random_sequence(key: Key, at: Frame) -> bool:
+    """As `w_{s-1}` is beside `w_t`, although nothing shows `s` to be an index."""
+    env, sequence = at.reading.env, key._replace(label="")
+    is_random = env.survey.averaged[sequence] or sequence in env.noisy or env.spreads_of(sequence)
+    return bool(is_random and _LIKE_AN_INDEX.fullmatch(key.label)) and env.survey.is_sequence(sequence)
 
 
 def _is_noise(key: Key) -> bool:

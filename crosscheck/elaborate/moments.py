@@ -71,9 +71,13 @@ def read_moment(role: str, is_estimate: bool, argument: Node, at: Frame) -> Expr
 
 
 def _is_a_random_size(symbol: Symbol, *, is_whole: bool, at: Frame) -> bool:
-    """Nobody takes the moment of a size alone, as in `E(N)`, unless it is random."""
+    """Nobody takes the moment of a size alone, as in `E(N)`, or conditions on one, unless it is random."""
     is_a_size = symbol.domain in (Domain.COUNT, Domain.SAMPLE_SIZE) and len(symbol.name) == 1
-    return is_a_size and (is_whole or Trait.RANDOM in at.reading.env.declared(Key(symbol.name)).traits)
+    if not is_a_size or is_whole:
+        return is_a_size
+    lists = (node for side in at.reading.chain.sides for node in nodes(side) if isinstance(node, Listing))
+    is_given = any(each.joints[-1] == "|" and spelling(each.items[-1]) == symbol.name for each in lists)
+    return is_given or Trait.RANDOM in at.reading.env.declared(Key(symbol.name)).traits
 
 
 def read_error_of_estimator(role: str, arguments: tuple[Node, ...], at: Frame) -> Expr:

@@ -43,3 +43,10 @@ def test_a_list_of_values_is_no_equation_to_rewrite_by():
     before = r"For $x_i = 0, 1, \ldots, n$ we have $X_j = x_j$. Let $T = X_i + X_j$. Then $$M = E[g(T)] = E[g(X_"
     assert claims(before + "i + X_j)]$$")[-1].verdict.holds
     assert not claims(before + "j + X_j)]$$")[-1].verdict.holds
+
+
+def test_a_value_that_empties_the_sums_shows_nothing():
+    text = (
+        r"Let $n = 1$. Then $$S = \sum_{i=1}^{n-1} \sum_{j=i+1}^n a_i a_j = \sum_{i=1}^{n-1} a_i^3 \sum_{j=1}^n a_j$$"
+    )
+    assert not claims(text)[-1].verdict.holds

@@ -140,7 +140,8 @@ def _starting_with(reader: Meanings, k: int, term: Term) -> Reading:
     quantities, chain = reader.quantities, reader.context.chain
     node = s.unsigned(chain.sides[k])
     is_logged = quantities.loose is Noun.LOG_LIKELIHOOD or any(each.base in ("log", "ln") for each in s.names(node))
-    slack = Slack.NONE if not quantities.variables else Slack.TERM if is_logged else Slack.FACTOR
+    is_exact = not quantities.variables or (is_logged and _is_a_drop(node))
+    slack = Slack.NONE if is_exact else Slack.TERM if is_logged else Slack.FACTOR
     is_simple = whole_call(without_log(node) or node) is not None
     # Constants cancel in a difference of log-likelihoods. Elsewhere, only those of a lone quantity are known.
     is_a_difference = quantities.named > 1 and bool(quantities.loose) and not quantities.variables
@@ -150,6 +151,13 @@ def _starting_with(reader: Meanings, k: int, term: Term) -> Reading:
     may_fail = is_known and not _is_of_probability(reader, term)
     is_derived = c.kind_of(term) is Kind.DERIVATIVE and quantities.named == 1
     return replace(found, needs_a_slip=not (quantities.named and (is_simple or is_derived)), may_fail=may_fail)
+
+
+def _is_a_drop(side: Node) -> bool:
+    """Whether it has one function's value less another of its values, in which a constant would cancel."""
+    pairs = (node.items for node in s.nodes(side) if isinstance(node, s.Terms) and len(node.items) == 2)
+    calls = ((whole_call(one), whole_call(s.unsigned(other))) for one, other in pairs if spelling(other)[0] == "-")
+    return any(one and other and spelling(one.head) == spelling(other.head) for one, other in calls)
 
 
 def _is_of_probability(reader: Meanings, term: Term) -> bool:
