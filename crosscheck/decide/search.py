@@ -24,7 +24,7 @@ from crosscheck.elaborate.forms import is_op
 from crosscheck.elaborate.reading import OF_VALUES, Mode, Reading, Standing, Unknown, is_anonymous
 from crosscheck.latex.chains import Chain
 from crosscheck.latex.derivatives import has_derivative
-from crosscheck.latex.syntax import spelling
+from crosscheck.latex.syntax import Matrix, nodes, spelling
 from derivations.evaluate import Sampler, Status, Unevaluable
 from derivations.evaluate.numbers import DIVIDES_BY_ZERO, NOT_WHOLE
 from derivations.memo import cached_property
@@ -164,7 +164,22 @@ class Tester:
 
     def trial(self, goal: Goal, chain: Chain, mode: Mode = Mode.PLAIN, unlocked: Key | None = None) -> Trial:
         trial = self._with_literal(self._search(goal, chain, mode, unlocked), goal, chain)
-        return trial if trial.holds else self._with_algebra(trial, goal, chain)
+        trial = trial if trial.holds else self._with_algebra(trial, goal, chain)
+        return trial if trial.holds else self._with_numbers(trial, goal, chain)
+
+    def _with_numbers(self, trial: Trial, goal: Goal, chain: Chain) -> Trial:
+        """A step that shows no sign of arrays, and makes no sense for them, is about numbers."""
+        last, survey = trial.literal or trial.best, self.env.survey
+        if type(goal) is not Relation or not last.error or not last.reading.has_arrays:
+            return trial
+        parts = [node for side in goal.sides for node in nodes(side)]
+        if any(isinstance(each, Matrix) or survey.is_transposition(each) for each in parts):
+            return trial
+        is_literal = not any(map(has_derivative, goal.sides))
+        mode = Mode.NUMBERS | (Mode.LITERAL if is_literal else Mode.PLAIN)
+        attempt = self._with_what_is_fixed(self.attempt(goal, self.reading(chain, mode)))
+        holds = attempt.status is Status.AGREE and attempt.is_plain and not attempt.reading.has_arrays
+        return replace(trial, held=attempt) if holds else trial
 
     def _with_algebra(self, trial: Trial, goal: Goal, chain: Chain) -> Trial:
         """A step that could not be read in full may hold whatever its symbols mean."""

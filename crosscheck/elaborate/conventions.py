@@ -70,7 +70,8 @@ def roles_for(mention: Mention, at: Frame) -> list[str]:
     """The standard quantities that a name may stand for."""
     key = mention.key
     if role := at.reading.env.declared(key).role:
-        return [role]
+        size = setting_of(at.reading).size_node if role == "sample_size" else None
+        return [] if size and spelling(size) == key.latex else [role]  # the fit takes its size from that letter
     label = key.label.lower()
     if key == Key("s") and "s" in at.reading.survey.sizes:
         return []

@@ -19,6 +19,7 @@ from crosscheck.elaborate.reading import (
     SIGNS,
     SMALLNESS,
     Frame,
+    Mode,
     Resolver,
     Standing,
     Unknown,
@@ -70,6 +71,7 @@ def free_symbol(mention: Mention, place: tuple[Expr, ...], at: Frame, resolve: R
     if spreads:
         return with_law(mention, place, at, spreads)
     shape = _shape(mention, place, declared, at)
+    reading.has_arrays |= shape != SCALAR
     domain = _domain(mention, shape, declared, at)
     if not _is_accounted_for(mention, declared, domain, at):
         reading.arbitrary[key.latex] = None
@@ -167,6 +169,9 @@ def _has_lapsed(key: Key, declared: Declaration, at: Frame) -> bool:
 
 def _shape(mention: Mention, place: tuple[Expr, ...], declared: Declaration, at: Frame) -> Shape:
     reading, survey, key = at.reading, at.reading.survey, mention.key
+    if Mode.NUMBERS in reading.mode and not key.is_capital and not declared.fixed:
+        return SCALAR
+    reading.has_arrays |= declared.shape is not None  # before its sizes are read, which may fail
     if given := mention.shape or (None if place or _has_lapsed(key, declared, at) else declared.shape):
         return at.unbound.read(given[0]), at.unbound.read(given[1])
     if mention.is_block and key.label[:2].isdigit() and len(key.label) > 1:

@@ -52,6 +52,7 @@ class Mode(Flag):
 
     PLAIN = 0
     LITERAL = auto()  # a symbol keeps its shape and its randomness, and no other part of its meaning
+    NUMBERS = auto()  # a small letter is a number, whatever shape it has had elsewhere
     FREE_ESTIMATES = auto()  # estimates are any numbers at all, to see what owes nothing to the fit
     FREE_MEANS = auto()  # the same for means, to see what owes nothing to deviations summing to zero
     ALL_RANDOM = auto()  # what may or may not be random is, to see what owes nothing to its being fixed
@@ -106,6 +107,7 @@ class Reading:
         self._marks: dict[Hashable, str] = {}
         self.doubts: dict[str, str] = {}  # why a meaning is not pinned down, and the directive that would pin it
         self.sizes: dict[str, Expr] = {}
+        self.has_arrays = False  # among its free symbols
         self.moments: list[bool] = []  # for each moment taken, whether its argument was random
         self.model: Model | None = None  # where the claim depends on one
         self.named: dict[str, Expr] = {}  # the defined symbols that it uses

@@ -90,7 +90,7 @@ def _literal(mention: Mention, place: tuple[Expr, ...], at: Frame) -> Expr | Non
             value = _meaning(mention, place, replace(at, expanding=(Mode.LITERAL,))) if is_followed else None
     except (Unknown, ShapeError):
         is_followed = False
-    if not is_followed:
+    if not is_followed or (Mode.NUMBERS in at.reading.mode and value and not is_scalar(value)):
         return _of_unknown_meaning(mention, place, at) if is_averaged else None
     if value is None or (value.symbols and is_scalar(value) and all(each.domain in _SIZES for each in value.symbols)):
         return value

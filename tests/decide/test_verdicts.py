@@ -133,3 +133,14 @@ def test_a_row_that_repeats_the_slip_of_an_undecided_row_is_not_blamed_for_it():
 def test_a_lost_hat_that_the_normal_equations_hide_is_suspect():
     squares = r"(y - X\hat\beta)^T (y - X\hat\beta)"
     assert verdicts(rf"{MATRIX} Then $$2 {squares} = {squares} + (y - X\beta)^T (y - X\hat\beta)$$")[-1] == "suspect"
+
+
+def test_a_letter_that_is_an_array_elsewhere_is_a_number_where_only_that_makes_sense():
+    earlier = r"# One ¶ Let $\mathbf{x}$ be a vector, with $\mathbf{x}^T \mathbf{x} = 1$. ¶ # Two ¶ Then "
+    assert verdicts(earlier + r"$$E[\mathbf{x} (\mathbf{x}^3 + 1)] = E[\mathbf{x}^4] + E[\mathbf{x}]$$")[-1].holds
+    assert not verdicts(earlier + r"$$\mathbf{A} \mathbf{x} + 1 = 1 + \mathbf{x} \mathbf{A}$$")[-1].holds
+
+
+def test_the_letter_that_sums_run_to_may_be_called_the_sample_size():
+    text = r"The sample size is $n$. Then $$\sum_{i=1}^n (x_i - \bar{x})^2 = \sum_{i=1}^n x_i^2 - n \bar{x}^2$$"
+    assert verdicts(text)[-1] == "proved"
