@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -59,9 +60,9 @@ class Repair:
     def restores(self) -> bool:
         """Whether it puts back what the other side has. In copying, things are lost more often than added."""
         old, new = self.slip.swaps[0]
-        added = {spelling(node) for node in nodes(new) if node is not new} - set(map(spelling, nodes(old)))
+        added = Counter(spelling(node) for node in nodes(new) if node is not new) - Counter(map(spelling, nodes(old)))
         other = self.attempt.goal.sides[1 - self.side]
-        return bool(added) and added <= set(map(spelling, nodes(other)))
+        return bool(added) and added.keys() <= set(map(spelling, nodes(other)))
 
     @property
     def only_offsets(self) -> bool:

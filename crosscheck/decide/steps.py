@@ -260,7 +260,7 @@ class Steps:
             blamed = self.single.failed(weighing, link.left.span, span)
             if is_fault(blamed, self.case.env.document):
                 self.checks[-1] = _adding(", in this row or in the next" * is_in_doubt, blamed)
-                return self._after_mending(k, repair)
+                return self._after_mending(k, repair, is_in_doubt=is_in_doubt)
         check = self.single.failed(weighing, span, link.left.span)
         if is_in_doubt:
             return _adding(", in this row or in the one before", check)
@@ -268,13 +268,13 @@ class Steps:
         is_the_correction = weighing.support >= {Support.SANDWICH, Support.NEAR_MISS} and _is_no_accident(weighing)
         return replace(check, fixes=tuple(replace(fix, safe=is_the_correction) for fix in check.fixes))
 
-    def _after_mending(self, k: int, repair: Repair) -> Check:
+    def _after_mending(self, k: int, repair: Repair, *, is_in_doubt: bool) -> Check:
         """The step from a row that has just been blamed."""
         case, link, span = self.case, self.links[k], self.links[k].right.span
         if k - 1 in case.defined:
             case.define(k - 1, replace(case.defined[k - 1], body=link.right, place=span.start))
             self._tried = {}
-        if (after := self._after(k)) is None or not self._try(link.right, after).holds:
+        if is_in_doubt or (after := self._after(k)) is None or not self._try(link.right, after).holds:
             return Check(span, self.checks[-1].rule, Untested(_ONCE_MENDED), against=link.left.span)
         return self.single.wording.holding(repair.attempt, span, link.left.span)
 
