@@ -31,6 +31,8 @@ def _weighed(k: int, checks: Sequence[Check], outline: Outline) -> Check:
     stated = [fact for fact in check.uses if fact.span and fact.source is Source.STATED]
     if not stated or check.outcome.support & _NEEDS_NO_MEANING:
         return check
+    if check.outcome.support >= {Support.SANDWICH, Support.NEAR_MISS}:
+        return check  # the rows on both sides bear out the reading
     places = [fact.span.start for fact in stated if fact.span]
     own = outline.chains_between(0, check.span.start + 1)[-1:]
     used = [*own, *(chain for at in places for chain in outline.chains_between(at, at + 1))]
