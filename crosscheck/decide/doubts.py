@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from crosscheck.bind.mentions import bracket_of, is_transpose_mark
 from crosscheck.bind.statements import is_error, moment_stated
+from crosscheck.decide.ambiguities import other_meanings
 from crosscheck.decide.calculus import may_be_rounded
 from crosscheck.decide.case import Case
 from crosscheck.decide.goals import Relation
@@ -65,6 +66,7 @@ def doubts_in_words(case: Case, sides: Sequence[Node]) -> Iterator[str]:
         yield "the argument of a function may reach over the slash after it"
     if _may_be_complex(case.near.sides):
         yield "a letter may be the imaginary unit"
+    yield from other_meanings(sides, case.env.survey)
 
 
 def doubts_about(case: Case, trial: Trial, link: Link | None, *, is_sandwiched: bool) -> Iterator[str]:

@@ -66,6 +66,7 @@ def abstract_failure(case: Case, k: int) -> Attempt | None:
     reading = abstraction_for(case.tester.equations, case.near, goal.sides, "=", previous)
     if (
         reading is None
+        or sum("\\pi" in _symbols(side) for side in goal.sides) == 1  # its value may have been put in
         or any(not rule.new.names for rule in reading.rules)
         or next(doubts_in_words(case, goal.sides), None)
     ):

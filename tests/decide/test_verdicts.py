@@ -116,6 +116,14 @@ def test_loose_notation_is_read_as_it_is_meant(formula):
     [
         r"The fourth moment is $\Phi^{(4)}(0) = \frac{13}{80}$.",
         r"The Jacobian is $$J = \begin{vmatrix} 0 & 1 \\ \frac{1}{v} & \frac{-u}{v^2} \end{vmatrix} = \frac{1}{v}$$",
+        r"So $$\binom{1}{0} x^0 y^{1 - 0} + \binom{1}{1} x^1 y^{1 - 1} "
+        r"= \frac{1!}{0! 1!} y^1 + \frac{1!}{1! 0!} x^1 = y + x$$",
+        r"For any integer $k$, $$\int_k^{k+1} (\frac{1}{2} - \{u\}) du = 0$$",
+        r"If $A$ is symmetric, $$\frac{\partial \sum_i \sum_j x_i A_{ij} x_j}{\partial A_{ij}} "
+        r"= (2 - \delta_{ij}) x_i x_j$$",
+        r"So $V_n = \sigma^2 \mu^{n-1} + \mu^2 V_{n-1}$ and $V_1 = \sigma^2$. If $\mu = 1$, $V_n = n\sigma^2$. "
+        r"If $\mu \neq 1$, $$\frac{V_n}{\mu^{2n}} = \frac{V_{n-1}}{\mu^{2n-2}} + \frac{\sigma^2}{\mu^{n+1}} "
+        r"= \sum_{i=1}^n \frac{\sigma^2}{\mu^{i+1}}$$",
         r"With $b_{12}$ and $b_{21}$ known, $b_{.5} = b_{12}$.",
     ],
 )

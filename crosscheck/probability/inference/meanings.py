@@ -304,7 +304,7 @@ class Meanings(Notation):
         variables = [variable for variable, _ in self._formals(found)]
         if not found.arguments:
             variables = parameters_in(self.called(found) or ONE, self.ranges.domains)
-        if len(variables) != 1:
+        if len(variables) != 1 or found.given:  # the prime of `f'(x | t)` is as often for `t`
             raise Unread
         return variables[0]
 

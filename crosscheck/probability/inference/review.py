@@ -13,7 +13,7 @@ from crosscheck.core.outcomes import Blemish, Check, Differs, Given, Source, Sup
 from crosscheck.core.source import Span
 from crosscheck.latex import syntax as s
 from crosscheck.latex.chains import Chain
-from crosscheck.outline import Kind, Outline
+from crosscheck.outline import Cue, Kind, Outline
 from crosscheck.outline.cues import FORMULA
 from crosscheck.probability.inference.heads import letter_at, written_law
 from crosscheck.probability.inference.words import Noun, Word, last_noun, places_of_stems, says
@@ -57,7 +57,7 @@ class _Review:
         is_a_place = setting.statement.before.endswith((" at", " when")) and "\\hat" in s.spelling(chain.sides[0])
         if kind in (Kind.ASKS, Kind.DENIES) or (kind is Kind.ASSUMES and not chain.links[1:] and not is_a_place):
             return
-        if not _may_be_ours(setting):
+        if not _may_be_ours(setting) or (setting.statement.says(Cue.SYMMETRIC) and _is_by_an_entry(chain)):
             return
         # NumPy and SciPy are imported only now.
         from crosscheck.probability.inference.context import Context
@@ -84,6 +84,11 @@ class _Review:
                     yield old, new
                 if isinstance(new.outcome, Differs):
                     return
+
+
+def _is_by_an_entry(chain: Chain) -> bool:
+    """In a symmetric matrix, an entry that is differentiated by may move its mirror image too."""
+    return any(re.search(r"\\partial ?[A-Z\\]\w*_\{\w,?\w\}", s.spelling(side)) for side in chain.sides)
 
 
 def _is_open(check: Check) -> bool:

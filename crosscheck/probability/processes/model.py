@@ -97,6 +97,8 @@ class Model:
             if (name := constant_in(left)) and self.setting.still_holds(chain, {spelling(left)}):
                 self.values[name].append((chain, left, right))
             return
+        if _is_of_an_ended_case(chain, self.setting):
+            return
         new = Equation(chain, heads[0], (*heads, *others))
         head, old = new.head, self.equations.get(new.head.letter)
         is_running = all(len(names := [*s.names(slot)]) == 1 and names[0].base in RUNNING for slot in head.slots)
@@ -204,6 +206,13 @@ def constant_in(side: Node) -> str:
     """The letter that a side is, or is the square of."""
     letter = side.base if isinstance(side, s.Scripted) and spelling(side.script) == "2" else side
     return spelling(letter) if isinstance(letter, s.Name) else ""
+
+
+def _is_of_an_ended_case(chain: Chain, setting: Setting) -> bool:
+    """As the second formula of an earlier "If $a = 1$, $V_n = n$" is."""
+    first = setting.chains_in(setting.sentence_of(chain))[0]
+    is_a_value = bool(first.links) and constant_in(first.sides[0]) and isinstance(first.sides[1], s.Number)
+    return bool(is_a_value) and not setting.still_holds(chain, set())
 
 
 def _is_a_later_claim(chain: Chain, setting: Setting) -> bool:
