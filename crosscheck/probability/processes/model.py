@@ -210,7 +210,7 @@ def constant_in(side: Node) -> str:
 
 def _is_of_an_ended_case(chain: Chain, setting: Setting) -> bool:
     """As the second formula of an earlier "If $a = 1$, $V_n = n$" is."""
-    first = setting.chains_in(setting.sentence_of(chain))[0]
+    first = next(iter(setting.chains_in(setting.sentence_of(chain))), chain)
     is_a_value = bool(first.links) and constant_in(first.sides[0]) and isinstance(first.sides[1], s.Number)
     return bool(is_a_value) and not setting.still_holds(chain, set())
 
