@@ -65,6 +65,7 @@ _OF_AN_INTERVAL = (SlipKind.DEGREES, SlipKind.SIGN, SlipKind.POWER, SlipKind.ACC
 class LinkChecks:
     def __init__(self, case: Case, wording: Wording, shapes: PassageShapes) -> None:
         self.case, self.wording, self.shapes = case, wording, shapes
+        self.true_by_chance: set[Span] = set()  # they are not shown, and neither may they be refuted
 
     def held(self, attempt: Attempt, span: Span, against: Span | None = None) -> Check:
         check = self.wording.holding(attempt, span, against)
@@ -74,6 +75,7 @@ class LinkChecks:
         blemish = vanishing_slip(self.case.tester, attempt, check) if is_plain else None
         is_proved = isinstance(check.outcome, Agrees) and check.outcome.is_proof
         if is_plain and not blemish and (reason := coincidence(self.case.tester, attempt, is_proved=is_proved)):
+            self.true_by_chance.add(span)
             return replace(check, outcome=Untested(readable(reason)))
         self.case.passage.note_held(attempt, span)
         return blemish or check

@@ -21,9 +21,9 @@ def test_a_slip_that_a_fact_hides_is_undecided(right, wrong):
     assert "after one small edit it would hold without that" in claims(wrong)[-1].message
 
 
-def test_a_slip_that_a_special_case_hides_is_refuted_where_it_is_a_near_miss():
+def test_a_slip_that_a_special_case_makes_true_is_not_refuted():
     assert claims(IDENTITY + r" + \log|V|$$")[-1].verdict.holds
-    assert claims(IDENTITY + r" - \log|V|$$")[-1].verdict == "refuted"
+    assert claims(IDENTITY + r" - \log|V|$$")[-1].verdict == "undecided"
 
 
 def test_a_step_that_uses_the_fact_holds():
