@@ -111,7 +111,8 @@ class Wording:
     def untested(self, trial: Trial, span: Span) -> Check:
         attempt = trial.best
         settle = attempt.error.settle if isinstance(attempt.error, Unknown) else ""
-        return Check(span, rule_of(attempt), Untested(readable(attempt.reason), settle))
+        reason = attempt.reason or "no reading of it shows it to be right or wrong"
+        return Check(span, rule_of(attempt), Untested(readable(reason), settle))
 
     def failing(self, weighing: Weighing, span: Span, against: Span | None = None, rule: Rule | None = None) -> Check:
         attempt, repairs = weighing.attempt, weighing.repairs
