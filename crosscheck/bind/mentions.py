@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from dataclasses import replace
 from fractions import Fraction
+from itertools import pairwise
 from typing import NamedTuple
 
 from crosscheck.core.source import Span
@@ -22,6 +23,7 @@ from crosscheck.latex.syntax import (
     factors,
     is_mark,
     listed,
+    nodes,
     spelling,
     swapped,
     terms,
@@ -210,3 +212,10 @@ def _is_index(slot: Node, letters: Container[str]) -> bool:
     if isinstance(slot, Name):
         return slot.base in letters and not slot.accents and not slot.upright
     return is_mark(slot, ".") or (isinstance(slot, Number) and slot.text.isdigit())
+
+
+def applications(side: Node) -> Iterator[tuple[Name, Group]]:
+    """Each name that stands right before a bracket."""
+    runs = (each.items for each in nodes(side) if isinstance(each, Product))
+    pairs = ((name, bracket_of(item)) for items in runs for name, item in pairwise(items) if isinstance(name, Name))
+    return ((name, bracket) for name, bracket in pairs if bracket)

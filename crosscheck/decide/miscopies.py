@@ -20,13 +20,13 @@ from crosscheck.algebra.compare import Compared
 from crosscheck.algebra.step import abstraction_for
 from crosscheck.algebra.terms import Unfollowed, is_followed_in_full, unknown_parts
 from crosscheck.bind.bindings import Premise
+from crosscheck.bind.mentions import applications
 from crosscheck.core.outcomes import Support
 from crosscheck.decide.case import Case
 from crosscheck.decide.doubts import doubts_in_words
 from crosscheck.decide.evidence import Weighing
 from crosscheck.decide.goals import Relation
 from crosscheck.decide.nearness import (
-    applications,
     changed_parts,
     copies_a_transpose,
     is_a_name,

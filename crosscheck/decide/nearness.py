@@ -8,11 +8,10 @@ formula. An edit that only undoes such a substitution explains nothing, and each
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Sequence
 
 from crosscheck.bind.glossary import FUNCTIONS, MOMENTS
-from crosscheck.bind.mentions import Key, bracket_of
+from crosscheck.bind.mentions import Key, applications
 from crosscheck.bind.survey import Survey
 from crosscheck.decide.calculus import calls_in, is_worked_out
 from crosscheck.decide.goals import Relation
@@ -183,13 +182,6 @@ def _has_other_members(attempt: Attempt) -> bool:
         for side in attempt.goal.sides[:2]
     )
     return bool(left - right) and bool(right - left)
-
-
-def applications(side: Node) -> Iterator[tuple[Name, Group]]:
-    """Each name that stands right before a bracket."""
-    runs = (each.items for each in nodes(side) if isinstance(each, Product))
-    pairs = ((name, bracket_of(item)) for items in runs for name, item in pairwise(items) if isinstance(name, Name))
-    return ((name, bracket) for name, bracket in pairs if bracket)
 
 
 def _may_be_a_call(name: Name, bracket: Group, survey: Survey) -> bool:

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from crosscheck.algebra.step import holds_if_equal
+from crosscheck.bind.mentions import applications
 from crosscheck.core.outcomes import Check, Differs, Untested
 from crosscheck.decide.case import Case
-from crosscheck.decide.nearness import applications, changed_parts
+from crosscheck.decide.nearness import changed_parts
 from crosscheck.decide.phrases import readable
 from crosscheck.latex.chains import Link
 from crosscheck.latex.syntax import Group, Listing, Node, Product, Related, Signed

@@ -8,13 +8,12 @@ A claim that agrees is tested again with all such things random. If it then fail
 from __future__ import annotations
 
 import re
-from itertools import pairwise
 
 from crosscheck.bind.bindings import Trait
 from crosscheck.bind.glossary import FUNCTIONS, LETTERS, MOMENTS
-from crosscheck.bind.mentions import Key, Mention, bracket_of
+from crosscheck.bind.mentions import Key, Mention, applications
 from crosscheck.elaborate.reading import Frame, Mode, Reading
-from crosscheck.latex.syntax import Group, Name, Product, listed, names, nodes, spelling
+from crosscheck.latex.syntax import Group, listed, names, spelling
 from derivations.memo import record
 
 _LIKE_AN_INDEX = re.compile(r"[a-z](?:[-+]\w)*")
@@ -79,13 +78,8 @@ def _moments(reading: Reading) -> _Moments:
     env, chain = reading.env, reading.chain
 
     def find() -> _Moments:
-        runs = (node.items for side in chain.sides for node in nodes(side) if isinstance(node, Product))
-        pairs = [
-            (name, bracket)
-            for items in runs
-            for name, after in pairwise(items)
-            if isinstance(name, Name) and FUNCTIONS.get(name.base) in MOMENTS and (bracket := bracket_of(after))
-        ]
+        calls = (call for side in chain.sides for call in applications(side))
+        pairs = [(name, bracket) for name, bracket in calls if FUNCTIONS.get(name.base) in MOMENTS]
         keys = (each.key for each in env.mentions_in(chain))
         return _Moments(
             frozenset(spelling(each) for _, bracket in pairs for each in listed(bracket.body)),

@@ -92,12 +92,16 @@ def unused_indices(notes: Notes) -> Iterator[Fault]:
             )
 
 
+def _usual_subscripts(total: _Sum) -> set[str]:
+    lowered = {each.text for piece in flat(total.body) if piece.kind == "_" for each in letters(piece.args[0])}
+    return lowered & _USUAL_INDICES
+
+
 def _other_index(notes: Notes, scanned: Scanned, total: _Sum, own: list[_Sum]) -> list[Fault]:
     index, name = total.lower[0], _NAMES[total.operator.kind]
-    lowered = {each.text for piece in flat(total.body) if piece.kind == "_" for each in letters(piece.args[0])}
     summed = {each.index.text for each in own if each.index}
     limits = {piece.text for piece in letters([*total.lower, *total.upper])}
-    candidates = ((lowered & _USUAL_INDICES) | summed) - limits
+    candidates = (_usual_subscripts(total) | summed) - limits
 
     def is_free(piece: Piece) -> bool:
         return not any(each.binds(piece.text) and each.holds(piece) for each in own)
@@ -165,11 +169,8 @@ def indices_bound_twice(notes: Notes) -> Iterator[Fault]:
                 continue
             is_condition = kind_at(inner.lower, 1) not in ("", "=")  # the second of `\sum_i \sum_{i \ne j}` is over j
             if is_same_letter(outer.index, inner.index) and not is_condition:
-                lowered = {
-                    each.text for piece in flat(inner.body) if piece.kind == "_" for each in letters(piece.args[0])
-                }
                 outside = {piece.text for piece in scanned.letters if not inner.holds(piece)}
-                unbound = (lowered & _USUAL_INDICES) - outside - {each.index.text for each in own if each.index}
+                unbound = _usual_subscripts(inner) - outside - {each.index.text for each in own if each.index}
                 edit = notes.replacing(inner.index.span, inner.index.text, min(unbound)) if len(unbound) == 1 else None
                 message = f"two nested sums both run over `{inner.index.text}`"
                 yield Fault(inner.index.span, message, against=outer.index.span, edit=edit)
