@@ -101,6 +101,10 @@ class Environment:
             self._declarations[key].add(declaration.place, declaration)
         self._found = {}
 
+    def still_holds(self, place: int) -> bool:
+        """Whether what is stated there is in scope, and the text has not gone on to the general case since."""
+        return self.encloses(place) and not self.outline.says(Cue.GENERAL, place, self.place)
+
     def declarations(self, key: Key) -> list[Declaration]:
         """The user's; then the text's, the latest first; then those that follow within the passage."""
         near = self._declarations[key].around(self.place, 6, self.passage.end) if key in self._declarations else []

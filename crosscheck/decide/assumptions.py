@@ -107,7 +107,7 @@ class Assumptions:
         env, previous = reading.env, self.previous
         stated = [each for each in env.premises[:-_MOST_PREMISES] if each.source is Source.USER]
         for premise in (*stated, *env.premises[-_MOST_PREMISES:]):
-            is_open = env.encloses(premise.place) and not env.outline.says(Cue.GENERAL, premise.place, env.place)
+            is_open = env.still_holds(premise.place)
             if premise.source is Source.USER or is_open or env.place - premise.place < _REMEMBERED:
                 is_usable = premise.is_supposed or self._is_a_step or goal.relation != "="
                 if not previous or previous.place != premise.place:

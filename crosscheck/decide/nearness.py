@@ -205,7 +205,8 @@ def widens_a_sum(slip: Slip) -> bool:
 
 def _bracketed_sums(root: Node) -> int:
     runs = (node.items for node in nodes(root) if isinstance(node, Product))
-    return sum(isinstance(items[-2], BigOperator) and isinstance(items[-1], Group) for items in runs)
+    summed = (items[-1] for items in runs if any(isinstance(each, BigOperator) for each in items))
+    return sum(isinstance(last, Group) and isinstance(last.body, Terms) for last in summed)
 
 
 def _restates(repair: Repair) -> bool:

@@ -36,6 +36,8 @@ def read_derivative(written: Written, at: Frame, read_operand: Callable[[Frame],
         inner = replace(inner, values={**at.values, name: Pow(variable, HALF) if head.squared else variable})
     body = read_derivative(Written(tuple(rest), None), inner, read_operand, True) if rest else read_operand(inner)
     assert inner.varied
+    if isinstance(body, Random) and body is not point:
+        body = body.expansion  # of a response itself, it can only be that of its model
     if all(symbol.name != variable.name for symbol in body.symbols):
         reason = f"the text does not show how this depends on {spelling(node)}"
         if isinstance(body, (Symbol, Random)):

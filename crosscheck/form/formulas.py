@@ -109,6 +109,12 @@ class Notes:
             if (name.base.lower(), spelling(name.sub)) == (value.base, spelling(value.sub))
         }
 
+    @cached_property
+    def sets(self) -> set[str]:
+        """The letters that have members somewhere."""
+        lines = [line for scanned in self.formulas for line in scanned.lines]
+        return {second.text for line in lines for first, second in pairwise(line) if first.kind == "∈"}
+
     def having(self, kinds: frozenset[str]) -> Iterator[Scanned]:
         return (scanned for scanned in self.formulas if not kinds.isdisjoint(scanned.kinds))
 

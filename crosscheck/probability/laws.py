@@ -12,6 +12,7 @@ from itertools import pairwise, permutations, product
 from crosscheck.latex import syntax as s
 from crosscheck.latex.chains import Chain
 from crosscheck.latex.syntax import Node, spelling
+from crosscheck.outline import Kind
 from crosscheck.outline.cues import FORMULA
 from crosscheck.outline.sentences import Sentence, is_among, listing
 from crosscheck.probability.densities import stated_density
@@ -34,6 +35,7 @@ from crosscheck.probability.functions import Function
 from crosscheck.probability.grids import Variable
 from crosscheck.probability.matching import is_as_stated
 from crosscheck.probability.notation import Notation
+from crosscheck.probability.reading import has_operator
 from crosscheck.probability.setting import Setting
 from crosscheck.probability.terms import ALWAYS, Op, Term, Unread, make, number, symbol
 from crosscheck.probability.words import Word
@@ -236,7 +238,7 @@ def _described_law(name: str, chain: Chain, setting: Setting) -> Law | None:
             re.split("[.;]|, (then|so)", found.rest)[0][:40]
         ):
             raise Unread
-        if not arguments and (len(names) > 1 or found.is_counted):
+        if not arguments and (len(names) > 1 or found.is_counted or _is_given_otherwise(name, chain, setting)):
             raise Unread
         law = law_from(chain, family, arguments, setting) if arguments else _with_open_arguments(chain, family, setting)
         if found.start is not None and (
@@ -245,6 +247,15 @@ def _described_law(name: str, chain: Chain, setting: Setting) -> Law | None:
             law = replace(law, readings=tuple(own[:1]), preferred=tuple(own[:1]))
         return replace(law, given=_given((), chain, reader), is_joint=found.is_counted)
     return None
+
+
+def _is_given_otherwise(name: str, chain: Chain, setting: Setting) -> bool:
+    """As in "$X$ is Bernoulli with $P(X = 1) = 1/n$", where the letters of a claim are not the law's arguments."""
+    others = (
+        each for each in setting.chains_in(setting.sentence_of(chain)) if each.links and each is not setting.chain
+    )
+    given = (each.sides[0] for each in others if setting.outline.statement(each).kind in (Kind.ASSUMES, Kind.DEFINES))
+    return any(has_operator(side) and name in map(spelling, s.names(side)) for side in given)
 
 
 def _has_units(rest: str, since: int, setting: Setting) -> bool:

@@ -67,6 +67,7 @@ class Owners:
     def _variable(self, likely: str) -> str:
         setting, names = self._setting, self._variables_near()
         name = likely if likely in names else names[0] if len(names) == 1 else ""
+        self.is_ambiguous |= bool(likely) and likely != name and name.endswith(likely)  # `f(y)`, where `nY` has the law
         is_its = name in (likely, UNNAMED) or Word.ITS.search(setting.statement.before)
         lone = (each for each in setting.chains_in(setting.sentence) if not each.links)
         has_others = any(spelling(each.sides[0]) != name for each in lone) or Word.FAMILY.search(

@@ -65,8 +65,12 @@ class _Review:
                 new = new or _of_itself(setting, k)
             except Exception as error:
                 new = Check(old.span, Rule.UNREADABLE, Untested(f"it {own_fault(error)}"))
-            if new and not (
-                isinstance(old.outcome, Given) if isinstance(new.outcome, Untested) else has_fault and fails(new)
+            if (
+                new
+                and not _takes_pi_for_a_number(new, setting)
+                and not (
+                    isinstance(old.outcome, Given) if isinstance(new.outcome, Untested) else has_fault and fails(new)
+                )
             ):
                 yield old, replace(new, doubts=new.doubts + doubts_of(setting, k))
             has_fault |= fails(new or old)
@@ -114,6 +118,12 @@ class _Review:
                 self.ledger = self.ledger or Ledger()
                 return named_check(left, link.right, setting, self.ledger, link.relation)
         return None
+
+
+def _takes_pi_for_a_number(check: Check, setting: Setting) -> bool:
+    is_drawn = any(name == "π" for name, _ in check.evidence.data)
+    is_written = any(spelling(name) == "\\pi" for side in setting.chain.sides for name in names(side))
+    return fails(check) and is_written and not is_drawn and setting.pi_is_a_letter and not setting.defines("\\pi")
 
 
 def _general(left: Node, relation: str, right: Node, setting: Setting) -> Check | None:

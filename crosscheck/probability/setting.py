@@ -77,6 +77,12 @@ class Setting:
             and outline.statement(each).kind is not Kind.DENIES
         ]
 
+    @cached_property
+    def pi_is_a_letter(self) -> bool:
+        """Whether the text treats π as a proportion: it stands alone, or is taken from 1."""
+        sides = [spelling(side) for chain in (self.chain, *self.chains) for side in chain.sides]
+        return any(each == "\\pi" or re.search(r"1-\\pi(?!_)", each) for each in sides)
+
     def chains_in(self, span: Span) -> list[Chain]:
         return [each for each in reversed(self.chains) if span.contains(each.span)]
 

@@ -68,6 +68,8 @@ def total_check(setting: Setting) -> Check | None:
     is_plain = not reader.is_ambiguous and not body.find(Op.CASES) and Word.DENSITY.search(setting.statement.before)
     if not is_plain or len(list(body.walk())) < _TELLING or not letters or setting.expanded(body)[1]:
         return None
+    if _counts_in_fractions(body, point):
+        return None
     draws, ranges = list(_draws(letters, setting)), _ranges(formula, letters)
     if any(_is_one(_total(body, point, each, constants)) for each in ranges for constants in draws):
         return None
@@ -81,6 +83,12 @@ def total_check(setting: Setting) -> Check | None:
                 if min(total, again) > _DIVERGENT or (total > 0 and math.isclose(total, again, rel_tol=1e-3)):
                     return _refutation(chain.sides[head.body], edit, total, draws[0], each[2])
     return None
+
+
+def _counts_in_fractions(body: Term, point: str) -> bool:
+    """Whether it is a multiple of the point that is a whole number, as in `\\binom{n}{ny}`."""
+    counts = (each for each in body.find(Op.CALL) if each.name in ("binom", "\\Gamma"))
+    return any(point in multiple.symbols for each in counts for multiple in each.find(Op.MULTIPLY))
 
 
 def _refutation(written: Node, edit: Term, total: float, constants: Constants, is_discrete: bool) -> Check:

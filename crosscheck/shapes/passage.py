@@ -161,7 +161,7 @@ class PassageShapes:
         near = [
             each
             for each in env.declarations(key)
-            if each.shape and (each.fixed or (env.encloses(each.place) and each.place < end))
+            if each.shape and (each.fixed or (env.still_holds(each.place) and each.place < end))
         ]
         shapes = {tuple(map(spelling, each.shape or ())) for each in near}
         is_redefined = any(each.place > near[0].place + 200 for each in env.definitions.get(key, ())) if near else False

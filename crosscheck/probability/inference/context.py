@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from itertools import pairwise
@@ -88,9 +87,8 @@ class Context:
 
     @cached_property
     def pi_is_a_letter(self) -> bool:
-        sides = [spelling(side) for chain in (self.chain, *self.setting.chains) for side in chain.sides]
         is_an_argument = self.data and "\\pi" in (spelling(node) for _, node in self.data.arguments)
-        return bool(is_an_argument) or any(each == "\\pi" or re.search(r"1-\\pi(?!_)", each) for each in sides)
+        return bool(is_an_argument) or self.setting.pi_is_a_letter
 
     def mentions_data(self, nodes: Sequence[Node]) -> bool:
         names = [

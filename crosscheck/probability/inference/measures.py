@@ -38,6 +38,7 @@ _STEPS = (0.05, 0.07)  # of two rules that must agree
 _COARSE, _MOST_POINTS, _MOST_VALUES, _LIGHTEST = 0.3, 400_000, 400, 1e-22
 _EXACT_MEMBERS, _SIMULATED = 3, 40_000
 _FAR, _NEGLIGIBLE = 1e-19, 1e-4  # the weight of a point far in a tail, and the share of a mean that those may have
+_OVERFLOWING = 700  # a log-density that is this high has no summit: its search was stopped by the range of floats
 
 
 def value(world: World, term: Construct) -> Values:
@@ -371,6 +372,6 @@ def summit(height: Callable[[Values], Values], start: Values) -> Values:
     found = minimize(depth, start, method="Nelder-Mead", options={"xatol": 1e-7, "fatol": 1e-6, "maxfev": 600})
     ways = np.eye(len(start)) * np.maximum(np.abs(found.x), 0.1) * 0.01
     is_flat = any(depth(found.x + sign * way) <= found.fun + 1e-12 for way in ways for sign in (1, -1))
-    if not found.success or is_flat:
+    if not found.success or is_flat or -found.fun > _OVERFLOWING:
         raise Undefined
     return found.x

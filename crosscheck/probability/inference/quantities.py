@@ -247,7 +247,9 @@ class Quantities:
             return None
         if not has_parameter and context.priors and not (letter and letter.indices):
             return model.evidence()
-        given = Call(found.head, 0, found.given)
+        given = Call(
+            found.head, 0, found.given or (tuple(s.listed(found.head.sub)) if has_parameter and found.head.sub else ())
+        )
         if letter and getattr(letter.name, "sub", None) and not letter.indices and not is_a_run:
             raise Unread
         if letter and letter.indices:
