@@ -30,11 +30,14 @@ PAGES, ROWS, COPIES = 500, 10**6, 10
 CHECK_FROM_PYTHON = "import sys, crosscheck; print(crosscheck.check(sys.argv[1]))"
 # As the language server does after each edit: in a new process, which has only imported the checker.
 CHECK_AFTER_AN_EDIT = """import sys, time, pathlib, scipy.special, crosscheck.read.latex, crosscheck.read.markdown
+from crosscheck.core.source import Span
 from crosscheck.editor.analysis import Buffer
 from crosscheck.editor.checker import analyse
 path = pathlib.Path(sys.argv[1])
+text = path.read_text(encoding="utf-8")
+at = text.rindex("=", 0, text.rindex("\\\\sum"))
 start = time.process_time()
-analyse(Buffer(path.read_text(encoding="utf-8"), path.name, path, None))
+assert analyse(Buffer(text, path.name, path, None, Span(at, at + 1))).part
 print(time.process_time() - start)"""
 LINKS, CHAPTERS = 50, 60
 _LINEAR = "at most 12× the time"
@@ -147,7 +150,7 @@ class Bench:
         return [min(column) for column in zip(*rounds, strict=True)]
 
     def edit(self) -> Iterator[str]:
-        yield "| document | CPU time to check it again after one edit |\n|---|--:|"
+        yield "| document | CPU time to a verdict after an edit of its last sum |\n|---|--:|"
         for name, text in {"demo.md": PAGE.encode(), **{path.name: path.read_bytes() for path in self.texts}}.items():
             command = [sys.executable, "-c", CHECK_AFTER_AN_EDIT]
             times = (float(subprocess.check_output([*command, self.write(name, text)])) for _ in range(self.rounds))

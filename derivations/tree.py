@@ -404,18 +404,26 @@ def bound_by(node: Expr) -> tuple[Symbol, ...]:
 
 def substitute(expr: Expr, values: Mapping[Symbol, Expr]) -> Expr:
     """Replace free symbols, renaming any bound symbol that would capture one."""
-    replaced = frozenset(values)
-    done: dict[Expr, Expr] = dict(values.items())
+    return _Substitution(values).visit(expr)
 
-    def visit(node: Expr) -> Expr:
-        if replaced.isdisjoint(node.symbols):
+
+class _Substitution:
+    def __init__(self, values: Mapping[Symbol, Expr]) -> None:
+        self._values, self._replaced = values, frozenset(values)
+        self._done: dict[Expr, Expr] = dict(values.items())
+
+    def visit(self, node: Expr) -> Expr:
+        if self._replaced.isdisjoint(node.symbols):
             return node
-        if node not in done:
+        if node not in self._done:
             bound = bound_by(node)
-            done[node] = under_binder(node, bound) if bound else node.rebuild(tuple(map(visit, node.children)))
-        return done[node]
+            self._done[node] = (
+                self._under_binder(node, bound) if bound else node.rebuild(tuple(map(self.visit, node.children)))
+            )
+        return self._done[node]
 
-    def under_binder(node: Expr, bound: tuple[Symbol, ...]) -> Expr:
+    def _under_binder(self, node: Expr, bound: tuple[Symbol, ...]) -> Expr:
+        values = self._values
         body, *outside = node.children
         inner = {symbol: value for symbol, value in values.items() if symbol not in bound and symbol in body.symbols}
         incoming = frozenset().union(*(value.symbols for value in inner.values()))
@@ -428,8 +436,8 @@ def substitute(expr: Expr, values: Mapping[Symbol, Expr]) -> Expr:
             if fresh is not symbol:
                 inner[symbol] = fresh
         is_unaffected = tuple(names) == bound and not any(symbol in values for symbol in bound)
-        body = visit(body) if is_unaffected else substitute(body, inner)  # `visit` keeps shared parts shared
-        rest = [visit(child) for child in outside]
+        body = self.visit(body) if is_unaffected else substitute(body, inner)  # `visit` keeps shared parts shared
+        rest = [self.visit(child) for child in outside]
         if isinstance(node, Reduce):
             return Reduce(body, names[0], rest[0], rest[1], node.product)
         if isinstance(node, Build):
@@ -439,5 +447,3 @@ def substitute(expr: Expr, values: Mapping[Symbol, Expr]) -> Expr:
         if isinstance(node, Limit):
             return Limit(body, names[0], rest[0], node.side)
         return Derivative(body, names[0], rest[0])
-
-    return visit(expr)

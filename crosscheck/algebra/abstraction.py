@@ -43,6 +43,12 @@ class Abstraction(Reading):
             self.faults += [rule.fault] if rule.fault else []
 
     def terms(self, sides: Sequence[Node]) -> tuple[Term, ...]:
+        return tuple(with_the_same_events(self._as_written(sides), self.notation))
+
+    def unknown_parts(self, sides: Sequence[Node]) -> list[set[Term]]:
+        return list(map(t.unknown_parts, self._as_written(sides)))
+
+    def _as_written(self, sides: Sequence[Node]) -> tuple[Term, ...]:
         found = [self.reader.side(side) for side in sides]
         if any(map(has_a_density, found)) and self.reader.takes(Variant.DENSITIES):
             self.use(_DENSITIES)
@@ -51,7 +57,7 @@ class Abstraction(Reading):
             found = counted(found)
         if self.reader.variant is Variant.NAMED:
             self.use(_NAMED)
-        return tuple(with_the_same_events(rewritten(found, self.rules), self.notation))
+        return rewritten(found, self.rules)
 
     def compared(self, sides: Sequence[Node], relation: str) -> Compared | None:
         """None where that shows nothing."""

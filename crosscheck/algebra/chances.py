@@ -19,20 +19,20 @@ PROBABILITY = t.symbol("P")
 
 def probability(reader: Translator, name: Term, argument: Node) -> Term:
     """As the letter `p` names another density for each variable, each is told by name."""
+    return _chance(reader, name, *(_events(reader, parts) for parts in at_the_bar(argument)))
 
-    def items(parts: Sequence[Node]) -> tuple[Term, ...]:
-        found: list[Term] = []
-        for part in parts:
-            if isinstance(part := unbracketed(part), Operation) and set(part.joints) <= {"\\cap", "\\land"}:
-                found += items(part.items)
-            elif isinstance(part, Related) and len(pair := _parted(part)) > 1:
-                found += items(pair)
-            else:
-                value = reader.read(part)
-                found.append(Term(Op.CALL, f"of {value.name}", (value,)) if value.op is Op.SYMBOL else value)
-        return tuple(found)
 
-    return _chance(reader, name, *map(items, at_the_bar(argument)))
+def _events(reader: Translator, parts: Sequence[Node]) -> tuple[Term, ...]:
+    found: list[Term] = []
+    for part in parts:
+        if isinstance(part := unbracketed(part), Operation) and set(part.joints) <= {"\\cap", "\\land"}:
+            found += _events(reader, part.items)
+        elif isinstance(part, Related) and len(pair := _parted(part)) > 1:
+            found += _events(reader, pair)
+        else:
+            value = reader.read(part)
+            found.append(Term(Op.CALL, f"of {value.name}", (value,)) if value.op is Op.SYMBOL else value)
+    return tuple(found)
 
 
 def _parted(event: Related) -> Sequence[Node]:

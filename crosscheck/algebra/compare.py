@@ -57,6 +57,12 @@ def compare(notation: Notation, left: Term, right: Term) -> Compared:
     return Compared(Status.AGREE, sides=agreed[0])
 
 
+def agree(notation: Notation, left: Term, right: Term) -> bool:
+    with suppress(Unfollowed):
+        return compare(notation, left, right).status is Status.AGREE
+    return False
+
+
 def always_differ(notation: Notation, left: Term, right: Term) -> bool:
     """Terms that agree in some world differ only where a root or an absolute value changes its sign."""
     with ctx.workprec(PRECISION):

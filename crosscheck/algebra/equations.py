@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence, Set
-from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from crosscheck.algebra import terms as t
 from crosscheck.algebra.commands import Commands
-from crosscheck.algebra.compare import compare
+from crosscheck.algebra.compare import agree
 from crosscheck.algebra.letters import Letters
 from crosscheck.algebra.notation import Notation
 from crosscheck.algebra.terms import Op, Term, Unfollowed
@@ -23,7 +22,6 @@ from crosscheck.latex.chains import Chain
 from crosscheck.latex.commands import EQUALS
 from crosscheck.latex.syntax import Listing, Node, spelling
 from crosscheck.outline import Cue, Kind
-from derivations.evaluate import Status
 from derivations.memo import cached_property, entity
 
 if TYPE_CHECKING:
@@ -199,12 +197,13 @@ def solutions(premise: Premise, sides: Sequence[Term], notation: Notation) -> It
 
 def solved_for(unknown: Term, left: Term, right: Term, notation: Notation) -> Term | None:
     """None unless the equation is linear in it."""
-    at_zero, at_one = (t.minus(left, right).replaced({unknown: value}) for value in (t.ZERO, t.ONE))
-    value = t.divided(at_zero, t.minus(at_zero, at_one))
-    with suppress(Unfollowed):
-        if compare(notation, *(side.replaced({unknown: value}) for side in (left, right))).status is Status.AGREE:
-            return value
-    return None
+    value = root_if_linear(unknown, t.minus(left, right))
+    return value if agree(notation, *(side.replaced({unknown: value}) for side in (left, right))) else None
+
+
+def root_if_linear(unknown: Term, gap: Term) -> Term:
+    at_zero, at_one = (gap.replaced({unknown: value}) for value in (t.ZERO, t.ONE))
+    return t.divided(at_zero, t.minus(at_zero, at_one))
 
 
 def _is_averaged(unknown: Term, within: Term, random: Set[str]) -> bool:

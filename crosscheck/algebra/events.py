@@ -7,15 +7,13 @@ is true on the same side of it.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from itertools import islice, product
 
 from crosscheck.algebra import terms as t
-from crosscheck.algebra.compare import compare
-from crosscheck.algebra.equations import solved_for
+from crosscheck.algebra.compare import agree
+from crosscheck.algebra.equations import root_if_linear
 from crosscheck.algebra.notation import Notation
-from crosscheck.algebra.terms import Op, Term, Unfollowed
-from derivations.evaluate import Status
+from crosscheck.algebra.terms import Op, Term
 
 _MOST_PAIRS, _MOST_UNKNOWNS = 9, 4
 _OPEN = (Op.ADD, Op.MULTIPLY, Op.POWER, Op.FUNCTION)
@@ -36,17 +34,12 @@ def _is_same(first: Term, second: Term, notation: Notation) -> bool:
     if (first, second) not in notation.same_events:
         gaps = first.args[0], second.args[0]
         shared = [each for each in dict.fromkeys(_unknowns(gaps[0])) if each in set(_unknowns(gaps[1]))]
-        notation.same_events[first, second] = (first.name == "=" and _are_opposite(gaps, notation)) or any(
+        is_turned = first.name == "=" and agree(notation, gaps[0], t.negated(gaps[1]))
+        notation.same_events[first, second] = is_turned or any(
             _have_one_root([_with_unknown(gap, unknown) for gap in gaps], notation, is_signed=first.name != "=")
             for unknown in shared[: 0 if notation.has_matrices else _MOST_UNKNOWNS]
         )
     return notation.same_events[first, second]
-
-
-def _are_opposite(gaps: Sequence[Term], notation: Notation) -> bool:
-    with suppress(Unfollowed):
-        return compare(notation, gaps[0], t.negated(gaps[1])).status is Status.AGREE
-    return False
 
 
 def _unknowns(gap: Term) -> Iterator[Term]:
@@ -65,17 +58,13 @@ def _with_unknown(gap: Term, unknown: Term) -> Term:
 
 
 def _have_one_root(gaps: Sequence[Term], notation: Notation, *, is_signed: bool) -> bool:
-    def agree(left: Term, right: Term) -> bool:
-        return compare(notation, left, right).status is Status.AGREE
-
     def is_never_negative(value: Term, root: Term) -> bool:
         moved = (t.add((root, t.multiply((reach, _OFFSET)))) for reach in _REACHES)
-        return all(agree(t.function("bars", each := value.replaced({_UNKNOWN: at})), each) for at in moved)
+        return all(agree(notation, t.function("bars", each := value.replaced({_UNKNOWN: at})), each) for at in moved)
 
     for linear, other in (gaps, gaps[::-1]):
-        with suppress(Unfollowed):
-            root = solved_for(_UNKNOWN, linear, t.ZERO, notation)
-            if root and agree(t.add((other.replaced({_UNKNOWN: root}), t.ONE)), t.ONE):
-                both = t.multiply(gaps)
-                return is_never_negative(both, root) or (not is_signed and is_never_negative(t.negated(both), root))
+        root = root_if_linear(_UNKNOWN, linear)
+        if all(agree(notation, t.add((gap.replaced({_UNKNOWN: root}), t.ONE)), t.ONE) for gap in (other, linear)):
+            both = t.multiply(gaps)
+            return is_never_negative(both, root) or (not is_signed and is_never_negative(t.negated(both), root))
     return False

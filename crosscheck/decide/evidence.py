@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import islice
 
 from crosscheck.bind.models import Form
 from crosscheck.core.outcomes import Support
@@ -53,12 +54,16 @@ def weigh(
         support |= {Support.CLOSED, Support.CORROBORATED}  # the passage takes these back if it does not bear them out
     support |= {Support.GENERAL} if may_be_closed and _is_general(case, trial, link) else set()
     support |= {Support.NUMBERS} if has_only_numbers(best) else set()
-    if support and (doubt := next(doubts_about(case, trial, link, is_sandwiched=is_sandwiched), None)):
-        return Weighing(best, doubts=(doubt,))  # whatever a search for repairs would find
+    unknowns = tuple(islice(unknowns_in(best), 1))
+    if not (support or is_sandwiched or could_be_near(best)):
+        return Weighing(best, doubts=unknowns)
+    if doubt := next(doubts_about(case, trial, link, is_sandwiched=is_sandwiched), None):
+        # No search for repairs could outweigh it.
+        return Weighing(best, doubts=(doubt,) if support else unknowns or (doubt,))
     telling = [kind for kind in kinds if kind in _TELLING or not case.statement.has_unread_condition]
     beside = (*case.chain.sides[:6], *(case.follows.premise.sides if case.follows else ()))
     is_likely = bool(support) or is_sandwiched
-    tried = list(SlipKind) if is_likely and kinds is _LIKELY else kinds if is_likely or could_be_near(best) else []
+    tried = list(SlipKind) if is_likely and kinds is _LIKELY else kinds
     repairs = find_repairs(case.tester, trial, editable, tried, beside, lambda *of: is_likely or could_tell(*of))
     is_a_step = link is not None and link is not case.chain.links[0]
     is_telling = bool(repairs) and repairs[0].slip.kind in telling and all(each.says_something for each in repairs)
@@ -67,10 +72,8 @@ def weigh(
         support.add(Support.NEAR_MISS)
     # Alone, a sandwich is as often a row in a notation of its own, such as a lag operator.
     support |= {Support.SANDWICH} if support and is_sandwiched else set()
-    if doubt := next(
-        doubts_about(case, trial, link, is_sandwiched=is_sandwiched) if support else unknowns_in(best), None
-    ):
-        return Weighing(best, doubts=(doubt,))
+    if unknowns and not support:
+        return Weighing(best, doubts=unknowns)
     return Weighing(repairs[0].failed if repairs else best, frozenset(support), repairs)
 
 

@@ -15,7 +15,7 @@ from crosscheck.elaborate.forms import root, split_scale
 from crosscheck.elaborate.functions import NO_LAW
 from crosscheck.elaborate.limits import read_slopes, variable_of_antiderivative
 from crosscheck.elaborate.linear.setting import SIGMA, setting_of
-from crosscheck.elaborate.reading import Frame, Standing, Unknown, is_anonymous, is_unknown_size
+from crosscheck.elaborate.reading import Frame, Standing, Unknown, Unworkable, is_anonymous, is_unknown_size
 from crosscheck.elaborate.special import has_special_function
 from crosscheck.elaborate.variables import note_independence
 from crosscheck.latex.commands import EQUALS
@@ -185,7 +185,7 @@ def _bounds(event: Related, at: Frame) -> Values:
     items = [item for item, joint in zip(event.items, [*event.joints, ""], strict=True) if joint not in ("=", ":=")]
     directions = {joint[0] for joint in event.joints if joint not in ("=", ":=")}
     if len(directions) != 1 or len(items) > 3:
-        raise Unknown(NO_LAW)
+        raise Unworkable(NO_LAW)
     values = [at.read(item) for item in items][:: 1 if directions == {"<"} else -1]
     if len(values) == 3:
         return tuple(values)
@@ -207,7 +207,7 @@ class Probability(Goal):
     def read(self, at: Frame) -> Values:
         ordered = sorted(self.sides, key=lambda side: event_of(side) is None)
         if not event_of(ordered[0]):
-            raise Unknown(NO_LAW)
+            raise Unworkable(NO_LAW)
         parts = [_bounds(event, at) if (event := event_of(side)) else (at.read(side),) for side in ordered]
         return (*parts[0], *parts[1])
 

@@ -10,7 +10,7 @@ alone all that is not followed in full, such as the argument of an unknown funct
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from math import isclose
@@ -18,14 +18,14 @@ from math import isclose
 from crosscheck.algebra.abstraction import Abstraction
 from crosscheck.algebra.compare import Compared
 from crosscheck.algebra.step import abstraction_for
-from crosscheck.algebra.terms import Unfollowed, is_followed_in_full, unknown_parts
+from crosscheck.algebra.terms import Term, Unfollowed, is_followed_in_full
 from crosscheck.bind.bindings import Premise
 from crosscheck.bind.mentions import applications
 from crosscheck.core.outcomes import Support
 from crosscheck.decide.case import Case
 from crosscheck.decide.doubts import doubts_in_words
 from crosscheck.decide.evidence import Weighing
-from crosscheck.decide.goals import Relation
+from crosscheck.decide.goals import Goal, Relation
 from crosscheck.decide.nearness import (
     changed_parts,
     copies_a_transpose,
@@ -42,7 +42,7 @@ from crosscheck.latex.chains import Link
 from crosscheck.latex.syntax import Node, Quotient, Signed, names, spelling, swapped
 from crosscheck.outline import Cue
 from derivations.evaluate import Status
-from derivations.memo import entity
+from derivations.memo import cached_property, entity
 
 _MOST_TRIED = 200
 _MOST_CHAINS = 40  # that follow, in which a symbol may be explained
@@ -53,6 +53,8 @@ _KINDS = tuple(kind for kind in SlipKind if kind < SlipKind.OMISSION)
 _IN_AN_IDENTITY = (SlipKind.SIGN, SlipKind.POWER, SlipKind.INDEX)
 _NOT_IN_AN_OPENING = (SlipKind.DEGREES, SlipKind.BRACKETS, SlipKind.LOST_FACTOR, SlipKind.SYMBOL)
 _IN_MATRICES = (SlipKind.SIGN, SlipKind.FACTOR, SlipKind.TRANSPOSE, SlipKind.ACCENT, SlipKind.NUMBER, SlipKind.ORDER)
+
+_Edit = tuple[int, Slip, Goal]  # the side, its slip, and the step without it
 
 
 def _derived_from(case: Case, k: int) -> Premise | None:
@@ -106,19 +108,21 @@ class _Search:
 
     def repairs(self, editable: Sequence[int]) -> Iterator[Repair]:
         if self.is_sandwiched or self._could_tell(changed_parts(*self.failed.goal.sides)):
-            yield from filter(self._says_something, self._mending(editable, self._kinds(), self._is_a_slip))
+            edits = filter(self._keeps_what_is_unknown, self._edits(editable, self._kinds(), self._is_a_slip))
+            yield from filter(self._says_something, self._holding(edits))
 
     def turned_terms(self, editable: Sequence[int]) -> Iterator[Repair]:
         """Hardly any fact turns the sign of one term among several, even where the step is not followed in full."""
         assert isinstance(self.failed.outcome, Compared)
         left, right = self.failed.outcome.sides
-        for repair in () if isclose(left, -right) else self._mending(editable, [SlipKind.SIGN], _turns_a_term):
+        edits = () if isclose(left, -right) else self._edits(editable, [SlipKind.SIGN], _turns_a_term)
+        for repair in self._holding(edits):
             before, after = self.reading.terms(repair.attempt.goal.sides)
             yield from [repair] * (before is not after)
 
-    def _mending(
+    def _edits(
         self, editable: Sequence[int], kinds: Sequence[SlipKind], is_likely: Callable[[int, Slip], bool]
-    ) -> Iterator[Repair]:
+    ) -> Iterator[_Edit]:
         goal, reading = self.failed.goal, self.reading
         changed = changed_parts(*goal.sides)
         sides = {k: Side(goal.sides[k], (*goal.sides, *self.later[:1]), reading, is_misshapen=False) for k in editable}
@@ -131,10 +135,24 @@ class _Search:
         )
         for k, slip in islice(slips, _MOST_TRIED):
             side = swapped(goal.sides[k], dict(slip.swaps))
-            mended = goal.with_sides((self.link.left, side) if k else (side, self.link.right))
-            found = reading.mended(mended.sides)
+            yield k, slip, goal.with_sides((self.link.left, side) if k else (side, self.link.right))
+
+    def _holding(self, edits: Iterable[_Edit]) -> Iterator[Repair]:
+        for k, slip, mended in edits:
+            found = self.reading.mended(mended.sides)
             if found and found.status is Status.AGREE and any(found.sides):
-                yield Repair(k, goal.sides[k], slip, Attempt(mended, reading, outcome=found), self.failed)
+                attempt = Attempt(mended, self.reading, outcome=found)
+                yield Repair(k, self.failed.goal.sides[k], slip, attempt, self.failed)
+
+    def _keeps_what_is_unknown(self, edit: _Edit) -> bool:
+        k, _, mended = edit
+        with suppress(Unfollowed, RecursionError):
+            return self.is_sandwiched or self.reading.unknown_parts(mended.sides)[k] == self._unknown[k]
+        return False
+
+    @cached_property
+    def _unknown(self) -> list[set[Term]]:
+        return self.reading.unknown_parts(self.failed.goal.sides)
 
     def _could_tell(self, changed: Sequence[Sequence[Node]]) -> bool:
         fewest = _FEWEST_IN_AN_IDENTITY if self.link.loose or self._stands_alone else 0
@@ -194,12 +212,8 @@ class _Search:
         mended = repair.attempt.goal.sides
         if self.is_sandwiched:
             return True
-        before, after = self.reading.terms(self.failed.goal.sides), self.reading.terms(mended)
-        if (
-            repair.cancels
-            or after[0] is after[1]
-            or unknown_parts(before[repair.side]) != unknown_parts(after[repair.side])
-        ):
+        left, right = self.reading.terms(mended)
+        if repair.cancels or left is right:
             return False
         if repair.slip.kind is SlipKind.TRANSPOSE and self.reading.notation.has_matrices:
             return copies_a_transpose(repair)

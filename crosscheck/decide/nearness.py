@@ -18,6 +18,7 @@ from crosscheck.decide.goals import Relation
 from crosscheck.decide.repairs import Repair
 from crosscheck.decide.search import Attempt
 from crosscheck.decide.slips import Slip, SlipKind
+from crosscheck.elaborate.forms import is_op
 from crosscheck.latex.syntax import (
     BigOperator,
     Group,
@@ -35,9 +36,15 @@ from crosscheck.latex.syntax import (
     terms,
 )
 from crosscheck.outline import Cue
+from derivations.evaluate import Comparison
+from derivations.tree import Derivative, Domain, Expr, Integral, Limit, Op, Symbol
 
 _FEWEST_ON_A_SIDE, _FEWEST_IN_ALL = 2, 6  # symbols and numbers in what a step rearranges
 _MOST_STRANGERS = 2
+_REARRANGING = (SlipKind.SIGN, SlipKind.TRANSPOSE, SlipKind.ORDER, SlipKind.BRACKETS)
+_QUANTITIES = (Domain.REAL, Domain.POSITIVE, Domain.UNIT, Domain.RANDOM)
+_FORGETTING = (Op.MEAN, Op.COV, Op.RANK, Op.ENTRY)  # their values need not depend on all that is in them
+_WEIGHTS = ("p", "q", "f", "w", "P", "\\pi")
 _RENAMING = (SlipKind.ACCENT, SlipKind.SIBLING)
 
 
@@ -52,9 +59,29 @@ def could_be_near(attempt: Attempt) -> bool:
 
 def could_tell(kind: SlipKind, failed: Attempt) -> bool:
     """Whether an edit of this kind could be a near miss under this reading. The others are not worth the search."""
-    is_in_a_model = failed.reading.model is not None and not (failed.reading.opaque or failed.reading.doubts)
-    is_special = kind is SlipKind.SIGN or failed.error is not None or not isinstance(failed.goal, Relation)
-    return is_special or is_in_a_model or _is_literal(failed)
+    reading = failed.reading
+    if not isinstance(failed.goal, Relation):
+        return bool(reading.model) or not reading.arbitrary
+    if kind in _REARRANGING and isinstance(failed.outcome, Comparison) and _has_a_lone_symbol(failed.values[:2]):
+        return False
+    is_in_a_model = reading.model is not None and not (reading.opaque or reading.doubts)
+    return kind is SlipKind.SIGN or failed.error is not None or is_in_a_model or _is_literal(failed)
+
+
+def _has_a_lone_symbol(sides: Sequence[Expr]) -> bool:
+    """Whether some quantity stands at one place only, so that no rearrangement can cancel it."""
+    counts: Counter[str] = Counter()
+    seen: Counter[Expr] = Counter()
+    stack = list(sides)
+    while stack:
+        seen[node := stack.pop()] += 1
+        if isinstance(node, Symbol):
+            counts[node.name] += 1 if node.domain in _QUANTITIES else 2
+        elif isinstance(node, (Derivative, Integral, Limit)) or any(is_op(node, op) for op in _FORGETTING):
+            counts.update(2 * [each.name for each in node.symbols])
+        elif seen[node] <= 2:
+            stack += node.children
+    return 1 in counts.values()
 
 
 def _is_literal(attempt: Attempt) -> bool:
@@ -67,7 +94,7 @@ def is_near_miss(repair: Repair, *, is_a_step: bool) -> bool:
     if not repair.says_something or _restates(repair) or any(not each.is_supposed for each in mended.assumed):
         return False
     if not isinstance(mended.goal, Relation):
-        return bool(failed.reading.model) or not failed.reading.arbitrary
+        return could_tell(repair.slip.kind, failed)
     if any(each.is_a_value for each in mended.assumed) or _only_unfits(repair):
         return False
     changed = changed_parts(*mended.goal.sides[:2])
@@ -205,8 +232,15 @@ def widens_a_sum(slip: Slip) -> bool:
 
 def _bracketed_sums(root: Node) -> int:
     runs = (node.items for node in nodes(root) if isinstance(node, Product))
-    summed = (items[-1] for items in runs if any(isinstance(each, BigOperator) for each in items))
-    return sum(isinstance(last, Group) and isinstance(last.body, Terms) for last in summed)
+    summed = (items for items in runs if any(isinstance(each, BigOperator) for each in items))
+    bracketed = (items[:-1] for items in summed if isinstance(items[-1], Group) and terms(items[-1].body)[1:])
+    return sum(map(_may_add_up_to_one, bracketed))
+
+
+def _may_add_up_to_one(items: Sequence[Node]) -> bool:
+    """Whether only weights follow the operator, as in `\\sum_z q(z)`, so that a constant comes out as it went in."""
+    last = items[-2] if isinstance(items[-1], Group) and items[1:] else items[-1]
+    return isinstance(items[-1], BigOperator) or (isinstance(last, Name) and last.base in _WEIGHTS)
 
 
 def _restates(repair: Repair) -> bool:

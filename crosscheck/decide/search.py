@@ -21,7 +21,7 @@ from crosscheck.decide.goals import Finding, Goal, Probability, Proportion, Rela
 from crosscheck.elaborate.constructions import Construction
 from crosscheck.elaborate.expression import interpret
 from crosscheck.elaborate.forms import is_op
-from crosscheck.elaborate.reading import OF_VALUES, Mode, Reading, Standing, Unknown, is_anonymous
+from crosscheck.elaborate.reading import OF_VALUES, Mode, Reading, Standing, Unknown, Unworkable, is_anonymous
 from crosscheck.latex.chains import Chain
 from crosscheck.latex.derivatives import has_derivative
 from crosscheck.latex.syntax import Matrix, nodes, spelling
@@ -144,11 +144,9 @@ class Tester:
                 raise Unknown("the text does not give the size of an identity matrix")
             attempt.outcome = outcome
         except ShapeError as error:
-            attempt.error = (
-                Unknown(f"its shapes are unclear: {error}") if attempt.values else error.with_traceback(None)
-            )
+            attempt.error = Unknown(f"its shapes are unclear: {error}") if attempt.values else _detached(error)
         except Unknown as error:
-            attempt.error = error.with_traceback(None)
+            attempt.error = _detached(error)
         except RecursionError:
             attempt.error = Unknown("it is nested too deeply")
         return attempt
@@ -241,6 +239,8 @@ class Tester:
             if (result := plain.values or plain.reason) in seen and plain.status is not Status.AGREE:
                 continue
             seen.add(result)
+            if isinstance(plain.error, Unworkable) and not request:
+                return Trial([plain])
             for attempt in (plain, *self._assuming(plain)):
                 trial.attempts.append(attempt := self._with_what_is_fixed(attempt))
                 if attempt.status is Status.AGREE and self._is_vacuous(attempt):
@@ -322,6 +322,12 @@ class Tester:
                 fewer = self._under(plain, [each for each in held.assumed if each is not assumption])
                 held = fewer if fewer.status is Status.AGREE else held
         return held
+
+
+def _detached(error: Unknown | ShapeError) -> Unknown | ShapeError:
+    """Its frames would refer back to the attempt, and keep all that they hold until the next search for cycles."""
+    error.__context__ = None
+    return error.with_traceback(None)
 
 
 def _has_an_unsized_identity(value: Expr) -> bool:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from crosscheck.core.source import Span
 from crosscheck.findings.results import CheckedFile
+from crosscheck.read import Document
 from crosscheck.settings import Settings
 
 
@@ -16,6 +17,7 @@ class Buffer:
     name: str
     path: Path | None  # None for a text that has no file yet
     format: str | None
+    edited: Span | None = None  # in `text`. Where it is given, only the formulas there are checked.
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,7 @@ class Analysis:
     file: CheckedFile
     settings: Settings
     symbols: tuple[Symbol, ...]
+    part: Span | None = None  # of the document, where the rest was not checked
 
 
 @dataclass(frozen=True)
@@ -45,4 +48,11 @@ class Failure:
     message: str
 
 
-Result = Analysis | Failure | None  # None for a file that the settings exclude, or that is a report
+# None for a file that the settings exclude or that is a report, and for an edit of prose.
+Result = Analysis | Failure | None
+
+
+def span_in_buffer(span: Span, document: Document) -> Span:
+    start, end = document.span_in_file(span)
+    shift = len(document.file.bom)
+    return Span(start + shift, end + shift)

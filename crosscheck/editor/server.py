@@ -1,11 +1,12 @@
-"""The protocol's messages. Each open buffer has at most one check, which is always of its latest text."""
+"""The protocol's messages. Each open buffer is checked only as it is now: a change ends the checks under way."""
 
 from __future__ import annotations
 
 import asyncio
 import os
 import sys
-from dataclasses import dataclass
+import time
+from dataclasses import dataclass, replace
 from importlib.metadata import version
 from pathlib import Path
 
@@ -13,7 +14,9 @@ from lsprotocol import types as lsp
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
+from crosscheck.core.edits import difference
 from crosscheck.core.plain import one_line
+from crosscheck.core.source import Span
 from crosscheck.editor.analysis import Analysis, Buffer, Failure
 from crosscheck.editor.view import SOURCE, View
 from crosscheck.editor.workers import Workers
@@ -22,6 +25,7 @@ from crosscheck.read.formats import format_of_name
 
 TYPING_PAUSE = 0.3  # seconds without a change before a check starts
 PATIENCE = 1.5  # seconds that a hover or a code action waits for a check
+_SLOW = 0.5  # seconds. After a check that took longer, an edited formula is first checked by itself.
 _LANGUAGES = {"latex": "latex", "tex": "latex", "markdown": "markdown", "rmd": "markdown", "quarto": "markdown"}
 _SETTINGS = ("crosscheck.toml", "pyproject.toml")
 
@@ -37,6 +41,7 @@ class Server(LanguageServer):
         # Whole texts, since pygls applies a partial change by other line ends than the protocol's.
         super().__init__(SOURCE, version("crosscheck-math"), lsp.TextDocumentSyncKind.Full)
         self._open: dict[str, _Open] = {}
+        self._slow: dict[str, View] = {}  # the latest whole check of each buffer for which that is slow
         self._workers = Workers()
 
     def check(self, item: lsp.TextDocumentItem, pause: float = 0) -> None:
@@ -80,8 +85,12 @@ class Server(LanguageServer):
     async def _checked(self, item: lsp.TextDocumentItem, pause: float) -> View | None:
         await asyncio.sleep(pause)
         buffer = _buffer(item)
-        view, diagnostics = None, []
-        match buffer and await self._workers.analyse(buffer):
+        view, diagnostics, start = None, [], time.monotonic()
+        async with asyncio.TaskGroup() as group:
+            first = group.create_task(self._publish_what_was_edited(item, buffer))
+            result = buffer and await self._workers.analyse(buffer)
+            first.cancel()
+        match result:
             case Analysis() as analysis:
                 view = View(analysis, item, self.workspace.position_codec)
                 diagnostics = view.diagnostics()
@@ -89,7 +98,25 @@ class Server(LanguageServer):
                 top = lsp.Range(lsp.Position(0, 0), lsp.Position(0, 0))
                 diagnostics = [lsp.Diagnostic(top, one_line(message), lsp.DiagnosticSeverity.Error, source=SOURCE)]
         self.publish(item.uri, diagnostics, item.version)
+        self._slow.pop(item.uri, None)
+        if view and time.monotonic() - start > _SLOW:
+            self._slow[item.uri] = view
         return view
+
+    async def _publish_what_was_edited(self, item: lsp.TextDocumentItem, buffer: Buffer | None) -> None:
+        earlier = self._slow.get(item.uri)
+        if not earlier or not buffer or earlier.item.text == item.text:
+            return
+        edit = difference(earlier.item.text, item.text)
+        edited = Span(edit.span.start, edit.span.start + len(edit.replacement))
+        if isinstance(analysis := await self._workers.analyse(replace(buffer, edited=edited)), Analysis):
+            later = View(analysis, item, self.workspace.position_codec)
+            self.publish(item.uri, earlier.with_edited_part(later), item.version)
+
+    def close(self, uri: str) -> None:
+        self.forget(uri)
+        self._slow.pop(uri, None)
+        self.publish(uri, [])
 
 
 def _path(uri: str) -> Path | None:
@@ -127,8 +154,7 @@ def _with_features(server: Server) -> Server:
 
     @server.feature(lsp.TEXT_DOCUMENT_DID_CLOSE)
     def closed(params: lsp.DidCloseTextDocumentParams) -> None:
-        server.forget(params.text_document.uri)
-        server.publish(params.text_document.uri, [])
+        server.close(params.text_document.uri)
 
     @server.feature(lsp.SHUTDOWN)
     def shut_down(params: None) -> None:

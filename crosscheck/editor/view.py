@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from copy import copy
 
 from lsprotocol import types as lsp
 from pygls.workspace import PositionCodec
 
 from crosscheck.core.claims import Verdict
-from crosscheck.core.edits import difference
+from crosscheck.core.edits import difference, mover
 from crosscheck.core.plain import counted, inert, one_line
 from crosscheck.core.source import InputError, Span
-from crosscheck.editor.analysis import Analysis, Meaning
+from crosscheck.editor.analysis import Analysis, Meaning, span_in_buffer
 from crosscheck.editor.positions import Positions
 from crosscheck.findings.commenting import comment_for
 from crosscheck.findings.results import Finding
@@ -33,7 +34,7 @@ class View:
     def __init__(self, analysis: Analysis, item: lsp.TextDocumentItem, codec: PositionCodec) -> None:
         self.analysis, self.item, self.document = analysis, item, analysis.file.document
         self._text = self.document.file.bom + self.document.file.text
-        self._positions = Positions(self._text, codec)
+        self._positions, self._move = Positions(self._text, codec), mover([])
         self._findings = Options(strict=analysis.settings.strict).findings(analysis.file)
 
     def diagnostics(self) -> list[lsp.Diagnostic]:
@@ -43,6 +44,15 @@ class View:
             for notice in self.analysis.file.notices
         ]
         return [*map(self._diagnostic, self._findings), *notices]
+
+    def with_edited_part(self, later: View) -> list[lsp.Diagnostic]:
+        """Those of the part that `later` has checked, and elsewhere its own, at their places in the later text."""
+        part, moved = later.analysis.part, copy(self)
+        assert part
+        moved._positions, moved._move = later._positions, mover([difference(self._text, later._text)])
+        kept = (each for each in self._findings if not moved._in_text(each.span).touches(later._in_text(part)))
+        new = (each for each in later._findings if each.span.touches(part))
+        return [*map(moved._diagnostic, kept), *map(later._diagnostic, new)]
 
     def actions(self, selected: lsp.Range, *, is_versioned: bool) -> list[lsp.CodeAction]:
         """For the findings that the selection touches, or else those on its lines."""
@@ -126,6 +136,4 @@ class View:
         return self._positions.range(self._in_text(span))
 
     def _in_text(self, span: Span) -> Span:
-        start, end = self.document.span_in_file(span)
-        shift = len(self.document.file.bom)
-        return Span(start + shift, end + shift)
+        return self._move(span_in_buffer(span, self.document))

@@ -25,7 +25,7 @@ from crosscheck.elaborate.limits import read_bar, read_limit, with_reach
 from crosscheck.elaborate.linear.setting import setting_of
 from crosscheck.elaborate.moments import mean_value
 from crosscheck.elaborate.products import divide, read_product
-from crosscheck.elaborate.reading import Frame, Standing, Unknown
+from crosscheck.elaborate.reading import Frame, Standing, Unknown, Unworkable
 from crosscheck.elaborate.sums import summed_letter, unbound_letters
 from crosscheck.elaborate.symbols import read_symbol
 from crosscheck.latex import syntax
@@ -132,8 +132,8 @@ def _factor(node: Node, at: Frame) -> Expr:
     if is_a_mean or isinstance(node, (Number, Signed, Root, Group, Matrix, syntax.Product)):
         return at.read(node)
     if isinstance(node, syntax.Opaque) and not node.known:
-        raise Unknown(f"the command `{node.command}` has no definition that we could find")
-    raise Unknown(f"{at.quoted(node)} has no value that can be checked")
+        raise Unworkable(f"the command `{node.command}` has no definition that we could find")
+    raise Unworkable(f"{at.quoted(node)} has no value that can be checked")
 
 
 def _sum(node: Terms, at: Frame) -> Expr:
@@ -187,7 +187,7 @@ def _with_sums_extended(items: list[Node], at: Frame) -> list[Node]:
 def _group(node: Group, at: Frame) -> Expr:
     body = node.body
     if node.closer:
-        raise Unknown("a half-open interval has no value that can be checked")
+        raise Unworkable("a half-open interval has no value that can be checked")
     if node.bracket == "\\langle":
         at.reading.ignore(node.bracket, "", _OTHER_PRODUCTS)
         return _in_angles(body, at)
@@ -252,7 +252,7 @@ def _subscripted(node: Scripted, at: Frame) -> Expr:
         at.reading.ignore(spelling(base), spelling(script), "the two norms of a matrix are not told apart")
         return at.read(base)
     if isinstance(base, Group) and base.bracket == "\\|":
-        raise Unknown(f"the norm with the subscript `{spelling(script)}` is not worked out")
+        raise Unworkable(f"the norm with the subscript `{spelling(script)}` is not worked out")
     if written_shape(script):
         return at.read(base)
     slots = [slot for item in listed(script) for slot in syntax.factors(item)]

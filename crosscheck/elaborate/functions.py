@@ -14,7 +14,7 @@ from crosscheck.elaborate.dots import read_matrix
 from crosscheck.elaborate.forms import diagonal_of, entry, entrywise, is_vector
 from crosscheck.elaborate.linear.setting import setting_of
 from crosscheck.elaborate.moments import read_error_of_estimator, read_moment
-from crosscheck.elaborate.reading import Frame, Unknown
+from crosscheck.elaborate.reading import Frame, Unknown, Unworkable
 from crosscheck.elaborate.sums import unbound_letters
 from crosscheck.latex.syntax import (
     Group,
@@ -92,7 +92,7 @@ def apply_function(role: str, function: Node, argument: Node, at: Frame) -> Expr
     if role == "diag":
         return _diagonal(argument, at)
     if role not in _OPS:
-        raise Unknown(NO_LAW if role == "probability" else "an optimum is not checked")
+        raise Unworkable(NO_LAW if role == "probability" else "an optimum is not checked")
     value = at.read(Group(argument.span, argument, "(") if isinstance(argument, Listing) else argument)
     if role == "log" and isinstance(name, Name) and name.sub and spelling(name.sub) != "e":
         return apply(Op.LOG, value) / apply(Op.LOG, at.read(name.sub))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from crosscheck.bind.mentions import Key, Mention
@@ -136,20 +136,19 @@ def _reduce(use: _Use, place: Place, at: Frame, resolve: Resolver, mean: bool) -
     order = sorted(ranges, key=lambda letter: len(spelling(found.upper)) if (found := ranges[letter]) else 0)
     is_sample = len(letters) == 1 and setting.owns(mention.key.bare) and len(setting.model.response.slots) < 2
 
-    def over(rest: list[str], inner: Frame, term: Callable[[Frame], Expr]) -> Expr:
-        if not rest:
-            return term(inner)
-        found = None if is_sample and rest[0] not in summed else ranges[rest[0]]
+    inner, binders = replace(at, indices=kept, observation=None, holes={}), []
+    for letter in order:
+        found = None if is_sample and letter not in summed else ranges[letter]
         lower, upper = (inner.read(found.lower), inner.read(found.upper)) if found else (ONE, setting.n)
-        symbol, deeper = inner.with_index(rest[0])
-        body = over(rest[1:], deeper, term)
-        return upper if body is lower is ONE else Reduce(body, symbol, lower, upper)
+        symbol, inner = inner.with_index(letter)
+        binders.append((symbol, lower, upper))
 
-    def value(inner: Frame) -> Expr:
-        indices = tuple(given or inner.indices[letter] for letter, given in zip(letters, place, strict=True))
-        return resolve(mention, indices, inner)
+    def total_of(body: Expr) -> Expr:
+        for symbol, lower, upper in reversed(binders):
+            body = upper if body is lower is ONE else Reduce(body, symbol, lower, upper)
+        return body
 
-    start = replace(at, indices=kept, observation=None, holes={})
-    amount = over(order, start, value)
+    indices = tuple(given or inner.indices[letter] for letter, given in zip(letters, place, strict=True))
+    amount = total_of(resolve(mention, indices, inner))
     shape_of(amount)
-    return amount / over(order, start, lambda _: ONE) if mean else amount
+    return amount / total_of(ONE) if mean else amount

@@ -47,6 +47,10 @@ class Unknown(Exception):
         self.settle = settle
 
 
+class Unworkable(Unknown):
+    """A form that has no value, whatever its symbols mean. No other reading is tried for it."""
+
+
 class Mode(Flag):
     """What is asked of a reading, beside its options."""
 

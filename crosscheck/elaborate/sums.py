@@ -9,7 +9,7 @@ from crosscheck.bind.ranges import Range, operator_range
 from crosscheck.elaborate.binding import refuse_random_limit
 from crosscheck.elaborate.limits import read_end
 from crosscheck.elaborate.linear.setting import setting_of
-from crosscheck.elaborate.reading import Frame, Unknown
+from crosscheck.elaborate.reading import Frame, Unworkable
 from crosscheck.latex.syntax import (
     BigOperator,
     Mark,
@@ -100,29 +100,31 @@ def read_reduction(operator: BigOperator, body: Sequence[Node], at: Frame, read_
         if lower.joints == ("!=",) and not is_product and spelling(lower.items[1]) in at.indices:
             left_out = at.indices[spelling(lower.items[1])]
         elif lower.joints != ("=",) or spelling(lower.items[1]) != "1":
-            raise Unknown(f"the range {at.quoted(lower)} is not worked out")
+            raise Unworkable(f"the range {at.quoted(lower)} is not worked out")
     elif lower and not written and (_has_conditions(lower) or not at.reading.survey.indices.issuperset(letters)):
-        raise Unknown(f"the range {at.quoted(lower)} is not worked out")
+        raise Unworkable(f"the range {at.quoted(lower)} is not worked out")
 
-    def over(rest: list[str], outer: Frame) -> Expr:
-        if not rest:
-            return read_body(outer)
-        found = written or at.reading.survey.range_of(rest[0], operator.span.start)
+    inner, binders = at, []
+    for letter in letters:
+        outer = inner
+        found = written or at.reading.survey.range_of(letter, operator.span.start)
         first = lower if isinstance(lower, Number) else found and found.lower
         start = outer.read(first) if first else ONE
         upper = operator.upper or (found.upper if found else None)
         refuse_random_limit(upper, at)
         end = read_end(upper, outer) if upper else setting_of(at.reading).n
-        if not upper and rest[0] not in ("", "i", *setting_of(at.reading).model.response.spelt_slots):
-            at.reading.doubt(f"the text does not give the range of {rest[0]}")
+        if not upper and letter not in ("", "i", *setting_of(at.reading).model.response.spelt_slots):
+            at.reading.doubt(f"the text does not give the range of {letter}")
         if not operator.upper and isinstance(upper, Number):
-            at.reading.doubt(f"it is only elsewhere that {rest[0]} runs to {spelling(upper)}")
+            at.reading.doubt(f"it is only elsewhere that {letter} runs to {spelling(upper)}")
         if start is ZERO and at.in_matrices:
             at.reading.doubt("the entries of a vector may be numbered from 0")
-        symbol, inner = outer.with_index(rest[0] or "i")
-        term = over(rest[1:], inner if rest[0] else replace(outer, observation=symbol))
+        symbol, inner = outer.with_index(letter or "i")
+        inner = inner if letter else replace(outer, observation=symbol)
+        binders.append((symbol, start, end))
+    term = read_body(inner)
+    for symbol, start, end in reversed(binders):
         if left_out:
             term = (1 - apply(Op.DELTA, symbol, left_out)) * term
-        return Reduce(term, symbol, start, end, is_product)
-
-    return over(letters, at)
+        term = Reduce(term, symbol, start, end, is_product)
+    return term

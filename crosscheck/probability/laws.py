@@ -254,8 +254,10 @@ def _is_given_otherwise(name: str, chain: Chain, setting: Setting) -> bool:
     others = (
         each for each in setting.chains_in(setting.sentence_of(chain)) if each.links and each is not setting.chain
     )
-    given = (each.sides[0] for each in others if setting.outline.statement(each).kind in (Kind.ASSUMES, Kind.DEFINES))
-    return any(has_operator(side) and name in map(spelling, s.names(side)) for side in given)
+    given = (each for each in others if setting.outline.statement(each).kind in (Kind.ASSUMES, Kind.DEFINES))
+    own = (each for each in given if has_operator(each.sides[0]) and name in map(spelling, s.names(each.sides[0])))
+    is_an_argument = [isinstance(each.sides[-1], (s.Name, s.Number)) for each in own]
+    return bool(is_an_argument) and not any(is_an_argument)
 
 
 def _has_units(rest: str, since: int, setting: Setting) -> bool:

@@ -2,21 +2,30 @@
 
 from __future__ import annotations
 
-from functools import cache
-
 from derivations.evaluate.facts import FactTable
 from derivations.tree import Add, Apply, Blocks, Build, Expr, Mul, Num, Op, Pow, Random, Reduce, Symbol
 
 
 def degree(expr: Expr) -> int | None:
     """An upper bound on the degree in noise and RANDOM symbols, or None if it is not written as a polynomial."""
-    facts = FactTable()
+    try:
+        return _Degrees()[expr]
+    except RecursionError:
+        return None
 
-    @cache
-    def visit(node: Expr) -> int | None:
-        if not facts[node].random:
+
+class _Degrees(dict[Expr, int | None]):
+    def __init__(self) -> None:
+        self._facts = FactTable()
+
+    def __missing__(self, node: Expr) -> int | None:
+        self[node] = self._of(node)
+        return self[node]
+
+    def _of(self, node: Expr) -> int | None:
+        if not self._facts[node].random:
             return 0
-        parts = [part for part in map(visit, node.children) if part is not None]
+        parts = [part for part in map(self.__getitem__, node.children) if part is not None]
         if len(parts) < len(node.children):
             return None
         match node:
@@ -30,9 +39,4 @@ def degree(expr: Expr) -> int | None:
                 return sum(parts)
             case Pow(exponent=Num(value)) if value.denominator == 1 and value >= 0:
                 return parts[0] * value.numerator
-        return None
-
-    try:
-        return visit(expr)
-    except RecursionError:
         return None

@@ -203,3 +203,15 @@ async def test_columns_are_bytes_if_the_client_asks_and_no_code_of_the_folder_is
     await client.stop()
     assert buffer.at(found.range) == "+"
     assert not (tmp_path / "ran").exists()
+
+
+async def test_in_a_long_text_the_edited_formula_is_marked_before_the_rest_is_checked_again(opened):
+    filler = "".join(f"$(a + {number})^2 = a^2 + {2 * number}a + {number**2}$\n\n" for number in range(1500))
+    buffer = opened(f"{RIGHT}\n\n{filler}$2 + 2 = 5$\n")
+    assert [buffer.at(each.range) for each in await buffer.diagnostics()] == ["5"]
+    buffer.type(f"{WRONG}\n\n{filler}$2 + 2 = 5$\n".replace("$$", "$$\n", 1))
+    first, whole = await buffer.diagnostics(), await buffer.diagnostics()
+    assert sorted(buffer.at(each.range) for each in first) == ["+", "5"]
+    assert [each.range for each in whole] == sorted((each.range for each in first), key=lambda each: each.start)
+    buffer.close()
+    assert await buffer.diagnostics() == []

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 
 from crosscheck.bind.glossary import LETTERS
 from crosscheck.bind.mentions import Key, Mention
@@ -310,7 +311,7 @@ class Setting:
         metric = self.reading.pick(f"the fit, since {self.env.passage.start}", metrics)
         if self.model.is_general:
             return MatrixFit(self.response, self.design, metric, self.any_rank, self.intercept)
-        regressors = [lambda i, node=term.regressor: self.regressor(node, i) for term in self.model.terms]
+        regressors = [partial(self.regressor, term.regressor) for term in self.model.terms]
         return SumsFit(self.response, regressors, None if metric is ONE else _diagonal(metric))
 
     def _weights(self, weight: Mention) -> Expr:
