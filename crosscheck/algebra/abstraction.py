@@ -43,12 +43,12 @@ class Abstraction(Reading):
             self.faults += [rule.fault] if rule.fault else []
 
     def terms(self, sides: Sequence[Node]) -> tuple[Term, ...]:
-        return tuple(with_the_same_events(self._as_written(sides), self.notation))
+        return tuple(with_the_same_events(self.as_written(sides), self.notation))
 
     def unknown_parts(self, sides: Sequence[Node]) -> list[set[Term]]:
-        return list(map(t.unknown_parts, self._as_written(sides)))
+        return list(map(t.unknown_parts, self.as_written(sides)))
 
-    def _as_written(self, sides: Sequence[Node]) -> tuple[Term, ...]:
+    def as_written(self, sides: Sequence[Node]) -> tuple[Term, ...]:
         found = [self.reader.side(side) for side in sides]
         if any(map(has_a_density, found)) and self.reader.takes(Variant.DENSITIES):
             self.use(_DENSITIES)

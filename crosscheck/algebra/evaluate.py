@@ -220,7 +220,8 @@ class Evaluator:
     def _product(self, term: Term, at: Scope) -> Value:
         found = arb(1)
         for weight, value in self._terms(term, at):
-            assert isinstance(value, arb)
+            if isinstance(value, arb_mat):
+                raise Unfollowed
             found *= value if weight == 1 else value**weight
         return found
 

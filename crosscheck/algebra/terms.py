@@ -141,17 +141,23 @@ def unknown_parts(term: Term) -> set[Term]:
 
 
 def is_followed_in_full(term: Term) -> bool:
-    """Whether a term differs from another only if their worlds show it: no limit is taken there, and no chain rule."""
-    return not any(
-        part.op in (Op.LIMIT, Op.OPTIMUM)
+    """Whether a term differs from another only if their worlds show it: nothing is rounded, or loosely followed."""
+    decimals = (part for part in term.parts if part.op is Op.NUMBER and "/" in part.name and part is not HALF)
+    return not any(decimals) and not loosely_followed(term)
+
+
+def loosely_followed(term: Term) -> set[Term]:
+    """Its parts that have laws which no world shows: limits, optima, and what a chain rule may rewrite."""
+    return {
+        part
+        for part in term.parts
+        if part.op in (Op.LIMIT, Op.OPTIMUM)
         or (part.op is Op.DERIVATIVE and part.args[1].op in (Op.SYMBOL, Op.CALL))
         or (
             part.op in (Op.ADD, Op.MULTIPLY)
             and any(each is INFINITY or each.name in _DIFFERENTIALS for each in part.args)
         )
-        or (part.op is Op.NUMBER and "/" in part.name and part is not HALF)
-        for part in term.parts
-    )
+    }
 
 
 @recent

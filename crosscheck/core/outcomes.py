@@ -46,6 +46,7 @@ class Support(Enum):
     CORROBORATED = auto()  # other claims of the passage hold under this reading, and would fail without it
     IRREGULAR = auto()  # it departs from what the passage does elsewhere, which makes a slip likely and no more
     NEARLY_FOLLOWS = auto()  # one small edit gives an equation that follows, but this one may be a new supposition
+    UNRELATED = auto()  # both sides are plain algebra in the same letters, which no formula ties together
     CORRECTED = auto()  # another edition has it with a small change, and that holds under the same reading
 
 

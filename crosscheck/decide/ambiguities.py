@@ -2,14 +2,48 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
+from crosscheck.bind.mentions import bracket_of, is_transpose_mark
 from crosscheck.bind.survey import Survey
-from crosscheck.latex.syntax import Group, Name, Node, Scripted, factors, nodes, spelling
+from crosscheck.latex import commands
+from crosscheck.latex.derivatives import derivative_in
+from crosscheck.latex.syntax import (
+    BigOperator,
+    Group,
+    Name,
+    Node,
+    Number,
+    Product,
+    Scripted,
+    Terms,
+    factors,
+    names,
+    nodes,
+    spelling,
+    unsigned,
+)
+
+_GROUP = 3  # digits
 
 
 def other_meanings(sides: Sequence[Node], survey: Survey) -> Iterator[str]:
     inside = [node for side in sides for node in nodes(side)]
+    numbers = (node for node in inside if isinstance(node, Number))
+    if any(len(each.text.partition(",")[2]) == _GROUP for each in numbers):
+        yield "a comma may part the thousands of a number"
+    if any(_sum_reaches_on(node) for node in inside if isinstance(node, Terms)):
+        yield "a sum may reach over the terms after it"
+    if any(_is_an_entry_of_a_transpose(node, survey) for node in inside if isinstance(node, Scripted)):
+        yield "the indices may be those of the transposed matrix"
+    if any(_is_a_product_of_sets(node) for node in inside if isinstance(node, Product)):
+        yield "a product may be of sets"
+    if any(_argument_reaches_on(node) for node in inside if isinstance(node, Product)):
+        yield "the argument of a function may reach over the slash after it"
+    if any(_derivative_reaches_on(node) for node in inside if isinstance(node, Product)):
+        yield "a derivative may end before the next one begins"
     plain = {spelling(each.node) for side in sides for each in survey.mentions(side)}
     raised = (node for node in inside if isinstance(node, Scripted) and spelling(node.script) in ("0", "1"))
     if any(survey.mention(node) and spelling(node.base) in plain for node in raised):
@@ -18,6 +52,49 @@ def other_meanings(sides: Sequence[Node], survey: Survey) -> Iterator[str]:
         yield "braces round one letter may take its fractional part"
     if all(_ends_in_a_differential(side) for side in sides):
         yield "its sides may be differentials"
+
+
+def _sum_reaches_on(total: Terms) -> bool:
+    """Whether a term after a sum has the sum's index free, as in `\\sum_i x_i^2 - 2 a x_i`."""
+    bound: set[str] = set()
+    for term in total.items:
+        own = {name.base for node in nodes(term) if isinstance(node, BigOperator) for name in _index_of(node)}
+        lowered = (name.base for node in nodes(term) if isinstance(node, Name) and node.sub for name in names(node.sub))
+        is_summed = any(isinstance(node, BigOperator) for node in nodes(term))
+        if not is_summed and not bound.isdisjoint(lowered):
+            return True
+        bound |= own if any(isinstance(each, BigOperator) for each in factors(unsigned(term))) else set()
+    return False
+
+
+def _argument_reaches_on(product: Product) -> bool:
+    """As in `\\cos \\pi/2`."""
+    return any(
+        isinstance(name, Name) and f"\\{name.base}" in commands.FUNCTIONS and not bracket_of(argument) and joint == "/"
+        for name, argument, joint in zip(product.items, product.items[1:], product.joints[1:], strict=False)
+    )
+
+
+def _index_of(operator: BigOperator) -> list[Name]:
+    return list(names(operator.lower))[:1] if operator.lower else []
+
+
+def _is_an_entry_of_a_transpose(node: Scripted, survey: Survey) -> bool:
+    own = survey.mention(node.base) if is_transpose_mark(node.script) else None
+    return own is not None and own.key.is_capital and len(own.slots) == 2 and not own.is_block
+
+
+def _is_a_product_of_sets(product: Product) -> bool:
+    """As `\\mathbb{R} \\times A` is."""
+    return "\\times" in product.joints and any(
+        re.match(r"\\mathbb\{[RNZQC]\}", spelling(item)) for item in product.items
+    )
+
+
+def _derivative_reaches_on(product: Product) -> bool:
+    """As in `\\frac{d}{dx} f(x) \\frac{d}{dx} g(x)`."""
+    places = [k for k, item in enumerate(product.items) if (found := derivative_in(item)) and not found.operand]
+    return any(second > first + 1 for first, second in pairwise(places))
 
 
 def _is_a_small_letter(node: Node) -> bool:

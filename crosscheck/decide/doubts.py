@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 
-from crosscheck.bind.mentions import bracket_of, is_transpose_mark
 from crosscheck.bind.statements import is_error, moment_stated
 from crosscheck.decide.ambiguities import other_meanings
 from crosscheck.decide.calculus import may_be_rounded
@@ -15,29 +13,22 @@ from crosscheck.decide.phrases import in_words
 from crosscheck.decide.search import Attempt, Trial
 from crosscheck.elaborate.forms import free_indices
 from crosscheck.elaborate.reading import Standing
-from crosscheck.latex import commands
 from crosscheck.latex.chains import Link
 from crosscheck.latex.syntax import (
     BigOperator,
     Name,
     Node,
-    Number,
     Product,
     Scripted,
-    Terms,
-    factors,
     is_mark,
     names,
     nodes,
     spelling,
-    unsigned,
 )
 from crosscheck.outline import Cue, Kind
 from derivations.evaluate import Status
 from derivations.shapes import is_scalar
 from derivations.tree import HALF, Pow, walk
-
-_GROUP = 3  # digits
 
 
 def doubts_in_words(case: Case, sides: Sequence[Node]) -> Iterator[str]:
@@ -46,24 +37,12 @@ def doubts_in_words(case: Case, sides: Sequence[Node]) -> Iterator[str]:
         yield "the sentence means it only roughly"
     if Cue.RESTRICTS.is_in(case.statement.after):
         yield "the sentence goes on to say when it holds"
-    numbers = (node for side in sides for node in nodes(side) if isinstance(node, Number))
-    if any(len(each.text.partition(",")[2]) == _GROUP for each in numbers):
-        yield "a comma may part the thousands of a number"
-    inside = [node for side in sides for node in nodes(side)]
-    if any(_sum_reaches_on(node) for node in inside if isinstance(node, Terms)):
-        yield "a sum may reach over the terms after it"
-    if any(_is_an_entry_of_a_transpose(node, case) for node in inside if isinstance(node, Scripted)):
-        yield "the indices may be those of the transposed matrix"
     if _relates_indices(case):
         yield "the sentence says how its indices are related"
     if _singles_out_an_index(case):
         yield "the sentence is about one value of the index"
-    if any(is_mark(node, "...") for node in inside) and case.env.outline.asides(case.chain):
+    if any(is_mark(node, "...") for side in sides for node in nodes(side)) and case.env.outline.asides(case.chain):
         yield "what is noted at a brace may also hold of the terms that the dots stand for"
-    if any(_is_a_product_of_sets(node) for node in inside if isinstance(node, Product)):
-        yield "a product may be of sets"
-    if any(_argument_reaches_on(node) for node in inside if isinstance(node, Product)):
-        yield "the argument of a function may reach over the slash after it"
     if _may_be_complex(case.near.sides):
         yield "a letter may be the imaginary unit"
     yield from other_meanings(sides, case.env.survey)
@@ -97,36 +76,6 @@ def doubts_about(case: Case, trial: Trial, link: Link | None, *, is_sandwiched: 
         yield "it may be understood that what stands under a root is positive"
 
 
-def _sum_reaches_on(total: Terms) -> bool:
-    """Whether a term after a sum has the sum's index free, as in `\\sum_i x_i^2 - 2 a x_i`."""
-    bound: set[str] = set()
-    for term in total.items:
-        own = {name.base for node in nodes(term) if isinstance(node, BigOperator) for name in _index_of(node)}
-        lowered = (name.base for node in nodes(term) if isinstance(node, Name) and node.sub for name in names(node.sub))
-        is_summed = any(isinstance(node, BigOperator) for node in nodes(term))
-        if not is_summed and not bound.isdisjoint(lowered):
-            return True
-        bound |= own if any(isinstance(each, BigOperator) for each in factors(unsigned(term))) else set()
-    return False
-
-
-def _argument_reaches_on(product: Product) -> bool:
-    """As in `\\cos \\pi/2`."""
-    return any(
-        isinstance(name, Name) and f"\\{name.base}" in commands.FUNCTIONS and not bracket_of(argument) and joint == "/"
-        for name, argument, joint in zip(product.items, product.items[1:], product.joints[1:], strict=False)
-    )
-
-
-def _index_of(operator: BigOperator) -> list[Name]:
-    return list(names(operator.lower))[:1] if operator.lower else []
-
-
-def _is_an_entry_of_a_transpose(node: Scripted, case: Case) -> bool:
-    own = case.env.survey.mention(node.base) if is_transpose_mark(node.script) else None
-    return own is not None and own.key.is_capital and len(own.slots) == 2 and not own.is_block
-
-
 def _relates_indices(case: Case) -> bool:
     """As in "when $i = j$". Two index letters are otherwise free of each other."""
     outline, is_index = case.env.outline, case.env.survey.is_index
@@ -147,13 +96,6 @@ def _singles_out_an_index(case: Case) -> bool:
         if is_indexed and is_one_value and outline.statement(chain).kind is Kind.ASSUMES:
             return True
     return False
-
-
-def _is_a_product_of_sets(product: Product) -> bool:
-    """As `\\mathbb{R} \\times A` is."""
-    return "\\times" in product.joints and any(
-        re.match(r"\\mathbb\{[RNZQC]\}", spelling(item)) for item in product.items
-    )
 
 
 def _may_be_complex(sides: Sequence[Node]) -> bool:

@@ -24,9 +24,10 @@ GROUNDS = {
     Support.CORROBORATED: "other claims of the passage hold under this reading, and would fail without it",
     Support.IRREGULAR: "it departs from what the passage does elsewhere",
     Support.NEARLY_FOLLOWS: "one small edit makes it follow from what comes before",
+    Support.UNRELATED: "both sides have the same letters, and no formula of the text ties them together",
     Support.CORRECTED: "the other edition differs a little, and holds under the same reading",
 }
-_ONLY_LIKELY = {Support.IRREGULAR, Support.NEARLY_FOLLOWS}
+_ONLY_LIKELY = {Support.IRREGULAR, Support.NEARLY_FOLLOWS, Support.UNRELATED}
 _WHERE_CLAUSE = 600  # characters after a claim in which the text may still be explaining its symbols
 
 

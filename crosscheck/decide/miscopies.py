@@ -22,6 +22,7 @@ from crosscheck.algebra.terms import Term, Unfollowed, is_followed_in_full
 from crosscheck.bind.bindings import Premise
 from crosscheck.bind.mentions import applications
 from crosscheck.core.outcomes import Support
+from crosscheck.decide import long_steps
 from crosscheck.decide.case import Case
 from crosscheck.decide.doubts import doubts_in_words
 from crosscheck.decide.evidence import Weighing
@@ -38,6 +39,7 @@ from crosscheck.decide.repairs import Repair
 from crosscheck.decide.search import Attempt
 from crosscheck.decide.slips import Slip, SlipKind, slips_in
 from crosscheck.decide.slips.side import Side
+from crosscheck.decide.unrelated import is_in_unrelated_letters
 from crosscheck.latex.chains import Link
 from crosscheck.latex.syntax import Node, Quotient, Signed, names, spelling, swapped
 from crosscheck.outline import Cue
@@ -89,6 +91,10 @@ def miscopy(case: Case, k: int, failed: Attempt, editable: Sequence[int], *, is_
     search = _Search(case, link, reading, failed, case.chain.sides[k + 2 : k + 2 + _LATER], k == 0, is_sandwiched)
     found = None if is_far or is_zero else next(search.repairs([1] if k == 0 and reading.rules else editable), None)
     repair = found or (next(search.turned_terms(editable), None) if k else None)
+    if repair is None and k and not (reading.rules or is_zero):
+        repair = next(search.in_a_long_step(editable), None)
+        if repair is None and is_in_unrelated_letters(case, link, reading) and reading.always_differs(goal.sides):
+            return Weighing(failed, frozenset({Support.UNRELATED}))
     if repair is None or not reading.always_differs(goal.sides):
         return None
     is_sure = is_sandwiched or (found is not None and not (reading.rules or k == 0))
@@ -108,7 +114,8 @@ class _Search:
 
     def repairs(self, editable: Sequence[int]) -> Iterator[Repair]:
         if self.is_sandwiched or self._could_tell(changed_parts(*self.failed.goal.sides)):
-            edits = filter(self._keeps_what_is_unknown, self._edits(editable, self._kinds(), self._is_a_slip))
+            kinds = _IN_MATRICES if self.reading.notation.has_matrices else _KINDS
+            edits = filter(self._keeps_what_is_unknown, self._edits(editable, self._kinds(kinds), self._is_a_slip))
             yield from filter(self._says_something, self._holding(edits))
 
     def turned_terms(self, editable: Sequence[int]) -> Iterator[Repair]:
@@ -119,6 +126,12 @@ class _Search:
         for repair in self._holding(edits):
             before, after = self.reading.terms(repair.attempt.goal.sides)
             yield from [repair] * (before is not after)
+
+    def in_a_long_step(self, editable: Sequence[int]) -> Iterator[Repair]:
+        sides, reading = self.failed.goal.sides, self.reading
+        kinds = self._kinds(_KINDS) if long_steps.is_long(sides) else ()
+        edits = self._edits(editable, kinds, lambda k, slip: long_steps.is_likely(slip, sides[k], reading))
+        return (each for each in self._holding(edits) if long_steps.tells(each, reading))
 
     def _edits(
         self, editable: Sequence[int], kinds: Sequence[SlipKind], is_likely: Callable[[int, Slip], bool]
@@ -166,10 +179,9 @@ class _Search:
     def _stands_alone(self) -> bool:
         return self.is_opening and not self.reading.rules
 
-    def _kinds(self) -> Sequence[SlipKind]:
+    def _kinds(self, kinds: Sequence[SlipKind]) -> Sequence[SlipKind]:
         if self.is_sandwiched:
             return _KINDS
-        kinds = _IN_MATRICES if self.reading.notation.has_matrices else _KINDS
         unlikely = {SlipKind.POWER} if self.case.env.said_nearby(Cue.BINARY) else set()
         unlikely.update(_NOT_IN_AN_OPENING if self.is_opening else ())
         return [each for each in kinds if each not in unlikely and (each in _IN_AN_IDENTITY or not self._stands_alone)]

@@ -230,7 +230,8 @@ class Steps:
     def _miscopied(self, k: int) -> Check | None:
         """A second look at a step that its symbols' meanings have left open."""
         is_true = self.links[k].right.span in self.single.true_by_chance
-        if is_true or (failed := abstract_failure(self.case, k)) is None:
+        is_blamed = k and isinstance(before := self.checks[-1].outcome, Differs) and before.support
+        if is_true or is_blamed or (failed := abstract_failure(self.case, k)) is None:
             return None
         is_sandwiched = self._is_sandwiched(k)
         editable = self._editable(k, is_sandwiched=is_sandwiched)

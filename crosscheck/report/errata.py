@@ -126,6 +126,7 @@ PHRASES = {
             Support.CORROBORATED: "otras afirmaciones del pasaje se cumplen con esta lectura, y fallarían sin ella",
             Support.IRREGULAR: "se aparta de lo que hace el resto del pasaje",
             Support.NEARLY_FOLLOWS: "con un pequeño cambio se deduce de lo anterior",
+            Support.UNRELATED: "ambos lados tienen las mismas letras, y ninguna fórmula del texto las relaciona",
             Support.CORRECTED: "la otra edición difiere poco, y se cumple con la misma lectura",
         },
     ),
