@@ -213,18 +213,20 @@ def _is_averaged(unknown: Term, within: Term, random: Set[str]) -> bool:
 
 
 def sample_means(sides: Sequence[Term], notation: Notation) -> Iterator[Equation]:
-    """`\\bar x` is the mean of the `x_i` that the step itself sums from 1 to n."""
+    """`\\bar x` or `\\bar x_n` is the mean of the `x_i` that the step itself sums from 1 to n."""
     parts = [part for side in sides for part in side.parts]
     runs = {part.args[::2] for part in parts if part.op in (Op.SUM, Op.PRODUCT) and part.args[2].op is Op.RANGE}
     if len({space for _, space in runs}) != 1:
         return
     index, space = min(runs, key=lambda run: run[0].name)
     for member in (part for part in parts if part.op is Op.SYMBOL and part.args == (index,)):
-        mean = t.symbol(f"\\bar{{{member.name.removesuffix('_{·}')}}}")
-        if mean in parts and space.args[0] is t.ONE and not notation.env.said_nearby(Cue.OTHER_CENTRE):
+        name = f"\\bar{{{member.name.removesuffix('_{·}')}}}"
+        written = (t.symbol(name), t.symbol(name + "_{·}", space.args[1]), t.symbol(f"{name}_{{{space.args[1].name}}}"))
+        mean = next((each for each in written if each in parts), None)
+        if mean and space.args[0] is t.ONE and not notation.env.said_nearby(Cue.OTHER_CENTRE):
             value = t.divided(Term(Op.SUM, "", (index, member, space)), space.args[1])
             if notation.keys[mean.name] not in notation.env.definitions:
-                yield Equation(mean, value, frozenset(), f"{mean.name} is the mean", 0, notation, None)
+                yield Equation(mean, value, frozenset(), f"{name} is the mean", 0, notation, None)
 
 
 def rewritten(sides: Sequence[Term], rules: Sequence[Equation]) -> tuple[Term, ...]:
