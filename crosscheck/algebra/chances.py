@@ -9,7 +9,7 @@ from crosscheck.algebra import terms as t
 from crosscheck.algebra.notation import Variant
 from crosscheck.algebra.operators import GIVEN, at_the_bar, values_in, with_values
 from crosscheck.algebra.terms import Op, Term
-from crosscheck.latex.syntax import Name, Node, Operation, Related, listed, unbracketed
+from crosscheck.latex.syntax import Name, Node, Operation, Related, listed, spelling, unbracketed
 
 if TYPE_CHECKING:
     from crosscheck.algebra.translate import Translator
@@ -77,9 +77,12 @@ def _by_complement(reader: Translator, event: Term, of: Callable[[Term], Term]) 
 
 
 def named_function(reader: Translator, name: Name, argument: Node) -> Term | None:
-    """What convention makes of `F_X(a)`, `p_X(a)`, `M_X(t)`, `G_X(z)` or `B(a, b)`."""
+    """What convention makes of `F_X(a)`, `p_X(a)`, `M_X(t)`, `G_X(z)`, `\\Phi(z)` or `B(a, b)`."""
     if name.accents or name.bold or name.font:
         return None
+    if spelling(name) == "\\Phi" and not listed(argument)[1:] and not reader.notation.has_matrices:
+        scaled = t.divided(reader.read(argument), t.power(t.TWO, t.HALF))
+        return t.divided(t.add((t.ONE, t.function("erf", scaled))), t.TWO) if reader.takes(Variant.NAMED) else None
     if name.base == "B" and not name.sub and len(listed(argument)) == 2:
         if not reader.notation.has_gammas or not reader.takes(Variant.NAMED):
             return None

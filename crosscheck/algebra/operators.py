@@ -9,10 +9,12 @@ from crosscheck.algebra import terms as t
 from crosscheck.algebra.notation import Variant
 from crosscheck.algebra.terms import Op, Term, Unfollowed
 from crosscheck.latex.commands import ARG_OPTIMA, OPTIMA
+from crosscheck.latex.integrals import approach_of, named_end, variables_of_integration
 from crosscheck.latex.syntax import (
     BigOperator,
     Binder,
     Evaluated,
+    Group,
     Listing,
     Name,
     Node,
@@ -26,6 +28,7 @@ from crosscheck.latex.syntax import (
     nodes,
     spelling,
     unbracketed,
+    unsigned,
 )
 
 if TYPE_CHECKING:
@@ -79,11 +82,23 @@ def reduction(reader: Translator, operator: BigOperator, body: Term) -> Term:
     if isinstance(lower, Related) and lower.joints == (">=",) and isinstance(lower.items[1], Number) and not upper:
         space = _range(reader, reader.read(lower.items[1]), t.INFINITY)
         return Term(op, "", (variable_of(reader, lower.items[0]), body, space))
+    if not upper and (members := _members(lower)):
+        variable = variable_of(reader, lower.children[0])
+        each = [body.replaced({variable: reader.read(member)}) for member in members]
+        if variable in body.parts and not any(part.op is Op.JOINT for part in body.parts):
+            return t.add(each) if op is Op.SUM else t.multiply(each)
     for variable, space in reversed(_spaces(reader, lower, upper)):
         if variable.args[:1] and variable.args[0] in body.parts and _picks(space):
             variable, space = variable.args[0], Term(Op.SPACE, f"where {variable.name} {space.name}", space.args)
         body = Term(op, "", (variable, body, space))
     return body
+
+
+def _members(lower: Node) -> Sequence[Node]:
+    """Of a set that is written out in numbers, as in `x \\in \\{0, 1\\}`."""
+    whole = lower.items[1] if isinstance(lower, Related) and lower.joints == ("∈",) else None
+    members = listed(whole.body) if isinstance(whole, Group) and whole.bracket == "\\{" else ()
+    return members if all(isinstance(unsigned(each), Number) for each in members) else ()
 
 
 def _picks(space: Term) -> bool:
@@ -155,9 +170,32 @@ def integral(reader: Translator, operator: BigOperator, variable: Term, body: Te
 
 
 def evaluated(reader: Translator, node: Evaluated) -> Term:
-    """`F(x)|_a^b` is the same wherever `F` and its limits are."""
+    """`F(x)|_a^b` is `F(b) - F(a)`. Where its variable is not clear, it is the same wherever `F` and its limits are."""
+    body, variable = reader.read(node.body), _variable_of_bar(reader, node)
+    if variable and node.lower and node.upper and reader.takes(Variant.NAMED):
+        lower, upper = (_at(body, variable, reader.read(named_end(end)[1])) for end in (node.lower, node.upper))
+        return t.minus(upper, lower)
     limits = tuple(map(reader.read, node.children[1:]))
-    return Term(Op.CALL, f"evaluated {node.lower is None} {node.upper is None}", (reader.read(node.body), *limits))
+    return Term(Op.CALL, f"evaluated {node.lower is None} {node.upper is None}", (body, *limits))
+
+
+def _variable_of_bar(reader: Translator, bar: Evaluated) -> Term | None:
+    """The one that its limits name, or else the only one of the chain's integrals and limits that it has."""
+    sides = reader.notation.chain.sides
+    named = [each for end in bar.children[1:] if (each := named_end(end)[0])]
+    approaches = (approach_of(each) for side in sides for each in nodes(side) if isinstance(each, Binder))
+    bound = [*(each for side in sides for each in variables_of_integration(side))]
+    bound += [each.variable for each in approaches if each]
+    body = reader.read(bar.body)
+    found = set(map(reader.read, named or bound)) & set(t.free_symbols(body))
+    is_plain = not any(part.op in (Op.DERIVATIVE, Op.JOINT, Op.MEAN) for part in body.parts)
+    return found.pop() if len(found) == 1 and is_plain else None
+
+
+def _at(body: Term, variable: Term, end: Term) -> Term:
+    if t.INFINITY not in end.parts:
+        return body.replaced({variable: end})
+    return Term(Op.LIMIT, "lim", (variable, body, Term(Op.SPACE, "→", (end,))))
 
 
 def optimum_or_limit(reader: Translator, node: Binder) -> Term:

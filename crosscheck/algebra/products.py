@@ -112,6 +112,8 @@ class Run:
         return name.base if name.base in _ELEMENTARY else self.notation.role(name)
 
     def _call(self, item: Node, name: Name, bracket: Group) -> Term:
+        if argument := _undone(item, bracket):
+            return self.reader.read(argument)
         head = self.reader.tagged(item) or self.reader.named(name, spelling(item))
         if (
             item is name
@@ -135,6 +137,8 @@ class Run:
     def _known(self, role: str, name: Name, k: int, end: int) -> tuple[Term, int]:
         item, following, reader = self.items[k], self.items[k + 1], self.reader
         bracket = bracket_of(following)
+        if bracket and role in ("mean", "trace") and self._goes_on(k + 2, end) and reader.takes(Variant.LONG_ARGUMENT):
+            return self._of_the_rest(role, name, k, end), end
         stop = k + 2 if bracket else self._bare_argument(k + 1, end)
         argument = bracket.body if bracket else self._between(k + 1, stop)
         is_inside = False
@@ -160,6 +164,21 @@ class Run:
                 raise Unfollowed
             value = reader.under(value, item)
         return self._scripts(value, following) if bracket and not is_inside else value, stop
+
+    def _goes_on(self, k: int, end: int) -> bool:
+        """Whether the bracket before may be only the first factor, as in `E (a - b)^T M (a - b)`."""
+        is_a_form = any(map(self.notation.survey.is_transposition, self.items[k - 1 : end]))
+        return k < end and is_a_form and not any(map(self._is_operator, range(k, end)))
+
+    def _of_the_rest(self, role: str, name: Name, k: int, end: int) -> Term:
+        if self.items[k] is not name:
+            raise Unfollowed
+        rest = self._between(k + 1, end)
+        return (
+            expectation(self.reader, role, name.sub, rest)
+            if role == "mean"
+            else t.function(role, self.reader.read(rest))
+        )
 
     def _bare_argument(self, start: int, end: int) -> int:
         """Where the argument of `\\log x y` ends."""
@@ -240,6 +259,14 @@ class Run:
         for m in own:
             body = integral(self.reader, operator, *by_a_letter(self.reader, self.items[m + 1], body))
         return body, stop
+
+
+def _undone(function: Node, bracket: Group) -> Node | None:
+    """The `p` of `F(F^{-1}(p))` and of `F^{-1}(F(p))`."""
+    inner, *rest = factors(bracket.body)
+    names = sorted((spelling(function), spelling(inner)), key=len)
+    is_a_pair = names[1] == names[0] + "^{-1}" and len(rest) == 1 and isinstance(rest[0], Group)
+    return rest[0] if is_a_pair else None
 
 
 def _is_differential(items: tuple[Node, ...]) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from fractions import Fraction
 
@@ -45,6 +46,7 @@ from crosscheck.latex.syntax import (
     unsigned,
 )
 
+_ROOT = re.compile(r"\\sqrt\[([A-Za-z])\]")
 _TURNED = {"<": ">", "<=": ">="}
 
 
@@ -83,6 +85,9 @@ class Translator:
                 return t.function("exp", t.ONE) if is_euler else self.named(node)
             case Opaque(command=command) if command == CODE:
                 return t.symbol(node.span.of(self.notation.env.document.text))
+            case Opaque(command=command, arguments=(body,)) if degree := _ROOT.fullmatch(command):
+                exponent = t.divided(t.ONE, self.named(Name(node.span, degree[1])))
+                return t.power(self.read(body), exponent)
             case Mark(text=text):
                 return {"...": t.DOTS, "∞": t.INFINITY}.get(text) or Term(Op.CALL, text, ())
             case Text(words=words):

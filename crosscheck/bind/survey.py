@@ -307,13 +307,15 @@ def _primed_variables(chain: Chain) -> list[Node]:
 
 
 def _no_identities(chain: Chain) -> Iterator[Node]:
-    """Each `I` that is a set, an indicator, a function, or a term of a sequence that the chain sums."""
+    """Each `I` that is a set, an indicator, a function, a term of a sequence that the chain sums, or is inverted."""
     inside = [node for side in chain.sides for node in nodes(side)]
     if not any(isinstance(node, Name) and node.base == "I" for node in inside):
         return
     limits = [limit for node in inside if isinstance(node, BigOperator) for limit in node.children]
     summed = {found.letter for node in inside if isinstance(node, BigOperator) and (found := operator_range(node))}
     yield from (each for limit in limits for each in nodes(limit))
+    inverted = {spelling(node.base) for node in inside if isinstance(node, Scripted) and spelling(node.script) == "-1"}
+    yield from (node for node in inside if spelling(node) in inverted)
     for node in inside:
         if isinstance(node, Related) and node.joints == ("∈",):
             yield node.items[1]

@@ -154,6 +154,8 @@ class _Run:
                 and (role := function_role(name, bracket, at))
             ):
                 return apply_function(role, Name(name.span, name.base, ("hat",)), bracket.body, at), k + 1
+        if bracket and _is_an_inverse_function(item, bracket):
+            raise Unknown(f"the inverse function `{spelling(item)}` is not worked out")
         if bracket and isinstance(item, Name) and item.base in LETTERS["functions"] and item.base not in "pqh":
             at.reading.doubt(f"{spelling(item)} may be a function, and is read as a factor")
         return self.factor(item, at), k + 1
@@ -229,3 +231,9 @@ def _is_plain(node: Node) -> bool:
     while isinstance(node, Scripted):
         node = node.base
     return node.base not in _OPERATOR_NAMES if isinstance(node, Name) else isinstance(node, (Group, Number))
+
+
+def _is_an_inverse_function(node: Node, bracket: Group) -> bool:
+    """As in `F^{-1}(p)`: a lone factor would need no brackets."""
+    is_inverted = isinstance(node, Scripted) and isinstance(node.base, Name) and spelling(node.script) == "-1"
+    return is_inverted and isinstance(bracket.body, Name) and not bracket.body.bold

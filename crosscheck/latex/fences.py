@@ -20,6 +20,8 @@ def with_fences(pieces: list[Piece]) -> list[Piece]:
     kinds = {piece.kind for piece in pieces}
     if not kinds.isdisjoint(_BLOCKS):
         pieces = _with_blocks(pieces)
+    if "\\|" in kinds and all(piece.side > 0 for piece in pieces if piece.kind == "\\|"):
+        pieces = [piece._replace(side=0) if piece.kind == "\\|" else piece for piece in pieces]  # `\lVert x \lVert`
     if BLANK in kinds:
         pieces = _with_evaluations(pieces)
     return _with_intervals(pieces) if not kinds.isdisjoint("[]") and not kinds.isdisjoint(",;") else pieces
@@ -76,7 +78,9 @@ def _with_evaluations(pieces: list[Piece]) -> list[Piece]:
         if piece.kind == "|" and opener.kind == BLANK:
             result[start:] = [Piece(EVALUATED, opener.span.to(piece.span), args=(result[start:],))]
             continue
-        if piece.kind == "\\\\":
+        if piece.kind == BLANK and opener.kind == "|" and len(result) == start + 1:
+            result[start] = opener._replace(side=0)  # `\left| \right.` is one tall bar
+        elif piece.kind == "\\\\":
             opened.clear()
         elif piece.side > 0 and not piece.args:
             opened.append((len(result), piece))

@@ -16,6 +16,7 @@ from crosscheck.latex.syntax import Name, Node, Number, Signed, names, spelling,
 from crosscheck.outline import Cue, Kind, Outline
 from crosscheck.probability.notation import Notation
 from crosscheck.probability.reading import Reader, has_operator
+from crosscheck.probability.sets import is_of_sets, set_check
 from crosscheck.probability.setting import Setting
 from crosscheck.probability.summaries import summary_asked
 from crosscheck.probability.terms import Op, Undefined, Unread
@@ -79,6 +80,9 @@ class _Review:
         """A law of probability is held against the row before. A value is held against what the chain computes."""
         links = setting.chain.links
         link, general = links[k], None
+        if link.relation == "=" and (is_of_sets(link.left) or is_of_sets(link.right)):
+            with suppress(*_NOTHING_TO_SAY):
+                return set_check(link)
         if link.relation == "~":
             return self._computed(link.left, setting, k)
         if link.relation in _COMPARISONS and (_is_of_a_law(link.left) or _is_of_a_law(link.right)):
@@ -209,7 +213,7 @@ def _differ_only_in_type(side: Node) -> bool:
 def _may_be_ours(chain: Chain, outline: Outline) -> bool:
     if any(map(_differ_only_in_type, chain.sides)):
         return False
-    if any(map(_is_of_a_law, chain.sides)) or any(
+    if any(_is_of_a_law(side) or is_of_sets(side) for side in chain.sides) or any(
         link.relation == "~" or _has_two_ends(link.left) for link in chain.links
     ):
         return True
