@@ -47,6 +47,7 @@ class Variant(Enum):
     COUNTED_SERIES = auto()  # infinite series are compared term by term, wherever each starts
     NAMED = auto()  # F_X, M_X and their like are what convention makes them, and a probability is a mean
     PAIRS = auto()  # a sum over `i < j` is part of one over all i and j
+    INVERSES = auto()  # F(F^{-1}(p)) is p
     LOG_SCALE = auto()  # an optimum of a function is where that of its logarithm is
 
 

@@ -112,7 +112,7 @@ class Run:
         return name.base if name.base in _ELEMENTARY else self.notation.role(name)
 
     def _call(self, item: Node, name: Name, bracket: Group) -> Term:
-        if argument := _undone(item, bracket):
+        if (argument := _undone(item, bracket)) and self.reader.takes(Variant.INVERSES):
             return self.reader.read(argument)
         head = self.reader.tagged(item) or self.reader.named(name, spelling(item))
         if (

@@ -22,7 +22,8 @@ _MOST_TRIED = 4  # sets of rules
 _MOST_STRANGERS = 1  # symbols and functions on one side only, for one edit to account for
 _MOST_CANCELLED = 2
 _FEWEST_PARTS = 4
-_RENAMING = (Variant.DENSITIES, Variant.NAMED, Variant.PAIRS)  # variants that change which symbols a side has
+# The variants that change which symbols a side has.
+_RENAMING = (Variant.DENSITIES, Variant.NAMED, Variant.PAIRS, Variant.INVERSES)
 
 
 def abstraction_for(

@@ -1,6 +1,6 @@
 """A slip in a step that rearranges much: the more of it that one edit puts right, the less a hidden fact explains.
 
-    E[(aX + b)(cY + d)] = E[acXY + adX + bcX + bd]        the `X` of `bcX` is a `Y`
+    E[(aX + b)(cY + k)] = E[acXY + akX + bcX + bk]        the `X` of `bcX` is a `Y`
 
 So the edit may touch what `miscopies` leaves alone, such as the argument of a mean or a symbol that one row lacks. That
 makes a slip likely, and no more.
@@ -19,7 +19,7 @@ from crosscheck.decide.repairs import Repair
 from crosscheck.decide.slips import Slip, SlipKind
 from crosscheck.latex.syntax import Name, Node, Quotient, nodes, spelling
 
-_FEWEST_ON_A_SIDE, _FEWEST_IN_ALL = 5, 14  # symbols and numbers in what the step rearranges
+_FEWEST_ON_A_SIDE, _FEWEST_IN_ALL = 4, 11  # symbols and numbers in what the step rearranges
 
 
 def is_long(sides: Sequence[Node]) -> bool:

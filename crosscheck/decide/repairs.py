@@ -19,7 +19,7 @@ from crosscheck.elaborate.forms import is_op
 from crosscheck.elaborate.reading import Mode
 from crosscheck.latex.blanks import printed_tokens
 from crosscheck.latex.chains import Chain, Link, formula_chains
-from crosscheck.latex.syntax import Name, Node, Number, Terms, nodes, spelling, swapped
+from crosscheck.latex.syntax import Name, Node, Number, Quotient, Terms, nodes, spelling, swapped
 from crosscheck.tex.tokens import LatexError
 from derivations.evaluate import Status
 from derivations.memo import record
@@ -62,7 +62,8 @@ class Repair:
         old, new = self.slip.swaps[0]
         added = Counter(spelling(node) for node in nodes(new) if node is not new) - Counter(map(spelling, nodes(old)))
         other = self.attempt.goal.sides[1 - self.side]
-        return bool(added) and added.keys() <= set(map(spelling, nodes(other)))
+        is_cancelled = isinstance(old, Quotient) and spelling(old.bottom) in added
+        return bool(added) and not is_cancelled and added.keys() <= set(map(spelling, nodes(other)))
 
     @property
     def only_offsets(self) -> bool:

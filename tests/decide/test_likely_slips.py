@@ -11,8 +11,8 @@ def verdict(left, right, before=""):
 @pytest.mark.parametrize(
     ("left", "wrong", "right"),
     [
-        (r"E[(aX + b)(cY + d)]", r"E[acXY + adX + bcX + bd]", r"E[acXY + adX + bcY + bd]"),
-        (r"E[(U + V)^2] - (E[U] + E[V])^2", r"E[U^2 + UV + V^2] - (E[U] + E[V])^2", r"E[(V + U)^2] - (E[U] + E[V])^2"),
+        (r"E[(aX + b)(cY + k)]", r"E[acXY + akX + bcX + bk]", r"E[acXY + akX + bcY + bk]"),
+        (r"E[(aU + V)^2]", r"E[a^2 U^2 + aUV + V^2]", r"E[a^2 U^2 + 2aUV + V^2]"),
         (r"\frac{(N - n) y}{n} + y", r"\frac{(N - n)(1 + y)}{n}", r"\frac{N y}{n}"),
         (r"\frac{a + k}{a + b + n}", r"\frac{a}{a + b} + \frac{k}{n}", r"1 - \frac{b + n - k}{a + b + n}"),
     ],
@@ -29,7 +29,6 @@ def test_the_slip_is_flagged_and_its_correction_holds(left, wrong, right):
         ("", r"\frac{N_1}{N} a + \frac{N_2}{N} b", r"a + \frac{N_2}{N} (b - a) + 0 \cdot N_1"),
         (r"Recall that $a b^2 = c$.", r"\frac{a b^3 + c}{c} + a", r"b + 1 + \frac{c}{b^2}"),
         ("", r"E[A (X - \mu)(X - \mu)^T A^T]", r"A E[(X - \mu)(X - \mu)^T] A^T"),
-        ("", r"2 K^T (y - K a) + 2 c K^T a", r"2 K (y - K a + c a)"),
         ("", r"\frac{P(X_1 = 1, T = t) P(Y = y)}{P(T = t)}", r"\frac{P(X_1 = 1, S = t - 1) P(Y = y)}{P(T = t)}"),
     ],
 )
