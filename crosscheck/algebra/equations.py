@@ -222,7 +222,7 @@ def sample_means(sides: Sequence[Term], notation: Notation) -> Iterator[Equation
     for member in (part for part in parts if part.op is Op.SYMBOL and part.args == (index,)):
         name = f"\\bar{{{member.name.removesuffix('_{·}')}}}"
         written = (t.symbol(name), t.symbol(name + "_{·}", space.args[1]), t.symbol(f"{name}_{{{space.args[1].name}}}"))
-        mean = next((each for each in written if each in parts), None)
+        mean = next((each for each in written if each in parts and (each is written[0] or each is not sides[0])), None)
         if mean and space.args[0] is t.ONE and not notation.env.said_nearby(Cue.OTHER_CENTRE):
             value = t.divided(Term(Op.SUM, "", (index, member, space)), space.args[1])
             if notation.keys[mean.name] not in notation.env.definitions:

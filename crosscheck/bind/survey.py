@@ -315,7 +315,7 @@ def _no_identities(chain: Chain) -> Iterator[Node]:
     summed = {found.letter for node in inside if isinstance(node, BigOperator) and (found := operator_range(node))}
     yield from (each for limit in limits for each in nodes(limit))
     inverted = {spelling(node.base) for node in inside if isinstance(node, Scripted) and spelling(node.script) == "-1"}
-    yield from (node for node in inside if spelling(node) in inverted)
+    yield from (node for node in inside if spelling(node) == "I" and "I" in inverted)
     for node in inside:
         if isinstance(node, Related) and node.joints == ("∈",):
             yield node.items[1]

@@ -110,10 +110,14 @@ class Notes:
         }
 
     @cached_property
-    def sets(self) -> set[str]:
+    def _sets(self) -> set[str]:
         """The letters that have members somewhere."""
         lines = [line for scanned in self.formulas for line in scanned.lines]
         return {second.text for line in lines for first, second in pairwise(line) if first.kind == "∈"}
+
+    def may_be_a_set(self, letter: str) -> bool:
+        is_an_index = letter in "ijkt" or any(letter == low for each in self.formulas for _, low in each.subscripted)
+        return letter in self._sets or not is_an_index
 
     def having(self, kinds: frozenset[str]) -> Iterator[Scanned]:
         return (scanned for scanned in self.formulas if not kinds.isdisjoint(scanned.kinds))

@@ -95,7 +95,7 @@ def unused_indices(notes: Notes) -> Iterator[Fault]:
 def _may_be_a_set(notes: Notes, total: _Sum) -> bool:
     """As the sample `s` of `\\sum_s y_k` is; or the whole may be a covariance matrix, Σ_X."""
     letter = total.lower[0].text
-    return len(total.lower) == 1 and not total.upper and (letter.isupper() or letter in notes.sets)
+    return len(total.lower) == 1 and not total.upper and (letter.isupper() or notes.may_be_a_set(letter))
 
 
 def _usual_subscripts(total: _Sum) -> set[str]:
