@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from crosscheck.algebra import terms as t
 from crosscheck.algebra.notation import Variant
 from crosscheck.algebra.operators import GIVEN, at_the_bar, values_in, with_values
-from crosscheck.algebra.terms import Op, Term
-from crosscheck.latex.syntax import Name, Node, Operation, Related, listed, spelling, unbracketed
+from crosscheck.algebra.terms import Op, Term, Unfollowed
+from crosscheck.latex.syntax import Listing, Name, Node, Operation, Related, listed, spelling, unbracketed
 
 if TYPE_CHECKING:
     from crosscheck.algebra.translate import Translator
@@ -19,7 +19,10 @@ PROBABILITY = t.symbol("P")
 
 def probability(reader: Translator, name: Term, argument: Node) -> Term:
     """As the letter `p` names another density for each variable, each is told by name."""
-    return _chance(reader, name, *(_events(reader, parts) for parts in at_the_bar(argument)))
+    own, given = (_events(reader, parts) for parts in at_the_bar(argument))
+    if len(set(own)) < len(own) and isinstance(argument, Listing):
+        raise Unfollowed  # `P(H, H, T)` is a run of trials
+    return _chance(reader, name, own, given)
 
 
 def _events(reader: Translator, parts: Sequence[Node]) -> tuple[Term, ...]:

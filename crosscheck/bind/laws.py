@@ -56,6 +56,8 @@ def _named(node: Node) -> WrittenLaw | None:
     held = [node.sub] if node.sub else []
     held += [script for script in scripts if spelling(script) != "2" and not is_mark(script, "*")]
     parameters = tuple(item for each in held for part in _halves(each) for item in listed(unbracketed(part)))
+    if family == "F" and len(held) == len(parameters) == 2 and node.sub:
+        parameters = parameters[::-1]  # in `F^p_{n-p}` the numerator's are above
     return WrittenLaw(family, node, parameters, squared and family != "chi2")
 
 

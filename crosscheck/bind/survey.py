@@ -198,6 +198,9 @@ class Survey:
     def may_be_identity(self, name: Name) -> bool:
         return name.base == "I" and not name.accents and name not in self._other_is
 
+    def is_a_rare_prime(self, node: Node) -> bool:
+        return self._primes_are_rare and isinstance(node, Scripted) and is_mark(node.script, "'")
+
     def is_transposition(self, node: Node) -> bool:
         """`p'` may be a count, `f'` a derivative and `\\rho^t` a power."""
         if not isinstance(node, Scripted) or node.lower or not is_transpose_mark(node.script) or node in self._primed:

@@ -47,6 +47,7 @@ class Support(Enum):
     IRREGULAR = auto()  # it departs from what the passage does elsewhere, which makes a slip likely and no more
     NEARLY_FOLLOWS = auto()  # one small edit gives an equation that follows, but this one may be a new supposition
     UNRELATED = auto()  # both sides are plain algebra in the same letters, which no formula ties together
+    AS_READ = auto()  # it would be refuted, but it rests on meanings in a text of which much could not be followed
     CORRECTED = auto()  # another edition has it with a small change, and that holds under the same reading
 
 

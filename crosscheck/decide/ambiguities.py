@@ -48,6 +48,10 @@ def other_meanings(sides: Sequence[Node], survey: Survey) -> Iterator[str]:
     raised = (node for node in inside if isinstance(node, Scripted) and spelling(node.script) in ("0", "1"))
     if any(survey.mention(node) and spelling(node.base) in plain for node in raised):
         yield "a raised 0 or 1 may be a power"
+    if any(map(_is_a_squared_covariance, inside)):
+        yield "the raised 2 of a covariance may be part of its name"
+    if any(map(survey.is_a_rare_prime, inside)):
+        yield "a prime may name another matrix, as the text has another mark for a transpose"
     if any(isinstance(node, Group) and node.bracket == "\\{" and _is_a_small_letter(node.body) for node in inside):
         yield "braces round one letter may take its fractional part"
     if all(_ends_in_a_differential(side) for side in sides):
@@ -95,6 +99,15 @@ def _derivative_reaches_on(product: Product) -> bool:
     """As in `\\frac{d}{dx} f(x) \\frac{d}{dx} g(x)`."""
     places = [k for k, item in enumerate(product.items) if (found := derivative_in(item)) and not found.operand]
     return any(second > first + 1 for first, second in pairwise(places))
+
+
+def _is_a_squared_covariance(node: Node) -> bool:
+    """As in `s_{xy}^2 / s_x^2`, for the slope."""
+    name = node.base if isinstance(node, Scripted) and spelling(node.script) == "2" else None
+    is_a_spread = isinstance(name, Name) and name.base in ("s", "\\sigma") and name.sub is not None
+    if not is_a_spread or "|" in spelling(node):
+        return False
+    return len({each.base for each in nodes(node.children[0]) if isinstance(each, Name)}) > 2
 
 
 def _is_a_small_letter(node: Node) -> bool:

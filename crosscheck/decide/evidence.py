@@ -9,7 +9,7 @@ from crosscheck.bind.models import Form
 from crosscheck.core.outcomes import Support
 from crosscheck.decide.calculus import fails_for_every_value, has_only_numbers
 from crosscheck.decide.case import Case
-from crosscheck.decide.doubts import doubts_about, unknowns_in
+from crosscheck.decide.doubts import doubts_about, strangers_in, unknowns_in
 from crosscheck.decide.generality import is_said_in_general
 from crosscheck.decide.goals import Relation
 from crosscheck.decide.nearness import could_be_near, could_tell, is_a_copying_slip, is_near_miss
@@ -17,7 +17,7 @@ from crosscheck.decide.repairs import Repair, find_repairs
 from crosscheck.decide.search import Attempt, Trial
 from crosscheck.decide.slips import SlipKind
 from crosscheck.latex.chains import Link
-from crosscheck.latex.syntax import Number, nodes
+from crosscheck.latex.syntax import Name, Number, nodes
 from crosscheck.outline import Kind
 from derivations.evaluate import Status
 from derivations.memo import record
@@ -81,7 +81,8 @@ def _is_general(case: Case, trial: Trial, link: Link | None) -> bool:
     reading = trial.best.reading
     is_an_equation = link is not None and link.relation == "=" and not link.note
     has_meanings = bool(reading.opaque) or any(each.scope and each.is_meaning for each in reading.uses)
-    return is_an_equation and trial.best.fails and not has_meanings and is_said_in_general(case)
+    is_naming = any(isinstance(side, Name) for side in trial.best.goal.sides) and bool(strangers_in(trial.best))
+    return is_an_equation and not is_naming and trial.best.fails and not has_meanings and is_said_in_general(case)
 
 
 def _is_closed(case: Case, trial: Trial, link: Link | None) -> bool:

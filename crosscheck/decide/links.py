@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import permutations
 
 from crosscheck.bind.bindings import Definition, Head, head_of
 from crosscheck.bind.laws import quantiles_written
@@ -28,13 +29,13 @@ from crosscheck.elaborate.conventions import is_loose, roles_for
 from crosscheck.elaborate.reading import Mode, Standing
 from crosscheck.elaborate.symbols import is_primitive, topic_of
 from crosscheck.latex.commands import ARROW
-from crosscheck.latex.syntax import Group, Listing, Name, Node, Signed, listed, spelling, terms, unbracketed
+from crosscheck.latex.syntax import Group, Listing, Name, Node, Signed, listed, nodes, spelling, terms, unbracketed
 from crosscheck.outline import Cue, Kind
 from crosscheck.shapes import PassageShapes
 from derivations.evaluate import Status
 from derivations.laws import LawComparison
 from derivations.names import plain
-from derivations.tree import Op
+from derivations.tree import Op, Symbol
 
 _REVERSED = {"<": ">=", "<=": ">=", ">": "<=", ">=": "<="}
 # Slips that leave it the same quantity. With another hat or another symbol it may simply be another one.
@@ -109,6 +110,7 @@ class LinkChecks:
             link.right.span, Rule.SHAPE, outcome, shapes_shown(mismatch.shapes), fixes, mismatch.span, uses=facts
         )
         is_unsure = (link.loose and len(sides) > 1) or link.relation == "!="
+        is_unsure |= any(case.env.survey.is_a_rare_prime(node) for side in sides for node in nodes(side))
         if is_unsure or not is_fault(check, case.env.document):
             return None
         origin = case.passage.first_with((case.chain.formula.span, message, clash.facts), check.span)
@@ -188,7 +190,7 @@ class LinkChecks:
             return self.held(trial.held, span, link.left.span)
         if not trial.fails or trial.best.error:
             return self.wording.untested(trial, span)
-        is_reversed = case.trial(Relation(sides, _REVERSED[link.relation])).holds
+        is_reversed = not _bounds_a_letter(trial.best) and case.trial(Relation(sides, _REVERSED[link.relation])).holds
         # In running text, an inequality is as often a threshold or a condition.
         weighing = weigh(case, trial, [], link=link, may_be_closed=is_reversed and case.chain.formula.display)
         if (
@@ -306,3 +308,11 @@ def _is_large_sample(attempt: Attempt) -> bool:
         return False
     is_limit = found.true_law.family in ("t", "F") if found.true_law else found.law.family == "normal"
     return "family" in found.differences and is_limit
+
+
+def _bounds_a_letter(attempt: Attempt) -> bool:
+    """Whether one side is a letter that the other lacks, which makes an inequality a condition on it."""
+    sides = attempt.values[:2]
+    return any(
+        isinstance(one, Symbol) and other.symbols and one not in other.symbols for one, other in permutations(sides, 2)
+    )

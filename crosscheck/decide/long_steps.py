@@ -51,6 +51,7 @@ def tells(repair: Repair, reading: Abstraction) -> bool:
         and t.loosely_followed(after[0]) == t.loosely_followed(after[1])
         and _settings(before[repair.side]) == _settings(after[repair.side])
         and not _gives_a_value(repair.slip)
+        and not _may_be_understood(repair.slip, before[repair.side], after[repair.side])
     )
 
 
@@ -66,3 +67,11 @@ def _gives_a_value(slip: Slip) -> bool:
     """Whether it puts in or takes out an operator, which may have been worked out."""
     old, new = ({each.base for each in nodes(part) if isinstance(each, Name)} for part in slip.swaps[0])
     return "E" in old ^ new
+
+
+def _may_be_understood(slip: Slip, written: Term, mended: Term) -> bool:
+    """A factor that the row wholly lacks may be 1, and two functions of a family may be the same."""
+    if slip.kind is SlipKind.LOST_FACTOR:
+        return {*t.free_symbols(mended)} != {*t.free_symbols(written)}
+    before, after = ({part.name for part in side.parts if part.op is Op.CALL} for side in (written, mended))
+    return before != after

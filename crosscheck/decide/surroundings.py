@@ -2,7 +2,8 @@
 
     Let $X = ...$.  (a formula that we cannot decide)  Then $E(X) = ...$
 
-The formula between may have changed what `X` means, or be the one that is wrong.
+The formula between may have changed what `X` means, or be the one that is wrong. And where much of a text could not be
+followed, about one such failure in three is our misreading, so it is only suspect.
 """
 
 from __future__ import annotations
@@ -10,19 +11,43 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from crosscheck.core.claims import Verdict
+from crosscheck.core.claims import Rule, Verdict
 from crosscheck.core.outcomes import Agrees, Check, Differs, Fact, Inherits, Source, Support
 from crosscheck.decide.gate import decide, is_fault
 from crosscheck.outline import Outline
 
-_JUST_BEFORE, _AROUND = 4, 12  # claims
+_JUST_BEFORE, _AROUND, _STRETCH = 4, 12, 100  # claims
+_FEW, _HELD_FOR_EACH_UNDECIDED = 4, 4
 _NEEDS_NO_MEANING = {Support.NUMBERS, Support.OUTPUT, Support.MALFORMED}
 _UNFOLLOWED = "a formula since then could not be followed, and nothing nearby bears out this reading"
 
 
 def with_surroundings(checks: Sequence[Check], outline: Outline) -> list[Check]:
     """`checks` are in the order of the text."""
-    return [_weighed(k, checks, outline) if is_fault(each, outline.document) else each for k, each in enumerate(checks)]
+    weighed = list(checks)
+    for k in (k for k, each in enumerate(checks) if is_fault(each, outline.document)):
+        weighed[k] = check = _weighed(k, checks, outline)
+        around = checks[max(k - _STRETCH, 0) : k + _STRETCH]
+        if is_fault(check, outline.document) and _rests_on_meanings(check) and not _is_followed(around, outline):
+            assert isinstance(check.outcome, Differs)
+            weighed[k] = replace(check, outcome=replace(check.outcome, support={Support.AS_READ}))
+    return weighed
+
+
+def _rests_on_meanings(check: Check) -> bool:
+    """Whether we could have misread what it rests on. A bar is a mean everywhere, and the user's word is not read."""
+    assert isinstance(check.outcome, Differs)
+    support = check.outcome.support
+    if support & _NEEDS_NO_MEANING or support >= {Support.SANDWICH, Support.NEAR_MISS}:
+        return False
+    is_read = (fact.is_meaning or fact.span for fact in check.uses if fact.source is not Source.USER)
+    return any(is_read) or check.rule is Rule.DENSITY
+
+
+def _is_followed(checks: Sequence[Check], outline: Outline) -> bool:
+    verdicts = [decide(each, outline.document).verdict for each in checks if not isinstance(each.outcome, Inherits)]
+    undecided = verdicts.count(Verdict.UNDECIDED)
+    return undecided <= max(_FEW, sum(each.holds for each in verdicts) / _HELD_FOR_EACH_UNDECIDED)
 
 
 def _weighed(k: int, checks: Sequence[Check], outline: Outline) -> Check:

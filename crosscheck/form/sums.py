@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -85,17 +85,19 @@ def unused_indices(notes: Notes) -> Iterator[Fault]:
             index = each.index
             if not index or may_mention(each.body, index.text) or any(map(is_unknown, flat(each.body))):
                 continue
-            if _may_be_a_set(notes, each):
+            if _may_be_a_set(notes, each, own):
                 continue
             yield from (
                 _other_index(notes, scanned, each, own) or _fixed_index(notes, each) or _no_range(scanned, each, own)
             )
 
 
-def _may_be_a_set(notes: Notes, total: _Sum) -> bool:
+def _may_be_a_set(notes: Notes, total: _Sum, own: Sequence[_Sum]) -> bool:
     """As the sample `s` of `\\sum_s y_k` is; or the whole may be a covariance matrix, Σ_X."""
     letter = total.lower[0].text
-    return len(total.lower) == 1 and not total.upper and (letter.isupper() or notes.may_be_a_set(letter))
+    is_running = any(each.index and each.index.text == letter and may_mention(each.body, letter) for each in own)
+    is_a_set = letter.isupper() or (notes.may_be_a_set(letter) and not is_running)
+    return len(total.lower) == 1 and not total.upper and is_a_set
 
 
 def _usual_subscripts(total: _Sum) -> set[str]:
@@ -174,7 +176,7 @@ def indices_bound_twice(notes: Notes) -> Iterator[Fault]:
             if not (outer.index and inner.index and outer.body and outer.body[0] is inner.operator):
                 continue
             is_condition = kind_at(inner.lower, 1) not in ("", "=")  # the second of `\sum_i \sum_{i \ne j}` is over j
-            if is_same_letter(outer.index, inner.index) and not (is_condition or _may_be_a_set(notes, inner)):
+            if is_same_letter(outer.index, inner.index) and not (is_condition or _may_be_a_set(notes, inner, own)):
                 outside = {piece.text for piece in scanned.letters if not inner.holds(piece)}
                 unbound = _usual_subscripts(inner) - outside - {each.index.text for each in own if each.index}
                 edit = notes.replacing(inner.index.span, inner.index.text, min(unbound)) if len(unbound) == 1 else None

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import repeat
 from random import Random
 
 import numpy as np
@@ -141,13 +142,21 @@ def _total(body: Term, point: str, where: Range, constants: Constants, step: flo
         places, widths = np.arange(low, min(high, low + _LONGEST) + 1), 1.0
     else:
         middle = [constants.get("\\mu", 0.0)] if math.isinf(low) and math.isinf(high) else []
+        middle = sorted({*middle, *(each for each in _corners(body, point, constants) if low < each < high)})
         ends = [low, *middle, high]
-        places, widths = map(np.concatenate, zip(*map(rule, ends, ends[1:], [step] * 2), strict=True))
+        places, widths = map(np.concatenate, zip(*map(rule, ends, ends[1:], repeat(step)), strict=True))
     parts: Values = Space(None, {**constants, point: places}).unchecked(body) * widths + 0 * places
     parts = parts[~np.isnan(parts)]
     if parts.size and parts.min() < 0 < parts.max():
         return math.nan  # the constants may be outside a range that the text gives elsewhere
     return float(parts.sum()) if parts.size and parts.min() >= 0 else math.inf
+
+
+def _corners(body: Term, point: str, constants: Constants) -> Iterator[float]:
+    """Where each absolute value in it is zero, if what it holds is linear. A rule is not exact across one."""
+    for each in (call.args[0] for call in body.find(Op.CALL) if call.name == "abs"):
+        start, end = (float(Space(None, {**constants, point: at}).unchecked(each)) for at in (0.0, 1.0))
+        yield from [start / (start - end)] if start != end else []
 
 
 def _is_one(total: float) -> bool:

@@ -9,7 +9,7 @@ from enum import IntEnum, auto
 from crosscheck.core.source import Edit, Span
 from crosscheck.decide.slips import amounts, brackets, copies, marks, swaps
 from crosscheck.decide.slips.side import Side
-from crosscheck.latex.syntax import Group, Node, nodes, spelling
+from crosscheck.latex.syntax import Group, Node, is_mark, nodes, spelling
 from derivations.memo import entity
 
 _INDEX = re.compile(r"(?<=[xy])_\{\w\}")  # of data, so that a slip repeated along a row of entries is one slip
@@ -75,6 +75,8 @@ def slips_in(side: Side, kind: SlipKind) -> Iterator[Slip]:
     """Each slip alone, and then each that is made in several places at once."""
     alike: dict[tuple[str, str], list[Slip]] = {}
     for old, new, edits in _UNDOING[kind](side):
+        if is_mark(old, "..."):
+            continue  # dots stand for whatever their neighbours call for
         slip = Slip(kind, ((old, new),), tuple(edits))
         alike.setdefault((_INDEX.sub("", spelling(old)), _INDEX.sub("", spelling(new))), []).append(slip)
         yield slip

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import filterfalse
 
 from crosscheck.core.source import Edit, Span
 from crosscheck.decide.slips.side import Change, Side, inserted, number_at
@@ -68,7 +69,7 @@ def numbers(side: Side) -> Iterator[Change]:
 
 def indices(side: Side) -> Iterator[Change]:
     """A symbol has another subscript than it has elsewhere in the step, or none."""
-    for name in side.on_the_line:
+    for name in filterfalse(side.is_an_operator, side.on_the_line):
         for other in side.neighbours.values():
             if (other.base, other.accents) == (name.base, name.accents) and spelling(other) != spelling(name):
                 yield side.rewritten(name, replace(other, span=name.span), side.unbraced(other))

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from crosscheck.bind.glossary import FUNCTIONS, LETTERS
+from crosscheck.bind.glossary import FUNCTIONS, LETTERS, MOMENTS
 from crosscheck.bind.laws import written_law
 from crosscheck.core.source import Edit, Span
 from crosscheck.elaborate.reading import Reading
@@ -93,6 +93,10 @@ class Side:
             or (node.upright and node.base in FUNCTIONS)
             or (node.base in (*FUNCTIONS, *LETTERS["functions"]) and self.survey.standing[node.base] <= 0)
         )
+
+    def is_an_operator(self, name: Name) -> bool:
+        """A mean, a variance or a probability, whose subscript authors write or leave out at will."""
+        return FUNCTIONS.get(name.base) in (*MOMENTS, "probability") and self.survey.standing[name.base] <= 0
 
     def _is_argument(self, node: Node) -> bool:
         siblings = factors(self.parents.get(node, node))

@@ -198,7 +198,8 @@ class Judge:
         if c.has(reading.first, Kind.DERIVATIVE) and np.allclose(pair.left.values, 0) and reading.slack is Slack.NONE:
             return "it is not known how what is differentiated depends on the variable"
         letter, touched = reading.reader.model.letter, pair.left.touched | pair.right.touched
-        if letter in touched and f"{letter}_{{1}}" in touched:
+        members = [{key for key in each.touched if group_of(key) == letter} for each in (pair.left, pair.right)]
+        if (letter in touched and f"{letter}_{{1}}" in touched) or members[1] == {f"{letter}_{{1}}"} < members[0]:
             return f"it is not known whether {letter} is one observation or all of them"
         known = left | counts | context.parameter_keys | (_CONSTANTS if reading.slack is not Slack.NONE else set())
         unread = (right - context.parameter_keys) & reading.reader.unread
