@@ -40,9 +40,9 @@ def _is_open(check: Check) -> bool:
 
 
 def _is_no_accident(weighing: Weighing) -> bool:
-    """Many edits can hit one number, or make a term vanish under an assumption or a definition."""
+    """Many edits can hit one number, or make a term vanish under an assumption, a definition or a law."""
     mended = weighing.repairs[0].attempt
-    is_plain = not mended.assumed and not any(fact.is_meaning and fact.scope for fact in mended.reading.uses)
+    is_plain = not mended.assumed and not any(fact.scope for fact in mended.reading.uses)
     return is_plain and (not mended.values or any(value.symbols for value in mended.values))
 
 
@@ -201,7 +201,8 @@ class Steps:
         if self.fault and is_carrying and trial.held and trial.held.standing is not Standing.GUESS:
             self.case.passage.note_held(trial.held, span)
             return Check(span, Rule.INHERITED_ERROR, Inherits(self.fault), against=link.left.span)
-        if self.anchor and self.anchor is not link.left and not trial.holds:
+        is_said_again = self.anchor and not self.fault and spelling(self.anchor) == spelling(link.right)
+        if self.anchor and self.anchor is not link.left and not (trial.holds or is_said_again):
             from_anchor = self._try(self.anchor, link.right)
             if from_anchor.held and from_anchor.holds:
                 return single.held(from_anchor.held, span, self.anchor.span)
@@ -286,7 +287,9 @@ class Steps:
 
     def _is_sandwiched(self, k: int) -> bool:
         link, after = self.links[k], self._after(k)
-        if after is None or not (over := self._try(link.left, after)).holds or self._is_new(link.right):
+        if after is None or spelling(after) == spelling(link.left):  # as in `A = 0 = B = 0`, which bears out nothing
+            return False
+        if not (over := self._try(link.left, after)).holds or self._is_new(link.right):
             return False
         # A name agrees with its own definition, whatever the row between says.
         is_defined = over.held is not None and any(each.scope and each.is_meaning for each in over.held.reading.uses)

@@ -164,9 +164,9 @@ class Scripts(NamedTuple):
 
 
 def scripts(line: Pieces, at: int) -> Scripts:
-    """Those of the piece at `at`."""
+    """Those of the piece at `at`. A second one of a kind stands before the next piece, as in `{}_t p`."""
     found: dict[str, Pieces] = {}
-    while kind_at(line, at := at + 1) in SCRIPTS:
+    while kind_at(line, at := at + 1) in SCRIPTS and line[at].kind not in found:
         found[line[at].kind] = line[at].args[0]
     return Scripts(found.get("_", ()), found.get("^", ()), at)
 

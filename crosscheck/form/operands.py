@@ -144,12 +144,12 @@ def empty_subscripts(notes: Notes) -> Iterator[Fault]:
 
 
 def missing_memberships(notes: Notes) -> Iterator[Fault]:
-    """`x \\mathbb{R}^n`, with nothing more: a space is no factor."""
+    """`x \\mathbb{R}^n`, with nothing more: a space is no factor, unless of the imaginary unit."""
     for scanned in notes.having(frozenset("^")):
         line = scanned.pieces
         at = scripts(line, 0).end
         is_space = at + 2 == len(line) and (line[at].text, line[at].font, line[at + 1].kind) == ("R", "bb", "^")
-        if is_space and is_letter(line[0]):
+        if is_space and is_letter(line[0]) and line[0].text not in ("i", "j"):
             space = line[at].span
             edit = Edit(Span(space.start, space.start), "\\in ")
             yield Fault(line[0].span.to(space), "no sign stands between this symbol and its space", edit=edit)

@@ -74,6 +74,19 @@ def test_whether_a_fix_is_safe(text, wrong, right, is_safe):
     assert corrections(text.replace("@", wrong)) == {written(text.replace("@", right)): is_safe}
 
 
+def test_a_fix_that_holds_only_by_a_stated_law_is_not_safe():
+    total = r"\sum_{i=1}^n a_i X_i"
+    rows = rf"Var({total}) = Cov({total}, {total}) = Cov(\sum_{{i=1}}^n X_i, \sum_{{j=1}}^n a_j X_j)"
+    last = r"\sum_{i=1}^n \sum_{j=1}^n a_i a_j Cov(X_i, X_j)"
+    assert set(corrections(rf"Let $X_1, \dots, X_n$ be iid $N(0, \sigma^2)$. Then $${rows} = {last}$$").values()) == {
+        False
+    }
+
+
+def test_a_side_that_is_said_again_proves_nothing():
+    assert not claims(r"So $$Q = f(x) = 0 = \sum_{i=1}^n (x_i - \mu) = 0$$")[-1].verdict.holds
+
+
 def test_the_fix_of_a_first_step_can_be_safe():
     assert list(corrections(chain(START[0], SLIP, END)).values()) == [True]
 

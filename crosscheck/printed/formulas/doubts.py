@@ -87,8 +87,18 @@ def of_values(link: Link, pairs: Sequence[Pair], context: Context) -> Iterator[s
             yield "the sides may be in different units, or on different scales"
         if len(pairs) == 2 and pairs[0][0].meets(pairs[1][1]) and pairs[1][0].meets(pairs[0][1]):
             yield "the two values may be given in the other order"
+        if any(_in_base_two(each.text).meets(pairs[0][0]) for each in figures_in(link.right)[:1]):
+            yield "its digits may be binary"
     if len(pairs) == 1 and _carries_on(link, pairs[0][0], context.text):
         yield 'the sign may mean "and then", as the right side goes on from the value of the left'
+
+
+def _in_base_two(digits: str) -> Interval:
+    """The value of three or more binary places, the rest of which may be cut off; no value, for any other figure."""
+    if not (found := re.fullmatch(r"([01]*)[.,]([01]{3,50})", digits)):
+        return Interval.of(math.inf)
+    unit = 0.5 ** len(found[2])
+    return Interval(0, unit) + int(found[1][-50:] + found[2], 2) * unit
 
 
 def _factors(pair: Pair, context: Context) -> list[float]:
