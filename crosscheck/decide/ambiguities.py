@@ -27,6 +27,7 @@ from crosscheck.latex.syntax import (
 )
 
 _GROUP = 3  # digits
+_SIZES = re.compile(r"(?:\(\w+\\times ?\w+\)(?:\\cdot|\\times)?)+")
 
 
 def other_meanings(sides: Sequence[Node], survey: Survey) -> Iterator[str]:
@@ -54,6 +55,8 @@ def other_meanings(sides: Sequence[Node], survey: Survey) -> Iterator[str]:
         yield "a prime may name another matrix, as the text has another mark for a transpose"
     if any(isinstance(node, Group) and node.bracket == "\\{" and _is_a_small_letter(node.body) for node in inside):
         yield "braces round one letter may take its fractional part"
+    if all(_SIZES.fullmatch(spelling(side)) for side in sides):
+        yield "its products may be the sizes of matrices"
     if all(_ends_in_a_differential(side) for side in sides):
         yield "its sides may be differentials"
 

@@ -41,6 +41,8 @@ def _is_open(check: Check) -> bool:
 
 def _is_no_accident(weighing: Weighing) -> bool:
     """Many edits can hit one number, or make a term vanish under an assumption, a definition or a law."""
+    if weighing.repairs[0].slip.kind in (SlipKind.DEGREES, SlipKind.NUMBER):
+        return False  # another number makes up for many a slip elsewhere in the row
     mended = weighing.repairs[0].attempt
     is_plain = not mended.assumed and not any(fact.scope for fact in mended.reading.uses)
     return is_plain and (not mended.values or any(value.symbols for value in mended.values))

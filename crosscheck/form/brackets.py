@@ -103,7 +103,8 @@ def _marks(scanned: Scanned) -> Iterator[_Mark]:
         elif kind in _BRACKETS:
             is_label = kind == ")" and (earlier in ("", *LAYOUT) or is_a_numeral)  # a)
             is_cases = kind in ("\\{", "\\}") and (piece.span.end in tall or (kind == "\\{" and following in SCRIPTS))
-            is_evaluation = kind == "]" and following == "_" and ("\\int" in scanned.kinds or piece.span.end in tall)
+            has_limits = following in SCRIPTS and piece.span.end in tall
+            is_evaluation = kind == "]" and (has_limits or (following == "_" and "\\int" in scanned.kinds))
             is_excused = is_label or is_cases or is_evaluation or len(pieces) == 1 or (is_one_sided and piece.side != 0)
             yield _Mark(piece.span, kind, is_excused, piece.side != 0)
 

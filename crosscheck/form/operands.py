@@ -32,7 +32,7 @@ _CANNOT_FOLLOW = {
     "\\pm": COMPARISONS,
 }
 _ENDS_AN_OPERAND = CLOSERS | {WORD, NUMBER, "\\frac", "\\sqrt", *SCRIPTS}
-_AFTER_AN_OPERAND = COMPARISONS | CLOSERS | {"", ","}
+_AFTER_AN_OPERAND = COMPARISONS | CLOSERS | {"", ",", "."}
 _END_OF_CLAUSE = re.compile(r" {1,2}[,.;]")  # the spaces are the closing delimiter
 
 

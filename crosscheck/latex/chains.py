@@ -35,6 +35,7 @@ from derivations.memo import cached_property, entity
 
 _COLUMNS = 8  # a row continues one of so many formulas in the row above
 _READ_WHOLE, _STRETCH = 30, 5  # links
+_END_OF_CELL = re.compile(r"(?:\$|\\\))?\s*&")
 _NEARBY = 300  # characters of prose across which a display that opens with `=` continues the one before
 
 
@@ -158,7 +159,7 @@ def read_chains(document: Document, words: Container[str]) -> list[Chain]:
             side = Unreadable(formula.span, str(error), Cause.LATEX, error.span)
             failed.append(Chain(formula, (side, side), (Link(side, "=", side, side.span),)))
             continue
-        if found and drafts and _continue_display(drafts, found[0], document.prose):
+        if found and drafts and _continue_display(drafts, found[0], document):
             del found[0]
         drafts += found
     chains = [_chain(draft) for draft in drafts] + failed
@@ -169,8 +170,8 @@ def formula_chains(formula: Formula, tokens: Sequence[Token], words: Container[s
     return [_chain(draft) for draft in _drafts(formula, tokens, words)]
 
 
-def _continue_display(drafts: list[_Draft], first: _Draft, prose: str) -> bool:
-    last = drafts[-1]
+def _continue_display(drafts: list[_Draft], first: _Draft, document: Document) -> bool:
+    last, prose = drafts[-1], document.prose
     adjacent = not prose[last.formula.span.end : first.formula.span.start].strip()
     opening = first.pieces[0]
     is_more = opening.kind in OPERATORS and bool(last.relations)
@@ -182,6 +183,9 @@ def _continue_display(drafts: list[_Draft], first: _Draft, prose: str) -> bool:
             return False
         if last.pieces[0].kind in RELATIONS and not first.formula.display:
             return False  # `$> 2$  $> 100$` are two cells
+        is_on_a_new_row = "\\\\" in document.text[last.formula.span.end : first.formula.span.start]
+        if opening.kind != "=" and is_on_a_new_row and _END_OF_CELL.match(document.text, first.formula.span.end):
+            return False  # `$\ge 5$ &` heads a row of a table
         if between.strip():
             last.loose.add(opening.span)
     elif not (adjacent and (last.dangles or (is_more and opening.kind != "-"))):

@@ -44,7 +44,9 @@ def range_check(right: Node, setting: Setting) -> Check | None:
 
 def _values(value: Term, letters: Sequence[str]) -> Iterator[tuple[dict[str, float], float]]:
     ends = {name for each in value.find(Op.SUM, Op.PRODUCT) for end in each.args[1:] for name in end.symbols}
-    counts = {*ends, *"kmn"} | {name for each in value.find(Op.CALL) if each.name == "binom" for name in each.symbols}
+    raised = {name for each in value.find(Op.POWER) for name in each.args[1].symbols}
+    ends |= raised & {"k"}  # as a mere factor, it is as often the constant of a density
+    counts = {*ends, *"mn"} | {name for each in value.find(Op.CALL) if each.name == "binom" for name in each.symbols}
     for seed in range(_DRAWS):
         rng = Random(seed)
         pool = _POOLS[seed % len(_POOLS)]

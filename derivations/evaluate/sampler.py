@@ -26,6 +26,7 @@ _HOPELESS = 11  # by this instance every style of numbers and of sizes has had i
 _FEWEST = 2
 FOR_IDENTITIES = 3
 _FOR_ESTIMATES = 4
+_FOR_BOUNDARIES = 2  # more, as an index in a short range is often at its end, where `n - i` is zero
 _FOR_SIGNS = 10
 _FOR_INEQUALITIES = 24
 _LONGEST_SUM = 100
@@ -175,7 +176,8 @@ class Sampler:
                 continue
             yield instance, result
             seen.append([1, *map(instance.data.read, sizes), *instance.indices.values()])
-            if len(seen) >= wanted and fmpq_mat(seen).rank() == len(seen[0]):
+            enough = wanted + _FOR_BOUNDARIES * bool(sizes and instance.indices)
+            if len(seen) >= enough and fmpq_mat(seen).rank() == len(seen[0]):
                 return
         if len(seen) < _FEWEST or (reason and not _tell_apart(seen, len(sizes))):
             raise Unevaluable(reason)

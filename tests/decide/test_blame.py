@@ -3,6 +3,7 @@
 import pytest
 from stages import LINE, MATRIX, alarms, chain, claims, verdicts, written
 
+from crosscheck import check_text
 from crosscheck.core.edits import edited
 
 START, SLIP, END = ("(a + b)^2", "(a + b)(a + b)"), "a (a + b) + b (a - b)", "a^2 + 2ab + b^2"
@@ -96,3 +97,15 @@ def test_the_fix_of_a_law_is_the_true_law_and_keeps_the_statistic():
     [mended] = corrections(text + r"N(\theta, \tau^2)$$")
     assert mended.startswith(text)
     assert verdicts(mended)[-1].holds
+
+
+def test_the_label_of_a_row_of_a_table_continues_no_formula():
+    table = r"\begin{tabular}{cc} $4$ & $7/576 = 0.0122$ \\ $\geq 5$ & $1/576 = 0.00174$ \end{tabular}"
+    assert "refuted" not in [claim.verdict for claim in check_text(table, "latex").claims]
+
+
+def test_a_fix_that_puts_in_another_number_is_not_safe():
+    row = "(n - 2)(a^2 + 2ab + b^2)"
+    assert set(corrections(chain("(n - 1)(a + b)^2", "(n - 1)(a + b)(a + b)", row, "(b + a)^2 (n - 1)")).values()) == {
+        False
+    }

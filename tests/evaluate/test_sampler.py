@@ -287,3 +287,10 @@ def test_formulas_in_sizes_alone_are_also_compared_on_a_large_sample():
     n = Symbol("n", Domain.SAMPLE_SIZE)
     zero_on_small_samples = (n - 4) * (n - 5) * (n - 6) * (n - 7) * (n - 8)
     assert Sampler().compare(n + zero_on_small_samples, "=", n).status is Status.DIFFER
+
+
+def test_an_index_at_the_end_of_its_range_hides_nothing():
+    t = Symbol("t", Domain.COUNT)
+    index = Symbol("j#free", Domain.INDEX, limit=t)
+    zero_on_the_first_instances = (t - 2) * (t - index) * a
+    assert Sampler().compare(a + zero_on_the_first_instances, "=", a).status is Status.DIFFER

@@ -310,6 +310,8 @@ def _by_bartlett(world: World, term: Construct) -> Values:
         lambda point: log_density(at_points.setting(parameter, point[0]), law, x), np.array([world.value(parameter)])
     )
     values = at_points.value(body) + 0 * x
+    if are_close(values, values[::-1], 1e-9, 1e-12):
+        raise Undefined  # no line goes through one point alone
     (gain, offset), (bend, level) = (np.polyfit(values, each, 1) for each in (slope[0], curve[0, 0]))
     if not are_close(gain * values + offset, slope[0], 1e-6, 1e-7):
         raise Undefined
