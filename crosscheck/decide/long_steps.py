@@ -14,7 +14,7 @@ from crosscheck.algebra import terms as t
 from crosscheck.algebra.abstraction import Abstraction
 from crosscheck.algebra.operators import GIVEN
 from crosscheck.algebra.terms import Op, Term
-from crosscheck.decide.nearness import changed_parts, leaves, swaps_two_indices, widens_a_sum
+from crosscheck.decide.nearness import rearranges, swaps_two_indices, widens_a_sum
 from crosscheck.decide.repairs import Repair
 from crosscheck.decide.slips import Slip, SlipKind
 from crosscheck.latex.syntax import Name, Node, Quotient, nodes, spelling
@@ -23,8 +23,7 @@ _FEWEST_ON_A_SIDE, _FEWEST_IN_ALL = 4, 11  # symbols and numbers in what the ste
 
 
 def is_long(sides: Sequence[Node]) -> bool:
-    sizes = [sum(map(leaves, parts)) for parts in changed_parts(*sides)]
-    return min(sizes) >= _FEWEST_ON_A_SIDE and sum(sizes) >= _FEWEST_IN_ALL
+    return rearranges(sides, _FEWEST_ON_A_SIDE, _FEWEST_IN_ALL)
 
 
 def is_likely(slip: Slip, side: Node, reading: Abstraction) -> bool:

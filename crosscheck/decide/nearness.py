@@ -286,6 +286,12 @@ def changed_parts(left: Node, right: Node) -> tuple[list[Node], list[Node]]:
     return [left], [right]
 
 
+def rearranges(sides: Sequence[Node], on_a_side: int, in_all: int) -> bool:
+    """Whether what a step changes has at least so many symbols and numbers."""
+    sizes = [sum(map(leaves, parts)) for parts in changed_parts(*sides)]
+    return min(sizes) >= on_a_side and sum(sizes) >= in_all
+
+
 def without_shared(parts: Sequence[Node], others: Sequence[Node]) -> list[Node]:
     shared, kept = Counter(spelling(other).removeprefix("+") for other in others), []
     for part in parts:

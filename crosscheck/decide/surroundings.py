@@ -19,6 +19,7 @@ from crosscheck.outline import Outline
 _JUST_BEFORE, _AROUND, _STRETCH = 4, 12, 100  # claims
 _FEW, _HELD_FOR_EACH_UNDECIDED = 4, 4
 _NEEDS_NO_MEANING = {Support.NUMBERS, Support.OUTPUT, Support.MALFORMED}
+_BORNE_OUT = {Support.SANDWICH, Support.NEAR_MISS}
 _UNFOLLOWED = "a formula since then could not be followed, and nothing nearby bears out this reading"
 
 
@@ -38,7 +39,7 @@ def _rests_on_meanings(check: Check) -> bool:
     """Whether we could have misread what it rests on. A bar is a mean everywhere, and the user's word is not read."""
     assert isinstance(check.outcome, Differs)
     support = check.outcome.support
-    if support & _NEEDS_NO_MEANING or support >= {Support.SANDWICH, Support.NEAR_MISS}:
+    if support & _NEEDS_NO_MEANING or support >= _BORNE_OUT:
         return False
     is_read = (fact.is_meaning or fact.span for fact in check.uses if fact.source is not Source.USER)
     return any(is_read) or check.rule is Rule.DENSITY
@@ -56,7 +57,7 @@ def _weighed(k: int, checks: Sequence[Check], outline: Outline) -> Check:
     stated = [fact for fact in check.uses if fact.span and fact.source is Source.STATED]
     if not stated or check.outcome.support & _NEEDS_NO_MEANING:
         return check
-    if check.outcome.support >= {Support.SANDWICH, Support.NEAR_MISS}:
+    if check.outcome.support >= _BORNE_OUT:
         return check  # the rows on both sides bear out the reading
     places = [fact.span.start for fact in stated if fact.span]
     own = outline.chains_between(0, check.span.start + 1)[-1:]

@@ -17,7 +17,7 @@ from crosscheck.algebra.compare import agree
 from crosscheck.algebra.terms import Op, Term
 from crosscheck.bind.mentions import Key
 from crosscheck.decide.case import Case
-from crosscheck.decide.nearness import changed_parts, leaves
+from crosscheck.decide.nearness import rearranges
 from crosscheck.latex.chains import Link
 from crosscheck.latex.commands import EQUALS
 from crosscheck.latex.syntax import Node
@@ -30,8 +30,7 @@ _PLAIN = (Op.NUMBER, Op.SYMBOL, Op.ADD, Op.MULTIPLY, Op.POWER, Op.FUNCTION)
 
 def is_in_unrelated_letters(case: Case, link: Link, reading: Abstraction) -> bool:
     sides = (link.left, link.right)
-    sizes = [sum(map(leaves, parts)) for parts in changed_parts(*sides)]
-    if min(sizes) < _FEWEST_ON_A_SIDE or sum(sizes) < _FEWEST_IN_ALL or link.note or link.loose:
+    if not rearranges(sides, _FEWEST_ON_A_SIDE, _FEWEST_IN_ALL) or link.note or link.loose:
         return False
     if reading.rules or reading.notation.has_matrices or case.is_solving or case.statement.has_unread_condition:
         return False

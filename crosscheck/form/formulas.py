@@ -115,8 +115,12 @@ class Notes:
         lines = [line for scanned in self.formulas for line in scanned.lines]
         return {second.text for line in lines for first, second in pairwise(line) if first.kind == "∈"}
 
+    @cached_property
+    def _subscripts(self) -> set[str]:
+        return {low for each in self.formulas for _, low in each.subscripted}
+
     def may_be_a_set(self, letter: str) -> bool:
-        is_an_index = letter in "ijkt" or any(letter == low for each in self.formulas for _, low in each.subscripted)
+        is_an_index = letter in "ijkt" or letter in self._subscripts
         return letter in self._sets or not is_an_index
 
     def having(self, kinds: frozenset[str]) -> Iterator[Scanned]:
