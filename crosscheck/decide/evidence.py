@@ -36,6 +36,15 @@ class Weighing:
     repairs: Sequence[Repair] = ()
     doubts: tuple[str, ...] = ()
 
+    @property
+    def is_no_accident(self) -> bool:
+        """Many edits can hit one number, or make a term vanish under an assumption, a definition or a law."""
+        if not self.repairs or self.repairs[0].slip.kind in (SlipKind.DEGREES, SlipKind.NUMBER):
+            return False  # another number makes up for many a slip elsewhere in the row
+        mended = self.repairs[0].attempt
+        is_plain = not mended.assumed and not any(fact.scope for fact in mended.reading.uses)
+        return is_plain and (not mended.values or any(value.symbols for value in mended.values))
+
 
 def weigh(
     case: Case,

@@ -67,6 +67,7 @@ class LinkChecks:
     def __init__(self, case: Case, wording: Wording, shapes: PassageShapes) -> None:
         self.case, self.wording, self.shapes = case, wording, shapes
         self.true_by_chance: set[Span] = set()  # they are not shown, and neither may they be refuted
+        self.mended_by_no_accident: set[Span] = set()
 
     def held(self, attempt: Attempt, span: Span, against: Span | None = None) -> Check:
         check = self.wording.holding(attempt, span, against)
@@ -85,6 +86,8 @@ class LinkChecks:
         if weighing.repairs and type(weighing.attempt.goal) is Relation:
             old, new = weighing.repairs[0].slip.swaps[0]
             self.case.passage.note_slip(spelling(old), spelling(new), span)
+        if weighing.is_no_accident:
+            self.mended_by_no_accident.add(span)
         return self.wording.failing(weighing, span, against, rule)
 
     def clash(self, k: int, *, is_compared: bool) -> Check | None:

@@ -39,15 +39,6 @@ def _is_open(check: Check) -> bool:
     return isinstance(check.outcome, Untested) or (isinstance(check.outcome, Differs) and not check.outcome.support)
 
 
-def _is_no_accident(weighing: Weighing) -> bool:
-    """Many edits can hit one number, or make a term vanish under an assumption, a definition or a law."""
-    if weighing.repairs[0].slip.kind in (SlipKind.DEGREES, SlipKind.NUMBER):
-        return False  # another number makes up for many a slip elsewhere in the row
-    mended = weighing.repairs[0].attempt
-    is_plain = not mended.assumed and not any(fact.scope for fact in mended.reading.uses)
-    return is_plain and (not mended.values or any(value.symbols for value in mended.values))
-
-
 def bind_untested(case: Case) -> None:
     """What may only restate a known thing is left out, as it mostly holds."""
     for k, link in enumerate(case.chain.links):
@@ -270,7 +261,7 @@ class Steps:
         if is_in_doubt:
             return _adding(", in this row or in the one before", check)
         # The rows on both sides agree with the corrected one.
-        is_the_correction = weighing.support >= {Support.SANDWICH, Support.NEAR_MISS} and _is_no_accident(weighing)
+        is_the_correction = weighing.support >= {Support.SANDWICH, Support.NEAR_MISS} and weighing.is_no_accident
         return replace(check, fixes=tuple(replace(fix, safe=is_the_correction) for fix in check.fixes))
 
     def _after_mending(self, k: int, repair: Repair, *, is_in_doubt: bool) -> Check:
@@ -305,7 +296,8 @@ class Steps:
         if not is_here or not self._is_sandwiched(k):
             return check
         outcome = replace(check.outcome, support={*check.outcome.support, Support.SANDWICH})
-        return replace(check, outcome=outcome, fixes=tuple(replace(fix, safe=True) for fix in check.fixes))
+        is_safe = check.span in self.single.mended_by_no_accident
+        return replace(check, outcome=outcome, fixes=tuple(replace(fix, safe=is_safe) for fix in check.fixes))
 
     def _is_new(self, side: Node) -> bool:
         """Whether the side has a symbol of its own, which may stand for just what makes it right."""

@@ -109,3 +109,8 @@ def test_a_fix_that_puts_in_another_number_is_not_safe():
     assert set(corrections(chain("(n - 1)(a + b)^2", "(n - 1)(a + b)(a + b)", row, "(b + a)^2 (n - 1)")).values()) == {
         False
     }
+
+
+def test_nor_is_it_safe_in_a_first_step():
+    rows = chain("(n - 1)(a + b)^2", "(n - 2)(a^2 + 2ab + b^2)", "(b + a)^2 (n - 1)")
+    assert set(corrections(rows).values()) == {False}
