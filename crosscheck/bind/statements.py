@@ -32,6 +32,7 @@ from crosscheck.latex.syntax import (
     unbracketed,
 )
 from crosscheck.outline import Cue, Kind
+from crosscheck.outline.cues import FORMULA
 
 _SAME_SENTENCE = 250  # characters
 
@@ -223,12 +224,19 @@ def state_moment_in_words(chain: Chain, env: Environment) -> None:
     kind = next((kind for kind, noun in nouns.items() if statement.follows(noun)), None)
     if kind is None or chain.formula.display:
         return
-    earlier = reversed(
-        env.outline.chains_between(max(start - _SAME_SENTENCE, env.outline.prose.sentence(start).start), start)
-    )
-    variable = next(filter(None, (_introduced(each, start, env) for each in earlier)), None)
+    earlier = env.outline.chains_between(max(start - _SAME_SENTENCE, env.outline.prose.sentence(start).start), start)
+    variable = next(filter(None, (_introduced(each, start, env) for each in reversed(earlier))), None)
+    if kind == "variance" and Cue.ERRORS.is_in(statement.before.rpartition(FORMULA)[2]):
+        variable = variable or _error_with_the_index_of(chain.sides[0], earlier, env)
     if variable and not any(mention.key == variable.key for mention in env.survey.mentions(chain.sides[0])):
         state_moment(kind, variable, chain.sides[0], env)
+
+
+def _error_with_the_index_of(variance: Node, chains: Sequence[Chain], env: Environment) -> Mention | None:
+    """As in "with errors of variance $\\sigma_i^2$"."""
+    slots = {each.spelt_slots for each in env.survey.mentions(variance) if each.slots}
+    errors = (each for chain in chains for each in env.mentions_in(chain) if is_error(each, env))
+    return next((each for each in errors if slots == {each.spelt_slots}), None)
 
 
 def _introduced(chain: Chain, end: int, env: Environment) -> Mention | None:

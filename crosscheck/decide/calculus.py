@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
+from math import isclose
 
 from flint import arb
 
@@ -23,7 +24,7 @@ from derivations.tree import Domain, Expr, Op, lift, substitute, walk
 _CLEAR_GAP = 0.1  # of the larger side
 _VALUES = tuple(map(Fraction, ("0.01", "0.1", "0.3", "0.55", "0.8", "1.3", "2.1", "4.5", "12.1", "40.3")))
 _WHOLE_VALUES = (1, 2, 3, 5, 12, 40)
-_FEWEST_VALUES = 4
+_FEWEST_VALUES, _INSTANCES = 4, 10
 _ROUND_FROM = 100  # a whole number may be a rounded one
 
 
@@ -68,6 +69,30 @@ def fails_for_every_value(attempt: Attempt, sampler: Sampler) -> bool:
             ratios.append(float(arb(sampler.instance(0).value(substitute(left / right, {letter: lift(value)})))))
     is_apart = all(ratio < 1 - _CLEAR_GAP for ratio in ratios) or all(ratio > 1 + _CLEAR_GAP for ratio in ratios)
     return is_apart and len(ratios) >= _FEWEST_VALUES
+
+
+def is_worked_out_wrongly(attempt: Attempt, sampler: Sampler) -> bool:
+    """Whether a derivative, an integral, a series or a limit is given a wrong closed form in its own letters.
+
+    No value has then been put in for a letter. A constant ratio may be a factor that is dropped, or a logarithm's base.
+    """
+    goal, reading = attempt.goal, attempt.reading
+    if not isinstance(goal, Relation) or goal.relation != "=" or attempt.status is not Status.DIFFER:
+        return False
+    first, second = goal.sides[:2]
+    if not (has_limit(first) or has_derivative(first)) or is_worked_out([second]):
+        return False
+    left, right = attempt.values[:2]
+    letters = {each.name for each in left.symbols}
+    is_plain = not (reading.doubts or reading.opaque or attempt.assumed or reading.moments or letters >= {"p", "q"})
+    if not is_plain or not letters or left.symbols != right.symbols or not (is_scalar(left) and is_scalar(right)):
+        return False
+    ratios = []
+    for number in range(_INSTANCES):
+        with suppress(Unevaluable):
+            ratios.append(float(arb(sampler.instance(number).value(left / right))))
+    apart = sum(abs(ratio - 1) > _CLEAR_GAP for ratio in ratios)
+    return apart >= max(_FEWEST_VALUES, len(ratios) / 2) and not isclose(min(ratios), max(ratios), rel_tol=1e-6)
 
 
 def may_be_rounded(attempt: Attempt, sampler: Sampler) -> bool:

@@ -35,6 +35,7 @@ class Equation:
     premise: Premise
     held: bool
     is_solving: bool  # it comes of setting a derivative to zero
+    is_a_model: bool
 
 
 class Case:
@@ -92,12 +93,17 @@ class Case:
         chain = self.chain
         if any(link.relation != "=" for link in chain.links) or is_hypothesis(chain) or stated_range(chain):
             return None
+        if self.statement.is_a_closing_condition:
+            return None
         premise = replace(premise_of((chain.sides[0], chain.sides[-1]), self.env), fault=fault)
         return Equation(
             chain,
             premise,
             all(isinstance(each.outcome, Agrees) or k in self.defined for k, each in enumerate(checks)) and not fault,
             self.is_solving,
+            any(
+                model.error and chain.span.start <= model.place <= chain.span.end for model in self.env.recent_models()
+            ),
         )
 
     def _is_next_display(self, before: Chain) -> bool:

@@ -14,6 +14,7 @@ from crosscheck.decide.search import Attempt, Trial
 from crosscheck.elaborate.forms import free_indices
 from crosscheck.elaborate.reading import Standing
 from crosscheck.latex.chains import Link
+from crosscheck.latex.integrals import approach_of
 from crosscheck.latex.syntax import (
     BigOperator,
     Name,
@@ -33,7 +34,7 @@ from derivations.tree import HALF, Pow, walk
 
 def doubts_in_words(case: Case, sides: Sequence[Node]) -> Iterator[str]:
     """Those that hold under any reading."""
-    if case.statement.says(Cue.LOOSELY):
+    if case.statement.says(Cue.LOOSELY) and not approach_of(sides[0]):  # a limit is the exact form of such words
         yield "the sentence means it only roughly"
     if Cue.RESTRICTS.is_in(case.statement.after):
         yield "the sentence goes on to say when it holds"

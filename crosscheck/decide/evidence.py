@@ -7,7 +7,7 @@ from itertools import islice
 
 from crosscheck.bind.models import Form
 from crosscheck.core.outcomes import Support
-from crosscheck.decide.calculus import fails_for_every_value, has_only_numbers
+from crosscheck.decide.calculus import fails_for_every_value, has_only_numbers, is_worked_out_wrongly
 from crosscheck.decide.case import Case
 from crosscheck.decide.doubts import doubts_about, strangers_in, unknowns_in
 from crosscheck.decide.generality import is_said_in_general
@@ -16,9 +16,10 @@ from crosscheck.decide.nearness import could_be_near, could_tell, is_a_copying_s
 from crosscheck.decide.repairs import Repair, find_repairs
 from crosscheck.decide.search import Attempt, Trial
 from crosscheck.decide.slips import SlipKind
+from crosscheck.decide.unrelated import are_tied
 from crosscheck.latex.chains import Link
 from crosscheck.latex.syntax import Name, Number, nodes
-from crosscheck.outline import Kind
+from crosscheck.outline import Cue, Kind
 from derivations.evaluate import Status
 from derivations.memo import record
 from derivations.shapes import is_scalar
@@ -120,7 +121,12 @@ def _is_closed(case: Case, trial: Trial, link: Link | None) -> bool:
         (is_a_regression and not best.reading.arbitrary)
         or (is_a_step and _has_one_unknown(best))
         or fails_for_every_value(best, case.tester.sampler)
+        or (is_worked_out_wrongly(best, case.tester.sampler) and _has_free_letters(case, best))
     )
+
+
+def _has_free_letters(case: Case, attempt: Attempt) -> bool:
+    return not case.statement.says(Cue.AT_A_POINT) and not are_tied(case, attempt.goal.sides[1:])
 
 
 def _has_one_unknown(attempt: Attempt) -> bool:

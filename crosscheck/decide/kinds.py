@@ -106,7 +106,8 @@ def _is_a_bound(case: Case, link: Link) -> bool:
     is_short = len(symbols) < 3 and not any(name.accents for name in symbols)
     is_plain = all(is_number(side) or survey.mention(side) for side in sides)
     is_shown_off = case.statement.says(Cue.UNIVERSAL) or (case.chain.formula.display and len(case.chain.links) == 1)
-    return is_short and (is_plain or not is_shown_off) and case.statement.kind is not Kind.ASSERTS
+    is_beside = is_plain and not case.chain.lead and not case.env.outline.opens_its_formula(case.chain)
+    return is_short and (is_plain or not is_shown_off) and (case.statement.kind is not Kind.ASSERTS or is_beside)
 
 
 def _has_a_quantile(link: Link) -> bool:
@@ -214,7 +215,8 @@ def _can_define(case: Case, head: Head, body: Node) -> bool:
 def _condition(case: Case, k: int) -> Stipulation | None:
     chain, env, link = case.chain, case.env, case.chain.links[k]
     is_a_list = isinstance(link.right, Listing) or (isinstance(link.right, Group) and link.right.bracket == "\\{")
-    if is_a_list and head_of(link.left, env.survey) and case.statement.kind is not Kind.ASSERTS:
+    is_a_run = any(is_mark(each, "...") for each in listed(link.right))
+    if is_a_list and head_of(link.left, env.survey) and (case.statement.kind is not Kind.ASSERTS or is_a_run):
         return Stipulation("a list of values")
     if any(is_mark(side, "...") for side in chain.sides[1:-1]) and env.survey.mention(chain.sides[0]):
         return Stipulation("an assumption", partial(env.premises.extend, [] if k else [premise_of(chain.sides, env)]))

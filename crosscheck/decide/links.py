@@ -189,6 +189,10 @@ class LinkChecks:
         )
         if link.relation == "!=" and (is_open or not trial.holds):
             return Check(span, Rule.INEQUALITY, Untested("that two things differ is shown only where each is known"))
+        if trial.held and _gives_a_range(trial.held):
+            return Check(
+                span, Rule.INEQUALITY, Untested("no formula says what the letter is, so this may be its range")
+            )
         if trial.held:
             return self.held(trial.held, span, link.left.span)
         if not trial.fails or trial.best.error:
@@ -280,7 +284,8 @@ class LinkChecks:
         before, goal = case.follows if k == 0 else None, goal_between(link.left, link.relation, link.right)
         mode = Mode.SOLVING if case.is_solving else Mode.PLAIN if head or k else Mode.MAY_SOLVE
         is_repeat = before is not None and {*map(spelling, before.premise.sides)} == {*map(spelling, goal.sides)}
-        previous = before.premise if before and not before.held and not is_repeat else None
+        is_the_model = before is not None and before.is_a_model and not case.chain.lead
+        previous = before.premise if before and not (before.held or is_repeat or is_the_model) else None
         unlocked = head.mention.key if head else None
         with case.tester.assumptions.opening(previous):
             trial = case.trial(goal, mode, unlocked)
@@ -319,3 +324,9 @@ def _bounds_a_letter(attempt: Attempt) -> bool:
     return any(
         isinstance(one, Symbol) and other.symbols and one not in other.symbols for one, other in permutations(sides, 2)
     )
+
+
+def _gives_a_range(attempt: Attempt) -> bool:
+    """As `t > 0` does. It would hold only because it is what makes us take `t` to be positive."""
+    sides = attempt.values[:2]
+    return any(isinstance(one, Symbol) and not other.symbols for one, other in permutations(sides, 2))

@@ -61,7 +61,7 @@ def _weighed(k: int, checks: Sequence[Check], outline: Outline) -> Check:
         return check  # the rows on both sides bear out the reading
     places = [fact.span.start for fact in stated if fact.span]
     own = outline.chains_between(0, check.span.start + 1)[-1:]
-    used = [*own, *(chain for at in places for chain in outline.chains_between(at, at + 1))]
+    used = [*own, *(chain for at in places for chain in outline.chains_between(0, at + 1)[-1:])]
     taken = {link.right.span for chain in used for link in chain.links}
     between = (each for each in checks[max(k - _JUST_BEFORE, 0) : k] if each.span.end > min(places))
     if not any(each.span not in taken and _is_unfollowed(each, outline) for each in between):

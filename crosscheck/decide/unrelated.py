@@ -8,7 +8,7 @@ so a slip is likely, and no more.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Sequence
 from itertools import combinations, permutations
 
 from crosscheck.algebra import terms as t
@@ -41,8 +41,7 @@ def is_in_unrelated_letters(case: Case, link: Link, reading: Abstraction) -> boo
     )
     if not is_plain or {*letters} != {*t.free_symbols(right)} or len(letters) > _MOST_LETTERS:
         return False
-    keys = _keys(case, sides)
-    return not _are_tied(case, keys) and not any(
+    return not are_tied(case, sides) and not any(
         agree(reading.notation, left.replaced(swap), right.replaced(swap)) for swap in _usual_relations(letters)
     )
 
@@ -51,9 +50,9 @@ def _keys(case: Case, sides: Sequence[Node]) -> set[Key]:
     return {each.key for side in sides for each in case.env.survey.mentions(side)}
 
 
-def _are_tied(case: Case, keys: Set[Key]) -> bool:
+def are_tied(case: Case, sides: Sequence[Node]) -> bool:
     """By a definition of one of them in terms of another, or by an equation nearby that has little else."""
-    env, place = case.env, case.chain.span
+    env, place, keys = case.env, case.chain.span, _keys(case, sides)
     bodies = (each.body for key in keys for each in env.definitions.get(key, ()))
     if any(not keys.isdisjoint(_keys(case, [body])) for body in bodies):
         return True

@@ -76,12 +76,15 @@ class Outline:
 
     def statement(self, chain: Chain) -> Statement:
         if chain not in self._statements:
-            opens = self._openers.get(chain.formula.span.start) is chain
+            opens = self.opens_its_formula(chain)
             found = statement_of(chain, *self.prose.around(chain.formula.span), opens_formula=opens)
             if chain in self._antecedents and len(chain.links) == 1 and found.kind is Kind.STATES:
                 found = replace(found, kind=Kind.ASSUMES)
             self._statements[chain] = replace(found, kind=Kind.ASKS) if self.is_asked(chain.span.start) else found
         return self._statements[chain]
+
+    def opens_its_formula(self, chain: Chain) -> bool:
+        return self._openers.get(chain.formula.span.start) is chain
 
     def is_asked(self, place: int) -> bool:
         k = bisect_right(self._asked, place, key=lambda span: span.start)

@@ -13,7 +13,7 @@ from crosscheck.read.document import Document
 _LONGEST_SENTENCE = 1500  # characters of words
 _ENDS_IN_A_STOP = re.compile(r"(?<![.t])[.。](?:\s|\\[\\,;!]|\\(?:end|label|tag)\*?\{[^{}]*\}|\\nonumber|\})*$")
 _STOP = re.compile(
-    r"(?<!\w\.\w)(?<!\bvs)(?<!\bcf)(?<!\b[Ee]q)[.!?](?=[*_)]*\s+[^a-z\s])|[。？]"
+    r"(?<!\w\.[^\W\d])(?<!\bvs)(?<!\bcf)(?<!\b[Ee]q)[.!?](?=[*_)]*\s+[^a-z\s])|[。？]"
     r"|\n(?=(?:[-*•+]|\d+[.)]) )"
     rf"|(?<=[^:,\n{FORMULA}])\n\n(?=[*_]*[A-ZÀ-Þ])|(?<={FORMULA})\n+(?=[*_]*[A-ZÀ-Þ])"
 )

@@ -24,6 +24,7 @@ class Kind(Enum):
 _GOVERNING = {Cue.SUPPOSES: Kind.ASSUMES, Cue.DEFINES: Kind.DEFINES, Cue.SOLVES: Kind.SOLVES}
 _SUBORDINATE = {Cue.SUPPOSING: Kind.ASSUMES, Cue.DEFINING: Kind.DEFINES}
 _CASE_LABEL = re.compile(rf"\b(?:{Cue.CASE.pattern.pattern}) \(?\w{{1,3}}\)?[*_ ]*:[*_ ]*$", re.IGNORECASE)
+_MAIN_CLAUSE = re.compile(rf" {FORMULA} (?:the|its|we) \w+ (?:is|are|has|have|exists?)\b")  # that no comma sets off
 _NEXT_CLAUSE = re.compile(r"[;:]|, (?:and|so|which|but) ")
 
 
@@ -78,7 +79,8 @@ def _kind(chain: Chain, before: str, after: str, opens_formula: bool) -> Kind:
         return Kind.DENIES
     if chain.lead == ARROW:
         return Kind.ASSERTS
-    if Cue.INTRODUCES.pattern.fullmatch("".join(before.split()[-1:])) and (chain.before or not chain.formula.display):
+    is_introduced = any(Cue.INTRODUCES.pattern.fullmatch(" ".join(before.split()[-count:])) for count in (1, 2))
+    if is_introduced and (chain.before or not chain.formula.display):
         return Kind.ASSUMES
     if opens_formula and _CASE_LABEL.search(before[-24:]):
         return Kind.ASSUMES
@@ -100,6 +102,8 @@ def _governing(before: str, after: str) -> Kind:
 def _has_closed(since: str, after: str) -> bool:
     """In "if A, B" and "if A: B" the stop does the work of "then", unless that is still to come or "and" lists more."""
     if ";" in since or (since.replace(" ", "").endswith(f"{FORMULA}:") and not Cue.CONCLUDES.is_in(after)):
+        return True
+    if _MAIN_CLAUSE.match(since):
         return True
     _, comma, rest = since.rpartition(",")
     is_listed = Cue.CONJUNCTION.pattern.match(rest.strip()) is not None

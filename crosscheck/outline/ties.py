@@ -58,6 +58,7 @@ _PAIRWISE = _words(r"pairwise|dos a dos|deux à deux|paarweise")
 _OF = re.compile(rf" (?:of|from|with|de|von)(?: (?!{AND}\b)[^\W\d]+){{0,3}} (?={FORMULA})")
 _OF_A_NOUN = re.compile(rf"(?: assumption)? (?:of|on|de|von|between|among|entre)(?: [^\W\d]+){{0,3}} (?={FORMULA})")
 _OF_WORDS = re.compile(r" (?:of|from) (?!each|one an|the others)")
+_OF_THEM = re.compile(r" of (?:all of )?(?:them|these)\b")
 _WHOLE = re.compile(r"\\Omega|\\mathcal|[SEU]$")  # what a partition of everything is of
 _NOUN = re.compile(
     rf"(?:\.|,? and identically)?(?:,? (?!(?:{AND}|with|of|from|then|so|if|let|for|on|in|to|given|where|since|"
@@ -276,6 +277,8 @@ def _in_words(bond: Bond, word: re.Match[str], sentence: Sentence, runs: Sequenc
         return tie(*filter(None, [run_after(_OF_A_NOUN)]))
     elif other and _is_of_two_sides(bond, word[0], words[word.end() : other.start]):
         return tie(*earlier[-1:], others=other.names)
+    elif earlier and earlier[-1] is not subjects[0] and _OF_THEM.match(words, word.end()):
+        return tie(earlier[-1], others=subjects[subjects.index(earlier[-1]) - 1].names)
     elif _OF_WORDS.match(words, word.end()) and _is_of_two_sides(bond, word[0], words[word.end() :]):
         return tie(is_of_a_sample=True)
     if (

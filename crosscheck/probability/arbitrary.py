@@ -1,10 +1,11 @@
-"""A variable that has a density of which nothing more is said. What is claimed of it is tried on a lopsided one."""
+"""A variable that has a density, or counts, and of which nothing more is said. Claims are tried on a lopsided one."""
 
 from __future__ import annotations
 
 import re
 from dataclasses import replace
 
+from crosscheck.latex.syntax import spelling
 from crosscheck.outline.cues import FORMULA
 from crosscheck.outline.sentences import is_among
 from crosscheck.probability.families import Form, Member
@@ -24,12 +25,28 @@ def _example(family: str, *shapes: float, location: float = 0, scale: float = 1.
 _ON_THE_LINE, _POSITIVE, _SYMMETRIC = _example("gumbel", location=-0.3), _example("gamma", 3), _example("logistic")
 
 
+_COUNT = replace(families("negativebinomial")[0], name="any count"), Form((), lambda: Member((2, 0.6)))
+_IS_A_COUNT = re.compile(r"non-?negative,? integer|values in the non-?negative integers")
+_WHOLE_NUMBERS = ("\\{0,1,2,...\\}", "\\{0,1,...\\}", "\\mathbb{N}_{0}")
+
+
 def arbitrary_law(name: str, claim: Term, setting: Setting) -> Law | None:
     if not claim.find(Op.DENSITY, Op.PROBABILITY) or not all(side.operators for side in claim.args):
         return None
     for chain in setting.chains:
         sentence = setting.sentence_at(chain)
-        if chain.links or not is_among(name, chain.sides[0]) or not _HAS_ONE.search(sentence.words):
+        if chain.links or not is_among(name, chain.sides[0]):
+            continue
+        has_range = any(spelling(each.sides[0]) in _WHOLE_NUMBERS for each in sentence.chains)
+        if (
+            (has_range or _IS_A_COUNT.search(sentence.words))
+            and claim.find(Op.SUM)
+            and not Word.FAMILY.search(sentence.words)
+        ):
+            return (
+                Law(chain, (), (_COUNT,), (_COUNT,), is_settled=False) if setting.still_holds(chain, {name}) else None
+            )
+        if not _HAS_ONE.search(sentence.words):
             continue
         if (
             Word.FAMILY.search(sentence.words)

@@ -133,7 +133,7 @@ def _stated(formula: Formula, function: Function, chain: Chain, owners: Sequence
 def head_of(chain: Chain, setting: Setting) -> Head | None:
     """Of `f(x) = ...`, and of `P(X = x) = f(x) = ...`."""
     statement = setting.outline.statement(chain)
-    is_called_after = _IS_A_DENSITY.match(statement.after)
+    is_called_after = _IS_A_DENSITY.match(statement.after) or _is_called_one_later(chain, setting)
     before = statement.before + " density" * bool(is_called_after)
     if not chain.links:
         letters = [spelling(each) for each in s.names(chain.sides[0]) if spelling(each) in "xyztuvw"]
@@ -158,6 +158,13 @@ def head_of(chain: Chain, setting: Setting) -> Head | None:
             2,
         )
     return first
+
+
+def _is_called_one_later(chain: Chain, setting: Setting) -> bool:
+    """As by "for $f$ to be a density", in the claim's sentence."""
+    letter, own = spelling(s.factors(chain.sides[0])[0]), setting.chains_in(setting.sentence)
+    named = (each for each in own if not each.links and spelling(each.sides[0]) == letter)
+    return any(_IS_A_DENSITY.match(setting.outline.statement(each).after.removeprefix("to ")) for each in named)
 
 
 def _head(side: Node, before: str) -> Head | None:

@@ -13,6 +13,7 @@ from crosscheck.core.outcomes import Agrees, Check, Differs, Support, Untested
 from crosscheck.core.source import Span
 from crosscheck.latex.syntax import Node
 from crosscheck.probability.edits import near_misses
+from crosscheck.probability.generality import is_said_in_general
 from crosscheck.probability.premises import Condition
 from crosscheck.probability.printing import latex
 from crosscheck.probability.rounding import tolerance_of
@@ -51,7 +52,7 @@ def general_check(left: Node, relation: str, right: Node, setting: Setting) -> C
     for found in reversed(tried) if not any(each[0].is_ambiguous for each in tried) else ():
         if refuted := _near_miss(found, tried[-1], right, setting):
             return refuted
-    return _condition_needed(tried[0][0], right)
+    return _in_general(tried[-1][0], right, setting) or _condition_needed(tried[0][0], right)
 
 
 def _writes_what_vanishes(version: Version) -> bool:
@@ -117,11 +118,30 @@ def _near_miss(found: Sequence[Version], fullest: Sequence[Version], right: Node
     return refutation(first, witness, right, f"the two sides are not equal; {mend[0]}", mend[1])
 
 
-def refutation(version: Version, witness: Space, right: Node, message: str, fault: Span | None = None) -> Check:
+def _in_general(version: Version, right: Node, setting: Setting) -> Check | None:
+    claim, tables = version.claim, version.tables
+    is_a_law = all(side.operators or side.symbols for side in claim.args) and not claim.find(Op.APPLY)
+    inside = {name for each in claim.operators for name in each.symbols}
+    is_about_them = claim.outer_symbols <= inside | tables.premises.symbols
+    if version.is_ambiguous or not (is_a_law and is_about_them and tables.is_faithful):
+        return None
+    if not is_said_in_general(version, setting) or not (witness := difference(claim, version.spaces)):
+        return None
+    return refutation(version, witness, right, "the two sides are not equal", support=Support.GENERAL)
+
+
+def refutation(
+    version: Version,
+    witness: Space,
+    right: Node,
+    message: str,
+    fault: Span | None = None,
+    support: Support = Support.NEAR_MISS,
+) -> Check:
     values = [shown(witness.value(side)) for side in version.claim.args]
     table = tuple(version.tables.table(witness)) if len(witness.weights) <= _LARGEST_TABLE else ()
     evidence = Evidence(table, tuple(zip(("left side", "right side"), values, strict=True)))
-    outcome = Differs(message, {Support.NEAR_MISS})
+    outcome = Differs(message, {support})
     return Check(right.span, Rule.PROBABILITY, outcome, evidence, fault=fault, uses=tuple(version.uses))
 
 

@@ -13,12 +13,13 @@ from random import Random
 import numpy as np
 
 from crosscheck.core.claims import Rule
-from crosscheck.core.outcomes import Agrees, Check
+from crosscheck.core.outcomes import Agrees, Check, Support
 from crosscheck.latex.syntax import Node
 from crosscheck.probability.edits import near_misses
 from crosscheck.probability.general import is_near, refutation
+from crosscheck.probability.generality import is_said_in_general
 from crosscheck.probability.notation import Notation
-from crosscheck.probability.premises import Condition
+from crosscheck.probability.premises import Condition, Moment
 from crosscheck.probability.printing import latex
 from crosscheck.probability.ranges import conditions_in
 from crosscheck.probability.setting import Setting
@@ -123,8 +124,12 @@ class _Search:
         first = self._found[0]
         broken = (each for each in self._gaps(None) if np.any(each[2] - each[3] > 0.01 * np.abs(each[3]) + 1e-6))
         witness = next(broken, None)
-        if witness is None or first.is_ambiguous or not is_near(first, self._setting) or not (mend := self._mend()):
+        if witness is None or first.is_ambiguous or not is_near(first, self._setting):
             return None
+        if not (mend := self._mend()):
+            is_general = is_said_in_general(first, self._setting) and not self._needs_a_sign
+            message = "the inequality does not always hold"
+            return refutation(*witness[:2], right, message, support=Support.GENERAL) if is_general else None
         is_excused = any(
             self.holds(None, conditions, fewest=1 if Condition.NONNEGATIVE in conditions else _FEWEST)
             for conditions in first.excuses
@@ -133,6 +138,13 @@ class _Search:
         if is_excused or (self._setting.statement.has_unread_condition and not first.uses):
             return None
         return refutation(*witness[:2], right, f"the inequality does not always hold; {mend}")
+
+    @property
+    def _needs_a_sign(self) -> bool:
+        """That a variable is not negative often goes without saying."""
+        tables = self._found[0].tables
+        has_a_spread = any(moment is Moment.VARIANCE for moment, _ in tables.premises.moments)
+        return bool(tables.variables) and not has_a_spread and self.holds(None, {Condition.NONNEGATIVE}, fewest=1)
 
     def _is_usual(self, conditions: Set[Condition]) -> bool:
         """Those that make the sides equal excuse an inequality whichever way it points."""

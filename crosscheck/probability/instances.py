@@ -20,7 +20,7 @@ from crosscheck.probability.terms import Op, Term, Undefined, letter_of, make
 from derivations.memo import cached_property, entity
 
 CLAIMED = "#claimed"  # a variable with the law that a claim gives its subject
-_MOST_DRAWS, _MOST_TRIED = 80, 16
+_MOST_DRAWS, _MOST_TRIED = 80, 22
 _POOLS: dict[Domain, Sequence[float]] = {
     Domain.COUNT: (3, 4, 5, 6, 7, 9, 11, 14),
     Domain.CHANCE: (0.2, 0.3, 0.4, 0.6, 0.7, 0.75),

@@ -37,7 +37,7 @@ from crosscheck.probability.matching import is_as_stated
 from crosscheck.probability.notation import Notation
 from crosscheck.probability.reading import has_operator
 from crosscheck.probability.setting import Setting
-from crosscheck.probability.terms import ALWAYS, Op, Term, Unread, make, number, symbol
+from crosscheck.probability.terms import ALWAYS, Op, Term, Unread, letter_of, make, number, symbol
 from crosscheck.probability.words import Word
 from derivations.memo import entity
 
@@ -223,30 +223,36 @@ def _described_law(name: str, chain: Chain, setting: Setting) -> Law | None:
         is_unnamed = not names and (is_counted or (name == UNNAMED and not found.is_counted))
         if (position is None and not is_unnamed) or (names and isinstance(names[0], s.Group)) or found.is_joint:
             continue
-        reader = Notation(setting) if position is None else Notation(setting).of_member(name, names[position])
-        if not isinstance(found.family, str):
-            try:
-                family, arguments = written(found.family[min(position or 0, len(found.family) - 1)], reader)
-            except Unread:
-                continue
-            if not families(family):
-                continue
-        else:
-            values = _share(found, position or 0, len(names))
-            family, arguments = _with_set(found.family, values, reader)
-        if _has_units(found.rest, chain.span.start, setting) or Word.CHANGED.search(
-            re.split("[.;]|, (then|so)", found.rest)[0][:40]
-        ):
-            raise Unread
-        if not arguments and (len(names) > 1 or found.is_counted or _is_given_otherwise(name, chain, setting)):
-            raise Unread
-        law = law_from(chain, family, arguments, setting) if arguments else _with_open_arguments(chain, family, setting)
-        if found.start is not None and (
-            own := [each for each in law.readings if each[1].counts == _COUNTED.get(found.start)]
-        ):
-            law = replace(law, readings=tuple(own[:1]), preferred=tuple(own[:1]))
-        return replace(law, given=_given((), chain, reader), is_joint=found.is_counted)
+        if law := law_described(name, found, position, setting):
+            return law
     return None
+
+
+def law_described(name: str, found: Description, position: int | None, setting: Setting) -> Law | None:
+    """`position` is that of the name among the description's subjects."""
+    chain, names = found.chain, found.subject.names if found.subject else ()
+    reader = Notation(setting) if position is None else Notation(setting).of_member(name, names[position])
+    if isinstance(found.family, str):
+        family, arguments = _with_set(found.family, _share(found, position or 0, len(names)), reader)
+    else:
+        try:
+            family, arguments = written(found.family[min(position or 0, len(found.family) - 1)], reader)
+        except Unread:
+            return None
+        if not families(family):
+            return None
+    if _has_units(found.rest, chain.span.start, setting) or Word.CHANGED.search(
+        re.split("[.;]|, (then|so)", found.rest)[0][:40]
+    ):
+        raise Unread
+    if not arguments and (len(names) > 1 or found.is_counted or _is_given_otherwise(name, chain, setting)):
+        raise Unread
+    law = law_from(chain, family, arguments, setting) if arguments else _with_open_arguments(chain, family, setting)
+    if found.start is not None and (
+        own := [each for each in law.readings if each[1].counts == _COUNTED.get(found.start)]
+    ):
+        law = replace(law, readings=tuple(own[:1]), preferred=tuple(own[:1]))
+    return replace(law, given=_given((), chain, reader), is_joint=found.is_counted)
 
 
 def _is_given_otherwise(name: str, chain: Chain, setting: Setting) -> bool:
@@ -265,7 +271,10 @@ def _has_units(rest: str, since: int, setting: Setting) -> bool:
     unit = Word.UNIT.search(rest)
     words = re.findall(r"\w+", setting.words_since(since))
     others = {found[0].rstrip("s") for word in words if (found := Word.UNIT.search(word))}
-    return unit is not None and (unit[0].strip() == "per" or others != {unit[0].strip().rstrip("s")})
+    if unit and unit[0].strip() == "per":
+        unit, others = Word.UNIT.search(rest[unit.end() :]), others - {"per"}
+        return not unit or len(others) > 1
+    return unit is not None and others != {unit[0].strip().rstrip("s")}
 
 
 def _with_open_arguments(chain: Chain, name: str, setting: Setting) -> Law:
@@ -274,6 +283,8 @@ def _with_open_arguments(chain: Chain, name: str, setting: Setting) -> Law:
     own = {spelling(each) for each in s.names(sides[0])} - {spelling(each) for each in s.listed(_after_bar(sides[0]))}
     letters = sorted(reader.sides(sides[-1])[0].symbols - own - {"\\pi"})
     numbers = re.findall(r"\b\d+(?:\.\d+)?\b", setting.sentence_at(chain).words)
+    if not letters and [each.name for each in families(name)] == ["hypergeometric"]:
+        return _of_an_urn(chain, families(name)[0], setting)
     arguments = tuple(map(symbol, letters)) or tuple(number(float(each)) for each in numbers[:2])
     readings, preferred = [], []
     for family, order in product(families(name), permutations(range(len(arguments))) if len(arguments) < 4 else ()):
@@ -293,6 +304,24 @@ def _with_open_arguments(chain: Chain, name: str, setting: Setting) -> Law:
         is_settled=False,
         is_written=False,
     )
+
+
+def _of_an_urn(chain: Chain, family: Family, setting: Setting) -> Law:
+    """Of the three numbers that the text gives, the largest is the whole. The law is symmetric in the other two."""
+    prose, own = setting.outline.prose, setting.sentence_of(chain)
+    words = prose.between(prose.sentence(max(own.start - 2, 0)).start, own.end)
+    counts = sorted(map(int, re.findall(r"\b\d+\b", words)), reverse=True)
+    if len(counts) != 3 or words.count(FORMULA) > 2:
+        raise Unread
+    usual = family.forms[0]
+    others = (  # it may count the other kind, or the first number may be of that kind alone
+        replace(usual, member=lambda whole, a, b: Member((whole, whole - a, b))),
+        replace(usual, member=lambda whole, a, b: Member((whole, a, whole - b))),
+        replace(usual, member=lambda whole, a, b: Member((whole + a, a, b))),
+        replace(usual, member=lambda whole, a, b: Member((whole + b, a, b))),
+    )
+    readings = tuple((family, form) for form in (usual, *others))
+    return Law(chain, tuple(map(number, counts)), readings, readings[:1], is_settled=True)
 
 
 def _after_bar(side: Node) -> Node:
@@ -343,7 +372,7 @@ def law_from(chain: Chain, name: str, arguments: Sequence[Argument], setting: Se
     if [term for _, term in order] == [number(0), number(1)]:
         readings = [each for each in readings if not each[0].is_discrete] or readings
     # A lognormal's mean and variance are not its arguments.
-    if not readings or (is_named and readings[0][0].name == "lognormal"):
+    if not readings or (is_named and readings[0][0].name == "lognormal" and order[0][0] != "location"):
         raise Unread
     if readings[0][0].name == "normal" and any(each.lstrip("\\")[0].isupper() for each in order[-1][1].symbols):
         raise Unread  # a covariance matrix
@@ -354,13 +383,14 @@ def law_from(chain: Chain, name: str, arguments: Sequence[Argument], setting: Se
     is_single = len(preferred) == 1
     terms = tuple(term for _, term in order)
     left = preferred if is_single else [each for each in preferred if each in usual] or usual or readings
-    is_settled = all(family.is_settled for family, _ in readings) and name.lower() not in _AMBIGUOUS
+    is_spelt_out = all(role for role, _ in arguments) and not readings[1:]
+    is_settled = is_spelt_out or (all(family.is_settled for family, _ in readings) and name.lower() not in _AMBIGUOUS)
     return Law(chain, terms, tuple(readings), tuple(left), is_settled)
 
 
 def _is_usual(reading: Reading, last: Term) -> bool:
     family, form = reading
-    is_a_rate = last == symbol("\\lambda") and family.name in ("exponential", "gamma")
+    is_a_rate = letter_of(last.name) == "\\lambda" and family.name in ("exponential", "gamma")
     return (
         not form.is_rare and (DEVIATION not in form.roles or _is_a_root(last)) and (not is_a_rate or RATE in form.roles)
     )
@@ -378,7 +408,8 @@ def _pinned(readings: list[Reading], arguments: Sequence[Argument], chain: Chain
             if isinstance(each.sides[0], (s.Name, s.Number)) and each is not chain
         ]
         is_last = re.search(
-            rf"\({noun}\)|\b{noun} parametr|(second \w+|where {FORMULA}) \w+ (the|la|a) {noun}\b", sentence.words
+            rf"\({noun}s?\)|\b{noun} parametr|(second \w+|parameters?|where {FORMULA}) \w+ ((the|la|a) )?{noun}s?\b",
+            sentence.words,
         )
         places = [k for k, (_, term) in enumerate(arguments) if term in named] or [-1] * bool(is_last)
         readings = [each for each in readings if places and each[1].roles[places[0]] is role] or readings
@@ -411,5 +442,5 @@ def _is_named(form: Form, words: str) -> bool:
     counts = _TRIALS if form.counts == "trials" else form.counts
     is_counted = bool(counts) and re.search(rf"(number of|counts? the) {counts}", words) is not None
     return is_counted or any(
-        re.search(rf"\b{role.name}\b", words) for role in form.roles if role in (RATE, SCALE, PRECISION)
+        re.search(rf"\b{role.name}s?\b", words) for role in form.roles if role in (RATE, SCALE, PRECISION)
     )

@@ -34,7 +34,7 @@ from crosscheck.probability.words import Word
 from derivations.memo import cached_property
 from derivations.names import plain
 
-_MOST_READINGS, _WANTED = 12, 5
+_MOST_READINGS, _WANTED, _FEWEST = 12, 5, 3
 _NEAR, _IN_REACH = 500, 1500  # characters of prose between a fact and a claim that it refutes, alone and with a mend
 _TELLING = 6  # parts of a formula
 _DIGITS = 10  # units of the last digit, which rounding on the way does not cost and also give another value
@@ -71,7 +71,7 @@ def named_check(left: Node, right: Node, setting: Setting, ledger: Ledger, relat
         return Check(
             right.span, trial.rule, Agrees(message), Evidence(reading=trial.meanings(kept[0])), uses=trial.posed.uses
         )
-    if not usual or any(map(trial.holds, choices)) or not trial.is_complete(usual[0]):
+    if not usual or any(map(trial.holds, choices)) or not trial.has_enough(usual[0]):
         return None
     for chain in laws:
         ledger.failures[chain].setdefault(setting.chain, right.span)
@@ -149,6 +149,10 @@ class _Trial:
     def is_complete(self, readings: Readings) -> bool:
         return len(self._instances(readings)) == self._wanted * len(self.posed.problems)
 
+    def has_enough(self, readings: Readings) -> bool:
+        """To show a failure. A wrong formula may have no value on some instances, as a chance above 1 has not."""
+        return self.is_complete(readings) or len(self._instances(readings)) >= _FEWEST
+
     def holds(self, readings: Readings) -> bool:
         found = [each for _, each in self._instances(readings)]
         has_underflow = self._first.claim.args[1].symbols and not any(each.left or each.right for each in found)
@@ -178,7 +182,7 @@ class _Trial:
         )
 
     def refutation(self, usual: Sequence[Readings], left: Node, right: Node) -> Check | None:
-        mends = ((each, mend) for each in usual if self.is_complete(each) and (mend := self._mend(each, right)))
+        mends = ((each, mend) for each in usual if self.has_enough(each) and (mend := self._mend(each, right)))
         readings, mend = next(mends, (usual[0], ""))
         witness = next((each for _, each in self._instances(readings) if self._differs(each)), None)
         if witness is None or not (self._distance < _IN_REACH if mend else self._is_closed(readings)):
@@ -310,6 +314,7 @@ class _Trial:
             and sum(self._agrees(each) for _, each in self._instances(readings)) > 1
         )
         is_special = CLAIMED not in first.laws and not first.parameters <= {*first.claim.symbols, "\\pi"}
+        is_special = is_special and setting.may_give_values(self._since)
         if (
             is_an_equation
             or is_special
@@ -318,7 +323,7 @@ class _Trial:
             or (first.free & compared) - first.points.keys()
         ):
             return False
-        written = [law.chain for law in first.laws.values() if law.chain.links and not law.formula]
+        written = [law.chain for law in first.laws.values() if law.chain.links and law.chain.links[0].relation == "~"]
         is_settled = all(law.is_settled for law in first.laws.values()) and all(map(setting.ends_plainly, written))
         return is_settled and self._distance < _NEAR and not setting.is_qualified(self._since)
 

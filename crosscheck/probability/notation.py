@@ -152,6 +152,9 @@ class Notation(SampleReader):
         is_of_a_number |= spelling(head) in _ELEMENTARY and isinstance(after, s.Name) and not items[k + 2 :]
         if isinstance(head, s.Name) and after and (is_of_a_size or is_of_a_number):
             return self._applied(head, after), k + 2
+        if spelling(head) in ("log", "ln") and isinstance(after, s.Name) and after.base in OPERATOR_NAMES:
+            operand, end = self._factor(items, joints, k + 1)
+            return make(Op.CALL, operand, name=spelling(head)), end
         return super()._factor(items, joints, k)
 
     def _marked(self, head: Node, bracket: s.Group) -> Term | None:
@@ -317,7 +320,9 @@ class Notation(SampleReader):
         cut = joints.index(";") + 1 if ";" in joints else 1
         if cut >= len(variables) or (";" not in joints and len(variables) > 2):
             raise Unread
-        return minus(entropy(variables[:cut], given), entropy(variables[:cut], [*variables[cut:], *given]))
+        parts = (variables[:cut], variables[cut:], variables)
+        one, other, both = (entropy(each, given).args[0] for each in parts)
+        return make(Op.MEAN, minus(make(Op.ADD, one, other), both), ALWAYS)
 
     def _of_a_law(self, head: s.Name, body: Node) -> Term:
         raise Unread  # `_marked` has read those that have a meaning

@@ -7,6 +7,7 @@ import re
 from crosscheck.latex import syntax as s
 from crosscheck.latex.chains import Chain
 from crosscheck.latex.syntax import Node, spelling
+from crosscheck.outline import Kind
 from crosscheck.probability.densities import head_of, owners_of
 from crosscheck.probability.functions import Function, called
 from crosscheck.probability.laws import UNNAMED, described_at, parted
@@ -85,6 +86,8 @@ class Owners:
             for chain in setting.chains_in(sentence):
                 side, said = parted(chain.sides[0])[0], described_at(chain, setting)
                 is_unnamed |= any(not each.subject for each in said)
+                if _is_to_solve(chain, setting):
+                    continue
                 if (head := head_of(chain, setting)) and chain.span.start < setting.place:
                     found += [spelling(s.listed(each)[0]) for each in owners_of(head, chain, setting)]
                 elif (chain.links and chain.links[0].relation == "~") or any(each.subject for each in said):
@@ -96,3 +99,8 @@ class Owners:
             if found or is_unnamed:
                 return list(dict.fromkeys(found)) or [UNNAMED]
         return []
+
+
+def _is_to_solve(chain: Chain, setting: Setting) -> bool:
+    """As `F(m) = 1/2` is, which gives no law."""
+    return setting.outline.statement(chain).kind is Kind.SOLVES and not any(s.names(chain.sides[-1]))

@@ -13,10 +13,11 @@ from crosscheck.latex.syntax import Node, spelling
 from crosscheck.probability.arbitrary import arbitrary_law
 from crosscheck.probability.functions import Function
 from crosscheck.probability.instances import CLAIMED, Problem
-from crosscheck.probability.laws import UNNAMED, Law, any_law_of, law_from, parted, written
+from crosscheck.probability.laws import UNNAMED, Law, law_from, parted, written
 from crosscheck.probability.multivariate import joint_laws
 from crosscheck.probability.notation import Notation
 from crosscheck.probability.owners import Owners
+from crosscheck.probability.populations import law_for
 from crosscheck.probability.ranges import conditions_in
 from crosscheck.probability.reading import compared
 from crosscheck.probability.setting import Setting
@@ -127,7 +128,7 @@ class _Poser:
 
     def _law(self, name: str) -> Law | None:
         if name not in self._laws:
-            self._laws[name] = any_law_of(name, self.setting)
+            self._laws[name] = law_for(name, self.setting)
         return self._laws[name]
 
     def _laws_in(self, claim: Term) -> dict[str, Law]:

@@ -151,7 +151,8 @@ class Reader:
         power = after if isinstance(after, s.Scripted) and isinstance(after.base, s.Group) else None
         bracket = power.base if power else after
         if isinstance(bracket, s.Group) and s.unbracketed(bracket) is not bracket:
-            if not _is_a_head(head) and (isinstance(bracket.body, s.Terms) or head.base in self.indices):
+            is_a_factor = isinstance(bracket.body, s.Terms) or (power is not None and _is_no_argument(bracket))
+            if not _is_a_head(head) and (is_a_factor or head.base in self.indices):
                 return self.quantity(head), k + 1
             if power and head.base in _MEANS and not isinstance(s.listed(bracket.body)[0], (s.Name, s.Scripted)):
                 self.is_ambiguous = True
@@ -316,6 +317,11 @@ def _is_a_head(node: Node) -> bool:
         return False
     is_of_a_law = node.base in _OF_A_LAW and _is_capital(node.sub)
     return node.base in OPERATOR_NAMES or node.base in _FUNCTIONS or node.base in _NEVER_FACTORS or is_of_a_law
+
+
+def _is_no_argument(raised: s.Group) -> bool:
+    """As in `a[-\\log u]^b` and `a(\\ln 2)^b`."""
+    return raised.bracket == "[" or spelling(s.factors(raised.body)[0]) in ("log", "ln")
 
 
 def _is_raised_call(head: s.Scripted, bracket: s.Group) -> bool:

@@ -12,7 +12,7 @@ from crosscheck.core.claims import Rule
 from crosscheck.core.faults import own_fault
 from crosscheck.core.outcomes import Agrees, Check, Differs, Given, Inherits, Source, Untested
 from crosscheck.latex.chains import Chain
-from crosscheck.latex.syntax import Name, Node, Number, Signed, names, spelling, terms
+from crosscheck.latex.syntax import Name, Node, Number, Signed, factors, names, spelling, terms, unsigned
 from crosscheck.outline import Cue, Kind, Outline
 from crosscheck.probability.notation import Notation
 from crosscheck.probability.reading import Reader, has_operator
@@ -83,6 +83,11 @@ class _Review:
         if link.relation == "=" and (is_of_sets(link.left) or is_of_sets(link.right)):
             with suppress(*_NOTHING_TO_SAY):
                 return set_check(link)
+        if link.relation == "=" and _has_a_remainder(link.right) and not _has_a_remainder(link.left):
+            from crosscheck.probability.expansions import expansion_check
+
+            with suppress(*_NOTHING_TO_SAY):
+                return expansion_check(link.left, link.right, setting)
         if link.relation == "~":
             return self._computed(link.left, setting, k)
         if link.relation in _COMPARISONS and (_is_of_a_law(link.left) or _is_of_a_law(link.right)):
@@ -214,7 +219,7 @@ def _may_be_ours(chain: Chain, outline: Outline) -> bool:
     if any(map(_differ_only_in_type, chain.sides)):
         return False
     if any(_is_of_a_law(side) or is_of_sets(side) for side in chain.sides) or any(
-        link.relation == "~" or _has_two_ends(link.left) for link in chain.links
+        link.relation == "~" or _has_two_ends(link.left) or _has_a_remainder(link.right) for link in chain.links
     ):
         return True
     is_a_letter = len(chain.sides[0].spelling) < 12 and not isinstance(chain.sides[0], Number)
@@ -226,10 +231,18 @@ def _has_two_ends(side: Node) -> bool:
     return isinstance(last, Signed) and last.sign == "\\pm"
 
 
+def _has_a_remainder(side: Node) -> bool:
+    *kept, last = terms(side)
+    head, *rest = factors(unsigned(last))
+    return bool(kept) and isinstance(head, Name) and head.base in ("O", "o") and not head.sub and len(rest) == 1
+
+
 def _is_a_result(chain: Chain, outline: Outline) -> bool:
     """Whether the text concludes that a letter is a number."""
     is_a_value = isinstance(chain.sides[0], Name) and {each.base for each in names(chain.sides[1])} <= {"\\pi"}
-    return is_a_value and outline.statement(chain).kind is Kind.ASSERTS
+    statement = outline.statement(chain)
+    is_rounded = chain.links[0].relation == "≈" and statement.kind is Kind.STATES
+    return is_a_value and (statement.kind is Kind.ASSERTS or is_rounded or bool(Word.FORCING.search(statement.before)))
 
 
 def _is_of_a_law(side: Node) -> bool:
@@ -258,8 +271,15 @@ def doubts_of(setting: Setting, k: int) -> tuple[str, ...]:
     link, statement = setting.chain.links[k], setting.statement
     if link.loose:
         return ("the two sides may not belong together",)
-    if statement.says(Cue.LOOSELY) or statement.says(Cue.RESTRICTS):
+    if statement.says(Cue.LOOSELY) or (statement.says(Cue.RESTRICTS) and not _is_only_bounded(setting)):
         return ("the sentence qualifies it in words",)
     if any({"~", "≈"} <= {each.relation for each in chain.links} for chain in setting.chains):
         return ("the text goes on from an approximate law",)
     return ()
+
+
+def _is_only_bounded(setting: Setting) -> bool:
+    """As by "provided $a > 1$", which the instances obey."""
+    others = [link.relation for each in setting.chains_in(setting.sentence) for link in each.links]
+    is_in_signs = not Cue.RESTRICTS.is_in(Word.PROVIDED.without(setting.statement.words))
+    return is_in_signs and bool(others) and set(others) <= {"<", "<=", ">", ">="}

@@ -26,7 +26,8 @@ class Tolerance:
         return are_close(value, written, 1e-7, self.unit / 2 + error + 1e-10)
 
     def differs(self, value: float, written: float) -> bool:
-        return not are_close(value, written, self.share, self.gap + self.unit)
+        is_exact = bool(self.unit) and are_close(value, round(value / self.unit) * self.unit)  # it needs no rounding
+        return not are_close(value, written, self.share, self.gap + self.unit * (not is_exact))
 
 
 def tolerance_of(left: Node, right: Node, is_approximate: bool) -> Tolerance:
@@ -34,6 +35,8 @@ def tolerance_of(left: Node, right: Node, is_approximate: bool) -> Tolerance:
     digits = figure.text.replace(",", ".").rstrip("\\% ").partition(".")[2] if isinstance(figure, Number) else ""
     is_a_share = isinstance(figure, Number) and figure.text.endswith("%")
     unit = 10.0 ** -(len(digits) + 2 * is_a_share) if digits.isdigit() or is_a_share else 0
+    if is_approximate and not unit and isinstance(figure, Number) and figure.value > 99 and figure.value % 10:
+        unit, digits = 1, figure.text  # it is not a round number, and so is given to the nearest whole one
     if is_approximate and not unit:
         raise Unread
     is_rounded = any(isinstance(each, Number) and each.value % 1 for side in (left, right) for each in nodes(side))

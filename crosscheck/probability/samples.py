@@ -91,6 +91,8 @@ class SampleReader(Reader):
         match node:
             case s.Name() if spelling(node) in self.wholes.keys() - self._running:
                 return symbol(spelling(node))
+            case s.Name(accents=("bar",)) if node.base.isupper() and self._has_only_a_large_mean(node):
+                return symbol(spelling(replace(node, sub=None)))
             case s.Name(accents=("bar",), sub=sub) if self.setting.has_sample(node.base):
                 if sub and spelling(sub) != (spelling(self.setting.sample_end(node.base)) or "n"):
                     raise Unread
@@ -111,6 +113,13 @@ class SampleReader(Reader):
                     raise Unread
                 return make(Op.ADD, *self._written_out(list(map(s.unsigned, items)), self.quantity))
         return super()._quantity(node)
+
+    def _has_only_a_large_mean(self, mean: s.Name) -> bool:
+        """Then a probability is worked out from the law of the mean itself."""
+        sides = self.setting.chain.sides
+        is_a_chance = spelling(s.factors(sides[0])[0]) in ("P", "Pr", "\\mathbb{P}") and isinstance(sides[-1], s.Number)
+        size = self.setting.large_size(mean.base) if is_a_chance else None
+        return size is not None and spelling(mean.sub) in ("", "n", str(size))
 
     def _event(self, node: Node) -> Term:
         if isinstance(node, s.Operation) and _has_dots(node.items):

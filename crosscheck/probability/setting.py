@@ -43,6 +43,8 @@ if TYPE_CHECKING:
     from crosscheck.probability.samples import SampleReader
 
 _REACH, _MOST_CHAINS = 2500, 60  # characters, and formulas, before a claim
+_SIZE_REACH, _WRITTEN_OUT = 400, 3
+_AT_HAND = 300  # characters of prose
 _DEEPEST = 3  # definitions that rest on each other
 _VARIABLES = frozenset("XYZUVWxyz")  # `X = 2` is an event, and gives the letter no meaning
 _SUMMARIES = {"sum": "sum", "total": "sum", "maximum": "max", "largest": "max", "minimum": "min", "smallest": "min"}
@@ -103,13 +105,19 @@ class Setting:
     def words_in_reach(self) -> str:
         return self.words_since(max(self.place - _REACH, 0))
 
+    @property
+    def last_words(self) -> str:
+        """Of its sentence and the one before."""
+        return self.words_since(self.outline.prose.sentence(max(self.sentence.start - 2, 0)).start)
+
     def still_holds(self, chain: Chain, names: Set[str]) -> bool:
         """Whether what its sentence says of the names reaches the claim. An "if" ends with its sentence."""
         sentence = self.sentence_of(chain)
         if sentence.end > self.place:
             return True
         is_a_theorem = self.outline.scope_at(chain.span.start).kind is ScopeKind.THEOREM
-        if Cue.SUPPOSING.is_in(self.outline.prose.between(*sentence)) and not is_a_theorem:
+        goes_on = sentence.end >= self.sentence.start and Word.GOING_ON.search(self.statement.before)
+        if Cue.SUPPOSING.is_in(self.outline.prose.between(*sentence)) and not (is_a_theorem or goes_on):
             return False
         later = self.chains_in(Span(sentence.end, self.sentence.end))
         return not any(names & self._introduced(each) for each in later)
@@ -121,14 +129,34 @@ class Setting:
 
     def is_changed(self, since: int) -> bool:
         """Whether words from that place on say that another law is meant, or no exact value."""
-        return Word.CHANGED.search(self.words_since(since)) is not None
+        return Word.CHANGED.search(self._unwritten(self.words_since(since))) is not None
 
     def is_qualified(self, since: int) -> bool:
         """Whether words from that place on may make it a claim about something else, as "for a fair coin" does."""
         lead = self.statement.before if since < self.sentence.start else self.statement.before.rpartition(FORMULA)[2]
         words = self.words_since(self.outline.prose.sentence(since).start)
-        is_said = Word.ALTERED.search(words) or Word.CIRCUMSTANCE.search(lead)
+        lead = Word.METHOD.without(lead) * (not self._has_bar)  # whose condition the words then only repeat
+        is_said = Word.ALTERED.search(self._unwritten(words)) or Word.CIRCUMSTANCE.search(lead)
         return bool(is_said) or self.statement.has_unread_condition or not self.ends_plainly(self.chain)
+
+    def may_give_values(self, since: int) -> bool:
+        """Whether the text from that place on may have given a parameter a value, which a claim then puts in."""
+        start = self.outline.prose.sentence(since).start
+        words, chains = self.words_since(start), self.chains_in(Span(start, self.sentence.end))
+        has_a_number = any(
+            link.relation not in ("~", "<", ">") for each in chains for link in each.links if not any(names(link.right))
+        )
+        is_said = Word.VALUE.search(words) or Cue.SPECIAL.is_in(words) or self.statement.has_unread_condition
+        return len(words) > _AT_HAND or has_a_number or bool(is_said)
+
+    def _unwritten(self, words: str) -> str:
+        """Less those that only put the claim's own bar into words."""
+        start = len(words) - len(self.words_since(self.sentence.start))
+        return words[:start] + Word.CONDITIONING.without(words[start:]) if self._has_bar and start >= 0 else words
+
+    @property
+    def _has_bar(self) -> bool:
+        return any(isinstance(each, Listing) and "|" in each.joints for each in nodes(self.chain.sides[0]))
 
     def ends_plainly(self, chain: Chain) -> bool:
         """Whether its clause says no more of it in words."""
@@ -137,11 +165,15 @@ class Setting:
 
     def _introduced(self, chain: Chain) -> set[str]:
         statement = self.outline.statement(chain)
-        is_described = statement.kind in (Kind.DEFINES, Kind.ASSUMES) or Word.IS.search(statement.after)
+        leads_to_the_claim = self.sentence.contains(chain.span) and statement.after.rstrip(" .") == f"is {FORMULA}"
+        is_said_to_be = Word.IS.search(statement.after) and not leads_to_the_claim
+        is_described = statement.kind in (Kind.DEFINES, Kind.ASSUMES) or is_said_to_be
         if chain.links and self.is_a_condition(chain):
             return set()
-        if not chain.links and (not is_described or statement.before.endswith(" of")):
+        if not chain.links and (not is_described or statement.before.endswith((" of", " on"))):
             return set()
+        if not chain.links and statement.kind is Kind.ASSERTS and self.sentence.contains(chain.span):
+            return set()  # as in "so $Y$ has density", which concludes something of the same `Y`
         return {spelling(each) for each in listed(chain.sides[0])}
 
     def ties(self, bond: Bond, names: Set[str]) -> list[Tie]:
@@ -228,6 +260,14 @@ class Setting:
             if letter in ("", first.base) and first.base == last.base and spelling(unbracketed(first.sub)) == "1":
                 return unbracketed(last.sub)
         return None
+
+    def large_size(self, letter: str) -> int | None:
+        """Of a sample of which the text gives the size as a number, if that is too large to write it out."""
+        end = self.sample_end(letter)
+        given = self.expanded(symbol(spelling(end) if end else "n"))[0]
+        said = Word.SIZE.find_all(self.words_in_reach[-_SIZE_REACH:])
+        size = end.value if isinstance(end, Number) else given.value or (int(said[-1]["size"]) if said else 0)
+        return int(size) if size > _WRITTEN_OUT else None
 
     def is_a_condition(self, chain: Chain) -> bool:
         """As "given $X = x$" is, which does not say what $X$ is."""

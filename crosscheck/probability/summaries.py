@@ -34,8 +34,9 @@ class Summary(Enum):
 
 
 _ASKED = re.compile(
-    rf"\b(?:its|the|su|la|sa) (?P<noun>{'|'.join(each.value for each in Summary)})(?: of {FORMULA})?"
-    r" (?:is|equals|es|est|vaut)(?: then| therefore| thus| given by| at)*:?$",
+    r"\b(?P<verb>(?:gives|yields|get|obtain|find) )?(?:its|the|su|la|sa) "
+    rf"(?P<noun>{'|'.join(each.value for each in Summary)})(?: of {FORMULA})?"
+    r"(?(verb)(?: as)?| (?:is|equals|es|est|vaut)(?: then| therefore| thus| given by| at)*):?$",
     re.IGNORECASE,
 )
 

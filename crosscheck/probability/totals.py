@@ -169,7 +169,7 @@ def constant_check(left: Node, right: Node, setting: Setting, relation: str) -> 
     name, value = spelling(left), Notation(setting).sides(right)[0]
     for chain in setting.chains:
         head = head_of(chain, setting) if chain.span.start < setting.place else None
-        if not head or head.function is not Function.DENSITY:
+        if not head or head.function is not Function.DENSITY or spelling(chain.sides[-1]) == "0":
             continue
         formula = formula_of(head, chain, setting)
         letters = formula.value.symbols - {*head.points, "\\pi"}
@@ -188,7 +188,14 @@ def constant_check(left: Node, right: Node, setting: Setting, relation: str) -> 
         is_near = len(setting.outline.prose.between(chain.span.start, setting.place)) < _NEAR
         lead = setting.statement.before.rpartition(FORMULA)[2]
         is_near &= Word.CONNECTIVE.is_all_of(lead) or Word.NORMALISING.search(setting.statement.before) is not None
-        has_pieces = sum(bool(head_of(each, setting)) for each in setting.chains_in(setting.sentence_of(chain))) > 1
+        has_pieces = (
+            sum(
+                bool(head_of(each, setting))
+                for each in setting.chains_in(setting.sentence_of(chain))
+                if spelling(each.sides[-1]) != "0"
+            )
+            > 1
+        )
         if (
             not tolerance.differs(1 / once, written)
             or not is_near

@@ -17,6 +17,7 @@ _BEGINNING = re.compile(r"\\begin\{[^{}]++\}|\\\[")
 _MAX_NESTED_ENVIRONMENTS = 8
 _LOOK_AROUND = 2000
 
+_LATEST = 8  # formulas
 _SIGN_OF_MATH = re.compile(r"\\[A-Za-z]|[_^=<>≤≥]")
 _NOT_PLAIN = re.compile(rf"{WORDS_IN_MATH}|(?<![\\\d])%.*|\\[A-Za-z]+")
 _WORD = r"(?![b-df-hj-np-tv-z]++\b)[^\W\d_A-Z]{2,}+"  # with a vowel, unlike `dx`
@@ -119,6 +120,11 @@ class _Finder:
             self.draft.hide(whole)
         return whole.end
 
+    def _has_single_dollars(self) -> bool:
+        """Whether the latest formulas show that the text has its own way to write an inline one."""
+        starts = (each.span.start for each in self.draft.formulas[-_LATEST:] if not each.display)
+        return any(re.fullmatch(r"[^$]?\$", self.draft.text[max(start - 2, 0) : start]) for start in starts)
+
     def environment(self, opener: Span, name: str) -> int:
         depth = 1
         for stop in self._stops(opener.end, rf"\begin{{{name}}}", rf"\end{{{name}}}", inline=False):
@@ -142,7 +148,7 @@ class _Finder:
             return self._unclosed(opener)
         if closing == "$$" and not self.dialect.every_dollar and "\n" not in latex:  # kramdown's inline formulas
             before = self.view[max(opener.start - 80, 0) : opener.start].rpartition("\n")[2]
-            display = not any(map(str.isalpha, before))
+            display = not any(map(str.isalpha, before)) or self._has_single_dollars()
         whole = opener.to(closer)
         return self.add(whole, whole if inclusive else content, display=display)
 

@@ -163,7 +163,7 @@ def _is_a_drop(side: Node) -> bool:
 def _is_of_probability(reader: Meanings, term: Term) -> bool:
     """A moment of the data that is of no estimator is for the checks of probability to refute."""
     is_of_inference = c.has(term, Kind.DERIVATIVE, Kind.POSTERIOR, Kind.LIMIT) or (
-        reader.context.says(Word.EXPONENTIAL_FAMILY) and c.has(term, Kind.FORMULA)
+        reader.context.has_exponential_family and c.has(term, Kind.FORMULA)
     )
     is_an_estimator = (
         "\\hat" in spelling(reader.context.chain.sides[0])
@@ -190,7 +190,8 @@ def _in_words(reader: Meanings) -> Reading | None:
     is_a_hat = letter.accents in (("hat",), ("tilde",))
     if is_a_hat and noun not in (*ESTIMATES, Noun.OTHER):
         noun = last_noun(statement.after[:40], ESTIMATES) or last_noun(context.words, (*ESTIMATES, Noun.OTHER))
-    if noun is Noun.DEVIANCE and letter.base == "D" and reader.model.draws_data():
+    is_a_deviance = noun is Noun.DEVIANCE or (noun is None and says(Noun.DEVIANCE, context.setting.last_words))
+    if is_a_deviance and letter.base == "D" and reader.model.draws_data():
         return Reading(reader, 0, [reader.model.deviance()], "the deviance", needs_a_slip=True)
     if noun is Noun.BOUND and is_last and not is_a_hat:
         return _bound(reader)
@@ -206,7 +207,8 @@ def _inverted(reader: Meanings) -> Reading | None:
     """The letter as it follows from the equation just before, such as a link function."""
     context = reader.context
     letter = letter_at(context.chain.sides[0])
-    earlier = [each for each in context.setting.chains if each.links and each.span.start < context.chain.span.start][:1]
+    before = (each for each in context.setting.chains if each.links and each.span.start < context.chain.span.start)
+    earlier = [each for each in before if each.links[0].relation[0] not in "<>"][:1]
     if not letter or not earlier or not (context.says(Word.LINK) and earlier[0].links[0].relation in EQUALS):
         return None
     with reader.leaving(letter.key):
@@ -215,7 +217,8 @@ def _inverted(reader: Meanings) -> Reading | None:
     known = [each for each in sides if letter.key not in c.letters(each)]
     unknown = [each for each in sides if letter.key in c.letters(each) and not c.letter_in(each)]
     named = [each for each in sides if c.kind_of(each) is Kind.DEFINED and each not in known]
-    if not unknown or not (known or named):
+    has_unknown_function = any(part.op is Op.APPLY and not c.kind_of(part) for each in sides for part in each.walk())
+    if not unknown or not (known or named) or has_unknown_function:
         return None
     reader.uses.append(earlier[0])
     root = (

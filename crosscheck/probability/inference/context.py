@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from enum import Enum, auto
 from itertools import pairwise
 
@@ -18,6 +20,7 @@ from crosscheck.probability.inference.stated import Sentence, Stated, sentences_
 from crosscheck.probability.inference.words import Noun, Word, last_noun, says
 from crosscheck.probability.reading import has_operator
 from crosscheck.probability.setting import Setting
+from crosscheck.probability.terms import letter_of
 from derivations.memo import cached_property, entity
 
 _RECENT = 14  # formulas in which a transpose shows that a letter is a vector
@@ -72,11 +75,17 @@ class Context:
             for law in self.laws
             if not law.is_prior
             and not (law.subject and (law.subject.accents or law.subject.base in _ERRORS or len(law.subject.base) > 1))
-            and not (law.subject and law.subject.key.endswith(("+1}", "{new}", "^{*}")))
+            and not _is_of_the_future(law)
+        ]
+        found = found or [
+            replace(law, subject=letter_at(s.Name(law.span, law.subject.base)))
+            for law in self.laws
+            if law.subject and self.posteriors and _is_of_the_future(law)
         ]
         found = [law for law in found if law.arguments or law.density] or found
         if found and found[0].is_implied:
-            found = [law for law in found[1:2] if law.name.lower().startswith(("ber", "bin"))] + found
+            is_a_number = isinstance(found[0].arguments[0][1], s.Number)
+            found = [law for law in found[1:2] if law.name.lower().startswith(("ber", "bin")[is_a_number:])] + found
         return next((law for law in found if law.density and law.words == found[0].words), found[0] if found else None)
 
     @cached_property
@@ -90,13 +99,28 @@ class Context:
         is_an_argument = self.data and "\\pi" in (spelling(node) for _, node in self.data.arguments)
         return bool(is_an_argument) or self.setting.pi_is_a_letter
 
+    @cached_property
+    def has_exponential_family(self) -> bool:
+        """Whether the text says so, or gives a density of that form."""
+        density = spelling(self.data.density) if self.data else ""
+        return self.says(Word.EXPONENTIAL_FAMILY) or re.match(r"exp.*-\w\(\\(theta|eta)\)", density) is not None
+
+    def earlier_value(self, call: Call) -> Chain | None:
+        """The equation that gives this very probability or moment a formula."""
+        spelt = [spelling(each) for each in (call.head, *call.arguments, *call.given)]
+        for chain in (each for each in self.setting.chains if each.span.start < self.chain.span.start):
+            own = whole_call(chain.sides[0]) if [link.relation for link in chain.links] == ["="] else None
+            if own and spelt == [spelling(each) for each in (own.head, *own.arguments, *own.given)]:
+                return None if has_operator(chain.sides[1]) else chain
+        return None
+
     def mentions_data(self, nodes: Sequence[Node]) -> bool:
         names = [
             spelling(each) if isinstance(each, s.Text) else getattr(each, "base", "")
             for node in nodes
             for each in s.nodes(node)
         ]
-        counts = {spelling(each.counted) for each in self.sentences} - {""}
+        counts = {letter_of(spelling(each.counted)) for each in self.sentences} - {""}
         return any(
             isinstance(each, str) and (each.lower() == self.data_letter or each in (*_DATA, *counts)) for each in names
         )
@@ -124,7 +148,7 @@ class Context:
     @cached_property
     def posteriors(self) -> list[Stated]:
         """Those that the text has given since its model."""
-        since = max((law.span.start for law in self.laws), default=0)
+        since = max((law.span.start for law in self.laws if not _is_of_the_future(law)), default=0)
         return [
             law for each in self.sentences for law in each.posteriors if since <= law.span.start < self.chain.span.start
         ]
@@ -239,6 +263,12 @@ class Context:
         return found
 
 
+def _is_of_the_future(law: Stated) -> bool:
+    subject = law.subject
+    is_new = subject and subject.base in "xyXY" and subject.accents == ("tilde",)
+    return bool(is_new or (subject and subject.key.endswith(("+1}", "{new}", "^{*}"))))
+
+
 def _may_be_defined(call: Call, bodies: Sequence[Node]) -> bool:
     """`V(S) = a + b` gives one variance, and `V(\\mu) = \\mu` a function."""
     own, used = ({each.base for node in part for each in s.names(node)} for part in (call.arguments, bodies))
@@ -249,6 +279,8 @@ def _linked(side: Node) -> tuple[Link, Node]:
     call, logged = whole_call(side), without_log(side)
     if call and call.head.base == "logit" and call.arguments:
         return Link.LOGIT, call.arguments[0]
+    if spelling(s.factors(side)[0]) == "logit" and isinstance(side, s.Product):
+        return Link.LOGIT, s.Product(side.span, side.items[1:], side.joints[1:]) if side.items[2:] else side.items[1]
     is_a_ratio = isinstance(logged, s.Quotient) or getattr(logged, "joints", ()) == ("/",)
     odds = logged.children if logged and is_a_ratio else ()
     if odds and spelling(s.unbracketed(odds[1])) == f"1-{spelling(odds[0])}":

@@ -39,7 +39,7 @@ class Letter:
 def letter_at(node: Node, indices: Set[str] = INDICES) -> Letter | None:
     node = s.unbracketed(node)
     if isinstance(node, s.Scripted) and not node.lower and (inner := letter_at(node.base, indices)):
-        if spelling(node.script) == "2" and inner.is_greek and not inner.is_squared:
+        if spelling(node.script) == "2" and (inner.is_greek or inner.key == "s") and not inner.is_squared:
             return replace(inner, is_squared=True)
         if isinstance(node.script, s.Group) and spelling(node.script.body) in indices:
             return replace(inner, indices=(node.script.body, *inner.indices))

@@ -142,7 +142,10 @@ class Judge:
             return None
         doubt = self._unaccounted(trial, pairs[0], k) or self._qualified(reading, len(pairs) - len(apart))
         repair = None if doubt else self._repair(trial, pairs, k)
-        if not (doubt or repair) and (reading.needs_a_slip or before < k - 1 or not self._is_at_hand(reading)):
+        is_plain = reading.may_add and not reading.what and not self.setting.may_give_values(self._since(reading))
+        if not (doubt or repair) and (
+            (reading.needs_a_slip and not is_plain) or before < k - 1 or not self._is_at_hand(reading)
+        ):
             doubt = "no small change mends it, so we may have misread it"
         message, evidence = self._counterexample(reading, apart[0])
         support = {Support.CLOSED, *[Support.NEAR_MISS] * bool(repair)}
@@ -168,7 +171,7 @@ class Judge:
     def _is_at_hand(self, reading: Reading) -> bool:
         """Whether it rests on a model that has just been stated, and on little else."""
         model, outline, place = reading.reader.model, self.setting.outline, self.setting.place
-        first = min((law.span.start for law in model.uses), default=None)
+        first = min((each.span.start for each in model.uses or reading.reader.uses), default=None)
         if first is None or first > place or not model.is_settled or len(set(reading.reader.uses)) > 1:
             return False
         if any(index.isdigit() for law in model.uses if law.subject for index in map(s.spelling, law.subject.indices)):
@@ -205,12 +208,17 @@ class Judge:
         unread = (right - context.parameter_keys) & reading.reader.unread
         if strangers := sorted((right - known) | unread):
             return f"it is not known how {plain(strangers[0])} is tied to the model"
+        if not self.setting.may_give_values(self._since(reading)):
+            return None
         missing = next((each for each in sorted(left - right - counts) if trial.depends(pair, each)), None)
         return f"it may take a value for {plain(missing)} from the words around it" if missing else None
 
+    def _since(self, reading: Reading) -> int:
+        return min((fact.span.start for fact in self._uses(reading) if fact.span), default=self.setting.place)
+
     def _qualified(self, reading: Reading, agreements: int) -> str | None:
         setting, reader = self.setting, reading.reader
-        first = min((fact.span.start for fact in self._uses(reading) if fact.span), default=setting.place)
+        first = self._since(reading)
         if len(setting.outline.prose.between(first, setting.place)) > _NEAR:
             return "what it rests on is stated far from it"
         if says(Word.ALTERED, setting.words_since(setting.outline.prose.sentence(first).start)):

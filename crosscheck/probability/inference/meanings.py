@@ -14,12 +14,12 @@ from crosscheck.probability.families import Domain
 from crosscheck.probability.inference import constructs as c
 from crosscheck.probability.inference.constructs import ENTRY, FUTURE, MEMBER, ONE, SIZE, WIDTH, Kind, build, call
 from crosscheck.probability.inference.context import Context, Definition, Link
-from crosscheck.probability.inference.heads import INDICES, Call, Letter, letter_at
+from crosscheck.probability.inference.heads import INDICES, Call, Letter, letter_at, whole_call
 from crosscheck.probability.inference.likelihoods import Likelihoods
 from crosscheck.probability.inference.model import LAW, Model, parameters_in
 from crosscheck.probability.inference.notation import Choice, Notation, normal_density, sigmoid
 from crosscheck.probability.inference.quantities import Quantities
-from crosscheck.probability.inference.words import ESTIMATES, Noun, Word, last_noun, says
+from crosscheck.probability.inference.words import ESTIMATES, Noun, Word, last_noun
 from crosscheck.probability.reading import compared
 from crosscheck.probability.terms import Op, Term, Unread, make, number, symbol
 
@@ -122,7 +122,12 @@ class Meanings(Notation):
                 return build(Kind.DEFINED, found, _with_indices(body, names, indices))
         if context.vectors.get(key) == len(indices):
             return self._stack(key, WIDTH, c.item(key, *indices, ENTRY))
-        if key == "y" and context.says(Word.ONE_HOT) and key not in self.ranges.laws and self.takes(Choice.ONE_HOT):
+        if (
+            key in ("y", "t")
+            and context.says(Word.ONE_HOT)
+            and key not in self.ranges.laws
+            and self.takes(Choice.ONE_HOT)
+        ):
             self.ranges.one_hot.add(key)
         return found
 
@@ -193,6 +198,8 @@ class Meanings(Notation):
             return c.over_sample(Kind.TOTAL, model.member(MEMBER))
         if letter.base in "mM" and sub in ("1", "2") and context.says(Noun.MOMENTS) and "central" not in context.words:
             return model.raw_moment(number(int(sub)))
+        if letter.key in ("s", "S") and context.says(Noun.MOMENTS) and "sample variance" in context.words:
+            return make(Op.POWER, c.minus(model.raw_moment(c.TWO), c.squared(model.raw_moment(ONE))), c.HALF)
         if letter.accents not in (("hat",), ("tilde",)) or letter.base in "xyXY":
             return None
         if letter.base in ("p", "\\pi", "\\theta") and context.says(Word.PROPORTION) and not context.says(Noun.MAXIMUM):
@@ -252,6 +259,11 @@ class Meanings(Notation):
     def called(self, found: Call) -> Term | None:
         name, context = found.head.base, self.context
         own = self.own_formula(found.head)
+        is_in_a_part = whole_call(context.chain.sides[0]) is None
+        if name in _OPERATORS and is_in_a_part and not context.data and (given := context.earlier_value(found)):
+            self.uses.append(given)
+            self.quantities.formals[found] = []
+            return self.quantity(given.sides[1])
         is_a_variance_function = name == "V" and own is not None
         if LAW not in self.left and not is_a_variance_function and (term := self.quantities.called(found)):
             return term
@@ -279,7 +291,7 @@ class Meanings(Notation):
                 return normal_density(point)
             if name == "\\psi" and Cue.DIGAMMA.is_in(context.words):
                 return build(Kind.DERIVATIVE, point, call("log", call("\\Gamma", point)))
-        is_a_family = context.data and context.data.density and says(Word.EXPONENTIAL_FAMILY, context.words)
+        is_a_family = context.data and context.data.density and context.has_exponential_family
         if (
             is_a_family
             and context.data

@@ -57,6 +57,7 @@ class Model:
         ):
             return not any(getattr(each, "accents", ()) == ("tilde",) for each in nodes)
         has_own_size = "n" in (spelling(node) for _, node in stated.arguments) or "binom" in spelling(stated.density)
+        has_own_size |= stated.is_implied
         return (
             not has_own_size
             and self.letter not in self.context.vectors
@@ -321,7 +322,7 @@ class Model:
 
     def uncertain(self) -> Term:
         """The one parameter that has a prior."""
-        priors = self.context.priors
+        priors = self.context.priors or self.context.posteriors[:1]
         found = [self.reader.variable(each.subject) for each in priors if each.subject] or self.unknowns
         if len(found) != 1 or any(each.others for each in priors) or not (priors or self.context.says(Word.JEFFREYS)):
             raise Unread

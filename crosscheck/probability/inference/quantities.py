@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -136,8 +137,10 @@ class Quantities:
         model, context = self.model, self.context
         model.as_trials = self.reader.ranges.is_large = True
         if not context.data:
-            model.nominal = self._supposed_limit() or next(
-                filter(None, (each.by_its_moments() for each in context.sentences)), None
+            model.nominal = (
+                self._supposed_limit()
+                or self._of_a_proportion(node)
+                or next(filter(None, (each.by_its_moments() for each in context.sentences)), None)
             )
         statistic = self.reader.quantity(node)
         if not context.data:
@@ -145,6 +148,16 @@ class Quantities:
             if not all(c.kind_of(each.args[-1]) is Kind.ITEM for each in sums):
                 raise Unread
         return statistic, model.sampling(Kind.LIMIT)
+
+    def _of_a_proportion(self, statistic: Node) -> Stated | None:
+        """It is the mean of Bernoulli trials."""
+        for chain in self.context.setting.chains:
+            name, words = chain.sides[0], self.context.setting.outline.statement(chain).after
+            if isinstance(name, s.Name) and name.accents == ("hat",) and spelling(name) in spelling(statistic):
+                chance = ("", replace(name, accents=(), sub=None))
+                is_one = re.match(r"(be|is|denotes?) the (sample )?proportion", words)
+                return Stated(chain.span, "", None, False, "Bernoulli", (chance,)) if is_one else None
+        return None
 
     def _supposed_limit(self) -> Stated | None:
         """Where `\\sqrt n (T - \\theta) \\to N(0, v)`, `T` is as the mean of a sample from `N(\\theta, v)`."""
@@ -215,7 +228,8 @@ class Quantities:
         if self.context.mentions_data(found.given):
             return self.posterior_density(variables, found.given)
         if (
-            says(Word.JEFFREYS, context.sentence)
+            says(Word.JEFFREYS, context.setting.last_words)
+            and (says(Word.JEFFREYS, context.sentence) or not context.priors)
             and not variables[1:]
             and first.span.start < context.chain.sides[0].span.end
         ):
@@ -277,7 +291,9 @@ class Quantities:
     def _divergence(self, *nodes: Node) -> Term:
         laws = []
         for node in nodes:
-            written = written_law(node)
+            named = self.context.definitions.get(spelling(node))
+            written = written_law(named.bodies[0] if named else node)
+            self.reader.uses += [named.chain] if named and written else []
             law = (
                 self.model.family(written[0], [("", each) for each in written[2]], self.context.sentence)
                 if written

@@ -96,7 +96,7 @@ def _is_open(check: Check) -> bool:
     if not isinstance(check.outcome, Differs):
         return is_open(check) or isinstance(check.outcome, Blemish)
     is_guessed = any(fact.source is Source.GUESS for fact in check.uses)
-    return bool(check.doubts) or is_guessed or check.outcome.support <= {Support.IRREGULAR}
+    return bool(check.doubts) or is_guessed or check.outcome.support <= {Support.IRREGULAR, Support.NEARLY_FOLLOWS}
 
 
 def _may_be_ours(setting: Setting) -> bool:
@@ -112,6 +112,7 @@ def _may_be_ours(setting: Setting) -> bool:
         Word.LINK, setting.words_since(max(setting.place - 300, 0))
     )
     letter = letter_at(chain.sides[0])
+    is_said |= s.spelling(chain.sides[0]) == "D" and says(Noun.DEVIANCE, setting.last_words)
     return (bool(letter) or isinstance(chain.sides[0], s.Quotient)) and (is_said or bool(letter and letter.accents))
 
 

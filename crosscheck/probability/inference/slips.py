@@ -77,6 +77,7 @@ def _of_size(part: Term, parent: Term, text: str, atoms: dict[str, Term]) -> Ite
         yield f"the reciprocal of {text}", make(Op.DIVIDE, ONE, part)
         yield f"1 added to {text}", make(Op.ADD, part, ONE)
         yield f"1 taken from {text}", c.minus(part, ONE)
+        yield f"{text} taken from 1", c.minus(ONE, part)
         for name, factor in (("2", TWO), ("`n`", SIZE))[: 2 - is_a_count]:
             yield f"{text} multiplied by {name}", make(Op.MULTIPLY, factor, part)
             yield f"{text} divided by {name}", make(Op.DIVIDE, part, factor)

@@ -43,7 +43,7 @@ _ARGUMENT = re.compile(
     re.IGNORECASE,
 )
 _NAME = re.compile(r"(?=\b((?:(?:inverse|negative|log|double)[- ])?[^\W\d_]{4,}))", re.IGNORECASE)
-_SUFFIX = re.compile(r"(ly|verteil\w+)$")
+_SUFFIX = re.compile(r"(ly|verteil\w+|(?<=al|on|ma|li|ic)s)$")
 _NO_LAW = re.compile(r"[- ](process|family|famil\w+|function|regression|equations?|approxim\w+|link|dispersion)")
 _COMPOUND = re.compile(
     r"(negative|inverse|beta|log|half|zero|multivariate|truncated|shifted|compound)\W*$", re.IGNORECASE
@@ -52,14 +52,19 @@ _BRACKETED = re.compile(rf"[- ]?(?:\( ?({_VALUE})(?: ?, ?({_VALUE}))? ?\)|({FORM
 _COUNTED = re.compile(
     rf"({_VALUE}) (?:{Word.SUCCESSES.value})|({FORMULA})(?: \w+){{1,2}} number of (?:{Word.SUCCESSES.value})"
 )
-_TRIED = re.compile(rf"({_VALUE})(?: (?!in |out )[^\W\d][^ ]*){{0,3}} (?:{Word.TRIALS.value})")
+_TRIED = re.compile(
+    rf"({_VALUE})(?: (?!in |out )[^\W\d][^ ]*){{0,3}} (?:{Word.TRIALS.value})|(?:tossed|flipped) ({_VALUE}) times"
+)
+_OUT_OF = re.compile(rf"({_VALUE})(?: times)? (?:out of|of|in) ({_VALUE})(?: independent)? [a-z]+s\b")
 _PRIOR_OF = re.compile(rf"prior[i ]\w* ?(?:distribution |density )?(?:on|for|over|of|de|para|sur|für) ({FORMULA})")
 _AS_A_PRIOR = re.compile(rf"\S+(?: ?\(? ?{FORMULA} ?\)?| distribution| as)* (?:a )?priori?\b")
 _HAS = re.compile(r",? (?:which )?(?:is|has|be|follows?|that of)(?: an?| the)?(?: density of| law of)? ")
 _MOMENTS = re.compile(rf"with (?:common )?mean ({FORMULA}) and (?:finite )?variance ({FORMULA})")
 _MEMBER = re.compile(r"(\\mathbf\{)?[a-zA-Z]\}?_\{([it]\}|1\},)")
 _OBSERVATION = re.compile(rf"{_MEMBER.pattern}.*|(?![nNmpq])[a-zA-Z](\|.*)?")
-_AS_A_POSTERIOR = re.compile(rf"posterior\w*( distribution)?( (of|for) {FORMULA})? (is|es|est|ist|é)( \w+){{0,2}}:? $")
+_AS_A_POSTERIOR = re.compile(
+    rf"posterior\w*( distribution)?( (of|for) (?P<of>{FORMULA}))? (is|es|est|ist|é)( \w+){{0,2}}:? $"
+)
 _DENSITY_OF = re.compile(rf"(?:{Word.DENSITY.value})(?: function)?(?: is)?(?P<kernel> proportional to)?$")
 _DENSITY_HEADS = ("f", "p", "P", "Pr", "g", "h", "\\pi", "\\xi")
 _PLAIN = ("Bernoulli", "Poisson")  # their one parameter can have only one meaning
@@ -116,8 +121,15 @@ class Sentence:
     @cached_property
     def counted(self) -> Node | None:
         """The `y` of "$y$ successes"."""
-        found = _COUNTED.search(self.words)
-        return self.value(found, found.lastindex or 1) if found else None
+        if found := _COUNTED.search(self.words):
+            return self.value(found, found.lastindex or 1)
+        return self.value(self._out_of, 1) if self._out_of else None
+
+    @cached_property
+    def _out_of(self) -> re.Match[str] | None:
+        """As in "$y$ of $n$ patients respond", which is a count of successes if a chance has a beta prior."""
+        has_beta = "beta" in self.words.lower() or any("Beta" in spelling(each.sides[-1]) for each in self.chains)
+        return _OUT_OF.search(self.words) if has_beta and says(Word.PRIOR, self.words) else None
 
     @cached_property
     def laws(self) -> list[Stated]:
@@ -200,9 +212,15 @@ class Sentence:
             given = {spelling(each)[:1].lower() for each in parted(s.unbracketed(first))[1]} if relation else ()
             is_posterior = law.is_prior and any(each and each not in "\\" for each in given)
             if is_posterior or _AS_A_POSTERIOR.search(self.words, max(place - 50, 0), place):
-                return replace(law, subject=law.subject if relation else None, is_posterior=True)
+                said = _AS_A_POSTERIOR.search(self.words, max(place - 50, 0), place)
+                named = self.value(said, said.re.groupindex["of"]) if said and said["of"] else None
+                return replace(
+                    law, subject=law.subject if relation else letter_at(named) if named else None, is_posterior=True
+                )
             return None if relation and not law.subject else law
         if not relation and (said := _DENSITY_OF.search(self.words[:place].rstrip())) and s.factors(first)[1:]:
+            if says(Word.POSTERIOR, self.words[max(said.start() - 12, 0) : place]):
+                return None
             law = self._law(place, None)
             points = [each for each in s.names(first) if each.base in "xyt"]
             point = law.subject.name if law.is_prior and law.subject else points[0] if points else None
@@ -219,12 +237,13 @@ class Sentence:
         letter, body = letter_at(point), chain.sides[-1]
         if not letter or letter.accents or spelling(body).startswith(("\\sum", "\\int")):
             return None
-        if letter.is_greek or (letter.key == "p" and says(Word.PRIOR, self.words)):
+        is_called_a_prior = self.words[:place].endswith("prior ")
+        if letter.is_greek or is_called_a_prior or (letter.key == "p" and says(Word.PRIOR, self.words)):
             is_conditional = any(not spelling(each).startswith("\\") for each in call.given)
             if is_conditional or not (says(Word.PRIOR, self.words) or call.head.base == "\\pi"):
                 return None
             law = replace(self._law(place, point), is_kernel=any(link.relation == "∝" for link in chain.links))
-            law = replace(law, others=tuple(filter(None, map(letter_at, call.arguments[1:]))))
+            law = replace(law, is_prior=True, others=tuple(filter(None, map(letter_at, call.arguments[1:]))))
         else:
             is_joint = call.arguments[1:] and not call.given and "..." in spelling(chain.sides[0])
             is_joint = is_joint or any(isinstance(each, s.BigOperator) for each in s.nodes(body))
@@ -275,7 +294,11 @@ class Sentence:
                     arguments += [(role, part) for node in named if node for part in _spread(node)]
         if law.subject and family.name != "uniform" and law.subject.key in (spelling(node) for _, node in arguments):
             law = replace(law, subject=None, is_prior=False)  # as in "the prior for the rate of an exponential law"
-        if family.name == "binomial" and (tried := _TRIED.search(self.words)) and (size := self.value(tried, 1)):
+        if (
+            family.name == "binomial"
+            and (tried := _TRIED.search(self.words))
+            and (size := self.value(tried, tried.lastindex or 1))
+        ):
             arguments.insert(0, ("", size))
         if family.name == "uniform" and law.is_prior and not arguments[1:]:
             return _flat(law)
@@ -285,7 +308,8 @@ class Sentence:
     def _successes(self) -> Iterator[Stated]:
         """Its chance is left out where the sentence does not name it: it is then what the prior is for."""
         count, tried = self.counted, _TRIED.search(self.words)
-        if count and tried and (size := self.value(tried, 1)):
+        size = self.value(tried, tried.lastindex or 1) if tried else self._out_of and self.value(self._out_of, 2)
+        if count and size:
             said = (each for each in _ARGUMENT.finditer(self.words) if re.match(_ROLES["probability"], each[0]))
             chances = [("", node) for each in said if (node := self.value(each, len(_ROLES) + 1))]
             subject = letter_at(count) or Letter(count, "#count")

@@ -47,6 +47,7 @@ _STEMS = (
         "partition function",
     ),
     *("entropy", "Kullback", "KL", "bias", "Bias", "MSE", "squared error", "symptotic", "chätzer", "sesgo"),
+    *(r"\mid \theta", r"\mid\theta", "Bartlett", "two moments"),
 )
 
 
@@ -62,9 +63,12 @@ class Noun(Enum):
     MAXIMUM = (
         rf"m[aá]xim\w+[- ](de |du )?({_LIKELIHOOD})\S*|m\.?l\.?e\.?s?|emv|ml[- ](estimat\w+|schätzer)|"
         rf"maximi[sz]\w+ (the |this )?(log.?)?({_LIKELIHOOD})|({_LIKELIHOOD})( function)? is maximi[sz]ed|"
-        r"(likelihood|score) equations?|score (equal )?to zero"
+        r"(it|which|this) is maximi[sz]ed|(likelihood|score) equations?|score (equal )?to zero"
     )
-    MOMENTS = r"method[- ]of[- ]moments?|moments? estimat\w+|m[eé]t\w+ d\w+( los)? moment\w+|momenten\w+|mome?"
+    MOMENTS = (
+        r"method[- ]of[- ]moments?|moments? estimat\w+|m[eé]t\w+ d\w+( los)? moment\w+|momenten\w+|mome?|"
+        r"(match|equat)ing( \w+){0,3} moments"
+    )
     MODE = r"posterior mode|mode of the posterior|maximum a.posteriori|map|mod[ae] a posteriori"
     POSTERIOR_MEAN = (
         r"posterior (mean|expectation)|mean of the posterior|(m[eé]dia|moyenne|esp[eé]ran\w+) a posteriori|"
@@ -116,17 +120,18 @@ class Word(Enum):
         r"exponential[- ](dispersion )?(family|families|form|model)|famil\w+ exponen\w+|exponentialfamilie"
     )
     LINK = r"link|logistic|logit|probit|log.?odds|natural parameter|canonical|enlace|lien|linkfunktion"
-    ESTIMATING = r"((to|and|we) estimate|estimating|estim[ae]r|estimat\w+ (of|for)|estima\w+ de|bound (for|on))$"
+    ESTIMATING = r"((to|and|we) estimate|estimating|estim[ae]r|estimat\w+( ␂)? (of|for)|estima\w+ de|bound (for|on))$"
     OTHER_LOSS = r"absolute|weighted|zero.one|0.1 loss|linex|median"
     ALTERED = (
         r"truncat\w+|censor\w+|inflated|mixtures?|penali[sz]\w+|regulari[sz]\w+|profile\w*|partial likelihood|"
         r"(conditional|restricted|weighted|complete.data|pseudo|quasi|composite)[- ](log.)?likelihood|"
-        r"constrain\w+|missing|latent|misspecif\w+|null|reparam\w+|taylor|laplace approx\w+|variational|multivariate"
+        r"constrain\w+|missing|latent|misspecif\w+|null|an alternative|reparam\w+|taylor|laplace approx\w+|"
+        r"variational|multivariate"
     )
 
 
 def places_of_stems(text: str) -> list[int]:
-    return sorted(found.start() for stem in _STEMS if stem in text for found in re.finditer(stem, text))
+    return sorted(found.start() for stem in _STEMS if stem in text for found in re.finditer(re.escape(stem), text))
 
 
 def matches(word: Word | Noun, words: str) -> list[re.Match[str]]:

@@ -194,6 +194,8 @@ def is_wrong_throughout(problem: Problem) -> bool:
     if problem.grid.is_ranged and not instances[0].claim.args[1].operators:
         return all(each.agrees or each.differs for each in instances)
     usual = [each for each in instances if is_usual(dict(each.world.indices))] or instances
+    if not problem.grid.letters:  # two moments that are drawn may happen to be equal
+        return 2 * sum(each.differs for each in instances) > len(instances)
     written = {each.base for each in s.nodes(problem.right) if isinstance(each, s.Name)}
     if not problem.grid.lags <= written:
         return False

@@ -45,7 +45,10 @@ class Facts:
         found = set()
         for equation in self.model.equations.values():
             free = [each.letter for each in equation.mentions if each.letter not in self.model.equations]
-            found |= set(free if len(set(free)) == 1 and equation.head.slots else [*filter(is_noise, free)][-1:])
+            *others, last = (self.model.letters.mention(s.unsigned(each)) for each in s.terms(equation.sides[1]))
+            bare = [last.letter] if last and last.letter in free and others[1:] and not any(others) else []
+            looking_so = [*filter(is_noise, free)][-1:] or bare
+            found |= set(free if len(set(free)) == 1 and equation.head.slots else looking_so)
         lone = self.model.letters.indexed if len(self.model.letters.indexed) == 1 else set()
         return found if self.model.equations else set(filter(is_noise, lone))
 

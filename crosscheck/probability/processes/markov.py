@@ -264,8 +264,8 @@ def _namings(source: Chain, setting: Setting) -> Iterator[list[str]]:
         ):
             yield names
             return
-    said = re.search(r"states (\d)\b", setting.words_in_reach)
-    for first in [int(said[1])] if said else (1, 0):
+    said = re.search(r"states (\d)\b|state \(?(0)\b", setting.words_in_reach)
+    for first in [int(said[1] or said[2])] if said else (1, 0):
         yield [str(first + k) for k in range(size)]
 
 

@@ -29,6 +29,9 @@ _PHRASE = re.compile(
     rf"|\b(?P<moment>{_MOMENT})(?: of (?P<whose>⟨v\d+⟩))?(?:[- ](?:is|are|of|equal to|=))?[- ](?P<values>{_VALUES})"
     rf"|\b(?:uncorrelated|independent|orthogonal) (?:with|of|from|to) (?:both )?(?:[a-z]+ ){{0,3}}"
     rf"(?P<others>{_VARIABLES})"
+    r"|\b(?P<regressors>uncorrelated with (?:both|the|all|each)(?: of the| the)? (?:regressors?|covariates?))"
+    r"|\b(?P<all>all(?: of them|(?: these| the)? (?:terms|components|errors|variables))? are "
+    r"(?:mutually )?(?:uncorrelated|independent)(?! of| with))"
     r"|\b(?P<mutual>(?:uncorrelated|independent) (?:of|with) (?:each other|one another))"
     r"|\b(?:common|pairwise|equal|intra-?class) correlation (?P<common>⟨c\d+⟩)"
     r"|\b(?P<white>white[- ]noises?|ruido blanco|bruit blanc|purely random|martingale[- ]differences?|"
@@ -114,6 +117,13 @@ class Sentence:
             self.facts.white.update(shocks.intersection(subjects))
             for letter in subjects if found[0].lower().startswith("independent") else ():
                 self.facts.exogenous[letter].update(others)
+        elif found["regressors"]:
+            for equation in (each for each in self.model.equations.values() if each.letters & set(subjects)):
+                self.facts.part(product(subjects, equation.letters - {equation.head.letter}))
+        elif found["all"]:
+            named = self._subjects(found.string[: found.start()])
+            self.facts.white.update(named)
+            self.facts.part(combinations(named, 2))
         elif found["mutual"]:
             self.facts.part(combinations(subjects, 2))
         elif found["common"]:
