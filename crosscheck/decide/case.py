@@ -95,7 +95,8 @@ class Case:
             return None
         if self.statement.is_a_closing_condition:
             return None
-        premise = replace(premise_of((chain.sides[0], chain.sides[-1]), self.env), fault=fault)
+        first = chain.sides[-2 if self.is_stationary and spelling(chain.sides[-1]) == "0" else 0]  # as it is worked out
+        premise = replace(premise_of((first, chain.sides[-1]), self.env), fault=fault)
         return Equation(
             chain,
             premise,

@@ -77,19 +77,16 @@ def _ends_of_runs(line: Pieces) -> Iterator[tuple[Piece, Piece]]:
 
 
 def entries_less_themselves(notes: Notes) -> Iterator[Fault]:
-    """`(x_i - x_i)^2`, in a formula that is not about its being 0."""
+    """`(x_i - x_i)^2`, or a whole side such as `\\log p_1 - \\log p_1`, in a formula that is not about its being 0."""
     for chain in notes.chains:
-        for node in (node for side in chain.sides for node in nodes(side)):
+        parts = [node for side in chain.sides for node in nodes(side)]
+        raised = (each.base.body for each in parts if isinstance(each, Scripted) and isinstance(each.base, Group))
+        for node in (*raised, *chain.sides[1:]):
             match node:
-                case Scripted(
-                    base=Group(body=Terms(items=(Name(sub=Node()) as first, Signed(body=Name() as second, sign="-"))))
-                ):
-                    is_same = spelling(first) == spelling(second) and notes.source(first.span) == notes.source(
-                        second.span
-                    )
-                    has_letter = any(isinstance(each, Name) for each in first.descendants)
-                    is_a_diagonal = any(isinstance(each, Matrix) for side in chain.sides for each in nodes(side))
-                    if is_same and has_letter and not is_a_diagonal and "0" not in notes.source(chain.formula.span):
-                        yield Fault(
-                            second.span, f"`{notes.source(first.span)}` is taken from itself", against=first.span
-                        )
+                case Terms(items=(first, Signed(body=second, sign="-"))) if spelling(first) == spelling(second):
+                    is_same = notes.source(first.span) == notes.source(second.span)
+                    is_indexed = any(isinstance(each, Name) and each.sub for each in nodes(first))
+                    is_a_diagonal = any(isinstance(each, Matrix) for each in parts)
+                    if is_same and is_indexed and not is_a_diagonal and "0" not in notes.source(chain.formula.span):
+                        message = f"`{notes.source(first.span)}` is taken from itself"
+                        yield Fault(second.span, message, against=first.span)

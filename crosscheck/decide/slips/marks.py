@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from crosscheck.core.source import Edit, Span
 from crosscheck.decide.slips.side import Change, Side, inserted, number_at
@@ -45,6 +46,17 @@ def signs(side: Side) -> Iterator[Change]:
         elif not isinstance(node, (Terms, Signed)) and is_first and (side.is_term(node) or _is_exponent(node, parent)):
             yield node, Signed(node.span, node, "-", node.span), [inserted(node.span.start, "-")]
     yield from _lost_pluses(side)
+    yield from _exchanged_signs(side)
+
+
+def _exchanged_signs(side: Side) -> Iterator[Change]:
+    """Of two terms in a row, as in `a - b + c` for `a + b - c`."""
+    for node in (each for each in nodes(side.tree) if isinstance(each, Terms)):
+        for one, other in pairwise(node.items[1:]):
+            if isinstance(one, Signed) and isinstance(other, Signed) and {one.sign, other.sign} == {"+", "-"}:
+                turned: dict[Node, Node] = {one: replace(one, sign=other.sign), other: replace(other, sign=one.sign)}
+                edits = [Edit(one.sign_span, other.sign), Edit(other.sign_span, one.sign)]
+                yield node, replace(node, items=tuple(turned.get(each, each) for each in node.items)), edits
 
 
 def _is_exponent(node: Node, parent: Node | None) -> bool:

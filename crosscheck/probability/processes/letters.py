@@ -105,6 +105,12 @@ def has_moment(side: Node) -> bool:
     )
 
 
+def has_lag_operator(side: Node) -> bool:
+    *operators, last = s.factors(side)
+    is_timed = isinstance(last, s.Name) and s.spelling(last.sub) == "t"
+    return is_timed and any(each.base in ("B", "L") for operator in operators for each in s.names(operator))
+
+
 def _is_bracket(node: Node) -> bool:
     return isinstance(node.base if isinstance(node, s.Scripted) else node, s.Group)
 

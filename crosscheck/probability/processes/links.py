@@ -13,6 +13,7 @@ from crosscheck.outline import Cue, Kind
 from crosscheck.outline.cues import FORMULA
 from crosscheck.probability.processes.constants import Glossary
 from crosscheck.probability.processes.judging import judged
+from crosscheck.probability.processes.letters import has_lag_operator
 from crosscheck.probability.processes.meanings import meaning_of
 from crosscheck.probability.processes.model import Model
 from crosscheck.probability.processes.problem import Problem
@@ -124,6 +125,7 @@ class _Links:
         if all(len(each.letters) == 1 for each in problem.equations):
             return not any(self.model.letters.mentions(problem.right)) and bool(problem.grid.letters)
         is_own = any(each.chain is self.chain for each in problem.equations)
+        is_own |= self.chain.lead == "row" and any(_is_in_lags(each.chain, self.chain) for each in problem.equations)
         known = set[str]().union(*(each.letters for each in problem.equations))
         return (
             any(self.model.letters.mentions(problem.right))
@@ -131,3 +133,12 @@ class _Links:
             and all(map(self.glossary.is_a_parameter, claim.symbols))
             and (is_own or Say.REWRITES.is_in(statement.before))
         )
+
+
+def _is_in_lags(equation: Chain, claim: Chain) -> bool:
+    """Whether the same display has just written the model with a lag operator, which the claim then spells out."""
+    return (
+        equation.formula is claim.formula
+        and has_lag_operator(equation.sides[0])
+        and not has_lag_operator(claim.sides[0])
+    )

@@ -13,7 +13,7 @@ from crosscheck.core.source import Span
 from crosscheck.latex import syntax as s
 from crosscheck.latex.chains import Chain
 from crosscheck.outline import Kind, Outline
-from crosscheck.probability.processes.letters import has_moment
+from crosscheck.probability.processes.letters import has_lag_operator, has_moment
 from crosscheck.probability.processes.model import Model
 from crosscheck.probability.processes.steps import matrix_from_steps
 from crosscheck.probability.processes.words import Say
@@ -70,7 +70,7 @@ def _candidates(chains: Sequence[Chain], outline: Outline) -> Iterator[tuple[Cha
         if built := matrix_from_steps(chain, outline):
             matrix = built
             continue
-        if any(map(_has_lag_operator, chain.sides[:2])):
+        if any(map(has_lag_operator, chain.sides[:2])):
             recurrence = place
         elif chain.links[0].relation == "=":
             is_a_sum = isinstance(chain.sides[1], s.Terms)
@@ -88,12 +88,6 @@ def _candidates(chains: Sequence[Chain], outline: Outline) -> Iterator[tuple[Cha
             words = outline.prose.between(max(place - _REACH, outline.passage(place).start), chain.span.end)
             if Say.SERIES.is_in(words) or (place - equation < _REACH and Say.MODEL.is_in(words)):
                 yield chain, None
-
-
-def _has_lag_operator(side: s.Node) -> bool:
-    *operators, last = s.factors(side)
-    is_timed = isinstance(last, s.Name) and s.spelling(last.sub) == "t"
-    return is_timed and any(each.base in ("B", "L") for operator in operators for each in s.names(operator))
 
 
 def _may_be_a_moment(chain: Chain) -> bool:
