@@ -21,6 +21,7 @@ from crosscheck.latex.syntax import (
     Node,
     Product,
     Scripted,
+    factors,
     is_mark,
     names,
     nodes,
@@ -46,6 +47,8 @@ def doubts_in_words(case: Case, sides: Sequence[Node]) -> Iterator[str]:
         yield "what is noted at a brace may also hold of the terms that the dots stand for"
     if _may_be_complex(case.near.sides):
         yield "a letter may be the imaginary unit"
+    if (first := factors(sides[0]))[1:] and not first[2:] and spelling(first[0]) == "d" and isinstance(first[1], Name):
+        yield "`d` may be a differential, and no factor"
     yield from other_meanings(sides, case.env.survey)
 
 

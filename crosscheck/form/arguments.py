@@ -48,6 +48,8 @@ def ignored_arguments(notes: Notes) -> Iterator[Fault]:
         body = line[end + 1 :]
         if may_mention(body, argument.text) or any(map(is_unknown, flat(body))) or len(list(flat(body))) < 4:
             continue
+        if any(piece.kind == ":" for piece in body):
+            continue  # as in `f(x) = y : A \to B`, which names the function's value
         twins = {piece.text: piece for piece in letters(body) if piece.text in _VARIABLES}
         if len(twins) != 1:
             continue

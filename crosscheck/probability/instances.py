@@ -141,6 +141,9 @@ class Problem:
         model = Model(variables, constants, budget)
         sides = np.array([float(model.value(side)) for side in self.claim.args])
         is_sure = self.claim.args[0].op is Op.PROBABILITY and min(abs(sides[0]), abs(1 - sides[0])) < 1e-9
+        is_sure |= (
+            self.claim.args[0].op is Op.DENSITY and not sides[0] and self.claim.args[0].args[1].op is not Op.SYMBOL
+        )
         if is_sure and self.free and not self._has_cases:
             raise Undefined  # the letters are outside the range that is meant
         error = 0.0
