@@ -8,6 +8,7 @@ An author who writes out the covariance is not using that it is zero. The row is
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from crosscheck.core.outcomes import Source
 from crosscheck.decide.goals import Relation
@@ -18,7 +19,7 @@ from crosscheck.decide.slips import SlipKind
 from crosscheck.elaborate.free import ANY_DEPENDENCE
 from crosscheck.elaborate.reading import DEPENDENCE, Mode
 from crosscheck.latex.derivatives import has_derivative
-from crosscheck.latex.syntax import spelling
+from crosscheck.latex.syntax import Name, Signed, nodes, spelling
 from derivations.evaluate import Comparison, Status
 from derivations.tree import Domain
 
@@ -36,6 +37,8 @@ def coincidence(tester: Tester, held: Attempt, *, is_proved: bool) -> str | None
         return None
     if _is_zero_by_chance(tester, held, is_proved=is_proved):
         return "both sides are zero for the values that were tried"
+    if erased := _erased_from_afar(tester, held):
+        return f"it holds where {spelling(erased)} is zero, as another section has it, though the row writes it out"
     return next(
         (
             f"it holds only because {fact}; after one small edit it would hold without that"
@@ -44,6 +47,22 @@ def coincidence(tester: Tester, held: Attempt, *, is_proved: bool) -> str | None
         ),
         None,
     )
+
+
+def _erased_from_afar(tester: Tester, held: Attempt) -> Name | None:
+    """A letter that is added or taken away, and that only the meaning it had in another section makes zero."""
+
+    def rests_on_another_section(attempt: Attempt) -> bool:
+        places = (each.span.start for each in attempt.reading.uses if each.span and each.scope and each.is_meaning)
+        return any(place < tester.env.passage.start for place in places)
+
+    added = (each.body for side in held.goal.sides for each in nodes(side) if isinstance(each, Signed))
+    letters = {spelling(each): each for each in added if isinstance(each, Name)}
+    for letter in letters.values() if rests_on_another_section(held) else ():
+        alone = tester.again(replace(held, goal=Relation((letter, letter))))
+        if alone.values and rests_on_another_section(alone) and tester.sampler.is_zero(alone.values[0]):
+            return letter
+    return None
 
 
 def _is_zero_by_chance(tester: Tester, held: Attempt, *, is_proved: bool) -> bool:

@@ -328,5 +328,8 @@ def _bounds_a_letter(attempt: Attempt) -> bool:
 
 def _gives_a_range(attempt: Attempt) -> bool:
     """As `t > 0` does. It would hold only because it is what makes us take `t` to be positive."""
-    sides = attempt.values[:2]
-    return any(isinstance(one, Symbol) and not other.symbols for one, other in permutations(sides, 2))
+    sides = zip(attempt.goal.sides, attempt.values, strict=False)
+    return any(
+        isinstance(written, Name) and isinstance(one, Symbol) and not other.symbols
+        for (written, one), (_, other) in permutations(sides, 2)
+    )

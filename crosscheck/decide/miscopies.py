@@ -41,7 +41,7 @@ from crosscheck.decide.slips import Slip, SlipKind, slips_in
 from crosscheck.decide.slips.side import Side
 from crosscheck.decide.unrelated import is_in_unrelated_letters
 from crosscheck.latex.chains import Link
-from crosscheck.latex.syntax import Node, Quotient, Signed, names, spelling, swapped
+from crosscheck.latex.syntax import Node, Quotient, Related, Signed, names, nodes, spelling, swapped, terms
 from crosscheck.outline import Cue
 from derivations.evaluate import Status
 from derivations.memo import cached_property, entity
@@ -125,7 +125,9 @@ class _Search:
         edits = () if isclose(left, -right) else self._edits(editable, [SlipKind.SIGN], _turns_a_term)
         for repair in self._holding(edits):
             before, after = self.reading.terms(repair.attempt.goal.sides)
-            yield from [repair] * (before is not after)
+            # In an event, a symmetric law does turn a sign.
+            is_moved = _moves_a_term(*repair.attempt.goal.sides) and not self.case.statement.says(Cue.SYMMETRIC)
+            yield from [repair] * (before is not after or is_moved)
 
     def in_a_long_step(self, editable: Sequence[int]) -> Iterator[Repair]:
         sides, reading = self.failed.goal.sides, self.reading
@@ -240,6 +242,12 @@ class _Search:
 def _turns_a_term(_side: int, slip: Slip) -> bool:
     (old, new), *others = slip.swaps
     return not others and isinstance(old, Signed) and isinstance(new, Signed) and new.sign in ("+", "-")
+
+
+def _moves_a_term(*sides: Node) -> bool:
+    """Across the relation of an event, as from `P(X + Y < z)` to `P(X < z - Y)`."""
+    one, other = ([len(terms(each.items[0])) for each in nodes(side) if isinstance(each, Related)] for side in sides)
+    return len(one) == len(other) and one != other
 
 
 def _symbols(node: Node) -> set[str]:

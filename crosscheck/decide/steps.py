@@ -39,6 +39,11 @@ def _is_open(check: Check) -> bool:
     return isinstance(check.outcome, Untested) or (isinstance(check.outcome, Differs) and not check.outcome.support)
 
 
+def _holds_by_a_guess(check: Check) -> bool:
+    """That what the text says in another place holds here too."""
+    return isinstance(check.outcome, Agrees) and any(each.source is Source.GUESS and each.span for each in check.uses)
+
+
 def bind_untested(case: Case) -> None:
     """What may only restate a known thing is left out, as it mostly holds."""
     for k, link in enumerate(case.chain.links):
@@ -133,6 +138,8 @@ class Steps:
         check = check or self._asserted(k, link)
         if link.relation == "=" and not self.fault and _is_open(check):
             check = by_its_parts(case, self.single, link) or self._miscopied(k) or with_what_it_needs(case, link, check)
+        elif link.relation == "=" and k and not self.fault and _holds_by_a_guess(check):
+            check = self._with_a_wrong_sign(k) or check
         is_of_numbers = isinstance(check.outcome, Differs) and Support.NUMBERS in check.outcome.support
         if (
             decided
@@ -232,6 +239,16 @@ class Steps:
         weighed = partial(miscopy, self.case, k, failed, is_sandwiched=is_sandwiched)
         weighing = weighed(editable)
         return self._blamed(k, _on_the_likelier_side(weighing, weighed, editable), editable) if weighing else None
+
+    def _with_a_wrong_sign(self, k: int) -> Check | None:
+        """A guess may make a term vanish. One who knew that would not write the term with the other sign."""
+        failed = abstract_failure(self.case, k)
+        is_sandwiched = failed is not None and self._is_sandwiched(k)
+        weighing = failed and miscopy(self.case, k, failed, [1], is_sandwiched=is_sandwiched)
+        if not (weighing and weighing.repairs and weighing.repairs[0].slip.kind is SlipKind.SIGN):
+            return None
+        # Should the guess be right, the row is true after all.
+        return self._blamed(k, replace(weighing, support=frozenset({Support.IRREGULAR})), [1])
 
     def _editable(self, k: int, *, is_sandwiched: bool) -> list[int]:
         """The slip is in this row, unless nothing bears out the row before and the next row bears out this one."""

@@ -26,6 +26,13 @@ def test_a_slip_that_a_special_case_makes_true_is_not_refuted():
     assert claims(IDENTITY + r" - \log|V|$$")[-1].verdict == "undecided"
 
 
+def test_a_letter_that_only_another_section_makes_zero_shows_nothing():
+    before = r"# One ¶ Write $\mu = E[X_1]$. ¶ # Two ¶ Let $X_1 \sim N(0, 1)$ and $S = a^2$. Then "
+    claim = claims(before + r"$$Q = (z - \mu)^2/a^2 = (z + \mu)^2 / S$$")[-1]
+    assert claim.verdict == "undecided"
+    assert "μ is zero" in claim.message
+
+
 def test_a_step_that_uses_the_fact_holds():
     assert claims(INDEPENDENT + "$$")[-1].verdict.holds
 

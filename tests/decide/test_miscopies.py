@@ -28,6 +28,7 @@ SLIPS = [
         r"\sum_{i=1}^n y_i - \sum_{i=1}^n ⟦\mu→\hat\mu⟧",
         r"\sum_{i=1}^n y_i - n \hat\mu",
     ),
+    rows(r"g(u) + (a - b) v", r"g(u) ⟦- a v +→+ a v -⟧ b v"),
     rows(r"\frac{u + v}{1 + s}", r"\frac{u}{1 + s}⟦→ + ⟧\frac{v}{1 + s}"),
 ]
 
@@ -61,6 +62,19 @@ def test_what_a_missed_fact_could_explain_is_left_alone(text):
 def test_an_equation_that_nearly_follows_from_the_one_before_is_only_suspect():
     (alarm,) = alarms(r"So $$\begin{aligned} q &= \frac{e^{u}}{1 + e^{u}} \\ q &= \frac{1}{1 + e^{u}} \end{aligned}$$")
     assert alarm.verdict == "suspect"
+
+
+def test_a_term_that_crosses_an_event_with_its_sign_is_suspect_unless_symmetry_is_said():
+    wrong = rows(r"P(U + V \le z)", r"P(U \le z + V)")
+    assert [alarm.verdict for alarm in alarms(wrong)] == ["suspect"]
+    assert not alarms(wrong.replace("z + V", "z - V"))
+    assert not alarms(wrong.replace("It follows that", "By symmetry,"))
+
+
+def test_a_wrong_sign_on_a_term_that_another_section_makes_zero_is_only_suspect():
+    before = "# One\n\nAssume $\\sum_{i=1}^n u_i = 0$.\n\n# Two\n\n"
+    wrong = rows(r"\sum_{i=1}^n (a + u_i)^2", r"n a^2 - 2 a \sum_{i=1}^n u_i + \sum_{i=1}^n u_i^2")
+    assert [alarm.verdict for alarm in alarms(before + wrong)] == ["suspect"]
 
 
 GENERAL = (

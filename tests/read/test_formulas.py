@@ -172,6 +172,11 @@ def test_a_cell_that_is_typeset_is_text():
     assert formulas(json.dumps({"cells": cells}), "notebook") == ["a=1"]
 
 
+def test_two_dollars_are_a_display_in_a_text_that_has_single_ones():
+    document = read_text("Take $x$. Its mean is $$m=1$$", format="md")
+    assert [formula.display for formula in document.formulas] == [False, True]
+
+
 def test_kramdown_writes_inline_formulas_with_two_dollars():
     document = read_text("The mean $$m$$ is\n\n$$m=1$$", format="md")
     assert [formula.display for formula in document.formulas] == [False, True]
