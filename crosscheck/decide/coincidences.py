@@ -50,13 +50,13 @@ def coincidence(tester: Tester, held: Attempt, *, is_proved: bool) -> str | None
 
 
 def _erased_from_afar(tester: Tester, held: Attempt) -> Name | None:
-    """A letter that is added or taken away, and that only the meaning it had in another section makes zero."""
+    """A letter that the new row adds or takes away, and that only the meaning it had in another section makes zero."""
 
     def rests_on_another_section(attempt: Attempt) -> bool:
         places = (each.span.start for each in attempt.reading.uses if each.span and each.scope and each.is_meaning)
         return any(place < tester.env.passage.start for place in places)
 
-    added = (each.body for side in held.goal.sides for each in nodes(side) if isinstance(each, Signed))
+    added = (each.body for each in nodes(held.goal.sides[-1]) if isinstance(each, Signed))
     letters = {spelling(each): each for each in added if isinstance(each, Name)}
     for letter in letters.values() if rests_on_another_section(held) else ():
         alone = tester.again(replace(held, goal=Relation((letter, letter))))

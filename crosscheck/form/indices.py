@@ -77,11 +77,11 @@ def _ends_of_runs(line: Pieces) -> Iterator[tuple[Piece, Piece]]:
 
 
 def entries_less_themselves(notes: Notes) -> Iterator[Fault]:
-    """`(x_i - x_i)^2`, or a whole side such as `\\log p_1 - \\log p_1`, in a formula that is not about its being 0."""
+    """`(x_i - x_i)^2`, or a last side such as `\\log p_1 - \\log p_1`, in a formula that is not about its being 0."""
     for chain in notes.chains:
         parts = [node for side in chain.sides for node in nodes(side)]
         raised = (each.base.body for each in parts if isinstance(each, Scripted) and isinstance(each.base, Group))
-        for node in (*raised, *chain.sides[1:]):
+        for node in (*raised, *chain.sides[1:][-1:]):
             match node:
                 case Terms(items=(first, Signed(body=second, sign="-"))) if spelling(first) == spelling(second):
                     is_same = notes.source(first.span) == notes.source(second.span)
