@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 
 from crosscheck.bind.statements import is_error, moment_stated
@@ -32,6 +33,8 @@ from derivations.evaluate import Status
 from derivations.shapes import is_scalar
 from derivations.tree import HALF, Pow, walk
 
+_IN_LAW = re.compile(r"(\\[a-z]+|[\W_])*(d|D|L|law|loi|dist\w*)\W*")  # over an `=`
+
 
 def doubts_in_words(case: Case, sides: Sequence[Node]) -> Iterator[str]:
     """Those that hold under any reading."""
@@ -45,6 +48,9 @@ def doubts_in_words(case: Case, sides: Sequence[Node]) -> Iterator[str]:
         yield "the sentence is about one value of the index"
     if any(is_mark(node, "...") for side in sides for node in nodes(side)) and case.env.outline.asides(case.chain):
         yield "what is noted at a brace may also hold of the terms that the dots stand for"
+    links = (link for each in case.env.outline.in_sentence_of(case.chain) for link in each.links)
+    if any(link.relation == "=" and _IN_LAW.fullmatch(link.note) for link in links):
+        yield "the sentence equates laws, and not values"
     if _may_be_complex(case.near.sides):
         yield "a letter may be the imaginary unit"
     if (first := factors(sides[0]))[1:] and not first[2:] and spelling(first[0]) == "d" and isinstance(first[1], Name):

@@ -41,7 +41,19 @@ from crosscheck.decide.slips import Slip, SlipKind, slips_in
 from crosscheck.decide.slips.side import Side
 from crosscheck.decide.unrelated import is_in_unrelated_letters
 from crosscheck.latex.chains import Link
-from crosscheck.latex.syntax import Node, Quotient, Related, Signed, names, nodes, spelling, swapped, terms
+from crosscheck.latex.syntax import (
+    Name,
+    Node,
+    Number,
+    Quotient,
+    Related,
+    Signed,
+    names,
+    nodes,
+    spelling,
+    swapped,
+    terms,
+)
 from crosscheck.outline import Cue
 from derivations.evaluate import Status
 from derivations.memo import cached_property, entity
@@ -55,6 +67,7 @@ _KINDS = tuple(kind for kind in SlipKind if kind < SlipKind.OMISSION)
 _IN_AN_IDENTITY = (SlipKind.SIGN, SlipKind.POWER, SlipKind.INDEX)
 _NOT_IN_AN_OPENING = (SlipKind.DEGREES, SlipKind.BRACKETS, SlipKind.LOST_FACTOR, SlipKind.SYMBOL)
 _IN_MATRICES = (SlipKind.SIGN, SlipKind.FACTOR, SlipKind.TRANSPOSE, SlipKind.ACCENT, SlipKind.NUMBER, SlipKind.ORDER)
+_OF_A_SYMBOL = (SlipKind.SYMBOL, SlipKind.SIBLING, SlipKind.ACCENT)
 
 _Edit = tuple[int, Slip, Goal]  # the side, its slip, and the step without it
 
@@ -225,7 +238,8 @@ class _Search:
     def _says_something(self, repair: Repair) -> bool:
         mended = repair.attempt.goal.sides
         if self.is_sandwiched:
-            return True
+            # Where the other symbol is all that the row changes, it is the point of the row.
+            return repair.slip.kind not in _OF_A_SYMBOL or _in_order(mended[0]) != _in_order(mended[1])
         left, right = self.reading.terms(mended)
         if repair.cancels or left is right:
             return False
@@ -248,6 +262,10 @@ def _moves_a_term(*sides: Node) -> bool:
     """Across the relation of an event, as from `P(X + Y < z)` to `P(X < z - Y)`."""
     one, other = ([len(terms(each.items[0])) for each in nodes(side) if isinstance(each, Related)] for side in sides)
     return len(one) == len(other) and one != other
+
+
+def _in_order(side: Node) -> list[str]:
+    return [spelling(each) for each in nodes(side) if isinstance(each, (Name, Number))]
 
 
 def _symbols(node: Node) -> set[str]:

@@ -29,6 +29,7 @@ from crosscheck.latex.syntax import (
     Number,
     Scripted,
     listed,
+    names,
     spelling,
     unbracketed,
 )
@@ -170,7 +171,13 @@ def _takes(definition: Definition, bracket: Group, at: Frame) -> bool:
             for side in (own, given)
         ]
         return plain[0] == plain[1]
-    return len(own) == len(given) or all(head_of(each, at.reading.survey) for each in given)
+    if len(own) != len(given):
+        is_general = not any(isinstance(each, Number) for each in own)
+        return is_general and all(head_of(each, at.reading.survey) for each in given)
+    # What is no variable, as in `g(0, t)` or `g(t - 1, t)`, is not bound. The formula is for that argument alone.
+    fixed = [each for each in own if not head_of(each, at.reading.survey)]
+    kept = {spelling(part) for each in fixed for part in (each, *names(each))}
+    return all(spelling(a) == spelling(b) for a, b in zip(own, given, strict=True) if spelling(a) in kept)
 
 
 def _bound(parameters: tuple[Node, ...], arguments: tuple[Node, ...], at: Frame, owner: object) -> Frame:

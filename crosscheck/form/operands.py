@@ -41,7 +41,7 @@ def signs_without_operands(notes: Notes) -> Iterator[Fault]:
         for line in _full_size(scanned):
             for at, (sign, following) in enumerate(pairwise(line[:-1])):
                 is_amiss = following.kind in _CANNOT_FOLLOW.get(sign.kind, ()) and at > 0 and _is_infix(line, at)
-                if is_amiss and notes.nothing_between(sign, following):
+                if is_amiss and notes.nothing_between(sign, following) and not _opens_an_angle(line, at + 1):
                     message = f"nothing stands between `{notes.source(sign.span)}` and `{notes.source(following.span)}`"
                     yield Fault(sign.span.to(following.span), message, Support.MALFORMED, habit=following.kind)
 
@@ -91,7 +91,14 @@ def _is_big(piece: Piece) -> bool:
 
 
 def _has_no_term(line: Pieces, at: int) -> bool:
-    return kind_at(line, scripts(line, at).end) in _AFTER_AN_OPERAND
+    end = scripts(line, at).end
+    return kind_at(line, end) in _AFTER_AN_OPERAND and not _opens_an_angle(line, end)
+
+
+def _opens_an_angle(line: Pieces, at: int) -> bool:
+    """As in `<u, v>`, typed for an inner product or a mean."""
+    closer = next((piece.kind for piece in line[at + 1 :] if piece.kind in COMPARISONS), "")
+    return kind_at(line, at) == "<" and closer == ">"
 
 
 def powers_of_exp(notes: Notes) -> Iterator[Fault]:

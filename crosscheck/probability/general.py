@@ -81,7 +81,7 @@ def _worked_number(version: Version, left: Node, relation: str, right: Node, set
     claim, uses = version.claim, tuple(version.uses)
     if not version.tables.premises.moments or claim.args[1].operators or claim.args[1].symbols:
         return None
-    if any(np.ndim(space.value(claim.args[0])) for space in islice(version.spaces, 1)):
+    if claim.find(Op.APPLY) or any(np.ndim(space.value(claim.args[0])) for space in islice(version.spaces, 1)):
         return None
     values = np.array([[space.value(side) for side in claim.args] for space in version.spaces])
     if len(values) < 3 or not are_close(values, values[0]):

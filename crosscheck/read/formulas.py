@@ -17,6 +17,7 @@ _BEGINNING = re.compile(r"\\begin\{[^{}]++\}|\\\[")
 _MAX_NESTED_ENVIRONMENTS = 8
 _LOOK_AROUND = 2000
 
+_GRID, _ACROSS_CELLS = re.compile(r"^\+[-=:+]++$", re.MULTILINE), re.compile(r"\|[ \t]*+\n[|+]")  # Pandoc's tables
 _LATEST = 8  # formulas
 _SIGN_OF_MATH = re.compile(r"\\[A-Za-z]|[_^=<>≤≥]")
 _NOT_PLAIN = re.compile(rf"{WORDS_IN_MATH}|(?<![\\\d])%.*|\\[A-Za-z]+")
@@ -114,7 +115,10 @@ class _Finder:
     dialect: Dialect
 
     def add(self, whole: Span, content: Span, *, display: bool) -> int:
-        if content.of(self.view).replace(SILENT, "").strip():
+        latex, before = content.of(self.view), max(whole.start - _LOOK_AROUND, 0)
+        if _ACROSS_CELLS.search(latex) and _GRID.search(self.view, before, whole.start):
+            self.draft.add_formula(whole, whole, display=False, problem="it runs over several lines of a grid table")
+        elif latex.replace(SILENT, "").strip():
             self.draft.add_formula(whole, content, display=display)
         else:
             self.draft.hide(whole)

@@ -36,7 +36,9 @@ def _candidates(env: Environment, chain: Chain) -> tuple[list[Model], list[Model
     """The models that the claim may be about, the likeliest first; and earlier ones that the text may go back to."""
     stated, mentions = env.recent_models(), env.mentions_in(chain)
     if partitioned := _partitioned(stated, mentions, env):
-        return [partitioned], []
+        # After a longer model, a shorter one may be that which is fitted.
+        is_shortened = stated[0].form is Form.MATRIX and stated[0].response.key == partitioned.response.key
+        return [partitioned, *stated[:is_shortened]], []
     stated = [model for model in stated if model.form is not Form.BLOCKS]
     if not stated:
         return [NO_MODEL], []

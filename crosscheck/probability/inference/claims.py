@@ -295,6 +295,11 @@ def _of_law(reader: Meanings, name: str, arguments: tuple[Node, ...]) -> Reading
     centre, spread = map(reader.quantity, arguments)
     if model.letter not in c.letters(statistic) or model.letter in c.letters(spread) | c.letters(centre):
         raise Unread
+    known = {name for each in (limit, centre, spread, c.SIZE) for name in c.free_letters(each)} | {model.letter, "n"}
+    # One observation has no limit, and a letter of its own, such as `s`, may be a statistic too.
+    strangers = [name for name in c.free_letters(statistic) - known if not name.startswith("\\hat")]
+    if c.kind_of(statistic) is Kind.ITEM or strangers:
+        raise Unread
     variance: Term = build(Kind.VARIANCE, limit, statistic)
     is_a_deviation = (
         "\\sqrt" in spelling(arguments[1]) or "|" in spelling(arguments[1]) or spelling(arguments[1]) == "\\sigma"

@@ -63,7 +63,7 @@ class Model:
             and self.letter not in self.context.vectors
             and self.letter
             not in (spelling(each).lower() for each in nodes if each.span.start > self.context.chain.sides[0].span.end)
-            and self.context.says(Word.SAMPLE)
+            and (self.context.says(Word.SAMPLE) or "n" in map(spelling, nodes))
         )
 
     @cached_property

@@ -10,7 +10,7 @@ import numpy as np
 
 from crosscheck.core.claims import Evidence, Rule
 from crosscheck.core.outcomes import Agrees, Blemish, Check, Differs, Fact, Source, Support
-from crosscheck.latex.syntax import Node, Number, nodes
+from crosscheck.latex.syntax import BigOperator, Node, Number, nodes
 from crosscheck.probability.space import Values, are_close, shown
 from crosscheck.probability.standard.reading import SIZE, UsualReader
 from crosscheck.probability.standard.sample import TRIALS, Sample, usual_values
@@ -44,6 +44,8 @@ def convention_check(quantity: Quantity, formula: Node) -> Check | None:
         return None
     sample = Sample(usual_values(0))
     value, right = sample.value(readings[0]), sample.value(conventions[0])
+    if np.shape(value) != np.shape(right) and any(isinstance(each, BigOperator) for each in nodes(formula)):
+        return None  # its terms may be blocks, where ours are numbers
     values = (("this formula", shown_whole(value)), ("the usual one", shown_whole(right)))
     message = f"this is not {quantity.name} by any accepted convention; the usual formula is `{quantity.formulas[0]}`"
     evidence = Evidence(tuple(data_of(readings[0].symbols | conventions[0].symbols)), values)
