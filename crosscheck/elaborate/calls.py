@@ -174,10 +174,11 @@ def _takes(definition: Definition, bracket: Group, at: Frame) -> bool:
     if len(own) != len(given):
         is_general = not any(isinstance(each, Number) for each in own)
         return is_general and all(head_of(each, at.reading.survey) for each in given)
-    # What is no variable, as in `g(0, t)` or `g(t - 1, t)`, is not bound. The formula is for that argument alone.
+    # A formula for `g(0, t)`, `g(t - 1, t)` or `g(t, t)` is for such arguments alone.
     fixed = [each for each in own if not head_of(each, at.reading.survey)]
-    kept = {spelling(part) for each in fixed for part in (each, *names(each))}
-    return all(spelling(a) == spelling(b) for a, b in zip(own, given, strict=True) if spelling(a) in kept)
+    taken = {spelling(part): spelling(part) for each in fixed for part in (each, *names(each))}
+    pairs = zip(map(spelling, own), map(spelling, given), strict=True)
+    return all(taken.setdefault(parameter, argument) == argument for parameter, argument in pairs)
 
 
 def _bound(parameters: tuple[Node, ...], arguments: tuple[Node, ...], at: Frame, owner: object) -> Frame:
