@@ -33,7 +33,7 @@ from derivations.evaluate import Status
 from derivations.shapes import is_scalar
 from derivations.tree import HALF, Pow, walk
 
-_IN_LAW = re.compile(r"(\\[a-z]+|[\W_])*(d|D|L|law|loi|dist\w*)\W*")  # over an `=`
+_IN_LAW = re.compile(r"(\\[a-z]++|[\W_])*+(d|D|L|law|loi|dist\w*)\W*")  # over an `=`
 
 
 def doubts_in_words(case: Case, sides: Sequence[Node]) -> Iterator[str]:

@@ -17,7 +17,7 @@ _BEGINNING = re.compile(r"\\begin\{[^{}]++\}|\\\[")
 _MAX_NESTED_ENVIRONMENTS = 8
 _LOOK_AROUND = 2000
 
-_GRID, _ACROSS_CELLS = re.compile(r"^\+[-=:+]++$", re.MULTILINE), re.compile(r"\|[ \t]*+\n[|+]")  # Pandoc's tables
+_GRID, _ACROSS_CELLS = re.compile(r"^\+[-=:+]{4}", re.MULTILINE), re.compile(r"\|[ \t\r]*+\n[|+]")  # Pandoc's tables
 _LATEST = 8  # formulas
 _SIGN_OF_MATH = re.compile(r"\\[A-Za-z]|[_^=<>≤≥]")
 _NOT_PLAIN = re.compile(rf"{WORDS_IN_MATH}|(?<![\\\d])%.*|\\[A-Za-z]+")

@@ -177,9 +177,10 @@ def test_two_dollars_are_a_display_in_a_text_that_has_single_ones():
     assert [formula.display for formula in document.formulas] == [False, True]
 
 
-def test_a_formula_over_two_lines_of_a_grid_table_is_not_read():
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_a_formula_over_two_lines_of_a_grid_table_is_not_read(end):
     rows = ["+--------+--------+", "| $f(    | 1      |", "| x)$    | 2      |", "+--------+--------+"]
-    found = read_text("\n".join(rows), format="md").formulas
+    found = read_text(end.join(rows), format="md").formulas
     assert {formula.problem for formula in found} == {"it runs over several lines of a grid table"}
 
 

@@ -56,7 +56,8 @@ class Model:
             for each in (*nodes, *behind)
         ):
             return not any(getattr(each, "accents", ()) == ("tilde",) for each in nodes)
-        has_own_size = "n" in (spelling(node) for _, node in stated.arguments) or "binom" in spelling(stated.density)
+        in_the_law = (spelling(each) for _, node in stated.arguments for each in s.nodes(node))
+        has_own_size = "n" in in_the_law or "binom" in spelling(stated.density)
         has_own_size |= stated.is_implied
         return (
             not has_own_size
