@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from crosscheck.core.outcomes import Source
+from crosscheck.core.outcomes import Fact, Source
 from crosscheck.decide.goals import Relation
 from crosscheck.decide.nearness import could_be_near
 from crosscheck.decide.repairs import find_repairs
@@ -49,18 +49,22 @@ def coincidence(tester: Tester, held: Attempt, *, is_proved: bool) -> str | None
     )
 
 
+def _stated_meanings(attempt: Attempt) -> list[Fact]:
+    return [each for each in attempt.reading.uses if each.span and each.scope and each.is_meaning]
+
+
+def _far_meanings(tester: Tester, attempt: Attempt) -> list[Fact]:
+    """Those of an earlier passage."""
+    return [each for each in _stated_meanings(attempt) if each.span and each.span.start < tester.env.passage.start]
+
+
 def _erased_from_afar(tester: Tester, held: Attempt) -> Name | None:
     """A letter that the new row adds or takes away, and that only the meaning it had in another section makes zero."""
-
-    def rests_on_another_section(attempt: Attempt) -> bool:
-        places = (each.span.start for each in attempt.reading.uses if each.span and each.scope and each.is_meaning)
-        return any(place < tester.env.passage.start for place in places)
-
     added = (each.body for each in nodes(held.goal.sides[-1]) if isinstance(each, Signed))
     letters = {spelling(each): each for each in added if isinstance(each, Name)}
-    for letter in letters.values() if rests_on_another_section(held) else ():
+    for letter in letters.values() if _far_meanings(tester, held) else ():
         alone = tester.again(replace(held, goal=Relation((letter, letter))))
-        if alone.values and rests_on_another_section(alone) and tester.sampler.is_zero(alone.values[0]):
+        if alone.values and _far_meanings(tester, alone) and tester.sampler.is_zero(alone.values[0]):
             return letter
     return None
 
@@ -83,9 +87,9 @@ def _without_each_fact(tester: Tester, held: Attempt) -> Iterator[tuple[str, Att
     if DEPENDENCE in reading.choices and reading.choices[DEPENDENCE].taken != ANY_DEPENDENCE:
         dependent = tester.again(held, other={DEPENDENCE: ANY_DEPENDENCE})
         yield "the random variables are independent", dependent, _NEVER_SUPPOSED
-    stated = [each for each in reading.uses if each.span and each.scope and each.is_meaning]
+    stated = _stated_meanings(held)
     if stated and not any(map(has_derivative, goal.sides)):
-        far = [each for each in stated if each.span and each.span.start < tester.env.passage.start]
+        far = _far_meanings(tester, held)
         yield (far or stated)[0].content, tester.again(held, Mode.LITERAL), _ANY_SLIP if far else _NEVER_SUPPOSED
 
 

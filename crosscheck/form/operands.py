@@ -97,8 +97,9 @@ def _has_no_term(line: Pieces, at: int) -> bool:
 
 def _opens_an_angle(line: Pieces, at: int) -> bool:
     """As in `<u, v>`, typed for an inner product or a mean."""
-    closer = next((piece.kind for piece in line[at + 1 :] if piece.kind in COMPARISONS), "")
-    return kind_at(line, at) == "<" and closer == ">"
+    if kind_at(line, at) != "<":
+        return False
+    return next((piece.kind for piece in line[at + 1 :] if piece.kind in COMPARISONS), "") == ">"
 
 
 def powers_of_exp(notes: Notes) -> Iterator[Fault]:

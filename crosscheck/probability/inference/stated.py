@@ -211,8 +211,8 @@ class Sentence:
             law = replace(self._law(place, first if relation else None, written[0]), arguments=_roles(written[2]))
             given = {spelling(each)[:1].lower() for each in parted(s.unbracketed(first))[1]} if relation else ()
             is_posterior = law.is_prior and any(each and each not in "\\" for each in given)
-            if is_posterior or _AS_A_POSTERIOR.search(self.words, max(place - 50, 0), place):
-                said = _AS_A_POSTERIOR.search(self.words, max(place - 50, 0), place)
+            said = _AS_A_POSTERIOR.search(self.words, max(place - 50, 0), place)
+            if is_posterior or said:
                 named = self.value(said, said.re.groupindex["of"]) if said and said["of"] else None
                 return replace(
                     law, subject=law.subject if relation else letter_at(named) if named else None, is_posterior=True
@@ -294,21 +294,21 @@ class Sentence:
                     arguments += [(role, part) for node in named if node for part in _spread(node)]
         if law.subject and family.name != "uniform" and law.subject.key in (spelling(node) for _, node in arguments):
             law = replace(law, subject=None, is_prior=False)  # as in "the prior for the rate of an exponential law"
-        if (
-            family.name == "binomial"
-            and (tried := _TRIED.search(self.words))
-            and (size := self.value(tried, tried.lastindex or 1))
-        ):
+        if family.name == "binomial" and (size := self._size(_TRIED.search(self.words))):
             arguments.insert(0, ("", size))
         if family.name == "uniform" and law.is_prior and not arguments[1:]:
             return _flat(law)
         most = max(len(form.roles) for form in family.forms)
         return replace(law, arguments=tuple(arguments[:most])) if arguments or family.name in _PLAIN else None
 
+    def _size(self, trials: re.Match[str] | None) -> Node | None:
+        """The last value of a phrase such as "$n$ trials" or "$y$ of $n$ patients"."""
+        return self.value(trials, trials.lastindex or 1) if trials else None
+
     def _successes(self) -> Iterator[Stated]:
         """Its chance is left out where the sentence does not name it: it is then what the prior is for."""
         count, tried = self.counted, _TRIED.search(self.words)
-        size = self.value(tried, tried.lastindex or 1) if tried else self._out_of and self.value(self._out_of, 2)
+        size = self._size(tried or self._out_of)
         if count and size:
             said = (each for each in _ARGUMENT.finditer(self.words) if re.match(_ROLES["probability"], each[0]))
             chances = [("", node) for each in said if (node := self.value(each, len(_ROLES) + 1))]
