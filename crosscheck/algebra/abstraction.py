@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from crosscheck.algebra import terms as t
 from crosscheck.algebra.compare import Compared, also_differ, always_differ, compare
-from crosscheck.algebra.densities import has_a_density, with_means
+from crosscheck.algebra.densities import has_a_density, over_listed_values, with_means
 from crosscheck.algebra.equations import Equation, rewritten
 from crosscheck.algebra.events import with_the_same_events
 from crosscheck.algebra.notation import Notation, Variant
@@ -52,7 +52,7 @@ class Abstraction(Reading):
         found = [self.reader.side(side) for side in sides]
         if any(map(has_a_density, found)) and self.reader.takes(Variant.DENSITIES):
             self.use(_DENSITIES)
-            found = list(map(with_means, found))
+            found = list(map(with_means, over_listed_values(found)))
         if any(map(has_pairs, found)) and self.reader.takes(Variant.PAIRS):
             found = counted(found)
         if self.reader.variant is Variant.NAMED:

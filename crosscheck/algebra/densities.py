@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 
 from crosscheck.algebra import terms as t
@@ -54,6 +55,36 @@ def _variable(value: Term) -> Term:
     return t.symbol(value.name.upper(), *value.args) if len(value.name) == 1 else value
 
 
+def over_listed_values(sides: Sequence[Term]) -> list[Term]:
+    """`\\sum_i x_i P(X = x_i)` is a sum over the values `x`, if the step has just one range for them."""
+    ranges: dict[str, set[Term]] = defaultdict(set)
+    for total in (part for side in sides for part in side.parts if part.op is Op.SUM and part.args[2].name != UNSAID):
+        if listed := _listed_by(total):
+            ranges[listed.name].add(total.args[2])
+
+    def converted(term: Term) -> Term:
+        term = term.mapped(converted)
+        listed = _listed_by(term) if term.op is Op.SUM and _counts_all(term.args[2]) else None
+        if listed is None or len(ranges[listed.name]) > 1:
+            return term
+        body = term.args[1].replaced({listed: (value := t.symbol(f"each {listed.name}"))})
+        return term if term.args[0] in body.parts else Term(Op.SUM, "", (value, body, Term(Op.SPACE, UNSAID, ())))
+
+    return list(map(converted, sides))
+
+
+def _listed_by(total: Term) -> Term | None:
+    index, body, _ = total.args
+    events = (part for each in body.parts if each.op is Op.JOINT for part in each.args if part.op is Op.EVENT)
+    values = {found[0] for each in events if (found := _taken_by(each)) and found[0].args == (index,)}
+    return values.pop() if len(values) == 1 and not total.name else None
+
+
+def _counts_all(space: Term) -> bool:
+    is_counted = space.op is Op.RANGE and space.args[0] is t.ONE and space.args[1].op is Op.SYMBOL
+    return is_counted or space.name == UNSAID or space.args == (t.ZERO, t.INFINITY)
+
+
 def _over_all_values(total: Term) -> tuple[list[Term], Term]:
     """The variables of sums that follow each other, as far as each runs over all its values, and their body."""
     variables = []
@@ -89,8 +120,14 @@ def _summed(variables: Sequence[Term], body: Term) -> Term | None:
             return t.multiply((rest, _joint(given)))
         if not given:
             swaps = {_value_of(value): _value_of(taker) for value, taker in taken.values()} | dict(taken.values())
+            swaps |= {event: taker for event, (_, taker) in taken.items() if _is_only_a_condition(event, rest)}
             return Term(Op.MEAN, "", (rest.replaced(swaps), Term(Op.CALL, GIVEN, ())))
     return None
+
+
+def _is_only_a_condition(event: Term, term: Term) -> bool:
+    """As `N = k` is in `E(S | N = k)`, whose mean over `k` is that of `E(S | N)`."""
+    return event.op is Op.EVENT and {part.name for part in term.parts if event in part.args} == {GIVEN}
 
 
 def _taken_by(item: Term) -> tuple[Term, Term] | None:

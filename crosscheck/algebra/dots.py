@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from fractions import Fraction
 
-from crosscheck.algebra.terms import DOTS, INFINITY, Op, Term, Unfollowed, number, symbol
+from crosscheck.algebra.terms import DOTS, INFINITY, Op, Term, Unfollowed, divided, factorial, function, number, symbol
 
 _RUNNING = symbol("#running")
 _WIDEST = 3  # factors in one member of a product
@@ -22,11 +23,35 @@ def without_dots(op: Op, items: Sequence[Term]) -> list[Term]:
             pattern, first, last, count = found
             whole = Term(op, "", (_RUNNING, pattern, Term(Op.RANGE, "", (number(first), last))))
             return [*items[: at - count * width], whole, *without_dots(op, items[at + 1 + width :])]
+    if op is Op.PRODUCT and (progression := _progression(items[:at], items[at + 1 : at + 2])):
+        whole, count = progression
+        return [*items[: at - count], whole, *without_dots(op, items[at + 2 :])]
     if not at:
         raise Unfollowed
     # With no pattern, what the dots stand for is the same between the same neighbours.
     left_out = Term(Op.CALL, f"the {op.name} of those between", (*items[max(at - 2, 0) : at], *items[at + 1 : at + 2]))
     return [*items[:at], left_out, *without_dots(op, items[at + 1 :])]
+
+
+def _progression(before: Sequence[Term], after: Sequence[Term]) -> tuple[Term, int] | None:
+    """`n (n - 1) \\cdots (n - k + 1)` as a ratio of factorials, and how many of its factors stand before the dots."""
+    if not before[1:] or not after:
+        return None
+    (letters, offset), (_, earlier) = _offset(before[-1]), _offset(before[-2])
+    step, count = offset - earlier, 1
+    while count < len(before) and _offset(before[-1 - count]) == (letters, offset - count * step):
+        count += 1
+    if abs(step) != 1 or count < 2 or not letters:
+        return None
+    least, greatest = (before[-count], after[0])[:: int(step)]
+    return divided(factorial(greatest), function("gamma", least)), count
+
+
+def _offset(term: Term) -> tuple[tuple[Term, ...], Fraction]:
+    """Its terms that are no numbers, and the sum of those that are."""
+    parts = term.args if term.op is Op.ADD else (term,)
+    numbers = (Fraction(each.name) for each in parts if each.op is Op.NUMBER)
+    return tuple(each for each in parts if each.op is not Op.NUMBER), sum(numbers, Fraction())
 
 
 def _member(parts: Sequence[Term]) -> Term:

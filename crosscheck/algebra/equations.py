@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence, Set
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -12,6 +13,7 @@ from crosscheck.algebra.commands import Commands
 from crosscheck.algebra.compare import agree
 from crosscheck.algebra.letters import Letters
 from crosscheck.algebra.notation import Notation
+from crosscheck.algebra.supports import Support, on_its_support
 from crosscheck.algebra.terms import Op, Term, Unfollowed
 from crosscheck.algebra.translate import Translator
 from crosscheck.bind.bindings import Premise, head_of
@@ -45,6 +47,7 @@ class Equation:
     notation: Notation
     fault: Span | None  # the refuted row whose error it has
     is_for_both: bool = True  # False where only the first side is rewritten, as by one turn of a recurrence
+    support: Support | None = None  # outside which `old` is zero, so that the rule is only for integrands
 
     def is_for(self, term: Term) -> bool:
         return self._matches(self.old, term, {})
@@ -59,6 +62,8 @@ class Equation:
             return term
         if term.op in t.BINDERS and term.op is not Op.DERIVATIVE and term.args[0] is self.old:
             return term
+        if self.support:
+            return self._integrated(term, self.support)
         swaps: dict[Term, Term] = {}
         if self._matches(self.old, term, swaps) and not self._captures(swaps):
             return self.new.replaced({old: self.applied(new) for old, new in swaps.items()})
@@ -70,6 +75,14 @@ class Equation:
                     return t.multiply((*map(self.applied, term.args[:k]), self.applied(part), *rest))
         if term.op is Op.DERIVATIVE and term.args[0] is self.old:
             return term
+        return term.mapped(self.applied)
+
+    def _integrated(self, term: Term, support: Support) -> Term:
+        if term.op is Op.SUM and term.name == "integral":
+            own = self.old.replaced({self.old.args[-1]: term.args[0]})
+            is_a_factor = [each for each in t.factors_of(term.args[1]) if own in each.parts] == [own]
+            if is_a_factor and (narrowed := support.narrowed(term)):
+                return narrowed.replaced({own: self.new.replaced({self.old.args[-1]: term.args[0]})})
         return term.mapped(self.applied)
 
     def _matches(self, pattern: Term, term: Term, swaps: dict[Term, Term]) -> bool:
@@ -144,6 +157,11 @@ class Equations:
         reader = Translator(Notation(self.env, chain, self._commands))
         count = next((k for k, link in enumerate(chain.links) if link.relation not in EQUALS), len(chain.links))
         first = _read(reader, chain.sides[0])
+        with suppress(Unfollowed, RecursionError):
+            if first and count and (found := on_its_support(reader, first, chain.sides[1])):
+                text = f"{spelling(chain.sides[0])} is as given by cases"
+                free = frozenset(first.args[-1:])
+                yield Equation(first, found[0], free, text, chain.span.start, reader.notation, fault, support=found[1])
         for k in dict.fromkeys((count, 1)):
             other = _read(reader, chain.sides[k])
             if first is None or other is None or isinstance(chain.sides[k], Listing):  # a list is a range of values

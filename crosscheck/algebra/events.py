@@ -66,5 +66,7 @@ def _have_one_root(gaps: Sequence[Term], notation: Notation, *, is_signed: bool)
         root = root_if_linear(_UNKNOWN, linear)
         if all(agree(notation, t.add((gap.replaced({_UNKNOWN: root}), t.ONE)), t.ONE) for gap in (other, linear)):
             both = t.multiply(gaps)
+            if agree(notation, t.add((both, t.ONE)), t.ONE):
+                return False  # one of them always holds
             return is_never_negative(both, root) or (not is_signed and is_never_negative(t.negated(both), root))
     return False

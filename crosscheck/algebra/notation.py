@@ -48,6 +48,7 @@ class Variant(Enum):
     NAMED = auto()  # F_X, M_X and their like are what convention makes them, and a probability is a mean
     PAIRS = auto()  # a sum over `i < j` is part of one over all i and j
     INVERSES = auto()  # F(F^{-1}(p)) is p
+    ONE_LAW = auto()  # the subscript of a mean only names a parameter, or what is left to average over
     LOG_SCALE = auto()  # an optimum of a function is where that of its logarithm is
 
 

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 from crosscheck.algebra import terms as t
 from crosscheck.algebra.notation import Variant
 from crosscheck.algebra.terms import Op, Term, Unfollowed
+from crosscheck.bind.glossary import FUNCTIONS, LETTERS, MOMENTS
+from crosscheck.bind.mentions import Key
 from crosscheck.latex.commands import ARG_OPTIMA, OPTIMA
 from crosscheck.latex.integrals import approach_of, named_end, variables_of_integration
 from crosscheck.latex.syntax import (
@@ -242,9 +244,23 @@ def with_values(term: Term, values: Mapping[Term, Term]) -> Term:
     return values.get(term) or term.mapped(lambda arg: with_values(arg, values))
 
 
+def _says_nothing(reader: Translator, law: Node, argument: Node) -> bool:
+    """As in `E_\\theta X`, in a chain with no other parameter there, and in `E_N[E(S | N)]`."""
+    if not isinstance(law, Name):
+        return False
+    conditions = (at_the_bar(each)[1] for each in nodes(argument) if isinstance(each, Listing))
+    if any([*map(spelling, each)] == [spelling(law)] for each in conditions):
+        return len(factors(unbracketed(argument))) == 2
+    means = (each for side in reader.notation.chain.sides for each in nodes(side) if isinstance(each, Name))
+    laws = {spelling(each.sub) for each in means if each.sub and FUNCTIONS.get(each.base) in MOMENTS}
+    key = Key(law.base)
+    return key.is_greek and law.base not in LETTERS["errors"] and len(laws) == 1 and not reader.survey.averaged[key]
+
+
 def expectation(reader: Translator, role: str, law: Node | None, argument: Node, exponent: Term | None = None) -> Term:
     """A mean, or a moment of the second order."""
     own, given = at_the_bar(argument)
+    law = None if law and _says_nothing(reader, law, argument) and reader.takes(Variant.ONE_LAW) else law
     values = [t.power(value, exponent) if exponent else value for value in map(reader.read, own)]
     letters = [reader.named(each) for each in (nodes(law) if law else ()) if isinstance(each, Name)]
     condition = Term(Op.CALL, GIVEN, tuple(map(reader.read, given)))

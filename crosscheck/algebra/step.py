@@ -23,7 +23,8 @@ _MOST_STRANGERS = 1  # symbols and functions on one side only, for one edit to a
 _MOST_CANCELLED = 2
 _FEWEST_PARTS = 4
 # The variants that change which symbols a side has.
-_RENAMING = (Variant.DENSITIES, Variant.NAMED, Variant.PAIRS, Variant.INVERSES)
+_RENAMING = (Variant.DENSITIES, Variant.NAMED, Variant.PAIRS, Variant.INVERSES, Variant.ONE_LAW)
+_BY_CONVENTION = (Variant.NAMED, Variant.DENSITIES, Variant.ONE_LAW, Variant.CONSTANT_TERMS)
 
 
 def abstraction_for(
@@ -70,6 +71,16 @@ def _nearest(
     # `min -f = max f` is said of the problems.
     has_any_sign = {term.name for term in terms if term.op is Op.OPTIMUM} == {"min", "max"}
     return nearest[1] if nearest and not is_loose and not has_any_sign else None
+
+
+def failing_variants(notation: Notation, sides: Sequence[Node]) -> Iterator[Abstraction]:
+    """The readings by convention under which the sides have the same symbols, and yet differ."""
+    with suppress(Unfollowed, RecursionError):
+        (plain := Abstraction(notation)).terms(sides)
+        for reading in (Abstraction(notation, each) for each in _BY_CONVENTION if each in plain.reader.offered):
+            found = None if _distance(reading.terms(sides)) else reading.compared(sides, "=")
+            if found and found.status is Status.DIFFER:
+                yield reading
 
 
 def holds_if_equal(notation: Notation, sides: Sequence[Node], parts: Sequence[Node]) -> bool:

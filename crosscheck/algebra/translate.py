@@ -158,9 +158,10 @@ class Translator:
         return t.function("norm", self.read(body)) if node.bracket == "\\|" else self.read(body)
 
     def _event(self, node: Related) -> Term:
-        parts = []
-        for left, joint, right in zip(node.items, node.joints, node.items[1:], strict=False):
-            a, b = self.read(left), self.read(right)
+        parts, values, joints = [], list(map(self.read, node.items)), node.joints
+        if values[0].name == "bars" and joints in (("<",), ("<=",)) and self.takes(Variant.NAMED):
+            values, joints = [t.negated(values[1]), *values[0].args, values[1]], joints * 2
+        for a, joint, b in zip(values, joints, values[1:], strict=False):
             if joint in ("=", ">", ">=", *_TURNED):
                 gap = t.minus(b, a) if joint in _TURNED else t.minus(a, b)
                 parts.append(Term(Op.EVENT, _TURNED.get(joint, joint), (gap,)))

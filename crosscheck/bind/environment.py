@@ -15,6 +15,7 @@ from crosscheck.bind.bindings import Declaration, Definition, JointLaw, Premise,
 from crosscheck.bind.glossary import FUNCTIONS, LETTERS, roles_of
 from crosscheck.bind.mentions import Key, Mention
 from crosscheck.bind.models import Model
+from crosscheck.bind.ranges import gives_two_values
 from crosscheck.bind.survey import Survey
 from crosscheck.bind.timeline import Timeline
 from crosscheck.bind.user import User
@@ -206,12 +207,17 @@ class Environment:
         """Within the passage, and up to the end of this sentence."""
         return self.outline.says(cue, max(start, self.passage.start), self.outline.prose.sentence(self.place).end)
 
+    @property
+    def _nearby(self) -> int:
+        return max(self.place - _NEARBY, self.passage.start)
+
     def ties_nearby(self) -> list[Tie]:
-        start, end = max(self.place - _NEARBY, self.passage.start), self.outline.prose.sentence(self.place).end
-        return ties_between(self.outline, start, end)
+        return ties_between(self.outline, self._nearby, self.outline.prose.sentence(self.place).end)
 
     def said_nearby(self, cue: Cue) -> bool:
         if cue is Cue.INDEPENDENT and self.user.independent and self.user.calls_independent(self._variables_here()):
+            return True
+        if cue is Cue.BINARY and any(map(gives_two_values, self.outline.chains_between(self._nearby, self.place))):
             return True
         return cue in self.declared_cues or self.while_unchanged(
             cue, lambda: self.said_since(cue, self.place - _NEARBY)

@@ -1,16 +1,18 @@
-"""The ranges of indices, as sums and the text write them."""
+"""The ranges of indices and variables, as sums and the text write them."""
 
 from __future__ import annotations
 
 from crosscheck.latex.chains import Chain
 from crosscheck.latex.syntax import (
     BigOperator,
+    Group,
     Name,
     Node,
     Number,
     Related,
     is_mark,
     listed,
+    spelling,
     unbracketed,
 )
 from derivations.memo import record
@@ -38,3 +40,13 @@ def stated_range(chain: Chain) -> Range | None:
         if len(values) > 2 and isinstance(values[0], Number) and is_mark(values[-2], "..."):
             return Range(letter.base, values[0], values[-1], is_stated=True)
     return None
+
+
+def gives_two_values(chain: Chain) -> bool:
+    """As `x_i \\in \\{0, 1\\}` does: values whose powers are all alike."""
+    sets = (link.right for link in chain.links if link.relation == "∈" and isinstance(link.right, Group))
+    return any(
+        {spelling(each).lstrip("+-") for each in listed(unbracketed(whole))} <= {"0", "1"}
+        for whole in sets
+        if whole.bracket == "\\{"
+    )

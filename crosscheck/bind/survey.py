@@ -310,7 +310,7 @@ def _primed_variables(chain: Chain) -> list[Node]:
 
 
 def _no_identities(chain: Chain) -> Iterator[Node]:
-    """Each `I` that is a set, an indicator, a function, a term of a sequence that the chain sums, or is inverted."""
+    """Each `I` that is a set, an indicator, a function, a term of a sum or an integral's value, or is inverted."""
     inside = [node for side in chain.sides for node in nodes(side)]
     if not any(isinstance(node, Name) and node.base == "I" for node in inside):
         return
@@ -318,7 +318,9 @@ def _no_identities(chain: Chain) -> Iterator[Node]:
     summed = {found.letter for node in inside if isinstance(node, BigOperator) and (found := operator_range(node))}
     yield from (each for limit in limits for each in nodes(limit))
     inverted = {spelling(node.base) for node in inside if isinstance(node, Scripted) and spelling(node.script) == "-1"}
-    yield from (node for node in inside if spelling(node) == "I" and "I" in inverted)
+    is_an_integral = any(isinstance(node, BigOperator) and "int" in node.kind for node in inside)
+    is_a_number = "I" in inverted or (is_an_integral and not any(getattr(node, "bold", False) for node in inside))
+    yield from (node for node in inside if spelling(node) == "I" and is_a_number)
     for node in inside:
         if isinstance(node, Related) and node.joints == ("∈",):
             yield node.items[1]

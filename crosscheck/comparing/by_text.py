@@ -84,7 +84,7 @@ def _proof(excerpt: Excerpt) -> list[Item]:
     stated = (item for item in items if item.rows[1:] and scope_at(item.span.start) is theorem)
     if any(item is not own and item.key[0] == own.key[0] for item in stated):
         return []
-    return [item for item in items if scope_at(item.span.start).kind is ScopeKind.PROOF]
+    return [item for item in items if scope_at(item.span.start).kind in (ScopeKind.PROOF, ScopeKind.SOLUTION)]
 
 
 def _just_before(excerpt: Excerpt) -> list[Item]:

@@ -6,10 +6,12 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from crosscheck.bind.mentions import bracket_of, is_transpose_mark
+from crosscheck.bind.glossary import FUNCTIONS
+from crosscheck.bind.mentions import applications, bracket_of, is_transpose_mark
 from crosscheck.bind.survey import Survey
 from crosscheck.latex import commands
 from crosscheck.latex.derivatives import derivative_in
+from crosscheck.latex.differentials import is_implied_derivative
 from crosscheck.latex.syntax import (
     BigOperator,
     Group,
@@ -20,6 +22,7 @@ from crosscheck.latex.syntax import (
     Scripted,
     Terms,
     factors,
+    is_mark,
     names,
     nodes,
     spelling,
@@ -49,6 +52,18 @@ def other_meanings(sides: Sequence[Node], survey: Survey) -> Iterator[str]:
     raised = (node for node in inside if isinstance(node, Scripted) and spelling(node.script) in ("0", "1"))
     if any(survey.mention(node) and spelling(node.base) in plain for node in raised):
         yield "a raised 0 or 1 may be a power"
+    calls = [pair for side in sides for pair in applications(side) if _may_be_any_function(pair[0])]
+    if any(name.sub and spelling(bracket.body).isdigit() for name, bracket in calls):
+        yield "a number in brackets may be an argument, and no factor"
+    spelt = {(spelling(name), spelling(bracket.body)) for name, bracket in calls}
+    if any((name, f"-{argument}") in spelt for name, argument in spelt):
+        yield "a function may be even"
+    if any(_is_also_bare(node, sides) for node in inside if isinstance(node, Group) and node.bracket == "|"):
+        yield "the sign of a letter may be known"
+    if any(
+        is_mark(node.script, "'") and isinstance(node.base, Number) for node in inside if isinstance(node, Scripted)
+    ):
+        yield "the prime may name another quantity"
     if any(map(_is_a_squared_covariance, inside)):
         yield "the raised 2 of a covariance may be part of its name"
     if any(map(survey.is_a_rare_prime, inside)):
@@ -57,8 +72,23 @@ def other_meanings(sides: Sequence[Node], survey: Survey) -> Iterator[str]:
         yield "braces round one letter may take its fractional part"
     if all(_SIZES.fullmatch(spelling(side)) for side in sides):
         yield "its products may be the sizes of matrices"
+    if any(map(is_implied_derivative, inside)):
+        yield "the limits of an integral may be those of the function under its `d`"
     if all(_ends_in_a_differential(side) for side in sides):
         yield "its sides may be differentials"
+
+
+def _may_be_any_function(name: Name) -> bool:
+    """A distribution function is never even."""
+    return name.base not in FUNCTIONS and name.base not in ("F", "\\Phi")
+
+
+def _is_also_bare(bars: Group, sides: Sequence[Node]) -> bool:
+    """Whether a side has the letter of `|a|`, and not the bars."""
+    spelt = ({*map(spelling, nodes(side))} for side in sides)
+    return isinstance(bars.body, Name) and any(
+        spelling(bars.body) in each and spelling(bars) not in each for each in spelt
+    )
 
 
 def _sum_reaches_on(total: Terms) -> bool:

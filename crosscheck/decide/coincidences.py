@@ -7,7 +7,7 @@ An author who writes out the covariance is not using that it is zero. The row is
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from crosscheck.core.outcomes import Fact, Source
@@ -33,12 +33,16 @@ def coincidence(tester: Tester, held: Attempt, *, is_proved: bool) -> str | None
     """Why the agreement shows nothing."""
     goal, reading = held.goal, held.reading
     is_a_step = type(goal) is Relation and goal.relation == "=" and "0" not in map(spelling, goal.sides)
-    if not is_a_step or not isinstance(held.outcome, Comparison) or Mode.LITERAL in reading.mode:
+    if not is_a_step or not isinstance(held.outcome, Comparison):
         return None
     if _is_zero_by_chance(tester, held, is_proved=is_proved):
         return "both sides are zero for the values that were tried"
+    if Mode.LITERAL in reading.mode:
+        return None
     if erased := _erased_from_afar(tester, held):
         return f"it holds where {spelling(erased)} is zero, as another section has it, though the row writes it out"
+    if erased := _erased_by_a_conclusion(tester, held):
+        return f"it holds where {spelling(erased)} is zero, which follows only from a row that could not be shown"
     return next(
         (
             f"it holds only because {fact}; after one small edit it would hold without that"
@@ -58,11 +62,23 @@ def _far_meanings(tester: Tester, attempt: Attempt) -> list[Fact]:
     return [each for each in _stated_meanings(attempt) if each.span and each.span.start < tester.env.passage.start]
 
 
+def _added_letters(held: Attempt) -> Iterable[Name]:
+    added = (each.body for each in nodes(held.goal.sides[-1]) if isinstance(each, Signed))
+    return {spelling(each): each for each in added if isinstance(each, Name)}.values()
+
+
+def _erased_by_a_conclusion(tester: Tester, held: Attempt) -> Name | None:
+    """A wrong equation often has no solution but zero."""
+    for letter in _added_letters(held) if not all(each.is_supposed for each in held.assumed) else ():
+        alone = tester.again(replace(held, goal=Relation((letter, letter))))
+        if alone.values and tester.sampler.is_zero(alone.values[0]):
+            return letter
+    return None
+
+
 def _erased_from_afar(tester: Tester, held: Attempt) -> Name | None:
     """A letter that the new row adds or takes away, and that only the meaning it had in another section makes zero."""
-    added = (each.body for each in nodes(held.goal.sides[-1]) if isinstance(each, Signed))
-    letters = {spelling(each): each for each in added if isinstance(each, Name)}
-    for letter in letters.values() if _far_meanings(tester, held) else ():
+    for letter in _added_letters(held) if _far_meanings(tester, held) else ():
         alone = tester.again(replace(held, goal=Relation((letter, letter))))
         if alone.values and _far_meanings(tester, alone) and tester.sampler.is_zero(alone.values[0]):
             return letter
@@ -75,7 +91,9 @@ def _is_zero_by_chance(tester: Tester, held: Attempt, *, is_proved: bool) -> boo
     times = {each for member in members for at in member.indices for each in at.symbols}
     are_apart = bool(held.reading.moments) and len(times) > 1 and any(each.domain is Domain.COUNT for each in times)
     is_special = any(each.is_a_value for each in held.assumed) or (are_apart and not is_proved)
-    return is_special and tester.sampler.is_zero(held.values[0])
+    return (is_special and tester.sampler.is_zero(held.values[0])) or (
+        tester.is_idly_zero(held) and (not is_proved or any(each.is_meaning for each in held.reading.uses))
+    )
 
 
 def _without_each_fact(tester: Tester, held: Attempt) -> Iterator[tuple[str, Attempt, _Kinds]]:

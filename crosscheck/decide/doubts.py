@@ -42,6 +42,8 @@ def doubts_in_words(case: Case, sides: Sequence[Node]) -> Iterator[str]:
         yield "the sentence means it only roughly"
     if Cue.RESTRICTS.is_in(case.statement.after):
         yield "the sentence goes on to say when it holds"
+    if [link.relation for link in case.chain.links] == ["=", "!="]:
+        yield "the chain goes on to say that this is not the usual value"
     if _relates_indices(case):
         yield "the sentence says how its indices are related"
     if _singles_out_an_index(case):

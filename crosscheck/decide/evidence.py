@@ -26,6 +26,7 @@ from derivations.shapes import is_scalar
 
 # Slips that no condition on the symbols explains away.
 _TELLING = (SlipKind.SIGN, SlipKind.TRANSPOSE, SlipKind.POWER)
+_LARGEST_IN_A_FORMULA = 9  # a larger number is an example's
 _IN_MATRICES = (Form.MATRIX, Form.BLOCKS)
 _LIKELY = tuple(kind for kind in SlipKind if kind <= SlipKind.SIBLING)
 
@@ -75,6 +76,8 @@ def weigh(
     is_likely = bool(support) or is_sandwiched
     tried = list(SlipKind) if is_likely and kinds is _LIKELY else kinds
     repairs = find_repairs(case.tester, trial, editable, tried, beside, lambda *of: is_likely or could_tell(*of))
+    if repairs and _raises_a_variable(repairs[0]) and case.env.said_nearby(Cue.BINARY):
+        return Weighing(best, doubts=("a variable may have only the values 0 and 1",))
     is_a_step = link is not None and link is not case.chain.links[0]
     is_telling = bool(repairs) and repairs[0].slip.kind in telling and all(each.says_something for each in repairs)
     is_a_copy = is_sandwiched and bool(repairs) and is_a_copying_slip(repairs[0])
@@ -85,6 +88,11 @@ def weigh(
     if unknowns and not support:
         return Weighing(best, doubts=unknowns)
     return Weighing(repairs[0].failed if repairs else best, frozenset(support), repairs)
+
+
+def _raises_a_variable(repair: Repair) -> bool:
+    is_of_a_member = any(isinstance(each, Name) and each.sub and not each.accents for each in repair.slip.swaps[0])
+    return repair.slip.kind is SlipKind.POWER and is_of_a_member
 
 
 def _is_general(case: Case, trial: Trial, link: Link | None) -> bool:
@@ -109,7 +117,7 @@ def _is_closed(case: Case, trial: Trial, link: Link | None) -> bool:
         return False
     is_a_step = link is not None and link is not case.chain.links[0]
     if isinstance(best.goal, Relation) and any(
-        isinstance(node, Number) and node.value.denominator > 1 for side in best.goal.sides for node in nodes(side)
+        isinstance(node, Number) and _is_measured(node) for side in best.goal.sides for node in nodes(side)
     ):
         return False  # an example's numbers have been put in
     model = best.reading.model
@@ -123,6 +131,10 @@ def _is_closed(case: Case, trial: Trial, link: Link | None) -> bool:
         or fails_for_every_value(best, case.tester.sampler)
         or (is_worked_out_wrongly(best, case.tester.sampler) and _has_free_letters(case, best))
     )
+
+
+def _is_measured(number: Number) -> bool:
+    return number.value.denominator > 1 or number.value > _LARGEST_IN_A_FORMULA
 
 
 def _has_free_letters(case: Case, attempt: Attempt) -> bool:

@@ -17,7 +17,7 @@ from math import isclose
 
 from crosscheck.algebra.abstraction import Abstraction
 from crosscheck.algebra.compare import Compared
-from crosscheck.algebra.step import abstraction_for
+from crosscheck.algebra.step import abstraction_for, failing_variants
 from crosscheck.algebra.terms import Term, Unfollowed, is_followed_in_full
 from crosscheck.bind.bindings import Premise
 from crosscheck.bind.mentions import applications
@@ -41,6 +41,7 @@ from crosscheck.decide.slips import Slip, SlipKind, slips_in
 from crosscheck.decide.slips.side import Side
 from crosscheck.decide.unrelated import is_in_unrelated_letters
 from crosscheck.latex.chains import Link
+from crosscheck.latex.commands import ARROW
 from crosscheck.latex.syntax import (
     Name,
     Node,
@@ -54,7 +55,7 @@ from crosscheck.latex.syntax import (
     swapped,
     terms,
 )
-from crosscheck.outline import Cue
+from crosscheck.outline import Cue, Kind
 from derivations.evaluate import Status
 from derivations.memo import cached_property, entity
 
@@ -101,6 +102,13 @@ def miscopy(case: Case, k: int, failed: Attempt, editable: Sequence[int], *, is_
     is_far = not is_sandwiched and any(rule.place != previous for rule in reading.rules)
     # Where another side is zero, so are these, with any factor.
     is_zero = any(spelling(side) == "0" for side in case.near.sides if side not in goal.sides)
+    is_renewed = k == 0 and case.statement.kind is not Kind.ASSERTS and case.chain.lead != ARROW
+    if (
+        is_renewed
+        and is_a_name(link.left, reading.survey)
+        and any(rule.is_for(reading.reader.side(link.left)) for rule in reading.rules)
+    ):
+        return None  # a second formula for a name is as often a second definition
     search = _Search(case, link, reading, failed, case.chain.sides[k + 2 : k + 2 + _LATER], k == 0, is_sandwiched)
     found = None if is_far or is_zero else next(search.repairs([1] if k == 0 and reading.rules else editable), None)
     repair = found or (next(search.turned_terms(editable), None) if k else None)
@@ -113,6 +121,18 @@ def miscopy(case: Case, k: int, failed: Attempt, editable: Sequence[int], *, is_
     is_sure = is_sandwiched or (found is not None and not (reading.rules or k == 0))
     support = {Support.NEAR_MISS if is_sure else Support.NEARLY_FOLLOWS, *[Support.SANDWICH] * is_sandwiched}
     return Weighing(failed, frozenset(support), [repair])
+
+
+def turned_sign(case: Case, k: int, editable: Sequence[int]) -> Weighing | None:
+    """A sign that shows once the notation is what convention makes it, as in `P(X > a) = 1 + F_X(a)`."""
+    link = case.chain.links[k]
+    goal = Relation((link.left, link.right))
+    for reading in failing_variants(case.tester.equations.notation(case.near), goal.sides):
+        failed = Attempt(goal, reading, outcome=reading.compared(goal.sides, "="))
+        repair = next(_Search(case, link, reading, failed, (), False, False).turned_terms(editable), None)
+        if repair and not link.loose and not next(doubts_in_words(case, goal.sides), None):
+            return Weighing(failed, frozenset({Support.NEARLY_FOLLOWS}), [repair])
+    return None
 
 
 @entity
@@ -138,9 +158,11 @@ class _Search:
         edits = () if isclose(left, -right) else self._edits(editable, [SlipKind.SIGN], _turns_a_term)
         for repair in self._holding(edits):
             before, after = self.reading.terms(repair.attempt.goal.sides)
+            sides = repair.attempt.goal.sides
+            is_renamed = self.reading.reader.variant is not None and spelling(sides[0]) != spelling(sides[1])
             # In an event, a symmetric law does turn a sign.
-            is_moved = _moves_a_term(*repair.attempt.goal.sides) and not self.case.statement.says(Cue.SYMMETRIC)
-            yield from [repair] * (before is not after or is_moved)
+            is_rewritten = (is_renamed or _moves_a_term(*sides)) and not self.case.statement.says(Cue.SYMMETRIC)
+            yield from [repair] * (before is not after or is_rewritten)
 
     def in_a_long_step(self, editable: Sequence[int]) -> Iterator[Repair]:
         sides, reading = self.failed.goal.sides, self.reading

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import heapq
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -33,6 +34,8 @@ from derivations.tree import Expr, Op, walk
 
 _MOST_READINGS = 16
 _MOST_ASSUMED = 3
+_SAME_WORKING = 2500  # characters
+_ZERO = re.compile(r"0(?:_.*)?")
 _MOST_ESTIMATING = 90_000  # steps of quadrature and the like, after which no other reading is begun
 _STRAYING = {Standing.ALLOWED: 0, Standing.FALLBACK: 0, Standing.UNUSUAL: 1, Standing.INHERITED: 2, Standing.GUESS: 3}
 
@@ -161,9 +164,27 @@ class Tester:
         return self.attempt(attempt.goal, reading, {} if Mode.LITERAL in mode else attempt.assumed)
 
     def trial(self, goal: Goal, chain: Chain, mode: Mode = Mode.PLAIN, unlocked: Key | None = None) -> Trial:
-        trial = self._with_literal(self._search(goal, chain, mode, unlocked), goal, chain)
+        trial = self._search(goal, chain, mode, unlocked)
+        if trial.held and trial.holds:
+            return self._without_meanings(trial, goal, chain) if self.is_idly_zero(trial.held) else trial
+        trial = self._with_literal(trial, goal, chain)
         trial = trial if trial.holds else self._with_algebra(trial, goal, chain)
         return trial if trial.holds else self._with_numbers(trial, goal, chain)
+
+    def is_idly_zero(self, held: Attempt) -> bool:
+        """Whether both sides are zero as they are read, though the text does not bring them to 0."""
+        goal, reading = held.goal, held.reading
+        if type(goal) is not Relation or goal.relation != "=" or reading.moments or isinstance(reading, Abstraction):
+            return False
+        return self.sampler.is_zero(held.values[0]) and not _comes_to_zero(reading.chain, self.env)
+
+    def _without_meanings(self, trial: Trial, goal: Goal, chain: Chain) -> Trial:
+        """A step that its meanings leave nothing of is better shown without them."""
+        reading = abstraction_for(self.equations, chain, goal.sides, goal.relation, None)
+        readings = [self.reading(chain, Mode.LITERAL)] * (not any(map(has_derivative, goal.sides))) + [reading]
+        attempts = (self.attempt(goal, each) for each in readings if each)
+        holding = (each for each in attempts if each.status is Status.AGREE and each.is_plain)
+        return replace(trial, held=next((each for each in holding if not self.is_idly_zero(each)), trial.held))
 
     def _with_numbers(self, trial: Trial, goal: Goal, chain: Chain) -> Trial:
         """A step that shows no sign of arrays, and makes no sense for them, is about numbers."""
@@ -322,6 +343,13 @@ class Tester:
                 fewer = self._under(plain, [each for each in held.assumed if each is not assumption])
                 held = fewer if fewer.status is Status.AGREE else held
         return held
+
+
+def _comes_to_zero(chain: Chain, env: Environment) -> bool:
+    """In this chain, or in one nearby that goes on from the same first side."""
+    near = env.outline.chains_between(chain.span.start - _SAME_WORKING, chain.span.end + _SAME_WORKING)
+    same = (each for each in near if spelling(each.sides[0]) == spelling(chain.sides[0]))
+    return any(_ZERO.fullmatch(spelling(side)) for each in (chain, *same) for side in each.sides)
 
 
 def _detached(error: Unknown | ShapeError) -> Unknown | ShapeError:

@@ -19,7 +19,7 @@ from crosscheck.decide.goals import goal_between, is_law
 from crosscheck.decide.inequalities import rewritten_inequality
 from crosscheck.decide.kinds import Stipulation, remember, stipulation
 from crosscheck.decide.links import LinkChecks
-from crosscheck.decide.miscopies import abstract_failure, miscopy
+from crosscheck.decide.miscopies import abstract_failure, miscopy, turned_sign
 from crosscheck.decide.nearness import is_a_name
 from crosscheck.decide.parts import by_its_parts
 from crosscheck.decide.repairs import Repair
@@ -89,6 +89,7 @@ class Steps:
         self.checks: list[Check] = []
         self.anchor: Node | None = None
         self.fault: Span | None = None
+        self._in_dispute: list[Node] = []  # the rows that were blamed, where the slip could be in the next
         self._tried: dict[tuple[Node, Node], Trial] = {}  # since anything was last bound
 
     def walk(self, decided: Mapping[int, Check]) -> list[Check]:
@@ -210,7 +211,11 @@ class Steps:
             return single.held(trial.held, span, link.left.span)
         if not trial.fails or is_given:
             return single.wording.untested(trial, span)
-        return self._after_a_fault(link, trial) if self.fault else self._blame(k, link, trial)
+        if self.fault:
+            return self._after_a_fault(link, trial)
+        if any(self._try(side, link.right).holds for side in self._in_dispute[-1:]):
+            return Check(span, Rule.INHERITED_ERROR, Untested("it goes back to the value before an earlier slip"))
+        return self._blame(k, link, trial)
 
     def _after_a_fault(self, link: Link, trial: Trial) -> Check:
         """The side before is wrong, so this one is at fault only if it has a slip of its own."""
@@ -230,21 +235,24 @@ class Steps:
 
     def _miscopied(self, k: int) -> Check | None:
         """A second look at a step that its symbols' meanings have left open."""
-        is_true = self.links[k].right.span in self.single.true_by_chance
-        is_blamed = k and isinstance(before := self.checks[-1].outcome, Differs) and before.support
-        if is_true or is_blamed or (failed := abstract_failure(self.case, k)) is None:
+        if self.links[k].right.span in self.single.true_by_chance or self._follows_an_alarm(k):
             return None
-        is_sandwiched = self._is_sandwiched(k)
-        editable = self._editable(k, is_sandwiched=is_sandwiched)
-        weighed = partial(miscopy, self.case, k, failed, is_sandwiched=is_sandwiched)
-        weighing = weighed(editable)
-        return self._blamed(k, _on_the_likelier_side(weighing, weighed, editable), editable) if weighing else None
+        if (failed := abstract_failure(self.case, k)) is not None:
+            is_sandwiched = self._is_sandwiched(k)
+            editable = self._editable(k, is_sandwiched=is_sandwiched)
+            weighed = partial(miscopy, self.case, k, failed, is_sandwiched=is_sandwiched)
+            if weighing := weighed(editable):
+                return self._blamed(k, _on_the_likelier_side(weighing, weighed, editable), editable)
+        weighing = turned_sign(self.case, k, [1]) if k else None
+        return self._blamed(k, weighing, [1]) if weighing else None
+
+    def _follows_an_alarm(self, k: int) -> bool:
+        return k > 0 and isinstance(before := self.checks[-1].outcome, Differs) and bool(before.support)
 
     def _with_a_wrong_sign(self, k: int) -> Check | None:
         """A guess may make a term vanish. One who knew that would not write the term with the other sign."""
-        failed = abstract_failure(self.case, k)
-        is_sandwiched = failed is not None and self._is_sandwiched(k)
-        weighing = failed and miscopy(self.case, k, failed, [1], is_sandwiched=is_sandwiched)
+        failed = None if self._follows_an_alarm(k) else abstract_failure(self.case, k)
+        weighing = failed and miscopy(self.case, k, failed, [1], is_sandwiched=self._is_sandwiched(k))
         if not (weighing and weighing.repairs and weighing.repairs[0].slip.kind is SlipKind.SIGN):
             return None
         # Should the guess be right, the row is true after all.
@@ -267,12 +275,14 @@ class Steps:
 
     def _blamed(self, k: int, weighing: Weighing, editable: Sequence[int]) -> Check:
         link, span = self.links[k], self.links[k].right.span
+        weighing = self._unless_put_in(k, weighing)
         repair = weighing.repairs[0] if k and weighing.repairs and Support.NEAR_MISS in weighing.support else None
         is_in_doubt = repair is not None and bool(editable[1:])
         if repair and repair.side == 0 and (not is_in_doubt or not repair.only_offsets):
             blamed = self.single.failed(weighing, link.left.span, span)
             if is_fault(blamed, self.case.env.document):
                 self.checks[-1] = _adding(", in this row or in the next" * is_in_doubt, blamed)
+                self._in_dispute += [link.left] * is_in_doubt
                 return self._after_mending(k, repair, is_in_doubt=is_in_doubt)
         check = self.single.failed(weighing, span, link.left.span)
         if is_in_doubt:
@@ -280,6 +290,15 @@ class Steps:
         # The rows on both sides agree with the corrected one.
         is_the_correction = weighing.support >= {Support.SANDWICH, Support.NEAR_MISS} and weighing.is_no_accident
         return replace(check, fixes=tuple(replace(fix, safe=is_the_correction) for fix in check.fixes))
+
+    def _unless_put_in(self, k: int, weighing: Weighing) -> Weighing:
+        """Where the rows around it agree only by some fact, one symbol for another is what such a fact does."""
+        is_renaming = bool(weighing.repairs) and weighing.repairs[0].slip.kind is SlipKind.SYMBOL
+        after = self._after(k) if is_renaming and Support.SANDWICH in weighing.support else None
+        over = after and self._try(self.links[k].left, after).held
+        if over and (over.assumed or any(fact.span for fact in over.reading.uses)):
+            return Weighing(weighing.attempt, doubts=("the rows around it rest on a fact, and so may this one",))
+        return weighing
 
     def _after_mending(self, k: int, repair: Repair, *, is_in_doubt: bool) -> Check:
         """The step from a row that has just been blamed."""

@@ -3,7 +3,8 @@
     Let $X = ...$.  (a formula that we cannot decide)  Then $E(X) = ...$
 
 The formula between may have changed what `X` means, or be the one that is wrong. And where much of a text could not be
-followed, about one such failure in three is our misreading, so it is only suspect.
+followed, about one such failure in three is our misreading, so it is only suspect. So is one that no edit mends, and
+one in running text, where a formula leans on the words around it.
 """
 
 from __future__ import annotations
@@ -29,20 +30,23 @@ def with_surroundings(checks: Sequence[Check], outline: Outline) -> list[Check]:
     for k in (k for k, each in enumerate(checks) if is_fault(each, outline.document)):
         weighed[k] = check = _weighed(k, checks, outline)
         around = checks[max(k - _STRETCH, 0) : k + _STRETCH]
-        if is_fault(check, outline.document) and _rests_on_meanings(check) and not _is_followed(around, outline):
+        if is_fault(check, outline.document) and _may_be_misread(check, outline) and not _is_followed(around, outline):
             assert isinstance(check.outcome, Differs)
             weighed[k] = replace(check, outcome=replace(check.outcome, support={Support.AS_READ}))
     return weighed
 
 
-def _rests_on_meanings(check: Check) -> bool:
-    """Whether we could have misread what it rests on. A bar is a mean everywhere, and the user's word is not read."""
+def _may_be_misread(check: Check, outline: Outline) -> bool:
+    """A bar is a mean everywhere, and the user's word is not read."""
     assert isinstance(check.outcome, Differs)
     support = check.outcome.support
     if support & _NEEDS_NO_MEANING or support >= _BORNE_OUT:
         return False
     is_read = (fact.is_meaning or fact.span for fact in check.uses if fact.source is not Source.USER)
-    return any(is_read) or check.rule is Rule.DENSITY
+    is_displayed = any(each.formula.display for each in outline.chains_between(0, check.span.start + 1)[-1:])
+    is_plain = Support.NEAR_MISS in support and is_displayed and check.rule is not Rule.DENSITY
+    is_plain |= check.rule in (Rule.NAMED_QUANTITY, Rule.SHAPE)  # the words, or the shapes, say what is meant
+    return any(is_read) or not (is_plain or any(fact.source is Source.USER for fact in check.uses))
 
 
 def _is_followed(checks: Sequence[Check], outline: Outline) -> bool:

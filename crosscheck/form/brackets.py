@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from crosscheck.core.outcomes import Support
@@ -17,12 +17,15 @@ from crosscheck.form.faults import Fault
 from crosscheck.form.formulas import LAYOUT, SCRIPTS, Notes, Scanned, flat
 from crosscheck.latex.commands import SIZES
 from crosscheck.latex.pieces import BREAK, NUMBER, TEXT
+from crosscheck.tex.tokens import Piece
 
 _PARTNERS = {"(": ")", "[": "]", "\\{": "\\}"}
 _BRACKETS = frozenset({*_PARTNERS, *_PARTNERS.values()})
 _IN_WORDS = re.compile(r"[()\[\]（）]|\\[{}]")
 _FULL_WIDTH = {"（": "(", "）": ")"}
+_ITEM = re.compile(r"(?:[ivx]*|\w[\^']*)\)")  # iii), a')
 _SEPARATORS = (",", ";", ":", "...")
+_LONGEST_CASES = 60  # pieces
 _NEARBY = 400  # characters within which the prose or another formula may supply the partner
 
 # Notation whose brackets do not pair in the usual way, as a pattern over the kinds of a formula's pieces.
@@ -93,7 +96,7 @@ def _marks(scanned: Scanned) -> Iterator[_Mark]:
     is_one_sided = any(sign == "." for _, sign in ends) or ends.count(("\\left", "|")) != ends.count(("\\right", "|"))
     tall = {first.span.end for first, second in pairs if second.text == "\\begin"}
     tall |= {second.span.end for first, second in pairs if first.text in SIZES - {"\\left", "\\right"}}
-    is_a_numeral = set("".join(piece.text or piece.kind for piece in pieces[:-1])) <= set("ivx")  # iii)
+    is_an_item = bool(_ITEM.fullmatch("".join(piece.text or piece.kind for piece in pieces)))
     for at, piece in enumerate(pieces):
         earlier, _, kind, following = kinds[at : at + 4]
         if kind in (TEXT, BREAK):
@@ -101,12 +104,20 @@ def _marks(scanned: Scanned) -> Iterator[_Mark]:
         if kind in _SEPARATORS or "," in piece.text:
             yield _Mark(piece.span, ",")
         elif kind in _BRACKETS:
-            is_label = kind == ")" and (earlier in ("", *LAYOUT) or is_a_numeral)  # a)
-            is_cases = kind in ("\\{", "\\}") and (piece.span.end in tall or (kind == "\\{" and following in SCRIPTS))
+            is_label = kind == ")" and (earlier in ("", *LAYOUT) or is_an_item)
+            opens_cases = kind == "\\{" and (following in SCRIPTS or _has_conditions(pieces[at:]))
+            is_cases = opens_cases or (kind in ("\\{", "\\}") and piece.span.end in tall)
             has_limits = following in SCRIPTS and piece.span.end in tall
             is_evaluation = kind == "]" and (has_limits or (following == "_" and "\\int" in scanned.kinds))
             is_excused = is_label or is_cases or is_evaluation or len(pieces) == 1 or (is_one_sided and piece.side != 0)
             yield _Mark(piece.span, kind, is_excused, piece.side != 0)
+
+
+def _has_conditions(pieces: Sequence[Piece]) -> bool:
+    """As `1 \\text{ if } a, 0 \\text{ if } b` has: the same words twice, within the row."""
+    row = takewhile(lambda piece: piece.kind != "\\\\", pieces[:_LONGEST_CASES])
+    words = [piece.text.strip() for piece in row if piece.kind == TEXT and piece.text.strip().isalpha()]
+    return len(set(words)) < len(words)
 
 
 def _unmatched(marks: Iterable[_Mark]) -> list[_Mark]:

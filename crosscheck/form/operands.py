@@ -77,8 +77,13 @@ def operators_without_operands(notes: Notes) -> Iterator[Fault]:
         has_index = any(piece.kind in COMPARISONS for piece in lower) or (
             operator.kind == WORD and len(lower) == 1 and lower[0].text in ("i", "j", "k")
         )
-        if end < len(line):
-            is_cut_short = notes.nothing_between(line[end - 1], line[end])
+        if end < len(line):  # a bracket of operators acts on what follows it
+            is_applied = (
+                line[end].kind in CLOSERS
+                and kind_at(line, bare[0] - 1) in ("+", "-")
+                and kind_at(line, end + 1) not in _AFTER_AN_OPERAND
+            )
+            is_cut_short = not is_applied and notes.nothing_between(line[end - 1], line[end])
         else:  # words, or another formula, may stand for the term
             is_cut_short = bool(_END_OF_CLAUSE.match(notes.document.prose, scanned.formula.span.end))
         if has_index and is_cut_short:

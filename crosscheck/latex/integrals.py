@@ -53,16 +53,16 @@ def folds(node: Node) -> int:
 def differential_at(items: Sequence[Node], k: int) -> Differential | None:
     """`dx`, or a fraction such as `\\frac{dx}{x}`."""
     item = items[k]
-    if isinstance(item, Quotient) and not _is_d(factors(item.bottom)[0]):
+    if isinstance(item, Quotient) and not is_d(factors(item.bottom)[0]):
         top = factors(item.top)
         found = differential_at(top, len(top) - 2) if top[1:] else None
         return Differential(found.variable, found.parts, k, k + 1) if found and found.end == len(top) else None
-    if _is_d(item) and k + 1 < len(items) and isinstance(variable := items[k + 1], (Name, Scripted)):
+    if is_d(item) and k + 1 < len(items) and isinstance(variable := items[k + 1], (Name, Scripted)):
         return Differential(variable, (item, variable), k, k + 2)
     return None
 
 
-def _is_d(node: Node) -> bool:
+def is_d(node: Node) -> bool:
     return spelling(node) == "d" or (isinstance(node, Opaque) and spelling(node) in _MACROS_FOR_D)
 
 

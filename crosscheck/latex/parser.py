@@ -19,6 +19,7 @@ from crosscheck.latex.cursor import (
     Cursor,
     NoTree,
 )
+from crosscheck.latex.differentials import with_plain_differential
 from crosscheck.latex.pieces import numeral_value
 from crosscheck.latex.syntax import (
     Accent,
@@ -46,6 +47,7 @@ from crosscheck.latex.syntax import (
     Terms,
     Text,
     Unreadable,
+    is_mark,
     listed,
     nodes,
     spelling,
@@ -148,7 +150,7 @@ class _Parser(Cursor):
                 sign = self.take()
                 return Opaque(items[0].span.to(sign.span), sign.kind, (items[0],))
             items.append(self.term())
-        return Terms(_spanning(items), tuple(items)) if len(items) > 1 else items[0]
+        return Terms(_spanning(items), _with_plain_dots(items)) if len(items) > 1 else items[0]
 
     def is_one_sided(self, point: Node) -> bool:
         """As in `F(x-)` and `x \\to 0+`."""
@@ -193,7 +195,7 @@ class _Parser(Cursor):
             else:
                 joints.append(" " if self.pieces[self.at].gap else "")
                 items.append(self.factor())
-        return _slashed_derivative(items, joints) or _product(items, joints)
+        return _slashed_derivative(items, joints) or _product(*with_plain_differential(items, joints))
 
     def factor(self) -> Node:
         if self.peek() in ("^", "_") and self.peek(1) not in ENDS_A_PRODUCT:
@@ -395,6 +397,20 @@ def _nested(items: list[Node], joints: list[Piece], level: int) -> Node:
         f"\\overset{{{joints[at].text}}}{{{joints[at].kind}}}" if joints[at].text else joints[at].kind for at in cuts
     )
     return kind(_spanning(parts), tuple(parts), tuple(shown)) if cuts else parts[0]
+
+
+def _with_plain_dots(items: Sequence[Node]) -> tuple[Node, ...]:
+    """The dots of `a_1 + a_2 - \\dots + a_n` may stand for terms of either sign, so they are no plain ellipsis."""
+    signs = [each.sign if isinstance(each, Signed) else "+" for each in items]
+    return tuple(
+        replace(item, body=Opaque(item.body.span, "\\dots"))
+        if isinstance(item, Signed)
+        and is_mark(item.body, "...")
+        and k
+        and signs[k + 1 : k + 2] == [signs[k - 1]] != [item.sign]
+        else item
+        for k, item in enumerate(items)
+    )
 
 
 def _product(items: Sequence[Node], joints: Sequence[str]) -> Node:

@@ -391,7 +391,7 @@ class _Scanner:
             tokens = tokens[1:-1] if tokens[0].text + tokens[-1].text == "{}" else tokens
         words = "".join(" " if each.text in _BLANKS else " " * each.spaced + each.text for each in tokens)
         if command in commands.INTERTEXT:
-            return [Piece(BREAK, self.since(start), words)]
+            return [Piece("\\\\", self.since(start)), Piece(BREAK, self.since(start), words)]  # it ends the row
         if (name := words.replace(" ", "")) in commands.BINDING_WORDS:
             return [Piece(WORD, self.since(start), name, upright=True)]
         padded = words != words.strip() or (len(tokens) > 0 and self.tokens[self.at - 1].spaced)

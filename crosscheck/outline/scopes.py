@@ -24,7 +24,8 @@ class ScopeKind(Enum):
     DOCUMENT = auto()
     SECTION = auto()
     THEOREM = auto()  # with its proof
-    PROOF = auto()  # or a solution
+    PROOF = auto()
+    SOLUTION = auto()
     EXAMPLE = auto()
     EXERCISE = auto()  # with its solution
     CASE = auto()
@@ -33,7 +34,7 @@ class ScopeKind(Enum):
     @property
     def is_private(self) -> bool:
         """Whether its notation means nothing after it. That of a section or a theorem is often used again."""
-        return self in (ScopeKind.EXAMPLE, ScopeKind.EXERCISE, ScopeKind.CASE, ScopeKind.SENTENCE)
+        return self not in (ScopeKind.DOCUMENT, ScopeKind.SECTION, ScopeKind.THEOREM, ScopeKind.PROOF)
 
 
 _NAMED = {
@@ -103,7 +104,7 @@ def _sections(document: Document, end: int) -> Iterator[tuple[Span, ScopeKind]]:
 
 def _environments(document: Document) -> Iterator[tuple[Span, ScopeKind]]:
     for span, name in document.parts:
-        if kind := ScopeKind.PROOF if kind_of(name) == "solution" else _kind_named(kind_of(name)):
+        if kind := ScopeKind.SOLUTION if kind_of(name) == "solution" else _kind_named(kind_of(name)):
             yield span, kind
 
 
@@ -136,7 +137,7 @@ def _with_what_follows(parts: Sequence[tuple[Span, ScopeKind]], prose: Prose) ->
     for k, (span, kind) in enumerate(found):
         if kind in (ScopeKind.THEOREM, ScopeKind.EXERCISE, ScopeKind.EXAMPLE):
             theorem = k
-        elif kind is ScopeKind.PROOF and theorem is not None:
+        elif kind in (ScopeKind.PROOF, ScopeKind.SOLUTION) and theorem is not None:
             stated = found[theorem][0]
             if len(prose.between(stated.end, span.start)) < 200:
                 found[theorem] = stated.to(span), found[theorem][1]

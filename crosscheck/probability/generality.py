@@ -12,7 +12,7 @@ import re
 from collections.abc import Iterator
 
 from crosscheck.latex.chains import Chain
-from crosscheck.latex.syntax import Name, listed, names, spelling
+from crosscheck.latex.syntax import Name, Text, listed, names, nodes, spelling
 from crosscheck.outline import Cue
 from crosscheck.outline.cues import FORMULA
 from crosscheck.outline.sentences import is_among
@@ -30,7 +30,8 @@ _ORDERS = {"<", "<=", ">", ">=", "!="}
 
 def is_said_in_general(version: Version, setting: Setting) -> bool:
     outline, end = setting.outline, setting.chain.formula.span.end
-    if version.tables.fixed or any(outline.says(cue, end, end + _AFTERTHOUGHT) for cue in _LIMITING):
+    is_in_words = any(isinstance(each, Text) for side in setting.chain.sides for each in nodes(side))
+    if is_in_words or version.tables.fixed or any(outline.says(cue, end, end + _AFTERTHOUGHT) for cue in _LIMITING):
         return False
     start = outline.passage(setting.place).start
     is_named = Word.LAW.search(setting.last_words) and not any(map(_is_a_name, setting.chains))

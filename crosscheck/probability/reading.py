@@ -97,6 +97,11 @@ class Reader:
                 return make(Op.CALL, make(Op.ADD, self.quantity(base), number(1)), name="\\Gamma")
             case s.Scripted(base=s.Name(base="e", sub=None, accents=()), script=script) if spelling(script) != "2":
                 return make(Op.CALL, self._exponent(node), name="exp")
+            case s.Scripted(base=s.Name(base=letter), script=script) if letter.isupper() and spelling(script) in (
+                "0",
+                "1",
+            ):
+                raise Unread  # a label, as of a potential outcome
             case s.Scripted(base=base):
                 return make(Op.POWER, self.quantity(base), self._exponent(node))
             case s.Product(items=items, joints=joints):

@@ -159,16 +159,16 @@ def _of_itself(setting: Setting, k: int) -> Check | None:
 
 
 def _is_of_an_event(setting: Setting) -> bool:
-    """Whether the chain starts with one probability. `P(x)` may be a density or a polynomial."""
+    """Whether the chain starts with one probability. `P(x)` may be a density, and `P(n, r)` a count."""
     first = setting.chain.sides[0]
     if not has_operator(first) or setting.statement.kind in (Kind.ASSUMES, Kind.DEFINES):
         return False
     (left,) = Notation(setting).sides(first)
     if left.op is not Op.PROBABILITY or any(each.name == "=" for each in left.args[0].find(Op.COMPARE)):
         return False
-    return left.args[0].op is not Op.EVENT or (
-        left.args[0].name[0].isupper() and Word.EVENT.search(setting.words_in_reach[-_EVENT_REACH:]) is not None
-    )
+    if not all(each.name[0].isupper() for each in left.args[0].find(Op.EVENT)):
+        return False
+    return left.args[0].op is not Op.EVENT or Word.EVENT.search(setting.words_in_reach[-_EVENT_REACH:]) is not None
 
 
 def _in_range(right: Node, setting: Setting) -> Check | None:

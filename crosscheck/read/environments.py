@@ -14,6 +14,7 @@ from crosscheck.read.tables import spanning, split
 
 _ENVIRONMENT = re.compile(r"\\(?P<side>begin|end)\s*+\{(?P<name>[^{}\s]++)\}")
 _TITLES = re.compile(TITLES)
+_BOLD = re.compile(rf"\\text(?:bf|it|sc)\s*+({GROUP})")
 _MAX_TITLE_LENGTH = 500
 _TABULAR = re.compile(r"(?:long|x|super)?tab(?:ular[xy*]?|u)|longtable|tblr")
 _COLUMNS = re.compile(rf"(?:\s*+{OPTION})?(?:\s*+\{{[^{{}}]*(?:width|\dcm|\din)\}})?(?:\s*+{OPTION})?\s*+{GROUP}")
@@ -64,7 +65,8 @@ def _declared_kind(draft: Draft, name: str) -> str:
     if not opening or kind_of(part_name(name)):
         return ""
     inner = [found["name"] for found in _ENVIRONMENT.finditer(opening)]
-    titles = [_words(opening), *(_words(draft.history.titles.get(each, each)) for each in inner)]
+    titles = [_words(opening), *map(_words, _BOLD.findall(opening))]
+    titles += [_words(draft.history.titles.get(each, each)) for each in inner]
     return next(filter(None, map(kind_of_title, titles)), "")
 
 

@@ -45,6 +45,7 @@ _ESCAPE = re.compile(
     r"|(?P<comment><!--[^<>]*+>)|\(\\#(?P<label>eq:[\w/-]++)\))",
     re.MULTILINE,
 )
+_BRACE_OR_ROW = re.compile(r"\\{4}|\\{1,2}[{}]|\\{2}(?=\s)")
 _DECORATION = re.compile(
     r"(?=[\]{*&]|^)(?:\]\([^()\s]*+\)|\{[#.][^{}\n]*+\}|\{\{<[^<>]*+>\}\}"
     r"|(?<!\*)\*++(?=\w)|(?<=[\w.:])\*++|^#{1,6} |^(?:[ \t]*+>)++|&\w++;)",
@@ -216,14 +217,22 @@ def _read_markup(draft: Draft) -> None:
 
 
 def _unescape_formulas(draft: Draft, pipe_tables: Regions) -> None:
+    is_doubled = _doubles_backslashes(draft)
     for index, formula in enumerate(draft.formulas):
-        if markup := tuple(_markup(draft.text, formula.span, in_table=pipe_tables.contain(formula.span))):
+        escaped = "_*" + "|" * pipe_tables.contain(formula.span)
+        if markup := tuple(_markup(draft.text, formula.span, escaped, is_doubled=is_doubled)):
             draft.formulas[index] = replace(formula, markup=markup)
 
 
-def _markup(text: str, formula: Span, *, in_table: bool) -> Iterator[Edit]:
+def _doubles_backslashes(draft: Draft) -> bool:
+    """As one must for a renderer that reads Markdown's escapes in formulas too: `\\\\{x\\\\}` for `\\{x\\}`."""
+    written = [found[0] for each in draft.formulas for found in _BRACE_OR_ROW.finditer(draft.text, *each.span)]
+    return 2 * sum(each in (r"\\{", r"\\}", 4 * "\\") for each in written) > len(written)
+
+
+def _markup(text: str, formula: Span, escaped: str, *, is_doubled: bool) -> Iterator[Edit]:
     opening_line = text[max(formula.start - 2000, 0) : formula.start].rstrip().rpartition("\n")[2]
-    escaped = "_*" + "|" * in_table + "\\{}[]" * opening_line.endswith((r"\\(", r"\\["))
+    escaped += "\\{}[]" if opening_line.endswith((r"\\(", r"\\[")) else "\\" * is_doubled
     yield from entities(text, formula)
     for found in _ESCAPE.finditer(text, *formula):
         if found["computed"]:

@@ -22,3 +22,12 @@ def test_on_several_facts_it_is_undecided():
 
 def test_a_claim_that_holds_by_the_same_facts_bears_them_out():
     assert verdicts(DEFINED + r"So $u v = a^2 - b^2$. " + UNFOLLOWED + TWO_FACTS)[-1] == "refuted"
+
+
+def test_in_a_text_that_is_mostly_not_followed_only_a_displayed_near_miss_is_refuted():
+    text, step = (
+        6 * UNFOLLOWED.replace("We know that", "We have $p = q$ and"),
+        r"Q = (a + b)^2 - c = a^2 - 2ab + b^2 - c",
+    )
+    assert verdicts(f"Then ${step}$.")[-1] == verdicts(f"{text} Then $${step}$$")[-1] == "refuted"
+    assert verdicts(f"{text} Then ${step}$.")[-1] == "suspect"

@@ -53,6 +53,7 @@ def test_a_label_opens_a_scope_until_the_next_label_or_heading(text, expected):
         (r"\section{One} \begin{exercise} ‸Words. \end{exercise}", "latex", "exercise section"),
         (r"\begin{lemma} Words. \end{lemma} \begin{proof} ‸More. \end{proof}", "latex", "proof theorem"),
         (r"\begin{lemma} Words. \end{lemma} \begin{proof} More. \end{proof} ‸After.", "latex", ""),
+        (r"\newenvironment{key}{\color{red}\textbf{Solution.}}{} \begin{key} ‸Words. \end{key}", "latex", "solution"),
         (r"\begin{center} ‸Words. \end{center}", "latex", ""),
         ("::: {.example}\n‸Words.\n:::\n", "markdown", "example"),
         ("::: {#thm-mean}\n‸Words.\n:::\n", "markdown", "theorem"),

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from stages import verdicts
 
 from crosscheck.read import read_text
 
@@ -193,3 +194,10 @@ def test_macros_that_open_and_close_two_environments_at_once():
     text = r"\newcommand*\ba{\[ \begin{aligned}} \newcommand*\ea{\end{aligned} \]} So \ba a &= b \\ &= c \ea and $d$."
     document = read_text(text, format="latex")
     assert [each.span.of(text) for each in document.formulas] == [r"\ba a &= b \\ &= c \ea", "d"]
+
+
+def test_backslashes_that_are_doubled_for_markdown_are_read_as_single():
+    text = (
+        r"Let $A = \\{x > 0\\}$. Then $$\begin{aligned} (a + b)^2 &= (b + a)^2 \\\\ &= a^2 + 2ab + b^2 \end{aligned}$$"
+    )
+    assert verdicts(text) == ["assumed", "proved", "proved"]

@@ -52,8 +52,8 @@ def of_notation(link: Link, context: Context) -> Iterator[str]:
         context.has_other_numbers or all(re.fullmatch("[01]+", figure.text) for figure in figures)
     ):
         yield "the arithmetic may be modular or binary"
-    if any(isinstance(node, Scripted) and re.fullmatch(r"\d+\^\{\(\d+\)\}", spelling(node)) for node in nodes):
-        yield "a bracketed exponent may make a falling or a rising factorial"
+    if any(isinstance(node, Scripted) and re.fullmatch(r"\(\d+\)", spelling(node.script)) for node in nodes):
+        yield "a bracketed exponent may be a label, or make a falling or a rising factorial"
     if any(_is_unclear_product(node, context.text) for node in nodes if isinstance(node, Product)):
         yield "its factors may be grouped in another way"
     terms = [[syntax.unsigned(item) for item in node.items] for node in nodes if isinstance(node, syntax.Terms)]
