@@ -100,9 +100,14 @@ def _is_whole(space: Term, variable: Term) -> bool:
         return space.args in ((t.ZERO, t.INFINITY), (t.ONE, t.symbol(capital)))
     if space.name == "from":
         return t.INFINITY in space.args[0].parts and space.args[1] is t.INFINITY
-    wholes = (f"\\mathcal{{{capital}}}", capital, f"\\Omega_{{{capital}}}", *_WHOLES)
-    is_named = space.name.split()[-1] in ("∈", "over") and len(space.args) == 1 and space.args[0].name in wholes
-    return space.name == UNSAID or (is_named and not space.name.startswith("where") and not space.args[0].args)
+    wholes = (f"\\mathcal{{{capital}}}", capital, *_WHOLES)
+    if space.name not in ("∈", "over") or len(space.args) != 1:
+        return space.name == UNSAID
+    whole = space.args[0]
+    is_its_own = whole.name.endswith(f"_{{{capital}}}") or [each.name for each in whole.args] == [capital]
+    return (whole.name in wholes and not whole.args) or (
+        is_its_own and whole.name[0] not in "ABCD"
+    )  # as `R_X` and `W(X)` are
 
 
 def _summed(variables: Sequence[Term], body: Term) -> Term | None:
@@ -111,6 +116,8 @@ def _summed(variables: Sequence[Term], body: Term) -> Term | None:
         taken = {item: found for item in density.args[1:] if (found := _taken_by(item)) and found[0] in variables}
         given = [each for each in density.args[1:] if each not in taken]
         if sorted(t.spelt(value) for value, _ in taken.values()) != sorted(map(t.spelt, variables)):
+            continue
+        if not _is_labelled_for(density, [taker for _, taker in taken.values()]):
             continue
         takers = (taker for value, taker in taken.values() if taker is not value)
         if any(variable in each.parts for each in (*given, *takers) for variable in variables):
@@ -123,6 +130,12 @@ def _summed(variables: Sequence[Term], body: Term) -> Term | None:
             swaps |= {event: taker for event, (_, taker) in taken.items() if _is_only_a_condition(event, rest)}
             return Term(Op.MEAN, "", (rest.replaced(swaps), Term(Op.CALL, GIVEN, ())))
     return None
+
+
+def _is_labelled_for(density: Term, variables: Sequence[Term]) -> bool:
+    """`p_Y(x)` is no density of `X`."""
+    letters = set(re.findall(r"(?<![\\a-zA-Z])[A-Z]+", density.name[1:]))
+    return not letters or all(any(each.name in run for run in letters) for each in variables)
 
 
 def _is_only_a_condition(event: Term, term: Term) -> bool:

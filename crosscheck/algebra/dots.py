@@ -8,6 +8,7 @@ from fractions import Fraction
 from crosscheck.algebra.terms import DOTS, INFINITY, Op, Term, Unfollowed, divided, factorial, function, number, symbol
 
 _RUNNING = symbol("#running")
+_BETWEEN = " of those between"
 _WIDEST = 3  # factors in one member of a product
 
 
@@ -29,8 +30,13 @@ def without_dots(op: Op, items: Sequence[Term]) -> list[Term]:
     if not at:
         raise Unfollowed
     # With no pattern, what the dots stand for is the same between the same neighbours.
-    left_out = Term(Op.CALL, f"the {op.name} of those between", (*items[max(at - 2, 0) : at], *items[at + 1 : at + 2]))
+    left_out = Term(Op.CALL, f"the {op.name}{_BETWEEN}", (*items[max(at - 2, 0) : at], *items[at + 1 : at + 2]))
     return [*items[:at], left_out, *without_dots(op, items[at + 1 :])]
+
+
+def is_left_out(term: Term) -> bool:
+    """Whether it stands for dots that show no pattern."""
+    return term.op is Op.CALL and term.name.endswith(_BETWEEN)
 
 
 def _progression(before: Sequence[Term], after: Sequence[Term]) -> tuple[Term, int] | None:

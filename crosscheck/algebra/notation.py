@@ -72,9 +72,10 @@ class Notation:
             node.base for node in inside if isinstance(node, Name) and not (node in applied or node in below)
         }
         self._called = {name.base for name, bracket in applied.items() if self._is_an_argument(bracket)}
+        self._chances = [each for name, each in applied.items() if FUNCTIONS.get(name.base) == "probability"]
         self.has_gammas = any(isinstance(node, Name) and node.base == "\\Gamma" for node in inside)
         runs = (pair for node in inside if isinstance(node, Product) for pair in pairwise(node.items))
-        self.has_indicators = any(indicated(*pair) for pair in runs)
+        self.has_indicators = any(indicated(*pair) for pair in runs) or any(map(indicated_below, inside))
 
     @property
     def may_be_continuous(self) -> bool:
@@ -103,6 +104,10 @@ class Notation:
         is_usual = name.base in LETTERS["functions"] or name.base in FUNCTIONS or name.base in self._called
         return is_usual or self.survey.standing[name.base] <= 0
 
+    def may_be_a_transition(self, bracket: Group) -> bool:
+        """As `P(x, y)` may, whose order then counts, in a chain with no margin and no condition."""
+        return _is_a_pair_of_states(bracket) and all(map(_is_a_pair_of_states, self._chances))
+
     def _is_an_argument(self, bracket: Group) -> bool:
         is_lone = isinstance(bracket.body, (Name, Number, Text)) or self.survey.mention(bracket.body) is not None
         is_list = isinstance(bracket.body, (Listing, Related))
@@ -122,11 +127,30 @@ class Notation:
         return "" if name.font == "cal" or name.base == "Exp" else FUNCTIONS.get(name.base, "")
 
 
+def _is_a_pair_of_states(bracket: Group) -> bool:
+    is_a_pair = isinstance(bracket.body, Listing) and bracket.body.joints == (",",)
+    return is_a_pair and not any(
+        isinstance(each, (Related, Text)) or spelling(each).isupper() for each in nodes(bracket.body)
+    )
+
+
 def indicated(sign: Node, bracket: Node) -> Node | None:
     """The event of `1(x > a)` or `I\\{x > a\\}`, in any typeface."""
     letter = sign.base if isinstance(sign, Name) and not sign.sub else spelling(sign)
     is_an_event = isinstance(bracket, Group) and isinstance(bracket.body, Related)
     return bracket.children[0] if is_an_event and letter in ("1", "I") else None
+
+
+def indicated_below(node: Node) -> Node | None:
+    """The event of `1_{x > a}` or `I_{\\{x > a\\}}`."""
+    match node:
+        case (
+            Name(base="1" | "I" | "\\chi", sub=Node() as below)
+            | Scripted(base=Number(text="1"), script=below, lower=True)
+        ):
+            event = below.body if isinstance(below, Group) else below
+            return event if isinstance(event, Related) else None
+    return None
 
 
 def unscripted(node: Node) -> Node:

@@ -125,7 +125,7 @@ class Run:
             return t.divided(t.factorial(n), t.multiply((t.factorial(k), t.factorial(t.minus(n, k)))))
         if item is name and (named := named_function(self.reader, name, bracket.body)):
             return named
-        is_probability = self._role(name) == "probability"
+        is_probability = self._role(name) == "probability" and not self.notation.may_be_a_transition(bracket)
         if item is name and (is_probability or (name.base == "p" and not name.accents and not head.args)):
             law = self.reader.named(replace(name, base="P", font="", bold=False)) if is_probability else head
             return probability(self.reader, law, bracket.body)

@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from crosscheck.algebra import terms as t
+from crosscheck.algebra.chances import indicator
 from crosscheck.algebra.commands import UNDEFINED
 from crosscheck.algebra.dots import without_dots
-from crosscheck.algebra.notation import Notation, Variant
+from crosscheck.algebra.notation import Notation, Variant, indicated_below
 from crosscheck.algebra.operators import bound_by, evaluated, expectation, optimum_or_limit
 from crosscheck.algebra.products import Run
 from crosscheck.algebra.terms import ARRAY, Op, Term, Unfollowed
@@ -81,6 +82,8 @@ class Translator:
             case Product():
                 return self.read(node)
             case Name():
+                if event := indicated_below(node):
+                    return indicator(self, event)
                 is_euler = spelling(node) == "e" and not node.bold and self.takes(Variant.EULERS_NUMBER)
                 return t.function("exp", t.ONE) if is_euler else self.named(node)
             case Opaque(command=command) if command == CODE:
@@ -103,7 +106,7 @@ class Translator:
             case Group():
                 return self._group(node)
             case Scripted():
-                return self._scripted(node)
+                return indicator(self, event) if (event := indicated_below(node)) else self._scripted(node)
             case Binder():
                 return optimum_or_limit(self, node)
             case Related():

@@ -30,7 +30,7 @@ def vanishing_slip(tester: Tester, held: Attempt, check: Check) -> Check | None:
     for mode in modes + [Mode.FREE_MEANS] * any(map(_adds_a_mean, nodes(goal.sides[1]))):
         free = tester.again(held, mode)
         repairs = find_repairs(tester, Trial([free]), [1], [SlipKind.SIGN]) if free.status is Status.DIFFER else []
-        if repairs and repairs[0].says_something:
+        if repairs and repairs[0].says_something and repairs[0].slip.swaps[0][0] is not goal.sides[1]:
             outcome = Blemish(f"a sign is wrong, and the step holds only because {_BECAUSE[mode]}")
             fixes = fixes_of(tester, repairs)
             return replace(check, rule=Rule.VANISHING_TERM, outcome=outcome, fixes=fixes, fault=repairs[0].slip.span)

@@ -7,7 +7,7 @@ An author who writes out the covariance is not using that it is zero. The row is
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 from crosscheck.core.outcomes import Fact, Source
@@ -19,9 +19,10 @@ from crosscheck.decide.slips import SlipKind
 from crosscheck.elaborate.free import ANY_DEPENDENCE
 from crosscheck.elaborate.reading import DEPENDENCE, Mode
 from crosscheck.latex.derivatives import has_derivative
-from crosscheck.latex.syntax import Name, Signed, nodes, spelling
+from crosscheck.latex.syntax import Name, Signed, names, nodes, spelling
 from derivations.evaluate import Comparison, Status
-from derivations.tree import Domain
+from derivations.shapes import is_scalar
+from derivations.tree import Domain, Symbol
 
 _Kinds = tuple[SlipKind, ...]
 # What is supposed in so many words, such as symmetry, often does away with a transpose or a power.
@@ -41,8 +42,8 @@ def coincidence(tester: Tester, held: Attempt, *, is_proved: bool) -> str | None
         return None
     if erased := _erased_from_afar(tester, held):
         return f"it holds where {spelling(erased)} is zero, as another section has it, though the row writes it out"
-    if erased := _erased_by_a_conclusion(tester, held):
-        return f"it holds where {spelling(erased)} is zero, which follows only from a row that could not be shown"
+    if pinned := _pinned_letter(tester, held):
+        return f"it holds for one value of {spelling(pinned)}, which is all that the text's equations leave, as read"
     return next(
         (
             f"it holds only because {fact}; after one small edit it would hold without that"
@@ -62,23 +63,26 @@ def _far_meanings(tester: Tester, attempt: Attempt) -> list[Fact]:
     return [each for each in _stated_meanings(attempt) if each.span and each.span.start < tester.env.passage.start]
 
 
-def _added_letters(held: Attempt) -> Iterable[Name]:
-    added = (each.body for each in nodes(held.goal.sides[-1]) if isinstance(each, Signed))
-    return {spelling(each): each for each in added if isinstance(each, Name)}.values()
-
-
-def _erased_by_a_conclusion(tester: Tester, held: Attempt) -> Name | None:
-    """A wrong equation often has no solution but zero."""
-    for letter in _added_letters(held) if not all(each.is_supposed for each in held.assumed) else ():
-        alone = tester.again(replace(held, goal=Relation((letter, letter))))
-        if alone.values and tester.sampler.is_zero(alone.values[0]):
+def _pinned_letter(tester: Tester, held: Attempt) -> Name | None:
+    """One that the row writes out, and that is 0 or 1 only because facts that do not say so have no other solution."""
+    if not held.assumed or any(each.is_a_value for each in held.assumed):
+        return None
+    for letter in {spelling(each): each for each in names(held.goal.sides[-1])}.values():
+        with held.reading.aside():
+            free, bound = (
+                tester.attempt(Relation((letter, letter)), held.reading, each) for each in ({}, held.assumed)
+            )
+        is_bound = bool(bound.values) and isinstance(free.values[0], Symbol) and bound.values[0] is not free.values[0]
+        if is_bound and is_scalar(value := bound.values[0]) and tester.sampler.is_zero(value * value - value):
             return letter
     return None
 
 
 def _erased_from_afar(tester: Tester, held: Attempt) -> Name | None:
     """A letter that the new row adds or takes away, and that only the meaning it had in another section makes zero."""
-    for letter in _added_letters(held) if _far_meanings(tester, held) else ():
+    added = (each.body for each in nodes(held.goal.sides[-1]) if isinstance(each, Signed))
+    letters = {spelling(each): each for each in added if isinstance(each, Name)}
+    for letter in letters.values() if _far_meanings(tester, held) else ():
         alone = tester.again(replace(held, goal=Relation((letter, letter))))
         if alone.values and _far_meanings(tester, alone) and tester.sampler.is_zero(alone.values[0]):
             return letter
@@ -101,6 +105,7 @@ def _without_each_fact(tester: Tester, held: Attempt) -> Iterator[tuple[str, Att
     goal, reading = held.goal, held.reading
     if assumed := [each for each in held.assumed if each.fact.source is not Source.USER and not each.solved]:
         kinds = _NEVER_SUPPOSED if all(each.is_supposed and not each.is_a_value for each in assumed) else _ANY_SLIP
+        kinds += (SlipKind.POWER,) * (kinds is _NEVER_SUPPOSED and not reading.has_arrays)
         yield assumed[0].fact.content, tester.attempt(goal, reading), kinds
     if DEPENDENCE in reading.choices and reading.choices[DEPENDENCE].taken != ANY_DEPENDENCE:
         dependent = tester.again(held, other={DEPENDENCE: ANY_DEPENDENCE})

@@ -26,9 +26,10 @@ GROUNDS = {
     Support.NEARLY_FOLLOWS: "one small edit makes it follow from what comes before",
     Support.UNRELATED: "both sides have the same letters, and no formula of the text ties them together",
     Support.AS_READ: "it fails as we read its symbols, but much of the text around it could not be followed",
+    Support.DISPUTED: "several rows fail by one definition, so the slip may be in that",
     Support.CORRECTED: "the other edition differs a little, and holds under the same reading",
 }
-_ONLY_LIKELY = {Support.IRREGULAR, Support.NEARLY_FOLLOWS, Support.UNRELATED, Support.AS_READ}
+_ONLY_LIKELY = {Support.IRREGULAR, Support.NEARLY_FOLLOWS, Support.UNRELATED, Support.AS_READ, Support.DISPUTED}
 _WHERE_CLAUSE = 600  # characters after a claim in which the text may still be explaining its symbols
 
 

@@ -142,6 +142,8 @@ class Proportion(Goal):
 
     def test(self, values: Values, sampler: Sampler) -> Finding:
         names = {symbol.name for value in values[2:] for symbol in value.symbols if symbol.domain in _VARYING}
+        if names and names.isdisjoint(symbol.name for value in values[:2] for symbol in value.symbols):
+            raise Unknown("the text does not show how its sides depend on the variable")
         return sampler.proportional(values[0], values[1], names or None)
 
 

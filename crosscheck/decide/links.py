@@ -327,9 +327,10 @@ def _bounds_a_letter(attempt: Attempt) -> bool:
 
 
 def _gives_a_range(attempt: Attempt) -> bool:
-    """As `t > 0` does. It would hold only because it is what makes us take `t` to be positive."""
+    """As `t > 0` and `P(A) > 0` do. Each would hold only because we take that symbol to be positive."""
+    is_strict = attempt.goal.relation in ("<", ">")
     sides = zip(attempt.goal.sides, attempt.values, strict=False)
     return any(
-        isinstance(written, Name) and isinstance(one, Symbol) and not other.symbols
+        (is_strict or isinstance(written, Name)) and isinstance(one, Symbol) and not other.symbols
         for (written, one), (_, other) in permutations(sides, 2)
     )

@@ -59,7 +59,8 @@ def _settings(side: Term) -> set[object]:
     events = (part for part in side.parts if part.op in (Op.JOINT, Op.EVENT) or part.name == GIVEN)
     ranges = (part for part in side.parts if part.op in (Op.RANGE, Op.SPACE))
     laws = (part.name for part in side.parts if part.op is Op.MEAN)
-    return {*ranges, *laws, *(frozenset(t.free_symbols(each)) for each in events)}
+    conditions = (part for part in side.parts if part.name == GIVEN and any(each.op is Op.EVENT for each in part.args))
+    return {*ranges, *laws, *conditions, *(frozenset(t.free_symbols(each)) for each in events)}
 
 
 def _gives_a_value(slip: Slip) -> bool:
@@ -69,7 +70,10 @@ def _gives_a_value(slip: Slip) -> bool:
 
 
 def _may_be_understood(slip: Slip, written: Term, mended: Term) -> bool:
-    """A factor that the row wholly lacks may be 1, and two functions of a family may be the same."""
+    """A factor that the row lacks may be 1, a variable that it lacks uncorrelated, and two functions the same."""
+    averaged = {each for part in written.parts if part.op is Op.MEAN for each in t.free_symbols(part)}
+    if slip.kind is SlipKind.SYMBOL and not averaged <= {*t.free_symbols(mended)}:
+        return True
     if slip.kind is SlipKind.LOST_FACTOR:
         return {*t.free_symbols(mended)} != {*t.free_symbols(written)}
     before, after = ({part.name for part in side.parts if part.op is Op.CALL} for side in (written, mended))

@@ -17,6 +17,7 @@ from math import isclose
 
 from crosscheck.algebra.abstraction import Abstraction
 from crosscheck.algebra.compare import Compared
+from crosscheck.algebra.dots import is_left_out
 from crosscheck.algebra.step import abstraction_for, failing_variants
 from crosscheck.algebra.terms import Term, Unfollowed, is_followed_in_full
 from crosscheck.bind.bindings import Premise
@@ -197,7 +198,8 @@ class _Search:
     def _keeps_what_is_unknown(self, edit: _Edit) -> bool:
         k, _, mended = edit
         with suppress(Unfollowed, RecursionError):
-            return self.is_sandwiched or self.reading.unknown_parts(mended.sides)[k] == self._unknown[k]
+            changed = self.reading.unknown_parts(mended.sides)[k] ^ self._unknown[k]
+            return not changed or (self.is_sandwiched and not any(map(is_left_out, changed)))
         return False
 
     @cached_property

@@ -11,8 +11,8 @@ from contextlib import suppress
 from crosscheck.decide.search import Attempt, Tester
 from crosscheck.elaborate.reading import SIGNS, SMALLNESS, Unknown
 from crosscheck.latex.chains import Link
-from crosscheck.latex.integrals import has_limit
-from crosscheck.latex.syntax import spelling
+from crosscheck.latex.integrals import approach_of, has_limit, is_infinite
+from crosscheck.latex.syntax import nodes, spelling
 from crosscheck.outline import Cue
 from derivations.evaluate import Comparison, Unevaluable
 from derivations.evaluate.instance import Instance
@@ -37,6 +37,9 @@ def untested_range(tester: Tester, attempt: Attempt) -> str | None:
         return None
     if is_shown_in_part(attempt) and tester.env.outline.statement(attempt.reading.chain).says(Cue.UNIVERSAL):
         return "it agrees where it converges, but it is said of every value"
+    approaches = (approach_of(node) for side in attempt.goal.sides for node in nodes(side))
+    if attempt.outcome.diverges and any(each and not is_infinite(each.point) for each in approaches):
+        return "the limit exists only for some of the values that were tried"
     for link in _conditions(tester, attempt):
         with suppress(Unknown, ShapeError, Unevaluable):
             if _is_never_met(tester, attempt, link):

@@ -24,6 +24,7 @@ from crosscheck.elaborate.expression import interpret
 from crosscheck.elaborate.forms import is_op
 from crosscheck.elaborate.reading import OF_VALUES, Mode, Reading, Standing, Unknown, Unworkable, is_anonymous
 from crosscheck.latex.chains import Chain
+from crosscheck.latex.commands import EQUALS
 from crosscheck.latex.derivatives import has_derivative
 from crosscheck.latex.syntax import Matrix, nodes, spelling
 from derivations.evaluate import Sampler, Status, Unevaluable
@@ -174,7 +175,7 @@ class Tester:
     def is_idly_zero(self, held: Attempt) -> bool:
         """Whether both sides are zero as they are read, though the text does not bring them to 0."""
         goal, reading = held.goal, held.reading
-        if type(goal) is not Relation or goal.relation != "=" or reading.moments or isinstance(reading, Abstraction):
+        if type(goal) is not Relation or goal.relation != "=" or isinstance(reading, Abstraction):
             return False
         return self.sampler.is_zero(held.values[0]) and not _comes_to_zero(reading.chain, self.env)
 
@@ -349,7 +350,8 @@ def _comes_to_zero(chain: Chain, env: Environment) -> bool:
     """In this chain, or in one nearby that goes on from the same first side."""
     near = env.outline.chains_between(chain.span.start - _SAME_WORKING, chain.span.end + _SAME_WORKING)
     same = (each for each in near if spelling(each.sides[0]) == spelling(chain.sides[0]))
-    return any(_ZERO.fullmatch(spelling(side)) for each in (chain, *same) for side in each.sides)
+    links = (link for each in (chain, *same) for link in each.links if link.relation in EQUALS)
+    return any(_ZERO.fullmatch(spelling(side)) for link in links for side in (link.left, link.right))
 
 
 def _detached(error: Unknown | ShapeError) -> Unknown | ShapeError:

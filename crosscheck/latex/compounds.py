@@ -5,6 +5,7 @@ from __future__ import annotations
 from crosscheck.latex import commands
 from crosscheck.tex.tokens import NUMBER, WORD, Piece
 
+_IN_TWO_FONTS = ("Var", "Cov", "Cor", "Corr", "Pr", "Bias")  # as `\mathbb{V}\mathrm{ar}` is
 _DOUBLED = {"⊥⊥": "⊥", "¬⊥⊥": "¬⊥", "<<": "≪", ">>": "≫", "=>": commands.ARROW}
 
 
@@ -13,6 +14,8 @@ def append_merged(pieces: list[Piece], found: list[Piece]) -> None:
     last, first = pieces[-1] if pieces else found[0]._replace(kind=""), found[0]
     if last.kind == first.kind == WORD and last.text + first.text in commands.BINDING_WORDS and first.upright:
         pieces[-1] = last._replace(span=last.span.to(first.span), text=last.text + first.text, upright=True)
+    elif last.kind == first.kind == WORD and last.font and first.upright and last.text + first.text in _IN_TWO_FONTS:
+        pieces[-1] = first._replace(span=last.span.to(first.span), text=last.text + first.text)
     elif last.kind + first.kind in _DOUBLED:
         pieces[-1] = last._replace(span=last.span.to(first.span), kind=_DOUBLED[last.kind + first.kind])
     elif last.kind in commands.LINKS and first.kind in ("_", "^") and not first.side and not _is_transpose(first):

@@ -1,4 +1,4 @@
-"""The differential of a function: under an integral, `d(x^2)` is `\\frac{d(x^2)}{dx} dx`."""
+"""Other ways to end an integral: `d(x^2)` is `\\frac{d(x^2)}{dx} dx`, and `\\mu(dx)` is `d\\mu(x)`."""
 
 from __future__ import annotations
 
@@ -15,6 +15,11 @@ def with_plain_differential(items: Sequence[Node], joints: Sequence[str]) -> tup
     """The factors of a product, whose last differential is then that of a letter."""
     if not any(map(folds, items)):
         return items, joints
+    match items[-2:]:
+        case [Name() as measure, Group(bracket="(", body=Product(items=(sign, Name() as point))) as bracket] if is_d(
+            sign
+        ):
+            return (*items[:-2], Name(measure.span, "d"), measure, replace(bracket, body=point)), (*joints, "")
     k = next((k for k in reversed(range(1, len(items) - 1)) if is_d(items[k])), 0)
     is_open = sum(folds(item) - bool(differential_at(items, m)) for m, item in enumerate(items[:k])) > 0
     operand = items[k + 1 :]

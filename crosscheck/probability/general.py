@@ -14,7 +14,7 @@ from crosscheck.core.source import Span
 from crosscheck.latex.syntax import Node
 from crosscheck.probability.edits import near_misses
 from crosscheck.probability.generality import is_said_in_general
-from crosscheck.probability.premises import Condition
+from crosscheck.probability.premises import Condition, Moment
 from crosscheck.probability.printing import latex
 from crosscheck.probability.rounding import tolerance_of
 from crosscheck.probability.setting import Setting
@@ -151,6 +151,9 @@ def _repaired(found: Sequence[Version], setting: Setting) -> tuple[str, Span] | 
     if not first.claim.args[1].operators and not (premises.moments or premises.chances):
         return None
     own = (each for each in repairs(first.claim) if setting.chain.span.contains(each.span))
+    stated = {moment for moment, _ in premises.moments}
+    if Moment.SQUARE in stated and Moment.MEAN not in stated:  # it may give the mean too, as that of an indicator
+        own = (each for each in own if each.slip not in (Slip.NO_SQUARE, Slip.INNER_SQUARE))
     for repair in (each for each in islice(own, _MOST_REPAIRS) if _is_a_law(each, first.spaces)):
         if all(
             any(

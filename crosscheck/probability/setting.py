@@ -20,6 +20,7 @@ from crosscheck.latex.syntax import (
     Product,
     Scripted,
     Terms,
+    factors,
     is_mark,
     listed,
     names,
@@ -328,9 +329,20 @@ class Setting:
                 head, body = (left, right) if _is_a_letter(left) else (right, left)
                 is_solved = head is right and isinstance(body, Terms)
                 is_solved |= isinstance(unsigned(body), Number) and letter_of(spelling(head)) in _VARIABLES
+                is_solved |= isinstance(unsigned(body), Number) and self._is_the_argument(head, chain)
                 if _is_a_letter(head) and not is_solved and self.still_holds(chain, {spelling(head)}):
                     found.append((chain, head, body))
         return found
+
+    def _is_the_argument(self, letter: Node, giving: Chain) -> bool:
+        """A formula for `M(t)` is not meant only for the `t = 0` of an earlier sentence."""
+        *function, last = factors(self.chain.sides[0])
+        is_called = len(function) == 1 and isinstance(last, Group) and spelling(last.body) == spelling(letter)
+        return (
+            is_called
+            and not self.sentence.contains(giving.span)
+            and spelling(letter) in map(spelling, names(self.chain.sides[-1]))
+        )
 
     def _summary_in_words(self, chain: Chain) -> Iterator[tuple[Chain, Node, Node]]:
         """As in "let $M$ be their maximum"."""

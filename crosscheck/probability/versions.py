@@ -89,7 +89,7 @@ def _claim(left: Node, right: Node, reader: Notation) -> Term:
 
 
 def _assignments(reader: Notation, setting: Setting, sizes: Sequence[int]) -> Iterator[dict[str, int]]:
-    """In Bayes' rule, the free index names one of the parts."""
+    """The free index of Bayes' rule names another part for each size, so that no number can stand for it."""
     values = {letter: setting.expanded(symbol(letter))[0] for letter in reader.sizes}
     free = {name[-2] for name in reader.events if name[-4:] in _FREE_INDICES} if reader.sizes else set()
     if reader.ranks or len(free) > 1:
@@ -98,7 +98,7 @@ def _assignments(reader: Notation, setting: Setting, sizes: Sequence[int]) -> It
         own = {
             name: int(each.value) if each.op is Op.NUMBER else size + k for k, (name, each) in enumerate(values.items())
         }
-        yield own | dict.fromkeys(free, 1)
+        yield own | dict.fromkeys(free, min(size - 1, *own.values()) if free else 1)
 
 
 def _version(

@@ -128,6 +128,7 @@ PHRASES = {
             Support.NEARLY_FOLLOWS: "con un pequeño cambio se deduce de lo anterior",
             Support.UNRELATED: "ambos lados tienen las mismas letras, y ninguna fórmula del texto las relaciona",
             Support.AS_READ: "falla tal como leemos sus símbolos, pero no se pudo seguir buena parte del texto",
+            Support.DISPUTED: "varias filas fallan por una misma definición, en la que podría estar el error",
             Support.CORRECTED: "la otra edición difiere poco, y se cumple con la misma lectura",
         },
     ),

@@ -13,7 +13,7 @@ SECOND_LINE, ROW = Span(4, 7), Span(8, 13)
 STATED = Fact("c is small", Source.STATED, SECOND_LINE, scope=Span(0, 14))
 ELSEWHERE = Fact("c is small", Source.STATED, SECOND_LINE, scope=SECOND_LINE)
 GUESSED = Fact("c is small")
-LIKELY = (Support.IRREGULAR, Support.NEARLY_FOLLOWS, Support.UNRELATED, Support.AS_READ)
+LIKELY = (Support.IRREGULAR, Support.NEARLY_FOLLOWS, Support.UNRELATED, Support.AS_READ, Support.DISPUTED)
 DOUBT = ("it may be meant roughly",)
 SAFE = Fix("write it so", (Edit(ROW, "3"),), safe=True)
 

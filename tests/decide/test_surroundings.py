@@ -31,3 +31,9 @@ def test_in_a_text_that_is_mostly_not_followed_only_a_displayed_near_miss_is_ref
     )
     assert verdicts(f"Then ${step}$.")[-1] == verdicts(f"{text} Then $${step}$$")[-1] == "refuted"
     assert verdicts(f"{text} Then ${step}$.")[-1] == "suspect"
+
+
+def test_a_definition_that_several_rows_fail_by_may_be_the_slip():
+    text = r"Let $p = \frac{1}{1 + e^{-a + bx}}$. Then $$o = \frac{p}{1 - p} = e^{a + bx}$$ "
+    assert verdicts(text)[-1] == "refuted"
+    assert verdicts(text + r"And $$l = \ln \frac{p}{1 - p} = a + bx$$").count("suspect") == 2
