@@ -60,7 +60,7 @@ from crosscheck.outline import Cue, Kind
 from derivations.evaluate import Status
 from derivations.memo import cached_property, entity
 
-_MOST_TRIED = 200
+_MOST_TRIED, _MOST_IN_EVENTS = 200, 40  # each edit of an event has to be solved anew
 _MOST_CHAINS = 40  # that follow, in which a symbol may be explained
 _LATER = 6  # rows in which a lost symbol may come back
 _FEWEST_ON_A_SIDE, _FEWEST_IN_ALL = 2, 7  # symbols and numbers in what a step rearranges
@@ -184,7 +184,7 @@ class _Search:
             for slip in slips_in(sides[k], kind)
             if any(part.span.overlaps(slip.swaps[0][0].span) for part in changed[k]) and is_likely(k, slip)
         )
-        for k, slip in islice(slips, _MOST_TRIED):
+        for k, slip in islice(slips, _MOST_IN_EVENTS if reading.notation.same_events else _MOST_TRIED):
             side = swapped(goal.sides[k], dict(slip.swaps))
             yield k, slip, goal.with_sides((self.link.left, side) if k else (side, self.link.right))
 
