@@ -9,11 +9,11 @@ import sympy
 from derivations.statements import Words
 from derivations.typeset.handout import Checked, lay_out
 from derivations.typeset.writers import markdown
-from derivations.writing.derivation import Draft, Premises
+from derivations.writing.derivation import DerivationDraft, Premises
 from derivations.writing.verdicts import check_steps
 
 
-class Derivation(Draft):
+class Derivation(DerivationDraft):
     """Steps from premises. In Jupyter it is checked and typeset."""
 
     def _repr_markdown_(self) -> str:

@@ -69,7 +69,7 @@ class Binding(IntEnum):
 
 
 @dataclass(frozen=True)
-class Piece:
+class PrintedPiece:
     text: str
     binding: Binding = Binding.ATOM
     negative: bool = False  # the sign is kept apart from the text, for a sum to write
@@ -127,7 +127,7 @@ class Printer:
         texts = [replace(self, small=True).text(entry).replace(" + ", "+").replace(" - ", "-") for entry in entries]
         return script(("" if all(len(text) == 1 and text.isalpha() for text in texts) else ",").join(texts))
 
-    def piece(self, expr: Expr) -> Piece:
+    def piece(self, expr: Expr) -> PrintedPiece:
         match expr:
             case Num(value):
                 return self._number(value)
@@ -136,9 +136,9 @@ class Printer:
             case Random(symbol):
                 return self.piece(symbol)
             case Add():
-                return Piece(self.text(expr), Binding.SUM)
+                return PrintedPiece(self.text(expr), Binding.SUM)
             case Mul((group,)):
-                return Piece(bracket(self.text(group)))
+                return PrintedPiece(bracket(self.text(group)))
             case Mul(factors):
                 return self._product(factors)
             case Pow():
@@ -148,7 +148,7 @@ class Printer:
             case Reduce():
                 return self._reduction(expr)
             case Build(body, shape=(rows, columns)) if body is ONE and columns is ONE:
-                return Piece(r"\mathbf{1}_" + self.scripts(rows))
+                return PrintedPiece(r"\mathbf{1}_" + self.scripts(rows))
             case Build():
                 return _matrix(self._entries(expr))
             case Blocks((row,)) if all(isinstance(block, Build) and block.shape[1] is ONE for block in row):
@@ -160,37 +160,39 @@ class Printer:
                 return self._derivative(expr)
             case Integral(body, variable, lower, upper):
                 sign = rf"\int_{self.scripts(lower)}^{self.scripts(upper)}"
-                return Piece(rf"{sign} {self.piece(body).within(Binding.OPEN)} \, d{self.text(variable)}", Binding.OPEN)
+                return PrintedPiece(
+                    rf"{sign} {self.piece(body).within(Binding.OPEN)} \, d{self.text(variable)}", Binding.OPEN
+                )
             case Limit(body, variable, at, side):
                 approach = " ".join((self.text(variable), _ARROWS[side], self.text(at)))
-                return Piece(rf"\lim_{{{approach}}} {self.piece(body).within(Binding.OPEN)}", Binding.OPEN)
+                return PrintedPiece(rf"\lim_{{{approach}}} {self.piece(body).within(Binding.OPEN)}", Binding.OPEN)
         raise TypeError(f"not a node of the tree: {expr!r}")
 
-    def _number(self, value: Fraction) -> Piece:
-        top = Piece(str(abs(value.numerator)), negative=value < 0)
-        return top if value.denominator == 1 else self._fraction(top, Piece(str(value.denominator)))
+    def _number(self, value: Fraction) -> PrintedPiece:
+        top = PrintedPiece(str(abs(value.numerator)), negative=value < 0)
+        return top if value.denominator == 1 else self._fraction(top, PrintedPiece(str(value.denominator)))
 
-    def _symbol(self, symbol: Symbol) -> Piece:
+    def _symbol(self, symbol: Symbol) -> PrintedPiece:
         name = self.names.get(printed_name(symbol), printed_name(symbol))
         if name.endswith(CALL):
             arguments = ", ".join(map(self.text, symbol.indices))
             if name.endswith(DENSITY):
                 point, *parameters = map(self.text, symbol.indices)
                 arguments = "; ".join(filter(None, (point, ", ".join(parameters))))
-            return Piece(name.removesuffix(DENSITY).removesuffix(CALL) + bracket(arguments), Binding.RAISED)
+            return PrintedPiece(name.removesuffix(DENSITY).removesuffix(CALL) + bracket(arguments), Binding.RAISED)
         if symbol.indices:
             name = ("{" + name + "}" if "_" in name else name) + "_" + self.scripts(*symbol.indices)
-        return Piece(name, Binding.RAISED if "^" in name else Binding.ATOM)
+        return PrintedPiece(name, Binding.RAISED if "^" in name else Binding.ATOM)
 
-    def _fraction(self, top: Piece, bottom: Piece) -> Piece:
+    def _fraction(self, top: PrintedPiece, bottom: PrintedPiece) -> PrintedPiece:
         unsigned = replace(top, negative=False)
         if self.small:
-            return Piece(
+            return PrintedPiece(
                 f"{unsigned.within(Binding.PRODUCT)}/{bottom.within(Binding.RAISED)}", Binding.OPEN, top.negative
             )
-        return Piece(rf"\frac{{{unsigned}}}{{{bottom}}}", Binding.PRODUCT, top.negative)
+        return PrintedPiece(rf"\frac{{{unsigned}}}{{{bottom}}}", Binding.PRODUCT, top.negative)
 
-    def _storey(self, expr: Expr) -> Piece:
+    def _storey(self, expr: Expr) -> PrintedPiece:
         """The top or the bottom of a fraction: where that is a fraction itself, it lies flat."""
         match expr:
             case Mul((group,)):
@@ -199,7 +201,7 @@ class Printer:
                 return replace(self, small=True)._fraction(self.piece(top), self.piece(bottom))
         return self.piece(expr)
 
-    def _product(self, factors: tuple[Expr, ...]) -> Piece:
+    def _product(self, factors: tuple[Expr, ...]) -> PrintedPiece:
         """A divisor goes under all that stands before it, or in front of it where that is a matrix."""
         *before, last = factors
         if isinstance(last, Pow) and last.exponent is MINUS_ONE and _is_number(last.base):
@@ -208,68 +210,70 @@ class Printer:
                 return self._product((MINUS_ONE, Mul((top.factors[1], last))))
             if _is_number(top):
                 return self._fraction(self._storey(top), bottom)
-            return _juxtapose([self._fraction(Piece("1"), bottom), self.piece(top)])
+            return _juxtapose([self._fraction(PrintedPiece("1"), bottom), self.piece(top)])
         if factors[0] is MINUS_ONE:
             rest = self.piece(factors[1]) if len(factors) == 2 else self._product(factors[1:])
-            return Piece(rest.within(Binding.OPEN), max(rest.binding, Binding.OPEN), negative=True)
+            return PrintedPiece(rest.within(Binding.OPEN), max(rest.binding, Binding.OPEN), negative=True)
         pieces = [self.piece(factor) for factor in factors]
         for position, factor in enumerate(factors[1:], 1):
             if _holds_inner_product(factor) and any(map(_holds_matrix, factors[:position])):
-                pieces[position] = Piece(bracket(str(pieces[position])))
+                pieces[position] = PrintedPiece(bracket(str(pieces[position])))
         return _juxtapose(pieces)
 
-    def _power(self, power: Pow) -> Piece:
+    def _power(self, power: Pow) -> PrintedPiece:
         base = self.piece(power.base)
         match power:
             case Pow(Symbol(), Num(times)) if base.text.endswith("^2") and times.denominator == 1 and times > 1:
-                return Piece(base.text.removesuffix("2") + script(str(2 * times)), Binding.RAISED)  # σ² is one symbol
+                return PrintedPiece(
+                    base.text.removesuffix("2") + script(str(2 * times)), Binding.RAISED
+                )  # σ² is one symbol
         if power.exponent is HALF and _is_number(power.base):
-            return Piece(rf"\sqrt{{{base}}}", Binding.RAISED)
+            return PrintedPiece(rf"\sqrt{{{base}}}", Binding.RAISED)
         if power.exponent is MINUS_ONE and _is_number(power.base):
-            return self._fraction(Piece("1"), base)
-        return Piece(f"{base.within(Binding.ATOM)}^{self.scripts(power.exponent)}", Binding.RAISED)
+            return self._fraction(PrintedPiece("1"), base)
+        return PrintedPiece(f"{base.within(Binding.ATOM)}^{self.scripts(power.exponent)}", Binding.RAISED)
 
-    def _applied(self, op: Op, args: tuple[Expr, ...]) -> Piece:
+    def _applied(self, op: Op, args: tuple[Expr, ...]) -> PrintedPiece:
         if op in _MARKS:
-            return Piece(f"{self.piece(args[0]).within(Binding.ATOM)}^{{{_MARKS[op]}}}", Binding.RAISED)
+            return PrintedPiece(f"{self.piece(args[0]).within(Binding.ATOM)}^{{{_MARKS[op]}}}", Binding.RAISED)
         if op in _QUANTILES:
             subscript = ",\\,".join(
                 self.scripts(arg).removeprefix("{").removesuffix("}") for arg in (*args[1:], args[0])
             )
-            return Piece(f"{_QUANTILES[op]}_{{{subscript}}}", Binding.RAISED)
+            return PrintedPiece(f"{_QUANTILES[op]}_{{{subscript}}}", Binding.RAISED)
         match op, args:
             case Op.GAMMA, (Add((Mul((count,)), one)),) if one is ONE:
-                return Piece(self.piece(count).within(Binding.ATOM) + "!", Binding.PRODUCT)
+                return PrintedPiece(self.piece(count).within(Binding.ATOM) + "!", Binding.PRODUCT)
             case Op.ENTRY, (Symbol(name, indices=(), shape=shape) as matrix, *place) if not {"_", "^"} & {*name}:
                 own = (at for at, size in zip(place, shape, strict=True) if size is not ONE)
                 return self._symbol(replace(matrix, indices=tuple(own)))
             case Op.POLYGAMMA, (order, argument):
                 name = r"\psi" if order is ZERO else r"\psi_" + self.scripts(order)
-                return Piece(name + bracket(self.text(argument)), Binding.RAISED)
+                return PrintedPiece(name + bracket(self.text(argument)), Binding.RAISED)
         match op:
             case Op.PI:
-                return Piece(r"\pi")
+                return PrintedPiece(r"\pi")
             case Op.INFINITY:
-                return Piece(r"\infty")
+                return PrintedPiece(r"\infty")
             case Op.GENERIC:
-                return Piece(self.text(args[0]) + bracket(", ".join(map(self.text, args[1:]))), Binding.RAISED)
+                return PrintedPiece(self.text(args[0]) + bracket(", ".join(map(self.text, args[1:]))), Binding.RAISED)
             case Op.IDENTITY:
-                return Piece("I_" + self.scripts(*args))
+                return PrintedPiece("I_" + self.scripts(*args))
             case Op.DELTA:
-                return Piece(r"\delta_" + self.scripts(*args))
+                return PrintedPiece(r"\delta_" + self.scripts(*args))
             case Op.ABS:
-                return Piece(rf"\left| {self.text(args[0])} \right|")
+                return PrintedPiece(rf"\left| {self.text(args[0])} \right|")
             case Op.ENTRY:
                 shown = args[1:2] if _is_column(args[0]) else args[1:]
-                return Piece(f"{bracket(self.text(args[0]), '[]')}_{self.scripts(*shown)}")
+                return PrintedPiece(f"{bracket(self.text(args[0]), '[]')}_{self.scripts(*shown)}")
             case Op.MEAN:
-                return Piece(r"\operatorname{E}" + bracket(self.text(args[0]), "[]"), Binding.RAISED)
+                return PrintedPiece(r"\operatorname{E}" + bracket(self.text(args[0]), "[]"), Binding.RAISED)
             case Op.COV if args[0] is args[1]:
-                return Piece(r"\operatorname{Var}" + bracket(self.text(args[0])), Binding.RAISED)
+                return PrintedPiece(r"\operatorname{Var}" + bracket(self.text(args[0])), Binding.RAISED)
         name = self.names.get(_FUNCTIONS[op], _FUNCTIONS[op])
-        return Piece(name + bracket(", ".join(map(self.text, args))), Binding.RAISED)
+        return PrintedPiece(name + bracket(", ".join(map(self.text, args))), Binding.RAISED)
 
-    def _reduction(self, node: Reduce) -> Piece:
+    def _reduction(self, node: Reduce) -> PrintedPiece:
         bound, body = node.index, node.body
         taken = {printed_name(symbol) for symbol in node.symbols}
         if printed_name(bound) in taken:
@@ -278,7 +282,7 @@ class Printer:
             body = substitute(body, {node.index: bound})
         limits = f"_{{{printed_name(bound)}={self.text(node.lower)}}}^{self.scripts(node.upper)}"
         sign = r"\prod" if node.product else r"\sum"
-        return Piece(f"{sign}{limits} {self.piece(body).within(Binding.OPEN)}", Binding.OPEN)
+        return PrintedPiece(f"{sign}{limits} {self.piece(body).within(Binding.OPEN)}", Binding.OPEN)
 
     def _entries(self, node: Build) -> list[list[str]]:
         def entry(row: Expr | None, column: Expr | None) -> str:
@@ -289,7 +293,7 @@ class Printer:
         rows, columns = map(_positions, node.shape)
         return [[entry(row, column) for column in columns] for row in rows]
 
-    def _derivative(self, node: Derivative) -> Piece:
+    def _derivative(self, node: Derivative) -> PrintedPiece:
         variable, body = self.text(node.variable), self.piece(node.body)
         top, bottom = r"\partial", rf"\partial {variable}"
         if isinstance(first := node.body, Derivative) and first.at is first.variable and _is_number(first.body):
@@ -301,8 +305,8 @@ class Printer:
                 bottom = rf"\partial {self.text(first.variable)} \, \partial {self.text(across)}"
         text = rf"\frac{{{top}}}{{{bottom}}} {body.within(Binding.RAISED)}"
         if node.at is node.variable:
-            return Piece(text, Binding.OPEN)
-        return Piece(rf"\left. {text} \right|_{{{variable} = {self.text(node.at)}}}", Binding.RAISED)
+            return PrintedPiece(text, Binding.OPEN)
+        return PrintedPiece(rf"\left. {text} \right|_{{{variable} = {self.text(node.at)}}}", Binding.RAISED)
 
 
 def _positions(size: Expr) -> list[Expr | None]:
@@ -312,17 +316,17 @@ def _positions(size: Expr) -> list[Expr | None]:
     return [ONE, lift(2), None, size]
 
 
-def _matrix(rows: list[list[str]]) -> Piece:
-    return Piece(r"\begin{bmatrix} " + r" \\ ".join(" & ".join(row) for row in rows) + r" \end{bmatrix}")
+def _matrix(rows: list[list[str]]) -> PrintedPiece:
+    return PrintedPiece(r"\begin{bmatrix} " + r" \\ ".join(" & ".join(row) for row in rows) + r" \end{bmatrix}")
 
 
-def _juxtapose(pieces: list[Piece]) -> Piece:
+def _juxtapose(pieces: list[PrintedPiece]) -> PrintedPiece:
     negative, pieces = pieces[0].negative, [replace(pieces[0], negative=False), *pieces[1:]]
     ends_open = pieces[-1].binding is Binding.OPEN and all(piece.binding is not Binding.OPEN for piece in pieces[:-1])
     texts = [piece.within(Binding.PRODUCT) for piece in pieces[:-1]]
     texts.append(pieces[-1].within(Binding.OPEN if ends_open else Binding.PRODUCT))
     text = texts[0] + "".join(_between(before, after) + after for before, after in pairwise(texts))
-    return Piece(text, Binding.OPEN if ends_open else Binding.PRODUCT, negative)
+    return PrintedPiece(text, Binding.OPEN if ends_open else Binding.PRODUCT, negative)
 
 
 def _between(before: str, after: str) -> str:

@@ -34,7 +34,7 @@ def as_text(words: Words) -> Text:
 
 
 @dataclass(frozen=True)
-class Relation:
+class WrittenRelation:
     left: Expr
     sign: str  # =, <=, >=, < or >
     right: Expr
@@ -43,8 +43,8 @@ class Relation:
     def parts(self) -> tuple[Expr, ...]:
         return self.left, self.right
 
-    def map(self, change: Callable[[Any], Expr]) -> Relation:
-        return Relation(change(self.left), self.sign, change(self.right))
+    def map(self, change: Callable[[Any], Expr]) -> WrittenRelation:
+        return WrittenRelation(change(self.left), self.sign, change(self.right))
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,7 @@ class Covers:
         return apply(Op.QUANTILE_T, 1 - ALPHA / 2, self.df) * self.error
 
 
-Claim = Relation | Follows | Covers
+Claim = WrittenRelation | Follows | Covers
 
 
 @dataclass(frozen=True)

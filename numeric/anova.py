@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 import numpy as np
 
 from numeric.arithmetic import FLOAT, Number
-from numeric.display import Table
+from numeric.display import RecordTable
 from numeric.errors import DataError
 from numeric.fit import Fit
-from numeric.formula.terms import Formula, Term
+from numeric.formula.terms import ModelFormula, Term
 
 if TYPE_CHECKING:
     from numeric.model import Model
@@ -41,7 +41,7 @@ class Inflation(NamedTuple):
 
 
 def nested_fits(
-    formula: Formula, type: int, restricted: Callable[[tuple[Term, ...]], AnyFit]
+    formula: ModelFormula, type: int, restricted: Callable[[tuple[Term, ...]], AnyFit]
 ) -> Iterator[tuple[str, AnyFit, AnyFit]]:
     """For each term, its label and the fits without and with it."""
     if type not in (1, 2):
@@ -54,10 +54,10 @@ def nested_fits(
         yield formula.label(term), without, last[1]
 
 
-def anova(model: Model, type: int) -> Table[AnovaRow]:
+def anova(model: Model, type: int) -> RecordTable[AnovaRow]:
     pairs = nested_fits(model.specification.formula, type, model.restricted)
     rows = [f_test(label, small, large, model) for label, small, large in pairs if large.rank > small.rank]
-    return Table([*rows, AnovaRow("Residuals", model.df_resid, model.rss, model.sigma2)])
+    return RecordTable([*rows, AnovaRow("Residuals", model.df_resid, model.rss, model.sigma2)])
 
 
 def compare(small: Fit, large: Fit) -> AnovaRow:
@@ -84,7 +84,7 @@ def f_test(label: str, small: Fit, large: Fit, full: Fit) -> AnovaRow:
     return AnovaRow(label, df, sum_sq, sum_sq / df, f, full.arithmetic.f_tail(f, df, full.df_resid))
 
 
-def variance_inflation(model: Model) -> Table[Inflation]:
+def variance_inflation(model: Model) -> RecordTable[Inflation]:
     """Fox and Monette's generalised VIF: how much the other terms enlarge a term's confidence region."""
     specification = model.specification
     if not model.kept.all():
@@ -96,4 +96,4 @@ def variance_inflation(model: Model) -> Table[Inflation]:
         alone = model.restricted([term]).cov_unscaled[-df:, -df:]
         log_ratio = np.linalg.slogdet(FLOAT.array(together))[1] - np.linalg.slogdet(FLOAT.array(alone))[1]
         rows.append(Inflation(specification.formula.label(term), df, math.exp(log_ratio), math.exp(log_ratio / 2 / df)))
-    return Table(rows)
+    return RecordTable(rows)

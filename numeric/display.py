@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 Row = TypeVar("Row", bound=tuple[Any, ...])
 
 
-class Table(list[Row]):
+class RecordTable(list[Row]):
     """Named tuples that print in columns."""
 
     def __repr__(self) -> str:

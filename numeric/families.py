@@ -16,7 +16,7 @@ _EDGE = float(np.finfo(float).eps)
 
 
 @dataclass(frozen=True)
-class Link:
+class LinkFunction:
     of_mean: Callable[[Array], Any]
     mean: Callable[[Array], Any]
     slope: Callable[[Array], Any]
@@ -25,8 +25,10 @@ class Link:
 
 def _probability_link(
     quantile: Callable[[Array], Any], cdf: Callable[[Array], Any], density: Callable[[Array], Any]
-) -> Link:
-    return Link(quantile, lambda eta: np.clip(cdf(eta), _EDGE, 1 - _EDGE), lambda eta: np.maximum(density(eta), _EDGE))
+) -> LinkFunction:
+    return LinkFunction(
+        quantile, lambda eta: np.clip(cdf(eta), _EDGE, 1 - _EDGE), lambda eta: np.maximum(density(eta), _EDGE)
+    )
 
 
 def _positive_exp(eta: Array) -> Any:
@@ -34,10 +36,10 @@ def _positive_exp(eta: Array) -> Any:
 
 
 LINKS = {
-    "identity": Link(lambda mu: mu, lambda eta: eta, np.ones_like),
-    "log": Link(np.log, _positive_exp, _positive_exp),
-    "inverse": Link(np.reciprocal, np.reciprocal, lambda eta: -(eta**-2)),
-    "sqrt": Link(np.sqrt, np.square, lambda eta: 2 * eta),
+    "identity": LinkFunction(lambda mu: mu, lambda eta: eta, np.ones_like),
+    "log": LinkFunction(np.log, _positive_exp, _positive_exp),
+    "inverse": LinkFunction(np.reciprocal, np.reciprocal, lambda eta: -(eta**-2)),
+    "sqrt": LinkFunction(np.sqrt, np.square, lambda eta: 2 * eta),
     "logit": _probability_link(
         lambda mu: special().logit(mu), lambda eta: special().expit(eta), lambda eta: 1 / (2 + 2 * np.cosh(eta))
     ),
@@ -53,7 +55,7 @@ LINKS = {
 
 
 @dataclass(frozen=True)
-class Family:
+class GlmFamily:
     links: tuple[str, ...]
     """The canonical one first."""
     responses: str
@@ -90,7 +92,7 @@ def _gamma_log_lik(y: Array, mu: Array, weights: Array, deviance: float) -> Any:
 
 
 FAMILIES = {
-    "gaussian": Family(
+    "gaussian": GlmFamily(
         links=("identity", "log", "inverse"),
         responses="finite",
         admits=np.isfinite,
@@ -99,7 +101,7 @@ FAMILIES = {
         deviance=lambda y, mu: (y - mu) ** 2,
         log_lik=_gaussian_log_lik,
     ),
-    "binomial": Family(
+    "binomial": GlmFamily(
         links=("logit", "probit", "cloglog"),
         responses="from 0 to 1 (give proportions, with the numbers of trials as weights)",
         admits=lambda y: (y >= 0) & (y <= 1),
@@ -109,7 +111,7 @@ FAMILIES = {
         log_lik=_binomial_log_lik,
         dispersion=1.0,
     ),
-    "poisson": Family(
+    "poisson": GlmFamily(
         links=("log", "identity", "sqrt"),
         responses="zero or more",
         admits=lambda y: y >= 0,
@@ -119,7 +121,7 @@ FAMILIES = {
         log_lik=_poisson_log_lik,
         dispersion=1.0,
     ),
-    "gamma": Family(
+    "gamma": GlmFamily(
         links=("inverse", "log", "identity"),
         responses="positive",
         admits=lambda y: y > 0,

@@ -13,7 +13,7 @@ from numeric.display import summary
 from numeric.errors import DataError
 from numeric.inference import Estimates, Prediction, Robust, prediction_weights
 from numeric.solve import solve
-from numeric.solve.problem import Problem, require_finite
+from numeric.solve.problem import LeastSquaresProblem, require_finite
 
 # A leverage this close to 1 belongs to a row that the fit passes through, whose residual says nothing.
 _LEVERAGE_SLACK = 10
@@ -28,7 +28,9 @@ class Fit(Estimates):
     For a stack of problems, every result has the stack's axes first.
     """
 
-    def __init__(self, problem: Problem, names: Sequence[str] | None = None, known_sigma2: Number = None) -> None:
+    def __init__(
+        self, problem: LeastSquaresProblem, names: Sequence[str] | None = None, known_sigma2: Number = None
+    ) -> None:
         self.problem = problem
         self._names = names
         self._solution = solution = solve(problem)

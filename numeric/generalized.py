@@ -13,7 +13,7 @@ import numpy as np
 
 from numeric.anova import nested_fits
 from numeric.arithmetic import FLOAT, Array, special
-from numeric.display import Table, coefficient_table, figure, printable, titled
+from numeric.display import RecordTable, coefficient_table, figure, printable, titled
 from numeric.errors import DataError
 from numeric.families import FAMILIES, LINKS
 from numeric.fit import Fit
@@ -22,7 +22,7 @@ from numeric.formula.syntax import show
 from numeric.formula.terms import Term
 from numeric.inference import Estimates, Robust
 from numeric.linear import checked_weights
-from numeric.solve.problem import Problem
+from numeric.solve.problem import LeastSquaresProblem
 from numeric.specification import Specification, specify
 
 _MOST_ITERATIONS = 100
@@ -80,7 +80,9 @@ class GeneralizedModel(Estimates):
         self.y = self._response()
         weights = specification.weights
         self.weights = np.ones_like(self.y) if weights is None else checked_weights(weights, self.y.shape)
-        problem = Problem(design.X[:, chosen], self.y, FLOAT, 0 if specification.formula.intercept else None)
+        problem = LeastSquaresProblem(
+            design.X[:, chosen], self.y, FLOAT, 0 if specification.formula.intercept else None
+        )
         with np.errstate(all="ignore"):
             self.working, self.linear_predictor, drift = self._iterate(problem)
             self.fitted: Array = self._link.mean(self.linear_predictor)
@@ -188,7 +190,7 @@ class GeneralizedModel(Estimates):
         mean = self._link.mean
         return MeanPrediction(linear.fit, linear.se, mean(linear.fit), np.sort(mean(linear.confidence)))
 
-    def anova(self, type: Literal[1, 2] = 1) -> Table[DevianceRow]:
+    def anova(self, type: Literal[1, 2] = 1) -> RecordTable[DevianceRow]:
         """The analysis of deviance, with χ² tests."""
         rows = []
         for label, small, large in nested_fits(self.specification.formula, type, self.restricted):
@@ -196,7 +198,7 @@ class GeneralizedModel(Estimates):
                 gain = max(small.deviance - large.deviance, 0.0)
                 p = float(special().chdtrc(df, gain / self.dispersion))
                 rows.append(DevianceRow(label, df, gain, large.df_resid, large.deviance, p))
-        return Table(rows)
+        return RecordTable(rows)
 
     def restricted(self, terms: Iterable[Term]) -> GeneralizedModel:
         """The fit on the columns of these terms alone."""
@@ -223,7 +225,7 @@ class GeneralizedModel(Estimates):
     def _deviance(self, eta: Array) -> float:
         return float(self.weights @ self._family.deviance(self.y, self._link.mean(eta)))
 
-    def _iterate(self, problem: Problem) -> tuple[Fit, Array, Array]:
+    def _iterate(self, problem: LeastSquaresProblem) -> tuple[Fit, Array, Array]:
         """The last weighted fit, the linear predictor, and each column's share in its drift to infinity."""
         eta, deviance, last_move = self._link.of_mean(self._family.start(self.y, self.weights)), math.inf, math.inf
         coef = np.zeros(problem.X.shape[1])
@@ -253,7 +255,7 @@ class GeneralizedModel(Estimates):
             return DataError(f"{what}; try the {safe} link")
         return DataError(f"{what}; an estimate may be infinite, as when the data separate, so try fewer terms")
 
-    def _working_fit(self, problem: Problem, eta: Array) -> Fit:
+    def _working_fit(self, problem: LeastSquaresProblem, eta: Array) -> Fit:
         mu, slope = self._link.mean(eta), self._link.slope(eta)
         response = eta - self.specification.design.offset + (self.y - mu) / slope
         weights = self.weights * slope**2 / self._family.variance(mu)

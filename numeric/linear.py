@@ -11,7 +11,7 @@ from numeric.arithmetic import FLOAT, Arithmetic, Array, Precision, arithmetic_f
 from numeric.errors import DataError
 from numeric.fit import Fit
 from numeric.solve.normal_equations import orthogonalize
-from numeric.solve.problem import Problem, require_finite
+from numeric.solve.problem import LeastSquaresProblem, require_finite
 
 
 def ols(
@@ -37,7 +37,9 @@ def ols(
     return Fit(problem, names)
 
 
-def pose(X: Array, y: Array, arithmetic: Arithmetic, weights: Any = None, covariance: Any = None) -> Problem:
+def pose(
+    X: Array, y: Array, arithmetic: Arithmetic, weights: Any = None, covariance: Any = None
+) -> LeastSquaresProblem:
     """The problem, once its shapes, weights and covariance are found sound."""
     X, y = _conforming(X, y)
     if y.ndim > 1 and arithmetic is not FLOAT:
@@ -49,7 +51,7 @@ def pose(X: Array, y: Array, arithmetic: Arithmetic, weights: Any = None, covari
         mixing, weights = _decorrelation(arithmetic.array(covariance), y.shape[-1], arithmetic)
     if weights is not None:
         weights = checked_weights(arithmetic.array(weights), y.shape)
-    return Problem(X, y, arithmetic, _constant_column(X), weights, mixing)
+    return LeastSquaresProblem(X, y, arithmetic, _constant_column(X), weights, mixing)
 
 
 def checked_weights(weights: Array, shape: tuple[int, ...]) -> Array:

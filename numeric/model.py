@@ -12,7 +12,7 @@ import numpy as np
 
 from numeric.anova import AnovaRow, Inflation, anova, variance_inflation
 from numeric.arithmetic import EXACT, FLOAT, Array, Exact, Precision, arithmetic_for, each
-from numeric.display import Table, summary, titled
+from numeric.display import RecordTable, summary, titled
 from numeric.errors import DataError
 from numeric.fit import Fit
 from numeric.formula.frame import Factor
@@ -20,7 +20,7 @@ from numeric.formula.terms import Term
 from numeric.formula.variables import IRRATIONAL_DIGITS
 from numeric.inference import Prediction
 from numeric.linear import pose
-from numeric.solve.problem import Problem
+from numeric.solve.problem import LeastSquaresProblem
 from numeric.specification import Specification, specify
 
 MOST_DECIMAL_CELLS = 100_000
@@ -61,11 +61,11 @@ class Model(Fit):
         prediction = super().predict(design.X, level, weights)
         return replace(prediction, fit=prediction.fit + design.offset)
 
-    def anova(self, type: Literal[1, 2] = 1) -> Table[AnovaRow]:
+    def anova(self, type: Literal[1, 2] = 1) -> RecordTable[AnovaRow]:
         """Each term after those before it (type 1), or after all that do not contain it (type 2)."""
         return anova(self, type)
 
-    def vif(self) -> Table[Inflation]:
+    def vif(self) -> RecordTable[Inflation]:
         return variance_inflation(self)
 
     def restricted(self, terms: Iterable[Term]) -> Fit:
@@ -76,7 +76,7 @@ class Model(Fit):
         return Model(specification, self._covariance)
 
 
-def _problem(specification: Specification, covariance: Any) -> Problem:
+def _problem(specification: Specification, covariance: Any) -> LeastSquaresProblem:
     design, arithmetic, frame = specification.design, specification.arithmetic, specification.frame
     y = _response(specification)
     if covariance is not None and frame.dropped:

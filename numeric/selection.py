@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Generic, Literal, NamedTuple, TypeVar
 
 from numeric.arithmetic import Number
-from numeric.display import Table
+from numeric.display import RecordTable
 from numeric.errors import DataError
 from numeric.formula.terms import Term
 from numeric.generalized import GeneralizedModel
@@ -17,7 +17,7 @@ from numeric.specification import Specification
 AnyModel = TypeVar("AnyModel", Model, GeneralizedModel)
 
 
-class Step(NamedTuple):
+class SelectionStep(NamedTuple):
     change: str
     """Such as "- age"; empty for the starting model."""
     df_resid: int
@@ -28,7 +28,7 @@ class Step(NamedTuple):
 @dataclass(frozen=True)
 class Selection(Generic[AnyModel]):
     model: AnyModel
-    steps: Table[Step]
+    steps: RecordTable[SelectionStep]
 
     def __repr__(self) -> str:
         return f"{self.steps}\n\n{self.model}"
@@ -66,14 +66,14 @@ def step(
             if candidate.rank != model.rank and move.aic < (chosen[0] if chosen else steps[-1]).aic:
                 chosen = move, candidate
         if chosen is None:
-            return Selection(model.refit(replace(model.specification, from_decimals=True)), Table(steps))
+            return Selection(model.refit(replace(model.specification, from_decimals=True)), RecordTable(steps))
         steps.append(chosen[0])
         model = chosen[1]
 
 
-def _step(change: str, model: Model | GeneralizedModel, penalty: float) -> Step:
+def _step(change: str, model: Model | GeneralizedModel, penalty: float) -> SelectionStep:
     deviance = model.rss if isinstance(model, Model) else model.deviance
-    return Step(change, model.df_resid, deviance, model.extract_aic(penalty))
+    return SelectionStep(change, model.df_resid, deviance, model.extract_aic(penalty))
 
 
 def _moves(terms: tuple[Term, ...], scope: tuple[Term, ...], direction: str) -> Iterator[tuple[str, Term, list[Term]]]:

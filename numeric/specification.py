@@ -10,9 +10,9 @@ from typing import Any
 from numeric.arithmetic import Arithmetic, Array
 from numeric.errors import DataError
 from numeric.formula.design import Design, columns_in, design_of
-from numeric.formula.frame import Frame, frame_of
-from numeric.formula.syntax import Name, Node, parse
-from numeric.formula.terms import Formula, Term, read_formula
+from numeric.formula.frame import ModelFrame, frame_of
+from numeric.formula.syntax import FormulaName, Node, parse
+from numeric.formula.terms import ModelFormula, Term, read_formula
 from numeric.formula.variables import Variables
 
 _WEIGHTS = "(weights)"
@@ -20,10 +20,10 @@ _WEIGHTS = "(weights)"
 
 @dataclass(frozen=True)
 class Specification:
-    formula: Formula
+    formula: ModelFormula
     data: Any
     given_weights: Any
-    frame: Frame
+    frame: ModelFrame
     weighting: Node | None
     arithmetic: Arithmetic
     from_decimals: bool = True
@@ -65,10 +65,10 @@ def specify(text: str, data: Any, weights: Any, arithmetic: Arithmetic) -> Speci
     nodes = [formula.response, *formula.variables, *formula.offsets]
     weighting, extra = None, {}
     if isinstance(weights, str):
-        weighting = Name(weights) if weights in data else parse(weights)
+        weighting = FormulaName(weights) if weights in data else parse(weights)
         nodes.append(weighting)
     elif weights is not None:
-        weighting, extra = Name(_WEIGHTS), {_WEIGHTS: weights}
+        weighting, extra = FormulaName(_WEIGHTS), {_WEIGHTS: weights}
     frame = frame_of(data, columns_in(nodes, data), extra)
     if not len(frame.rows):
         raise DataError(f"too few rows: {'each has a missing value' if frame.dropped else 'there are none'}")

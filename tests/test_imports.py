@@ -105,3 +105,14 @@ def test_help_imports_nothing_heavy(command):
 
 def test_checking_imports_no_computer_algebra():
     assert not imported_by("demo") & {"sympy", "chardet", "matplotlib", "hypothesis"}
+
+
+def test_no_two_classes_share_a_name():
+    homes = defaultdict(list)
+    for path in (
+        path for package in ("crosscheck", "derivations", "numeric") for path in (ROOT / package).rglob("*.py")
+    ):
+        for node in ast.parse(path.read_text(encoding="utf-8")).body:
+            if isinstance(node, ast.ClassDef):
+                homes[node.name].append(path.relative_to(ROOT))
+    assert {name: paths for name, paths in homes.items() if paths[1:]} == {}

@@ -9,11 +9,11 @@ from fractions import Fraction
 from crosscheck.algebra import terms as t
 from crosscheck.algebra.compare import Compared, also_differ, always_differ, compare
 from crosscheck.algebra.densities import has_a_density, over_listed_values, with_means
-from crosscheck.algebra.equations import Equation, rewritten
+from crosscheck.algebra.equations import RewriteRule, rewritten
 from crosscheck.algebra.events import with_the_same_events
 from crosscheck.algebra.notation import Notation, Variant
 from crosscheck.algebra.pairs import counted, has_pairs
-from crosscheck.algebra.terms import Op, Term, Unfollowed
+from crosscheck.algebra.terms import Term, TermOp, Unfollowed
 from crosscheck.algebra.translate import Translator
 from crosscheck.bind.bindings import head_of
 from crosscheck.core.outcomes import Fact, Source
@@ -28,11 +28,11 @@ _UNFOLLOWED = "this step is not followed"
 _DENSITIES = Fact("each sum against a density runs over all its values", Source.CONVENTION)
 _NAMED = Fact("each function that is named after a variable is the usual one", Source.CONVENTION)
 _MOST_WORK = 2500  # parts worked out, over all the edits that are tried on one step
-_UNKNOWNS = (Op.CALL, Op.JOINT, Op.EVENT, Op.SPACE, Op.RANGE)
+_UNKNOWNS = (TermOp.CALL, TermOp.JOINT, TermOp.EVENT, TermOp.SPACE, TermOp.RANGE)
 
 
 class Abstraction(Reading):
-    def __init__(self, notation: Notation, variant: Variant | None = None, rules: Sequence[Equation] = ()) -> None:
+    def __init__(self, notation: Notation, variant: Variant | None = None, rules: Sequence[RewriteRule] = ()) -> None:
         super().__init__(notation.env, notation.chain, {}, interpret)
         self.notation, self.reader, self.rules = notation, Translator(notation, variant), rules
         self._compared: dict[tuple[object, ...], Compared | None] = {}
@@ -118,7 +118,7 @@ class Abstraction(Reading):
             return
         left, right = (_without_constant(side) for side in (left, right))
         for variable in self._variables():
-            slopes = [Term(Op.DERIVATIVE, "", (variable, side)) for side in (left, right)]
+            slopes = [Term(TermOp.DERIVATIVE, "", (variable, side)) for side in (left, right)]
             if relation == "=":
                 yield slopes[0], slopes[1]
             else:
@@ -137,17 +137,17 @@ class Abstraction(Reading):
         if not any(name.base[0] == "\\" for name in own):
             own += [name for name in names(body) if name.base[0] == "\\"]
         found = list(dict.fromkeys(map(self.reader.named, own)))
-        if not found or any(each.op is not Op.SYMBOL for each in found):
+        if not found or any(each.op is not TermOp.SYMBOL for each in found):
             raise Unfollowed
         return found
 
 
 def is_a_constant(term: Term) -> bool:
-    return term.op is Op.SYMBOL and term.name.removeprefix("\\text{").strip("}. ").lower() in _CONSTANTS
+    return term.op is TermOp.SYMBOL and term.name.removeprefix("\\text{").strip("}. ").lower() in _CONSTANTS
 
 
 def _without_constant(side: Term) -> Term:
-    kept = t.add(part for part in side.args if not is_a_constant(part)) if side.op is Op.ADD else side
+    kept = t.add(part for part in side.args if not is_a_constant(part)) if side.op is TermOp.ADD else side
     if any(map(is_a_constant, kept.parts)):
         raise Unfollowed
     return kept

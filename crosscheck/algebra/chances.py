@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from crosscheck.algebra import terms as t
 from crosscheck.algebra.notation import Variant
 from crosscheck.algebra.operators import GIVEN, at_the_bar, values_in, with_values
-from crosscheck.algebra.terms import Op, Term, Unfollowed
+from crosscheck.algebra.terms import Term, TermOp, Unfollowed
 from crosscheck.latex.syntax import Listing, Name, Node, Operation, Related, listed, spelling, unbracketed
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ def _events(reader: Translator, parts: Sequence[Node]) -> tuple[Term, ...]:
             found += _events(reader, pair)
         else:
             value = reader.read(part)
-            found.append(Term(Op.CALL, f"of {value.name}", (value,)) if value.op is Op.SYMBOL else value)
+            found.append(Term(TermOp.CALL, f"of {value.name}", (value,)) if value.op is TermOp.SYMBOL else value)
     return tuple(found)
 
 
@@ -48,13 +48,13 @@ def _parted(event: Related) -> Sequence[Node]:
 
 def _chance(reader: Translator, name: Term, own: Sequence[Term], given: Sequence[Term]) -> Term:
     """`p(a | b)` is `p(a, b) / p(b)`."""
-    law = Term(Op.CALL, f"the law {name.name}", name.args)
+    law = Term(TermOp.CALL, f"the law {name.name}", name.args)
 
     def of(*events: Term) -> Term:
         if reader.notation.has_indicators and not events[1:] and reader.takes(Variant.NAMED):
-            return Term(Op.MEAN, "", (_indicated(events[0]), Term(Op.CALL, GIVEN, tuple(given))))
-        joint = Term(Op.JOINT, name.name, (law, *_together((*given, *events))))
-        return t.divided(joint, Term(Op.JOINT, name.name, (law, *_together(given)))) if given else joint
+            return Term(TermOp.MEAN, "", (_indicated(events[0]), Term(TermOp.CALL, GIVEN, tuple(given))))
+        joint = Term(TermOp.JOINT, name.name, (law, *_together((*given, *events))))
+        return t.divided(joint, Term(TermOp.JOINT, name.name, (law, *_together(given)))) if given else joint
 
     return of(*own) if own[1:] else _by_complement(reader, own[0], of)
 
@@ -70,12 +70,12 @@ def indicator(reader: Translator, event: Node) -> Term:
 
 
 def _indicated(event: Term) -> Term:
-    return Term(Op.CALL, "indicator", (event,))
+    return Term(TermOp.CALL, "indicator", (event,))
 
 
 def _by_complement(reader: Translator, event: Term, of: Callable[[Term], Term]) -> Term:
-    if event.op is Op.EVENT and event.name == ">=" and reader.takes(Variant.NAMED):
-        return t.minus(t.ONE, of(Term(Op.EVENT, ">", (t.negated(event.args[0]),))))
+    if event.op is TermOp.EVENT and event.name == ">=" and reader.takes(Variant.NAMED):
+        return t.minus(t.ONE, of(Term(TermOp.EVENT, ">", (t.negated(event.args[0]),))))
     return of(event)
 
 
@@ -101,6 +101,6 @@ def named_function(reader: Translator, name: Name, argument: Node) -> Term | Non
     variable, value = reader.read(name.sub), reader.read(argument)
     if name.base in ("M", "m", "G"):
         body = t.power(value, variable) if name.base == "G" else t.function("exp", t.multiply((value, variable)))
-        return Term(Op.MEAN, "", (body, Term(Op.CALL, GIVEN, ())))
+        return Term(TermOp.MEAN, "", (body, Term(TermOp.CALL, GIVEN, ())))
     event = ("=", t.minus(variable, value)) if is_a_mass else (">=", t.minus(value, variable))
-    return _chance(reader, PROBABILITY, [Term(Op.EVENT, event[0], event[1:])], ())
+    return _chance(reader, PROBABILITY, [Term(TermOp.EVENT, event[0], event[1:])], ())

@@ -21,7 +21,7 @@ _ENDS_TERM = re.compile(r"(_\w|_\{\w+\})?\s*([-+=),$]|(\\[a-z]+\s*)?\\\\|\\right
 _MOST_USES = 200
 
 
-class Commands:
+class UndefinedCommands:
     def __init__(self, env: Environment) -> None:
         self.text = env.document.text
         self._uses: dict[str, list[int]] = {}

@@ -9,11 +9,11 @@ from dataclasses import field
 from flint import arb, ctx
 
 from crosscheck.algebra import terms as t
-from crosscheck.algebra.evaluate import PRECISION, Evaluator, NoValue, is_close
+from crosscheck.algebra.evaluate import PRECISION, NoValue, TermEvaluator, is_close
 from crosscheck.algebra.letters import Letters
 from crosscheck.algebra.notation import Notation
 from crosscheck.algebra.shapes import Shapes
-from crosscheck.algebra.terms import Op, Term, Unfollowed
+from crosscheck.algebra.terms import Term, TermOp, Unfollowed
 from crosscheck.algebra.world import SIGNED_WORLDS, Value, World, entries
 from crosscheck.core.claims import Evidence
 from derivations.evaluate import Status
@@ -31,7 +31,7 @@ class Compared:
     sides: tuple[float, ...] = ()  # in the first world where both have a value; of an array, a weighted sum
     data: tuple[tuple[str, float], ...] = ()  # the plain symbols there, where the sides differ
     work: int = 0
-    world: Evaluator | None = field(default=None, compare=False)  # where they differ
+    world: TermEvaluator | None = field(default=None, compare=False)  # where they differ
 
     @property
     def evidence(self) -> Evidence:
@@ -79,10 +79,10 @@ def _letters_and_shapes(notation: Notation, *sides: Term) -> tuple[Letters, Shap
 
 def _in_each_world(
     letters: Letters, shapes: Shapes, *sides: Term
-) -> Iterator[tuple[Evaluator, bool, tuple[float, ...]]]:
+) -> Iterator[tuple[TermEvaluator, bool, tuple[float, ...]]]:
     """Of those in which both sides have a value."""
     for seed in range(_MOST_TRIED):
-        evaluator = Evaluator(World(letters, shapes, seed, is_signed=False), shapes)
+        evaluator = TermEvaluator(World(letters, shapes, seed, is_signed=False), shapes)
         if found := _in_world(evaluator, *sides):
             yield evaluator, *found
 
@@ -98,7 +98,7 @@ def also_differ(failed: Compared, left: Term, right: Term) -> bool:
     return False
 
 
-def _in_world(evaluator: Evaluator, *sides: Term) -> tuple[bool, tuple[float, ...]] | None:
+def _in_world(evaluator: TermEvaluator, *sides: Term) -> tuple[bool, tuple[float, ...]] | None:
     try:
         values = [evaluator.value(side, evaluator.top) for side in sides]
         return is_close(*values), tuple(map(_summary, values))
@@ -114,22 +114,22 @@ def _summary(value: Value) -> float:
 def _holds_with_signs(letters: Letters, shapes: Shapes, left: Term, right: Term) -> bool:
     """Only a root, an absolute value, an inequality or an optimum can tell a negative number from a positive one."""
     changed = set(left.parts) ^ set(right.parts)
-    is_needed = any(part.op in (Op.EVENT, Op.OPTIMUM) or part.name == "bars" for part in changed)
-    if not is_needed and not any(part.op is Op.POWER and "/" in part.args[1].name for part in changed):
+    is_needed = any(part.op in (TermOp.EVENT, TermOp.OPTIMUM) or part.name == "bars" for part in changed)
+    if not is_needed and not any(part.op is TermOp.POWER and "/" in part.args[1].name for part in changed):
         return True
     count = 0
     for seed in range(2 * SIGNED_WORLDS):
         if seed == SIGNED_WORLDS and count >= _WORLDS:  # few have a value where there are roots
             break
-        found = _in_world(Evaluator(World(letters, shapes, seed, is_signed=True), shapes), left, right)
+        found = _in_world(TermEvaluator(World(letters, shapes, seed, is_signed=True), shapes), left, right)
         if found and not found[0]:
             return False
         count += found is not None
     has_bars = any(part.name == "bars" and shapes.of(part.args[0]) == (0, 0) for part in changed)
-    return count >= _FEWEST or not (has_bars or any(part.op is Op.EVENT for part in changed))
+    return count >= _FEWEST or not (has_bars or any(part.op is TermOp.EVENT for part in changed))
 
 
-def _data(evaluator: Evaluator, sides: Sequence[Term]) -> tuple[tuple[str, float], ...]:
+def _data(evaluator: TermEvaluator, sides: Sequence[Term]) -> tuple[tuple[str, float], ...]:
     plain = (each for side in sides for each in t.free_symbols(side) if not each.args and each is not t.INFINITY)
     values = {each.name: evaluator.top.known.get(each) for each in plain if each.name not in evaluator.letters.random}
     return tuple((name, float(value)) for name, value in values.items() if isinstance(value, arb))

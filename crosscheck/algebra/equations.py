@@ -9,12 +9,12 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from crosscheck.algebra import terms as t
-from crosscheck.algebra.commands import Commands
+from crosscheck.algebra.commands import UndefinedCommands
 from crosscheck.algebra.compare import agree
 from crosscheck.algebra.letters import Letters
 from crosscheck.algebra.notation import Notation
-from crosscheck.algebra.supports import Support, on_its_support
-from crosscheck.algebra.terms import Op, Term, Unfollowed
+from crosscheck.algebra.supports import SupportInterval, on_its_support
+from crosscheck.algebra.terms import Term, TermOp, Unfollowed
 from crosscheck.algebra.translate import Translator
 from crosscheck.bind.bindings import Premise, head_of
 from crosscheck.bind.environment import Environment
@@ -33,12 +33,12 @@ _RUNNING = tuple(map(t.symbol, "ijklt"))
 _LATEST = 30  # equations that a step may draw on
 _FOR_ONE_TERM = 3
 _WHERE_CLAUSE = 600  # characters after a chain
-_UNKNOWNS = (Op.SYMBOL, Op.CALL, Op.JOINT, Op.MEAN, Op.SUM, Op.DERIVATIVE)
+_UNKNOWNS = (TermOp.SYMBOL, TermOp.CALL, TermOp.JOINT, TermOp.MEAN, TermOp.SUM, TermOp.DERIVATIVE)
 _MOST_UNKNOWNS = 4
 
 
 @entity
-class Equation:
+class RewriteRule:
     old: Term
     new: Term
     free: frozenset[Term]  # the symbols of `old` that stand for anything
@@ -47,7 +47,7 @@ class Equation:
     notation: Notation
     fault: Span | None  # the refuted row whose error it has
     is_for_both: bool = True  # False where only the first side is rewritten, as by one turn of a recurrence
-    support: Support | None = None  # outside which `old` is zero, so that the rule is only for integrands
+    support: SupportInterval | None = None  # outside which `old` is zero, so that the rule is only for integrands
 
     def is_for(self, term: Term) -> bool:
         return self._matches(self.old, term, {})
@@ -60,25 +60,25 @@ class Equation:
     def applied(self, term: Term) -> Term:
         if not self.needs <= term.names:
             return term
-        if term.op in t.BINDERS and term.op is not Op.DERIVATIVE and term.args[0] is self.old:
+        if term.op in t.BINDERS and term.op is not TermOp.DERIVATIVE and term.args[0] is self.old:
             return term
         if self.support:
             return self._integrated(term, self.support)
         swaps: dict[Term, Term] = {}
         if self._matches(self.old, term, swaps) and not self._captures(swaps):
             return self.new.replaced({old: self.applied(new) for old, new in swaps.items()})
-        if term.op is self.old.op is Op.MULTIPLY:
+        if term.op is self.old.op is TermOp.MULTIPLY:
             width = len(self.old.args)
             for k in range(len(term.args) - width + 1):
                 if width < len(term.args) and (part := t.multiply(term.args[k : k + width])) is self.old:
                     rest = [self.applied(t.multiply(term.args[k + width :]))] if term.args[k + width :] else []
                     return t.multiply((*map(self.applied, term.args[:k]), self.applied(part), *rest))
-        if term.op is Op.DERIVATIVE and term.args[0] is self.old:
+        if term.op is TermOp.DERIVATIVE and term.args[0] is self.old:
             return term
         return term.mapped(self.applied)
 
-    def _integrated(self, term: Term, support: Support) -> Term:
-        if term.op is Op.SUM and term.name == "integral":
+    def _integrated(self, term: Term, support: SupportInterval) -> Term:
+        if term.op is TermOp.SUM and term.name == "integral":
             own = self.old.replaced({self.old.args[-1]: term.args[0]})
             is_a_factor = [each for each in t.factors_of(term.args[1]) if own in each.parts] == [own]
             if is_a_factor and (narrowed := support.narrowed(term)):
@@ -98,11 +98,11 @@ class Equation:
 
 class Equations:
     def __init__(self, env: Environment) -> None:
-        self.env, self._commands = env, Commands(env)
+        self.env, self._commands = env, UndefinedCommands(env)
         self._stated: list[tuple[Chain, Span | None]] = []
         self._latest: Notation | None = None
         self.found: dict[Hashable, Abstraction | None] = {}  # for the steps of the latest chain
-        self._rules: dict[Chain, list[Equation]] = {}
+        self._rules: dict[Chain, list[RewriteRule]] = {}
 
     def notation(self, chain: Chain) -> Notation:
         if self._latest is None or self._latest.chain is not chain:
@@ -114,7 +114,7 @@ class Equations:
         if chain.links[0].relation in EQUALS and not is_quoted and not is_hypothesis(chain):
             self._stated.append((chain, fault))
 
-    def on_offer(self) -> list[Equation]:
+    def on_offer(self) -> list[RewriteRule]:
         """The latest first, and only the latest few for one term."""
         env = self.env
         found = [replace(rule, place=0) for chain in reversed(env.user.equations) for rule in self._of(chain, None)]
@@ -133,7 +133,7 @@ class Equations:
                     counts |= {rule.old: _FOR_ONE_TERM for rule in self._rules[chain]}
         return found
 
-    def in_a_where_clause(self, chain: Chain) -> list[Equation]:
+    def in_a_where_clause(self, chain: Chain) -> list[RewriteRule]:
         """The definitions that follow at once, of symbols that are new in the chain."""
         env = self.env
         end = min(chain.span.end + _WHERE_CLAUSE, env.passage.end)
@@ -147,12 +147,12 @@ class Equations:
             for rule in self._of(each, None)
         ]
 
-    def at_braces(self, chain: Chain) -> list[Equation]:
+    def at_braces(self, chain: Chain) -> list[RewriteRule]:
         """What the rows say of their own parts, as in `\\underbrace{E(X)}_{= 0}`."""
         asides = self.env.outline.asides(chain)
         return [rule for each in asides if each.links[0].relation in EQUALS for rule in self._of(each, None)]
 
-    def _of(self, chain: Chain, fault: Span | None) -> Iterator[Equation]:
+    def _of(self, chain: Chain, fault: Span | None) -> Iterator[RewriteRule]:
         """The first side is each of the last and the second; and a lone symbol at the end is the first."""
         reader = Translator(Notation(self.env, chain, self._commands))
         count = next((k for k, link in enumerate(chain.links) if link.relation not in EQUALS), len(chain.links))
@@ -161,18 +161,25 @@ class Equations:
             if first and count and (found := on_its_support(reader, first, chain.sides[1])):
                 text = f"{spelling(chain.sides[0])} is as given by cases"
                 free = frozenset(first.args[-1:])
-                yield Equation(first, found[0], free, text, chain.span.start, reader.notation, fault, support=found[1])
+                yield RewriteRule(
+                    first, found[0], free, text, chain.span.start, reader.notation, fault, support=found[1]
+                )
         for k in dict.fromkeys((count, 1)):
             other = _read(reader, chain.sides[k])
             if first is None or other is None or isinstance(chain.sides[k], Listing):  # a list is a range of values
                 continue
-            is_named = other.op is Op.SYMBOL and first.op not in (Op.SYMBOL, Op.CALL, Op.MEAN, Op.JOINT)
+            is_named = other.op is TermOp.SYMBOL and first.op not in (
+                TermOp.SYMBOL,
+                TermOp.CALL,
+                TermOp.MEAN,
+                TermOp.JOINT,
+            )
             old, new = (other, first) if is_named else (first, other)
-            is_a_value = old.op is Op.SYMBOL and not new.names  # an example's, or a special case
+            is_a_value = old.op is TermOp.SYMBOL and not new.names  # an example's, or a special case
             if old.names and not is_a_value and old not in new.parts and t.DOTS is not new and t.INFINITY is not new:
                 own = fault if fault and fault.start < chain.sides[k].span.end else None
                 text = f"{spelling(chain.sides[0])} = {spelling(chain.sides[k])}"
-                rule = Equation(old, new, _free(old, new), text, chain.span.start, reader.notation, own)
+                rule = RewriteRule(old, new, _free(old, new), text, chain.span.start, reader.notation, own)
                 yield replace(rule, is_for_both=old.name not in new.names)
 
 
@@ -187,19 +194,21 @@ def _free(old: Term, new: Term) -> frozenset[Term]:
     """The indices, and the arguments of a function that its formula uses."""
     symbols = t.free_symbols(old)
     found = {each for part in symbols for each in part.args if each in _RUNNING and each in symbols}
-    if old.op is Op.CALL and "|" not in old.name:
-        found |= {each for each in old.args if each.op is Op.SYMBOL and not each.args and each in t.free_symbols(new)}
+    if old.op is TermOp.CALL and "|" not in old.name:
+        found |= {
+            each for each in old.args if each.op is TermOp.SYMBOL and not each.args and each in t.free_symbols(new)
+        }
     return frozenset(found)
 
 
-def solutions(premise: Premise, sides: Sequence[Term], notation: Notation) -> Iterator[Equation]:
+def solutions(premise: Premise, sides: Sequence[Term], notation: Notation) -> Iterator[RewriteRule]:
     """The premise solved for something in which it is linear. One that has no solution gives none."""
     reader = Translator(notation)
     left, right = (_read(reader, side) for side in premise.sides[:2])
     if notation.has_matrices or left is None or right is None or {left, right} == set(sides):
         return
     env = notation.env
-    if (left.op is Op.SYMBOL and not right.names) or env.outline.says(Cue.GENERAL, premise.place, env.place):
+    if (left.op is TermOp.SYMBOL and not right.names) or env.outline.says(Cue.GENERAL, premise.place, env.place):
         return  # a special case
     gap = t.minus(left, right)
     unknowns = (part for part in gap.parts if part.op in _UNKNOWNS and gap.variables.isdisjoint(t.free_symbols(part)))
@@ -209,7 +218,7 @@ def solutions(premise: Premise, sides: Sequence[Term], notation: Notation) -> It
     ]
     for unknown in sorted(present, key=lambda part: part not in sides)[:_MOST_UNKNOWNS]:
         if value := solved_for(unknown, left, right, notation):
-            yield Equation(unknown, value, frozenset(), premise.text, premise.place, notation, premise.fault)
+            yield RewriteRule(unknown, value, frozenset(), premise.text, premise.place, notation, premise.fault)
             return
 
 
@@ -225,29 +234,31 @@ def root_if_linear(unknown: Term, gap: Term) -> Term:
 
 
 def _is_averaged(unknown: Term, within: Term, random: Set[str]) -> bool:
-    means = (part for part in within.parts if part.op is Op.MEAN and part is not unknown)
-    is_fixed = unknown.op is Op.MEAN or unknown.names.isdisjoint(random)
+    means = (part for part in within.parts if part.op is TermOp.MEAN and part is not unknown)
+    is_fixed = unknown.op is TermOp.MEAN or unknown.names.isdisjoint(random)
     return not is_fixed and any(unknown in mean.parts for mean in means)
 
 
-def sample_means(sides: Sequence[Term], notation: Notation) -> Iterator[Equation]:
+def sample_means(sides: Sequence[Term], notation: Notation) -> Iterator[RewriteRule]:
     """`\\bar x` or `\\bar x_n` is the mean of the `x_i` that the step itself sums from 1 to n."""
     parts = [part for side in sides for part in side.parts]
-    runs = {part.args[::2] for part in parts if part.op in (Op.SUM, Op.PRODUCT) and part.args[2].op is Op.RANGE}
+    runs = {
+        part.args[::2] for part in parts if part.op in (TermOp.SUM, TermOp.PRODUCT) and part.args[2].op is TermOp.RANGE
+    }
     if len({space for _, space in runs}) != 1:
         return
     index, space = min(runs, key=lambda run: run[0].name)
-    for member in (part for part in parts if part.op is Op.SYMBOL and part.args == (index,)):
+    for member in (part for part in parts if part.op is TermOp.SYMBOL and part.args == (index,)):
         name = f"\\bar{{{member.name.removesuffix('_{·}')}}}"
         written = (t.symbol(name), t.symbol(name + "_{·}", space.args[1]), t.symbol(f"{name}_{{{space.args[1].name}}}"))
         mean = next((each for each in written if each in parts and (each is written[0] or each is not sides[0])), None)
         if mean and space.args[0] is t.ONE and not notation.env.said_nearby(Cue.OTHER_CENTRE):
-            value = t.divided(Term(Op.SUM, "", (index, member, space)), space.args[1])
+            value = t.divided(Term(TermOp.SUM, "", (index, member, space)), space.args[1])
             if notation.keys[mean.name] not in notation.env.definitions:
-                yield Equation(mean, value, frozenset(), f"{name} is the mean", 0, notation, None)
+                yield RewriteRule(mean, value, frozenset(), f"{name} is the mean", 0, notation, None)
 
 
-def rewritten(sides: Sequence[Term], rules: Sequence[Equation]) -> tuple[Term, ...]:
+def rewritten(sides: Sequence[Term], rules: Sequence[RewriteRule]) -> tuple[Term, ...]:
     found = tuple(sides)
     for rule in rules:
         left, right = rule.applied(found[0]), rule.applied(found[1]) if rule.is_for_both else found[1]

@@ -9,7 +9,7 @@ from flint import arb, arb_mat
 
 from crosscheck.algebra import terms as t
 from crosscheck.algebra.shapes import SCALAR, Shapes
-from crosscheck.algebra.terms import Op, Term, Unfollowed
+from crosscheck.algebra.terms import Term, TermOp, Unfollowed
 from crosscheck.algebra.world import Value, World, entries, identity
 from derivations.memo import recent
 
@@ -26,15 +26,15 @@ class NoValue(Exception):
     """The term has none in this world."""
 
 
-class Scope:
+class Assignment:
     """The values of the bound variables, and the outcome under each law."""
 
     def __init__(self, bound: Mapping[object, Value]) -> None:
         self.bound = bound
         self.known: dict[Term, Value] = {}
 
-    def with_(self, more: Mapping[object, Value]) -> Scope:
-        return Scope({**self.bound, **more})
+    def with_(self, more: Mapping[object, Value]) -> Assignment:
+        return Assignment({**self.bound, **more})
 
 
 def is_close(left: Value, right: Value) -> bool:
@@ -54,10 +54,10 @@ def is_close(left: Value, right: Value) -> bool:
     return True
 
 
-class Evaluator:
+class TermEvaluator:
     def __init__(self, world: World, shapes: Shapes) -> None:
         self.world, self.letters, self.shapes = world, world.letters, shapes
-        self.top, self.work = Scope({}), 0
+        self.top, self.work = Assignment({}), 0
         self._laws = sorted({mean.name for mean in self.letters.means})
         conditions = {mean.args[1] for mean in self.letters.means if mean.args[1].args}
         only = conditions.pop() if len(conditions) == 1 else None
@@ -67,7 +67,7 @@ class Evaluator:
     def _is_the_only_of_its_name(self, term: Term) -> bool:
         return [each for each in self.letters.symbols if each.name == term.name] == [term]
 
-    def value(self, term: Term, at: Scope) -> Value:
+    def value(self, term: Term, at: Assignment) -> Value:
         found = at.known.get(term)
         if found is None:
             self.work += 1
@@ -79,7 +79,7 @@ class Evaluator:
             at.known[term] = found
         return found
 
-    def _number(self, term: Term, at: Scope) -> arb:
+    def _number(self, term: Term, at: Assignment) -> arb:
         found = self.value(term, at)
         if isinstance(found, arb_mat):
             raise Unfollowed
@@ -87,24 +87,24 @@ class Evaluator:
             raise NoValue
         return found
 
-    def _values(self, terms: Sequence[Term], at: Scope) -> list[Value]:
+    def _values(self, terms: Sequence[Term], at: Assignment) -> list[Value]:
         return [self.value(term, at) for term in terms]
 
-    def place(self, variable: Term, at: Scope) -> object:
+    def place(self, variable: Term, at: Assignment) -> object:
         return (
             (variable.name, *map(float, entries(self._values(variable.args, at)))) if variable.args else variable.name
         )
 
-    def _constant(self, term: Term, at: Scope) -> Value:
+    def _constant(self, term: Term, at: Assignment) -> Value:
         value = _fraction(term.name)
         return arb(value.numerator) / value.denominator
 
-    def _named(self, term: Term, at: Scope) -> Value:
+    def _named(self, term: Term, at: Assignment) -> Value:
         name, world = term.name, self.world
-        if at.bound and term.op is Op.SYMBOL and (bound := at.bound.get(self.place(term, at))) is not None:
+        if at.bound and term.op is TermOp.SYMBOL and (bound := at.bound.get(self.place(term, at))) is not None:
             return bound
         arguments = self._values(term.args, at)
-        if name in world.whole and term.op is Op.SYMBOL:
+        if name in world.whole and term.op is TermOp.SYMBOL:
             return arb(2 + _digit(world.smooth(name, arguments)) if arguments else world.whole[name])
         arguments += self._values(self.letters.varies_with.get(name, ()), at)
         if name in self.letters.random:
@@ -113,11 +113,11 @@ class Evaluator:
             arguments += [at.bound.get((part, law), arb(0)) for law in self._laws for part in parts]
         return world.value(name, arguments, self.shapes.of(term))
 
-    def _joint(self, term: Term, at: Scope) -> Value:
+    def _joint(self, term: Term, at: Assignment) -> Value:
         parts = (self.world.smooth("part", [self.value(arg, at)]) for arg in dict.fromkeys(term.args))
         return self.world.smooth("joint", [sum(parts, arb(0)) * 9])
 
-    def _event(self, term: Term, at: Scope) -> Value:
+    def _event(self, term: Term, at: Assignment) -> Value:
         """An event that is linear in its variable is known by where it starts and which way it goes."""
         (gap,) = term.args
         free = [each for each in t.free_symbols(gap) if self.letters.key(each.name).is_capital and each.name != "N"]
@@ -132,10 +132,10 @@ class Evaluator:
         way = term.name == "=" or b > a
         return self.world.smooth((term.name, way, pivot.name), [a / (b - a), self.value(pivot, at)])
 
-    def _add(self, term: Term, at: Scope) -> Value:
+    def _add(self, term: Term, at: Assignment) -> Value:
         return _total(self._values([arg for arg in term.args if arg is not t.ZERO], at))
 
-    def _multiply(self, term: Term, at: Scope) -> Value:
+    def _multiply(self, term: Term, at: Assignment) -> Value:
         scale, stack = arb(1), list[arb_mat]()
         for value in self._values(term.args, at):
             while isinstance(value, arb_mat) and stack and stack[-1].ncols() == value.nrows():
@@ -149,7 +149,7 @@ class Evaluator:
             raise Unfollowed
         return stack[0] * scale if stack else scale
 
-    def _power(self, term: Term, at: Scope) -> Value:
+    def _power(self, term: Term, at: Assignment) -> Value:
         base, exponent = self.value(term.args[0], at), self._number(term.args[1], at)
         if abs(exponent) > 1000:
             raise NoValue
@@ -163,7 +163,7 @@ class Evaluator:
         except ZeroDivisionError:
             raise NoValue from None
 
-    def _function(self, term: Term, at: Scope) -> Value:
+    def _function(self, term: Term, at: Assignment) -> Value:
         name, value = term.name, self.value(term.args[0], at)
         if isinstance(value, arb_mat):
             is_vector = 1 in (value.nrows(), value.ncols())
@@ -180,17 +180,17 @@ class Evaluator:
             return 1 / value
         return value if name in ("trace", "det") else getattr(value, name)()
 
-    def _transpose(self, term: Term, at: Scope) -> Value:
+    def _transpose(self, term: Term, at: Assignment) -> Value:
         value = self.value(term.args[0], at)
         return value.transpose() if isinstance(value, arb_mat) else value
 
-    def _identity(self, term: Term, at: Scope) -> Value:
+    def _identity(self, term: Term, at: Assignment) -> Value:
         return identity(self.world.size(self.shapes.of(term))[0])
 
-    def _points(self, variable: Term, space: Term, at: Scope, kind: str) -> Iterator[tuple[arb, Value]]:
+    def _points(self, variable: Term, space: Term, at: Assignment, kind: str) -> Iterator[tuple[arb, Value]]:
         """The weights and the points that stand for a range or a space."""
         space, world = self.letters.space_of(space, variable), self.world
-        if space.op is Op.RANGE:
+        if space.op is TermOp.RANGE:
             first, last = (self._number(limit, at).unique_fmpz() for limit in space.args)
             if first is None or last is None or abs(last - first) > _LONGEST_RANGE:
                 raise NoValue
@@ -205,19 +205,19 @@ class Evaluator:
             for k in range(_POINTS + 1 - len(parts)):
                 yield sign * world.smooth((name, k), own), world.value(name, own, self.shapes.of(variable), k)
 
-    def _terms(self, term: Term, at: Scope) -> Iterator[tuple[arb, Value]]:
+    def _terms(self, term: Term, at: Assignment) -> Iterator[tuple[arb, Value]]:
         variable, body, space = term.args
         place = self.place(variable, at)
         for weight, point in self._points(variable, space, at, term.name):
             yield weight, self.value(body, at.with_({place: point}))
 
-    def _sum(self, term: Term, at: Scope) -> Value:
+    def _sum(self, term: Term, at: Assignment) -> Value:
         found = [value * weight for weight, value in self._terms(term, at)]
         if not found and (self.shapes.of(term) != SCALAR or at is self.top):  # an empty sum would hide its terms
             raise NoValue
         return _total(found)
 
-    def _product(self, term: Term, at: Scope) -> Value:
+    def _product(self, term: Term, at: Assignment) -> Value:
         found = arb(1)
         for weight, value in self._terms(term, at):
             if isinstance(value, arb_mat):
@@ -225,7 +225,7 @@ class Evaluator:
             found *= value if weight == 1 else value**weight
         return found
 
-    def _limit(self, term: Term, at: Scope) -> Value:
+    def _limit(self, term: Term, at: Assignment) -> Value:
         """Its body at a point of its own: that keeps sums, products and continuous functions."""
         variable, body, space = term.args
         point = next(self._points(variable, space, at, term.name))[1]
@@ -235,7 +235,7 @@ class Evaluator:
             point = arb(max(self.world.whole.values()) + 1 + _digit(point))
         return self.value(body, at.with_({self.place(variable, at): point}))
 
-    def _optimum(self, term: Term, at: Scope) -> Value:
+    def _optimum(self, term: Term, at: Assignment) -> Value:
         """It moves with an added constant and with a positive factor; the place of it moves with neither."""
         variables, spaces = (term.args[0], *term.args[3::2]), term.args[2::2]
         scopes: list[dict[object, Value]] = [{} for _ in range(_POINTS)]
@@ -249,7 +249,7 @@ class Evaluator:
             return self.world.smooth("arg", [sign * (value - centre) / spread for value in values])
         return centre + sign * spread
 
-    def _derivative(self, term: Term, at: Scope) -> Value:
+    def _derivative(self, term: Term, at: Assignment) -> Value:
         variable, body = term.args
         place, point = self.place(variable, at), self.value(variable, at)
 
@@ -263,11 +263,11 @@ class Evaluator:
         ways = ([int(k == m) for m in range(rows * columns)] for k in range(rows * columns))
         return arb_mat(rows, columns, list(entries([slope(arb_mat(rows, columns, way)) for way in ways])))
 
-    def _mean(self, term: Term, at: Scope) -> Value:
+    def _mean(self, term: Term, at: Assignment) -> Value:
         body, condition, *letters = term.args
         law, world = term.name, self.world
         outer, inner = (_OUTER, law), (_INNER, law)
-        outside = Scope({key: value for key, value in at.bound.items() if key not in (outer, inner)})
+        outside = Assignment({key: value for key, value in at.bound.items() if key not in (outer, inner)})
         context = self._values(letters, outside)
         context += [at.bound.get((_OUTER, other), arb(0)) for other in self._laws if other != law]
 
@@ -305,22 +305,22 @@ def _total(values: Sequence[Value]) -> Value:
     return sum(values[1:], values[0]) if values else arb(0)
 
 
-_RULES: dict[Op, Callable[[Evaluator, Term, Scope], Value]] = {
-    Op.NUMBER: Evaluator._constant,
-    Op.SYMBOL: Evaluator._named,
-    Op.CALL: Evaluator._named,
-    Op.JOINT: Evaluator._joint,
-    Op.EVENT: Evaluator._event,
-    Op.ADD: Evaluator._add,
-    Op.MULTIPLY: Evaluator._multiply,
-    Op.POWER: Evaluator._power,
-    Op.FUNCTION: Evaluator._function,
-    Op.TRANSPOSE: Evaluator._transpose,
-    Op.IDENTITY: Evaluator._identity,
-    Op.MEAN: Evaluator._mean,
-    Op.SUM: Evaluator._sum,
-    Op.PRODUCT: Evaluator._product,
-    Op.LIMIT: Evaluator._limit,
-    Op.OPTIMUM: Evaluator._optimum,
-    Op.DERIVATIVE: Evaluator._derivative,
+_RULES: dict[TermOp, Callable[[TermEvaluator, Term, Assignment], Value]] = {
+    TermOp.NUMBER: TermEvaluator._constant,
+    TermOp.SYMBOL: TermEvaluator._named,
+    TermOp.CALL: TermEvaluator._named,
+    TermOp.JOINT: TermEvaluator._joint,
+    TermOp.EVENT: TermEvaluator._event,
+    TermOp.ADD: TermEvaluator._add,
+    TermOp.MULTIPLY: TermEvaluator._multiply,
+    TermOp.POWER: TermEvaluator._power,
+    TermOp.FUNCTION: TermEvaluator._function,
+    TermOp.TRANSPOSE: TermEvaluator._transpose,
+    TermOp.IDENTITY: TermEvaluator._identity,
+    TermOp.MEAN: TermEvaluator._mean,
+    TermOp.SUM: TermEvaluator._sum,
+    TermOp.PRODUCT: TermEvaluator._product,
+    TermOp.LIMIT: TermEvaluator._limit,
+    TermOp.OPTIMUM: TermEvaluator._optimum,
+    TermOp.DERIVATIVE: TermEvaluator._derivative,
 }

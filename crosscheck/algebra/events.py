@@ -13,17 +13,17 @@ from crosscheck.algebra import terms as t
 from crosscheck.algebra.compare import agree
 from crosscheck.algebra.equations import root_if_linear
 from crosscheck.algebra.notation import Notation
-from crosscheck.algebra.terms import Op, Term
+from crosscheck.algebra.terms import Term, TermOp
 
 _MOST_PAIRS, _MOST_UNKNOWNS = 9, 4
-_OPEN = (Op.ADD, Op.MULTIPLY, Op.POWER, Op.FUNCTION)
+_OPEN = (TermOp.ADD, TermOp.MULTIPLY, TermOp.POWER, TermOp.FUNCTION)
 _UNKNOWN, _OFFSET = t.symbol("#unknown"), t.symbol("#offset")
 _REACHES = (t.ONE, t.number(100))  # a second root may be far from the first
 
 
 def with_the_same_events(sides: Sequence[Term], notation: Notation) -> list[Term]:
     """Each event of the last side that the first has in another form is written in that form."""
-    old, new = ([part for part in side.parts if part.op is Op.EVENT] for side in sides)
+    old, new = ([part for part in side.parts if part.op is TermOp.EVENT] for side in sides)
     pairs = product((each for each in old if each not in new), (each for each in new if each not in old))
     alike = (pair for pair in pairs if pair[0].name == pair[1].name)
     swaps = {after: before for before, after in islice(alike, _MOST_PAIRS) if _is_same(before, after, notation)}
@@ -47,7 +47,7 @@ def _unknowns(gap: Term) -> Iterator[Term]:
     if gap.op in _OPEN:
         for arg in gap.args:
             yield from _unknowns(arg)
-    elif gap.op is not Op.NUMBER:
+    elif gap.op is not TermOp.NUMBER:
         yield gap
 
 

@@ -13,13 +13,13 @@ from crosscheck.algebra import terms as t
 from crosscheck.algebra.compare import compare
 from crosscheck.algebra.letters import Letters
 from crosscheck.algebra.notation import Notation
-from crosscheck.algebra.terms import Op, Term, Unfollowed
+from crosscheck.algebra.terms import Term, TermOp, Unfollowed
 from crosscheck.algebra.translate import Translator
 from crosscheck.latex.chains import Link
 from derivations.evaluate import Status
 
 ORDERS = ("<", "<=", ">", ">=")
-_ARITHMETIC = (Op.ADD, Op.MULTIPLY, Op.POWER, Op.NUMBER)
+_ARITHMETIC = (TermOp.ADD, TermOp.MULTIPLY, TermOp.POWER, TermOp.NUMBER)
 
 
 class Rewriting(Enum):
@@ -55,7 +55,7 @@ def _fixed_sign(notation: Notation, ratio: Term) -> float:
 
     plain = ratio.replaced(own)
     pairs = [(t.multiply((at(own, own), at(twins, twins))), t.power(at(own, twins), t.TWO))]
-    signed = (atom for atom in own if atom.op is not Op.SYMBOL or not is_positive(atom.name))
+    signed = (atom for atom in own if atom.op is not TermOp.SYMBOL or not is_positive(atom.name))
     pairs += [(plain, ratio.replaced(own | {atom: t.negated(own[atom])})) for atom in signed]
     if not own or any(compare(notation, *pair).status is not Status.AGREE for pair in pairs):
         return 0

@@ -10,7 +10,7 @@ from itertools import pairwise
 from crosscheck.algebra import terms as t
 from crosscheck.algebra.notation import Notation
 from crosscheck.algebra.operators import CONSTANT, PAIRS, UNSAID, values_in
-from crosscheck.algebra.terms import Op, Term, Unfollowed
+from crosscheck.algebra.terms import Term, TermOp, Unfollowed
 from crosscheck.bind.bindings import Trait
 from crosscheck.bind.glossary import LETTERS
 from crosscheck.bind.mentions import Key
@@ -28,20 +28,22 @@ class Letters:
     def __init__(self, notation: Notation, sides: Sequence[Term]) -> None:
         self.notation, self.env, self.survey = notation, notation.env, notation.survey
         self.parts = parts = list(dict.fromkeys(part for side in sides for part in side.parts))
-        self.symbols = [part for part in parts if part.op is Op.SYMBOL]
+        self.symbols = [part for part in parts if part.op is TermOp.SYMBOL]
         binders = [part for part in parts if part.op in t.BINDERS]
         self.variables = list(dict.fromkeys(each for part in binders for each in (part.args[0], *part.args[3::2])))
-        limits = [limit for part in parts if part.op is Op.RANGE for limit in part.args]
-        self.sizes = list(dict.fromkeys(each.name for limit in limits for each in limit.parts if each.op is Op.SYMBOL))
-        indexed = [*self.symbols, *(part for part in parts if part.op is Op.FUNCTION and part.name in t.ORDERS)]
-        indices = (each for part in indexed for arg in part.args for each in arg.parts if each.op is Op.SYMBOL)
+        limits = [limit for part in parts if part.op is TermOp.RANGE for limit in part.args]
+        self.sizes = list(
+            dict.fromkeys(each.name for limit in limits for each in limit.parts if each.op is TermOp.SYMBOL)
+        )
+        indexed = [*self.symbols, *(part for part in parts if part.op is TermOp.FUNCTION and part.name in t.ORDERS)]
+        indices = (each for part in indexed for arg in part.args for each in arg.parts if each.op is TermOp.SYMBOL)
         self.indices = list(dict.fromkeys(each.name for each in indices if each.name in self.survey.indices))
         self.sizes = [name for name in self.sizes if name not in self.indices or name not in _RUNNING]
         self.indices = [name for name in self.indices if name not in self.sizes]
         self._has_arrays = True
         self.varies_with: dict[str, list[Term]] = defaultdict(list)
         self._find_dependence(binders)
-        self.means = [part for part in parts if part.op is Op.MEAN]
+        self.means = [part for part in parts if part.op is TermOp.MEAN]
         self.random = self._random() if self.means else set()
         self.counts = {part.name for part in self.symbols if self._is_a_count(part.name)}
         self.positive = {name for part in parts for name in _positive_in(part)}
@@ -74,9 +76,9 @@ class Letters:
         written, key, survey = self.notation.spelt.get(term.name), self.key(term.name), self.survey
         if written is None or not self._has_arrays or term.name in self.sizes or term.name in self.indices:
             return False
-        if any(part.op is Op.EVENT for arg in term.args for part in arg.parts):  # an indicator
+        if any(part.op is TermOp.EVENT for arg in term.args for part in arg.parts):  # an indicator
             return False
-        if term.op is Op.CALL:
+        if term.op is TermOp.CALL:
             return (written.bold and not written.upright) or key.base.lower() in ("diag", "vec", "vech")
         if written.bold or (not term.args and not self.traits(term.name).isdisjoint((Trait.MATRIX, Trait.VECTOR))):
             return True
@@ -92,34 +94,38 @@ class Letters:
     @cached_property
     def _multiplied(self) -> set[str]:
         """What a capital, an inverse or a transpose multiplies from the left, as the `y` of `Hy`."""
-        pairs = (pair for part in self.parts if part.op is Op.MULTIPLY for pair in pairwise(part.args))
-        return {second.name for first, second in pairs if second.op is Op.SYMBOL and self._is_operator(first)}
+        pairs = (pair for part in self.parts if part.op is TermOp.MULTIPLY for pair in pairwise(part.args))
+        return {second.name for first, second in pairs if second.op is TermOp.SYMBOL and self._is_operator(first)}
 
     def _is_operator(self, term: Term) -> bool:
-        if term.op is Op.SYMBOL:
+        if term.op is TermOp.SYMBOL:
             return self.key(term.name).is_capital and self.is_array(term)
-        if term.op is Op.ADD or (term.op is Op.POWER and term.args[1] is t.MINUS_ONE):
+        if term.op is TermOp.ADD or (term.op is TermOp.POWER and term.args[1] is t.MINUS_ONE):
             return any(map(self._is_operator, t.factors_of(term.args[0])))
-        return term.op is Op.IDENTITY or (term.op is Op.TRANSPOSE and not term.name)
+        return term.op is TermOp.IDENTITY or (term.op is TermOp.TRANSPOSE and not term.name)
 
     def drop_arrays(self) -> bool:
         """Letters that do not conform as arrays are numbers, unless the step or the text shows an array."""
         is_bold = any(each.bold for part in self.symbols if (each := self.notation.spelt.get(part.name)))
         is_said = any(Trait.MATRIX in self.traits(part.name) for part in self.symbols if not part.args)
         is_shown = is_bold or is_said or (self.notation.has_matrices and bool(self._multiplied))
-        self._has_arrays = is_shown or any(part.op is Op.TRANSPOSE and not part.name for part in self.parts)
+        self._has_arrays = is_shown or any(part.op is TermOp.TRANSPOSE and not part.name for part in self.parts)
         return not self._has_arrays
 
     def space_of(self, space: Term, variable: Term) -> Term:
         """One that is not given is the only one that the step gives to that variable, if there is one."""
         if space.name != UNSAID:
             return space
-        given = {part.args[2] for part in self.parts if part.op in (Op.SUM, Op.PRODUCT) and part.args[0] is variable}
+        given = {
+            part.args[2] for part in self.parts if part.op in (TermOp.SUM, TermOp.PRODUCT) and part.args[0] is variable
+        }
         given.discard(space)
         return given.pop() if len(given) == 1 and not any(each.name.startswith(PAIRS) for each in given) else space
 
     def _find_dependence(self, binders: Sequence[Term]) -> None:
-        named = [part for part in self.parts if part.op in (Op.SYMBOL, Op.CALL) and part.name in self.notation.spelt]
+        named = [
+            part for part in self.parts if part.op in (TermOp.SYMBOL, TermOp.CALL) and part.name in self.notation.spelt
+        ]
         for variable in self.variables:
             base = self.key(variable.name).base
             for part in named:
@@ -142,7 +148,7 @@ class Letters:
     def _is_kin(self, part: Term, variable: Term) -> bool:
         """`x_i` and `\\bar x` vary with `x`, and `x` with `x_i`; but `x_0` and `\\hat x` are other things."""
         own, other = self.key(part.name), self.key(variable.name)
-        if own.base != other.base or own.accents not in (other.accents, ("bar",)) or part.op is Op.CALL:
+        if own.base != other.base or own.accents not in (other.accents, ("bar",)) or part.op is TermOp.CALL:
             return False
         is_an_iterate = own.is_greek and "^{(" in part.name  # as `\theta^{(t)}` is
         is_entry = not is_an_iterate and any(arg is not t.ZERO and arg.name != "n" for arg in part.args)
@@ -168,12 +174,12 @@ class Letters:
                     yield from self._behind(mention.key, depth - 1)
 
     def _random(self) -> set[str]:
-        named = {part.name: part for part in self.parts if part.op in (Op.SYMBOL, Op.CALL)}
+        named = {part.name: part for part in self.parts if part.op in (TermOp.SYMBOL, TermOp.CALL)}
         found = {name for name, part in named.items() if self._may_be_random(part)}
         for mean in self.means:
             found |= {each.name for each in mean.args[2:]}
             own = {part.name for part in t.free_symbols(mean.args[0])} | mean.args[0].names & found
-            if own.isdisjoint(found) and mean.args[0].op is not Op.MEAN:
+            if own.isdisjoint(found) and mean.args[0].op is not TermOp.MEAN:
                 found |= own
         averaged = {each.name for mean in self.means for each in (mean.args[0], *mean.args[1].args)}
         if any(Trait.RANDOM in self.traits(size) or size in averaged for size in self.sizes):
@@ -184,10 +190,10 @@ class Letters:
     def _may_be_random(self, part: Term) -> bool:
         written, key = self.notation.spelt.get(part.name), self.key(part.name)
         if written is None:
-            return part.op is Op.SYMBOL and part.name.startswith("\\text")
+            return part.op is TermOp.SYMBOL and part.name.startswith("\\text")
         if Trait.CONSTANT in self.traits(part.name) or self._is_a_fixed_matrix(part):
             return False
-        if part.op is Op.CALL:
+        if part.op is TermOp.CALL:
             return bool(key.accents) or key.base not in (*LETTERS["functions"], "log")
         if part.args and key.base in LETTERS["variables"]:  # `r_t`, where a lone `r` is a count
             return True
@@ -196,7 +202,7 @@ class Letters:
 
     def _is_a_fixed_matrix(self, part: Term) -> bool:
         key = self.key(part.name)
-        is_usual = part.op is Op.SYMBOL and key == Key(key.base) and key.base in "ABC" and self.is_array(part)
+        is_usual = part.op is TermOp.SYMBOL and key == Key(key.base) and key.base in "ABC" and self.is_array(part)
         return is_usual and not (part.args or self._is_said_random(key) or key in self.env.definitions)
 
     def _is_said_random(self, key: Key) -> bool:
@@ -210,10 +216,10 @@ class Letters:
 
 def _positive_in(term: Term) -> Iterator[str]:
     """The symbols that must be positive for the term to have a value."""
-    if term.op is Op.MULTIPLY and any(part.op is Op.POWER and part.args[1] is t.HALF for part in term.parts):
+    if term.op is TermOp.MULTIPLY and any(part.op is TermOp.POWER and part.args[1] is t.HALF for part in term.parts):
         yield from (each.name for each in term.parts if _DEVIATION.fullmatch(each.name))  # as in `s / \sqrt{n}`
-    is_root = term.op is Op.POWER and not term.args[1].name.lstrip("-").isdigit()
-    if is_root or (term.op is Op.FUNCTION and term.name in ("log", "gamma")):
+    is_root = term.op is TermOp.POWER and not term.args[1].name.lstrip("-").isdigit()
+    if is_root or (term.op is TermOp.FUNCTION and term.name in ("log", "gamma")):
         for factor in t.factors_of(term.args[0]):
             for each in t.factors_of(factor.args[0]) if factor.name == "reciprocal" else (factor,):
                 yield each.name

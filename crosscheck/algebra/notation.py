@@ -5,7 +5,7 @@ from __future__ import annotations
 from enum import Enum, auto
 from itertools import pairwise
 
-from crosscheck.algebra.commands import UNDEFINED, Commands
+from crosscheck.algebra.commands import UNDEFINED, UndefinedCommands
 from crosscheck.bind.environment import Environment
 from crosscheck.bind.glossary import FUNCTIONS, LETTERS
 from crosscheck.bind.mentions import Key, bracket_of
@@ -19,10 +19,10 @@ from crosscheck.latex.syntax import (
     Number,
     Opaque,
     Operation,
+    PlainWords,
     Product,
     Related,
     Scripted,
-    Text,
     nodes,
     spelling,
 )
@@ -53,7 +53,7 @@ class Variant(Enum):
 
 
 class Notation:
-    def __init__(self, env: Environment, chain: Chain, commands: Commands) -> None:
+    def __init__(self, env: Environment, chain: Chain, commands: UndefinedCommands) -> None:
         self.env, self.survey, self.chain, self._commands = env, env.survey, chain, commands
         self.has_matrices = env.survey.has_matrices(chain) or env.outline.statement(chain).says(Cue.MATRIX)
         self.spelt: dict[str, Name] = {}  # how each name of a term was first written
@@ -109,7 +109,7 @@ class Notation:
         return _is_a_pair_of_states(bracket) and all(map(_is_a_pair_of_states, self._chances))
 
     def _is_an_argument(self, bracket: Group) -> bool:
-        is_lone = isinstance(bracket.body, (Name, Number, Text)) or self.survey.mention(bracket.body) is not None
+        is_lone = isinstance(bracket.body, (Name, Number, PlainWords)) or self.survey.mention(bracket.body) is not None
         is_list = isinstance(bracket.body, (Listing, Related))
         return is_lone or is_list or (isinstance(bracket.body, Operation) and not self.has_matrices)
 
@@ -130,7 +130,7 @@ class Notation:
 def _is_a_pair_of_states(bracket: Group) -> bool:
     is_a_pair = isinstance(bracket.body, Listing) and bracket.body.joints == (",",)
     return is_a_pair and not any(
-        isinstance(each, (Related, Text)) or spelling(each).isupper() for each in nodes(bracket.body)
+        isinstance(each, (Related, PlainWords)) or spelling(each).isupper() for each in nodes(bracket.body)
     )
 
 

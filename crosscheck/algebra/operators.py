@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from crosscheck.algebra import terms as t
 from crosscheck.algebra.notation import Variant
-from crosscheck.algebra.terms import Op, Term, Unfollowed
+from crosscheck.algebra.terms import Term, TermOp, Unfollowed
 from crosscheck.bind.glossary import FUNCTIONS, LETTERS, MOMENTS
 from crosscheck.bind.mentions import Key
 from crosscheck.latex.commands import ARG_OPTIMA, OPTIMA
@@ -22,9 +22,9 @@ from crosscheck.latex.syntax import (
     Node,
     Number,
     Operation,
+    PlainWords,
     Related,
     Scripted,
-    Text,
     factors,
     listed,
     nodes,
@@ -50,8 +50,8 @@ def bound_by(term: Term) -> set[Term]:
 def variable_of(reader: Translator, node: Node) -> Term:
     """Words before it, as in `\\text{all } x`, are passed over."""
     *words, own = factors(node)
-    found = reader.read(own if all(isinstance(each, Text) for each in words) else node)
-    if found.op is not Op.SYMBOL:
+    found = reader.read(own if all(isinstance(each, PlainWords) for each in words) else node)
+    if found.op is not TermOp.SYMBOL:
         raise Unfollowed
     return found
 
@@ -65,7 +65,7 @@ def by_a_letter(reader: Translator, node: Node, body: Term) -> tuple[Term, Term]
 
 
 def reduction(reader: Translator, operator: BigOperator, body: Term) -> Term:
-    op, lower = Op.SUM if operator.kind == "\\sum" else Op.PRODUCT, operator.lower
+    op, lower = TermOp.SUM if operator.kind == "\\sum" else TermOp.PRODUCT, operator.lower
     upper = reader.read(operator.upper) if operator.upper else None
     if lower is None or isinstance(lower, Number):
         free = t.free_symbols(body)
@@ -87,11 +87,11 @@ def reduction(reader: Translator, operator: BigOperator, body: Term) -> Term:
     if not upper and (members := _members(lower)):
         variable = variable_of(reader, lower.children[0])
         each = [body.replaced({variable: reader.read(member)}) for member in members]
-        if variable in body.parts and not any(part.op is Op.JOINT for part in body.parts):
-            return t.add(each) if op is Op.SUM else t.multiply(each)
+        if variable in body.parts and not any(part.op is TermOp.JOINT for part in body.parts):
+            return t.add(each) if op is TermOp.SUM else t.multiply(each)
     for variable, space in reversed(_spaces(reader, lower, upper)):
         if variable.args[:1] and variable.args[0] in body.parts and _picks(space):
-            variable, space = variable.args[0], Term(Op.SPACE, f"where {variable.name} {space.name}", space.args)
+            variable, space = variable.args[0], Term(TermOp.SPACE, f"where {variable.name} {space.name}", space.args)
         body = Term(op, "", (variable, body, space))
     return body
 
@@ -108,20 +108,20 @@ def _picks(space: Term) -> bool:
     return (
         space.name in ("=", "∈")
         and len(space.args) == 1
-        and space.args[0].op is Op.SYMBOL
+        and space.args[0].op is TermOp.SYMBOL
         and not (space.name == "∈" and space.args[0].name.startswith("\\math"))
     )
 
 
 def _range(reader: Translator, first: Term, last: Term) -> Term:
     if t.INFINITY in first.parts:
-        return Term(Op.SPACE, "whole numbers", (first, last))
+        return Term(TermOp.SPACE, "whole numbers", (first, last))
     is_counted = last is t.INFINITY and reader.takes(Variant.COUNTED_SERIES)
-    return Term(Op.RANGE, "", (first, t.add((first, last)) if is_counted else last))
+    return Term(TermOp.RANGE, "", (first, t.add((first, last)) if is_counted else last))
 
 
 def _unsaid(variable: Term) -> Term:
-    return Term(Op.SPACE, UNSAID, (Term(Op.CALL, f"the range of {variable.name}", variable.args),))
+    return Term(TermOp.SPACE, UNSAID, (Term(TermOp.CALL, f"the range of {variable.name}", variable.args),))
 
 
 def _spaces(reader: Translator, lower: Node, upper: Term | None = None) -> list[tuple[Term, Term]]:
@@ -131,22 +131,22 @@ def _spaces(reader: Translator, lower: Node, upper: Term | None = None) -> list[
     items, limits = listed(lower), (upper,) if upper else ()
     if variables := _constrained(reader, lower):
         condition = reader.read(lower).replaced({each: t.symbol(f"#{k}") for k, each in enumerate(variables)})
-        return [(each, Term(Op.SPACE, f"such that {k}", (condition, *limits))) for k, each in enumerate(variables)]
+        return [(each, Term(TermOp.SPACE, f"such that {k}", (condition, *limits))) for k, each in enumerate(variables)]
     if isinstance(lower, Related) and lower.joints[::2] == ("<=", "<=") and spelling(lower.items[0]) == "1":
         items, limits = (Related(lower.span, lower.items[1:3], lower.joints[1:2]),), (reader.read(lower.items[3]),)
     for item in items:
         if not isinstance(item, Related):
             variable = variable_of(reader, item)
             is_whole = not upper and not any(isinstance(each, Related) for each in items)
-            own = Term(Op.CALL, f"{variable.name} in {spelling(lower)}", ())
-            found.append((variable, _unsaid(variable) if is_whole else Term(Op.SPACE, "among", (own, *limits))))
+            own = Term(TermOp.CALL, f"{variable.name} in {spelling(lower)}", ())
+            found.append((variable, _unsaid(variable) if is_whole else Term(TermOp.SPACE, "among", (own, *limits))))
         elif len(item.joints) == 1 and (item.joints[0] in ("∈", "=", "→") or len(items) == 1):
             variable, where = variable_of(reader, item.items[0]), reader.read(item.items[1])
-            if item.joints[0] in t.ORDERS and where.op is Op.SYMBOL and where.name in reader.survey.indices:
-                pairs = (Term(Op.SPACE, f"{PAIRS} {place} {item.joints[0]}", limits) for place in (1, 2))
+            if item.joints[0] in t.ORDERS and where.op is TermOp.SYMBOL and where.name in reader.survey.indices:
+                pairs = (Term(TermOp.SPACE, f"{PAIRS} {place} {item.joints[0]}", limits) for place in (1, 2))
                 found += zip((variable, where), pairs, strict=True)  # in `i < j` both may run
                 continue
-            found.append((variable, Term(Op.SPACE, item.joints[0], (where, *limits))))
+            found.append((variable, Term(TermOp.SPACE, item.joints[0], (where, *limits))))
         else:
             raise Unfollowed
     return found
@@ -167,8 +167,8 @@ def _constrained(reader: Translator, lower: Node) -> list[Term]:
 def integral(reader: Translator, operator: BigOperator, variable: Term, body: Term) -> Term:
     limits = tuple(map(reader.read, operator.children))
     name = "from" if operator.lower and operator.upper else "up to" if operator.upper else "over"
-    space = Term(Op.SPACE, name, limits) if limits else _unsaid(variable)
-    return Term(Op.SUM, "integral", (variable, body, space))
+    space = Term(TermOp.SPACE, name, limits) if limits else _unsaid(variable)
+    return Term(TermOp.SUM, "integral", (variable, body, space))
 
 
 def evaluated(reader: Translator, node: Evaluated) -> Term:
@@ -178,7 +178,7 @@ def evaluated(reader: Translator, node: Evaluated) -> Term:
         lower, upper = (_at(body, variable, reader.read(named_end(end)[1])) for end in (node.lower, node.upper))
         return t.minus(upper, lower)
     limits = tuple(map(reader.read, node.children[1:]))
-    return Term(Op.CALL, f"evaluated {node.lower is None} {node.upper is None}", (body, *limits))
+    return Term(TermOp.CALL, f"evaluated {node.lower is None} {node.upper is None}", (body, *limits))
 
 
 def _variable_of_bar(reader: Translator, bar: Evaluated) -> Term | None:
@@ -190,14 +190,14 @@ def _variable_of_bar(reader: Translator, bar: Evaluated) -> Term | None:
     bound += [each.variable for each in approaches if each]
     body = reader.read(bar.body)
     found = set(map(reader.read, named or bound)) & set(t.free_symbols(body))
-    is_plain = not any(part.op in (Op.DERIVATIVE, Op.JOINT, Op.MEAN) for part in body.parts)
+    is_plain = not any(part.op in (TermOp.DERIVATIVE, TermOp.JOINT, TermOp.MEAN) for part in body.parts)
     return found.pop() if len(found) == 1 and is_plain else None
 
 
 def _at(body: Term, variable: Term, end: Term) -> Term:
     if t.INFINITY not in end.parts:
         return body.replaced({variable: end})
-    return Term(Op.LIMIT, "lim", (variable, body, Term(Op.SPACE, "→", (end,))))
+    return Term(TermOp.LIMIT, "lim", (variable, body, Term(TermOp.SPACE, "→", (end,))))
 
 
 def optimum_or_limit(reader: Translator, node: Binder) -> Term:
@@ -206,18 +206,20 @@ def optimum_or_limit(reader: Translator, node: Binder) -> Term:
     body = reader.read(node.body)
     if node.lower is None or node.kind not in (*ARG_OPTIMA, *OPTIMA, "lim", "plim"):
         return Term(
-            Op.CALL, f"{node.kind}_{spelling(node.lower)}^{spelling(node.upper)}", (*map(reader.read, node.children),)
+            TermOp.CALL,
+            f"{node.kind}_{spelling(node.lower)}^{spelling(node.upper)}",
+            (*map(reader.read, node.children),),
         )
     (variable, space), *others = _spaces(reader, node.lower, reader.read(node.upper) if node.upper else None)
     if node.kind in ("lim", "plim"):
         if others:
             raise Unfollowed
-        return Term(Op.LIMIT, node.kind, (variable, body, space))
-    has_log = any(part.op is Op.FUNCTION and part.name == "log" for part in body.parts)
+        return Term(TermOp.LIMIT, node.kind, (variable, body, space))
+    has_log = any(part.op is TermOp.FUNCTION and part.name == "log" for part in body.parts)
     if node.kind in ARG_OPTIMA and not has_log and reader.takes(Variant.LOG_SCALE):
         body = t.function("log", body)
     kind = "arg" * (node.kind in ARG_OPTIMA) + ("max" if "max" in node.kind or "sup" in node.kind else "min")
-    return Term(Op.OPTIMUM, kind, (variable, body, space, *(part for pair in others for part in pair)))
+    return Term(TermOp.OPTIMUM, kind, (variable, body, space, *(part for pair in others for part in pair)))
 
 
 def at_the_bar(argument: Node) -> tuple[Sequence[Node], Sequence[Node]]:
@@ -229,17 +231,19 @@ def at_the_bar(argument: Node) -> tuple[Sequence[Node], Sequence[Node]]:
 
 def values_in(events: Sequence[Term]) -> dict[Term, Term]:
     """The value that each event such as `Y = y` gives its variable."""
-    gaps = (event.args[0].args for event in events if event.op is Op.EVENT and event.name == "=")
+    gaps = (event.args[0].args for event in events if event.op is TermOp.EVENT and event.name == "=")
     return {
         variable: t.negated(rest)
         for variable, rest in gaps
-        if variable.op is Op.SYMBOL and variable.name[0].isupper() and not any(name[0].isupper() for name in rest.names)
+        if variable.op is TermOp.SYMBOL
+        and variable.name[0].isupper()
+        and not any(name[0].isupper() for name in rest.names)
     }
 
 
 def with_values(term: Term, values: Mapping[Term, Term]) -> Term:
     """Within another probability or moment, or a sum over its index, a variable is not the one that is given."""
-    if not values or term.op in (Op.MEAN, *t.BINDERS) or (term.op is Op.JOINT and term.name != "and"):
+    if not values or term.op in (TermOp.MEAN, *t.BINDERS) or (term.op is TermOp.JOINT and term.name != "and"):
         return term
     return values.get(term) or term.mapped(lambda arg: with_values(arg, values))
 
@@ -263,11 +267,11 @@ def expectation(reader: Translator, role: str, law: Node | None, argument: Node,
     law = None if law and _says_nothing(reader, law, argument) and reader.takes(Variant.ONE_LAW) else law
     values = [t.power(value, exponent) if exponent else value for value in map(reader.read, own)]
     letters = [reader.named(each) for each in (nodes(law) if law else ()) if isinstance(each, Name)]
-    condition = Term(Op.CALL, GIVEN, tuple(map(reader.read, given)))
+    condition = Term(TermOp.CALL, GIVEN, tuple(map(reader.read, given)))
     values = [with_values(value, values_in(condition.args)) for value in values]
 
     def mean(value: Term) -> Term:
-        return Term(Op.MEAN, spelling(law), (value, condition, *letters))
+        return Term(TermOp.MEAN, spelling(law), (value, condition, *letters))
 
     if len(values) > 1 + (role in ("covariance", "correlation")):
         raise Unfollowed
@@ -276,7 +280,7 @@ def expectation(reader: Translator, role: str, law: Node | None, argument: Node,
     first, second = (t.minus(value, mean(value)) for value in (values[0], values[-1]))
 
     def moment(a: Term, b: Term) -> Term:
-        return mean(t.multiply((a, Term(Op.TRANSPOSE, "if an array", (b,)))))
+        return mean(t.multiply((a, Term(TermOp.TRANSPOSE, "if an array", (b,)))))
 
     if role == "correlation":
         return t.divided(

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from crosscheck.algebra import terms as t
 from crosscheck.algebra.operators import PAIRS, UNSAID
-from crosscheck.algebra.terms import Op, Term, Unfollowed
+from crosscheck.algebra.terms import Term, TermOp, Unfollowed
 
 _COUNT = t.symbol("n")
 
@@ -18,11 +18,11 @@ def has_pairs(term: Term) -> bool:
 def counted(sides: Sequence[Term]) -> list[Term]:
     """Each sum that gives no range has the one that the others give. Of `i < j`, a letter that is fixed stays so."""
     parts = [part for side in sides for part in side.parts]
-    ranges = {part for part in parts if part.op is Op.RANGE and part.args[0] is t.ONE}
+    ranges = {part for part in parts if part.op is TermOp.RANGE and part.args[0] is t.ONE}
     whole = ranges.pop() if len(ranges) == 1 else _up_to(_COUNT)
 
     def written_out(term: Term, fixed: frozenset[Term]) -> Term:
-        if term.op not in (Op.SUM, Op.PRODUCT) or term.name == "integral":
+        if term.op not in (TermOp.SUM, TermOp.PRODUCT) or term.name == "integral":
             return term.mapped(lambda arg: written_out(arg, fixed))
         first, body, space = term.args
         if not _is_over_pairs(term):
@@ -34,7 +34,7 @@ def counted(sides: Sequence[Term]) -> list[Term]:
             raise Unfollowed
         is_met = t.function(space.name.split()[-1], t.minus(first, second))
         body = written_out(body, fixed | {first, second})
-        body = t.multiply((is_met, body)) if term.op is Op.SUM else t.power(body, is_met)
+        body = t.multiply((is_met, body)) if term.op is TermOp.SUM else t.power(body, is_met)
         for variable in running:
             body = Term(term.op, "", (variable, body, _up_to(*space.args) if space.args else whole))
         return body
@@ -48,16 +48,16 @@ def counted(sides: Sequence[Term]) -> list[Term]:
 
 def _is_over_pairs(term: Term) -> bool:
     """Of the outer of the two sums that stand for one."""
-    return term.op in (Op.SUM, Op.PRODUCT) and term.args[2].name.startswith(f"{PAIRS} 1")
+    return term.op in (TermOp.SUM, TermOp.PRODUCT) and term.args[2].name.startswith(f"{PAIRS} 1")
 
 
 def _up_to(last: Term) -> Term:
-    return Term(Op.RANGE, "", (t.ONE, last))
+    return Term(TermOp.RANGE, "", (t.ONE, last))
 
 
 def _free(term: Term) -> Iterator[Term]:
     """The symbols that stand somewhere outside the sums that bind them."""
-    bound = term.args[0] if term.op in (Op.SUM, Op.PRODUCT) else None
-    yield from [term] * (term.op is Op.SYMBOL)
+    bound = term.args[0] if term.op in (TermOp.SUM, TermOp.PRODUCT) else None
+    yield from [term] * (term.op is TermOp.SYMBOL)
     for arg in term.args[: 2 if bound else None]:
         yield from (each for each in _free(arg) if each is not bound)

@@ -10,7 +10,7 @@ from crosscheck.algebra.chances import indicator, named_function, probability
 from crosscheck.algebra.dots import without_dots
 from crosscheck.algebra.notation import Variant, indicated, unscripted
 from crosscheck.algebra.operators import by_a_letter, expectation, integral, reduction, variable_of
-from crosscheck.algebra.terms import Op, Term, Unfollowed
+from crosscheck.algebra.terms import Term, TermOp, Unfollowed
 from crosscheck.bind.glossary import LETTERS
 from crosscheck.bind.mentions import bracket_of
 from crosscheck.latex.derivatives import derivative_in
@@ -40,7 +40,7 @@ _KNOWN = ("log", "exp", "trace", "det", "gamma")
 _ELEMENTARY = ("sin", "cos", "tan", "tanh", "sinh", "cosh")
 
 
-class Run:
+class FactorRun:
     """`joints[k]` is what stands before `items[k]`."""
 
     def __init__(self, reader: Translator, node: Node) -> None:
@@ -63,7 +63,7 @@ class Run:
                 stop = end if any(isinstance(item, BigOperator) for item in self.items[k:stop]) else stop
                 value, k = t.multiply((value, self._product(k, stop))), stop
             found.append(t.function("reciprocal", value) if is_divisor else value)
-        return t.multiply(without_dots(Op.PRODUCT, found) if found[1:] else found)
+        return t.multiply(without_dots(TermOp.PRODUCT, found) if found[1:] else found)
 
     def _next(self, k: int, end: int) -> tuple[Term, int]:
         """The value that starts at item `k`, and the item after it."""
@@ -78,7 +78,7 @@ class Run:
             stop = k + 1 if written.operand else k + 2 if is_short and reader.takes(Variant.SHORT_DERIVATIVE) else end
             body = reader.read(written.operand) if written.operand else self._product(k + 1, stop)
             for variable in reversed(written.variables):
-                body = Term(Op.DERIVATIVE, "", (variable_of(reader, variable), body))
+                body = Term(TermOp.DERIVATIVE, "", (variable_of(reader, variable), body))
             return body, stop
         if isinstance(item, Quotient) and all(_is_differential(factors(part)) for part in item.children):
             raise Unfollowed
@@ -97,7 +97,7 @@ class Run:
         if (bracket := bracket_of(following)) and spelling(name) != "e" and self.notation.is_call(name, bracket):
             return self._scripts(self._call(item, name, bracket), following), k + 2
         if name.upright and not name.font and len(name.base) > 1 and self.notation.survey.standing[name.base] <= 0:
-            return Term(Op.CALL, spelling(item), (self._product(k + 1, end),)), end
+            return Term(TermOp.CALL, spelling(item), (self._product(k + 1, end),)), end
         return reader.factor(item), k + 1
 
     def _gradient(self, sign: Node, k: int, end: int) -> tuple[Term, int] | None:
@@ -106,7 +106,9 @@ class Run:
         if k + 2 >= end or not isinstance(function, Name) or not (bracket := bracket_of(self.items[k + 2])):
             return None
         label = f"{t.ARRAY * self.notation.has_matrices}{spelling(sign)}"
-        return self._scripts(Term(Op.CALL, label, (self._call(function, function, bracket),)), self.items[k + 2]), k + 3
+        return self._scripts(
+            Term(TermOp.CALL, label, (self._call(function, function, bracket),)), self.items[k + 2]
+        ), k + 3
 
     def _role(self, name: Name) -> str:
         return name.base if name.base in _ELEMENTARY else self.notation.role(name)
@@ -125,14 +127,15 @@ class Run:
             return t.divided(t.factorial(n), t.multiply((t.factorial(k), t.factorial(t.minus(n, k)))))
         if item is name and (named := named_function(self.reader, name, bracket.body)):
             return named
-        is_probability = self._role(name) == "probability" and not self.notation.may_be_a_transition(bracket)
+        is_ordered = not name.sub and self.notation.may_be_a_transition(bracket)
+        is_probability = self._role(name) == "probability" and not is_ordered
         if item is name and (is_probability or (name.base == "p" and not name.accents and not head.args)):
             law = self.reader.named(replace(name, base="P", font="", bold=False)) if is_probability else head
             return probability(self.reader, law, bracket.body)
         joints = "".join(bracket.body.joints) if isinstance(bracket.body, Listing) else ""
         label = f"{head.name or name.base}({joints})"
         self.notation.spelt.setdefault(label, name)
-        return Term(Op.CALL, label, (*head.args, *map(self.reader.read, listed(bracket.body))))
+        return Term(TermOp.CALL, label, (*head.args, *map(self.reader.read, listed(bracket.body))))
 
     def _known(self, role: str, name: Name, k: int, end: int) -> tuple[Term, int]:
         item, following, reader = self.items[k], self.items[k + 1], self.reader
@@ -242,7 +245,7 @@ class Run:
         stop = own[-1] + 2 if own else end
         if count == 1 and not open_ones and stop < end and isinstance(measured := self.items[stop], Group):
             variable = variable_of(self.reader, measured.body)  # in `dF(x)` the measure is one more factor
-            density = Term(Op.CALL, f"d{spelling(self.items[stop - 1])}", (variable,))
+            density = Term(TermOp.CALL, f"d{spelling(self.items[stop - 1])}", (variable,))
             body = t.multiply((self._product(k + 1, own[0]), density))
             return integral(self.reader, operator, variable, body), stop + 1
         is_followed = stop < end and (spelling(self.items[stop]) == "d" or bracket_of(self.items[stop]))

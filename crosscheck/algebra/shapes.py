@@ -7,7 +7,7 @@ from itertools import count, pairwise
 
 from crosscheck.algebra import terms as t
 from crosscheck.algebra.letters import Letters
-from crosscheck.algebra.terms import ARRAY, Op, Term, Unfollowed
+from crosscheck.algebra.terms import ARRAY, Term, TermOp, Unfollowed
 
 Shape = tuple[int, int]  # of sizes, each known by a number; 0 is the size one
 SCALAR = (0, 0)
@@ -63,9 +63,9 @@ class Shapes:
 
     def _promote(self, term: Term) -> None:
         """The last factor of what has to be an array is one."""
-        while term.op in (Op.ADD, Op.MULTIPLY, Op.SUM, Op.MEAN):
-            term = term.args[{Op.SUM: 1, Op.MEAN: 0}.get(term.op, -1)]
-        is_named = term.op in (Op.SYMBOL, Op.CALL) and term.name in self.letters.notation.spelt
+        while term.op in (TermOp.ADD, TermOp.MULTIPLY, TermOp.SUM, TermOp.MEAN):
+            term = term.args[{TermOp.SUM: 1, TermOp.MEAN: 0}.get(term.op, -1)]
+        is_named = term.op in (TermOp.SYMBOL, TermOp.CALL) and term.name in self.letters.notation.spelt
         if not is_named or term.name in (*self._promoted, *self.letters.sizes, *self.letters.indices):
             raise Unfollowed
         raise _IsArray(term.name)
@@ -89,38 +89,38 @@ class Shapes:
     def _infer(self, term: Term) -> Shape:
         shapes = [self.of(arg) for arg in term.args]
         match term.op:
-            case Op.SYMBOL | Op.CALL | Op.IDENTITY:
+            case TermOp.SYMBOL | TermOp.CALL | TermOp.IDENTITY:
                 return self._named(term)
-            case Op.ADD:
+            case TermOp.ADD:
                 return self._alike(term.args)
-            case Op.MULTIPLY:
+            case TermOp.MULTIPLY:
                 return self._product(term)
-            case Op.TRANSPOSE:
+            case TermOp.TRANSPOSE:
                 if not term.name and self._has_no_array(term.args[0]):
                     self._promote(term.args[0])
                 return shapes[0][::-1]
-            case Op.POWER | Op.FUNCTION:
+            case TermOp.POWER | TermOp.FUNCTION:
                 return self._applied(term, shapes[0])
-            case Op.MEAN:
+            case TermOp.MEAN:
                 return shapes[0]
-            case Op.SUM | Op.LIMIT:
+            case TermOp.SUM | TermOp.LIMIT:
                 return shapes[1]
-            case Op.PRODUCT | Op.OPTIMUM | Op.DERIVATIVE:
-                if shapes[1] != SCALAR and (term.op is not Op.DERIVATIVE or shapes[0] != SCALAR):
+            case TermOp.PRODUCT | TermOp.OPTIMUM | TermOp.DERIVATIVE:
+                if shapes[1] != SCALAR and (term.op is not TermOp.DERIVATIVE or shapes[0] != SCALAR):
                     raise Unfollowed
-                return shapes[0] if term.op is Op.DERIVATIVE and shapes[0] != SCALAR else shapes[1]
+                return shapes[0] if term.op is TermOp.DERIVATIVE and shapes[0] != SCALAR else shapes[1]
         return SCALAR
 
     def _named(self, term: Term) -> Shape:
-        is_construct = term.op is Op.IDENTITY or term.name.startswith(ARRAY)
+        is_construct = term.op is TermOp.IDENTITY or term.name.startswith(ARRAY)
         if not (is_construct or term.name in self._promoted or self.letters.is_array(term)):
             return SCALAR
         # Numbered blocks, such as `X_1` and `X_2`, need not have one shape.
-        owner = term if is_construct else (term.name, *(arg for arg in term.args if arg.op is Op.NUMBER))
+        owner = term if is_construct else (term.name, *(arg for arg in term.args if arg.op is TermOp.NUMBER))
         if owner not in self._own:
             key, rows = self.letters.key(term.name), next(self._fresh)
-            is_square = term.op is Op.IDENTITY or (not is_construct and self.letters.is_symmetric(term.name))
-            is_a_column = self._is_eager and term.op is Op.CALL and term.name in self._promoted
+            is_square = term.op is TermOp.IDENTITY or (not is_construct and self.letters.is_symmetric(term.name))
+            is_a_column = self._is_eager and term.op is TermOp.CALL and term.name in self._promoted
             is_matrix = is_construct or (key.is_capital and not is_a_column) or key.base == "diag"
             self._own[owner] = rows, rows if is_square else next(self._fresh) if is_matrix else 0
             is_wide = is_matrix and key.is_capital and not is_construct and key.base not in _RANDOM_VECTORS
@@ -132,7 +132,7 @@ class Shapes:
         stack: list[Shape] = []
         for before_it, factor in pairwise((t.ONE, *term.args)):
             shape = self.of(factor)
-            if self._is_eager and shape == SCALAR and before_it.op is Op.TRANSPOSE and stack:
+            if self._is_eager and shape == SCALAR and before_it.op is TermOp.TRANSPOSE and stack:
                 self._promote(factor)
             while shape != SCALAR and stack and (shape[0] == 0) == (self._resolved(stack[-1])[1] == 0):
                 before = stack.pop()
@@ -144,7 +144,7 @@ class Shapes:
         return stack[0] if stack else SCALAR
 
     def _applied(self, term: Term, shape: Shape) -> Shape:
-        if term.op is Op.POWER and self.of(term.args[1]) != SCALAR:
+        if term.op is TermOp.POWER and self.of(term.args[1]) != SCALAR:
             raise Unfollowed
         if shape == SCALAR:
             if term.name in _MEASURES[1:] and self._has_no_array(term.args[0]):
@@ -152,7 +152,7 @@ class Shapes:
             return SCALAR
         if term.name in ("norm", "frobenius") or (term.name == "bars" and 0 in shape):
             return SCALAR
-        if term.name not in _MEASURES and (term.op is not Op.POWER or 0 in shape):
+        if term.name not in _MEASURES and (term.op is not TermOp.POWER or 0 in shape):
             raise Unfollowed
         self._tie(*shape)
         return SCALAR if term.name in _MEASURES else shape

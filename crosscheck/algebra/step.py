@@ -9,9 +9,9 @@ from itertools import islice
 
 from crosscheck.algebra import terms as t
 from crosscheck.algebra.abstraction import Abstraction, is_a_constant
-from crosscheck.algebra.equations import Equation, Equations, rewritten, sample_means, solutions
+from crosscheck.algebra.equations import Equations, RewriteRule, rewritten, sample_means, solutions
 from crosscheck.algebra.notation import Notation, Variant
-from crosscheck.algebra.terms import Op, Term, Unfollowed
+from crosscheck.algebra.terms import Term, TermOp, Unfollowed
 from crosscheck.bind.bindings import Premise
 from crosscheck.latex.chains import Chain
 from crosscheck.latex.syntax import Node
@@ -69,7 +69,7 @@ def _nearest(
     except (Unfollowed, RecursionError):
         return None
     # `min -f = max f` is said of the problems.
-    has_any_sign = {term.name for term in terms if term.op is Op.OPTIMUM} == {"min", "max"}
+    has_any_sign = {term.name for term in terms if term.op is TermOp.OPTIMUM} == {"min", "max"}
     return nearest[1] if nearest and not is_loose and not has_any_sign else None
 
 
@@ -87,7 +87,7 @@ def holds_if_equal(notation: Notation, sides: Sequence[Node], parts: Sequence[No
     """Whether the step would hold if the text gave an equation between these two parts of it."""
     with suppress(Unfollowed, RecursionError):
         old, new = Abstraction(notation).terms(parts)
-        rule = Equation(old, new, frozenset(), "", 0, notation, None)
+        rule = RewriteRule(old, new, frozenset(), "", 0, notation, None)
         found = Abstraction(notation, None, [rule]).compared(sides, "=") if old.names and old not in new.parts else None
         return found is not None and found.status is Status.AGREE
     return False
@@ -99,7 +99,7 @@ def _is_vacuous(reading: Abstraction, terms: Sequence[Term], values: Sequence[fl
 
 def _rule_sets(
     equations: Equations, terms: Sequence[Term], previous: Premise | None, notation: Notation, *, is_opening: bool
-) -> Iterator[tuple[Equation, ...]]:
+) -> Iterator[tuple[RewriteRule, ...]]:
     """The likeliest first: those that leave the fewest symbols on one side only."""
     if previous:
         yield from ((each,) for each in solutions(previous, terms, notation))
@@ -108,10 +108,10 @@ def _rule_sets(
     offered = [rule for rule in stated if not (is_opening and any(map(rule.is_for, terms)))]
     offered = [rule for rule in (*equations.at_braces(notation.chain), *offered) if rule.needs]
     offered += list(sample_means(terms, notation))
-    found: dict[tuple[Term, ...], tuple[Equation, ...]] = {tuple(terms): ()}
+    found: dict[tuple[Term, ...], tuple[RewriteRule, ...]] = {tuple(terms): ()}
     latest = dict(found)
     for _ in range(_MOST_RULES):
-        further: dict[tuple[Term, ...], tuple[Equation, ...]] = {}
+        further: dict[tuple[Term, ...], tuple[RewriteRule, ...]] = {}
         for sides, used in latest.items():
             present = sides[0].names | sides[1].names
             for rule in (each for each in offered if each.needs <= present):

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from crosscheck.algebra import terms as t
-from crosscheck.algebra.terms import Op, Term
+from crosscheck.algebra.terms import Term, TermOp
 from crosscheck.latex.syntax import Cases, Group, Listing, Node, Related, spelling
 from derivations.memo import record
 
@@ -18,7 +18,7 @@ _LEAST = t.negated(t.INFINITY)
 
 
 @record
-class Support:
+class SupportInterval:
     lower: Term
     upper: Term
 
@@ -30,7 +30,7 @@ class Support:
         lower, upper = space.args if space.name == "from" else (_LEAST, t.INFINITY)
         ends = self.lower if lower is _LEAST else lower, self.upper if upper is t.INFINITY else upper
         return (
-            Term(integral.op, integral.name, (variable, body, Term(Op.SPACE, "from", ends)))
+            Term(integral.op, integral.name, (variable, body, Term(TermOp.SPACE, "from", ends)))
             if all(map(self._has, ends))
             else None
         )
@@ -45,12 +45,17 @@ class Support:
 
 
 def _are_in_order(low: Term, high: Term) -> bool:
-    return low.op is high.op is Op.NUMBER and Fraction(low.name) <= Fraction(high.name)
+    return low.op is high.op is TermOp.NUMBER and Fraction(low.name) <= Fraction(high.name)
 
 
-def on_its_support(reader: Translator, call: Term, formula: Node) -> tuple[Term, Support] | None:
+def on_its_support(reader: Translator, call: Term, formula: Node) -> tuple[Term, SupportInterval] | None:
     """The value of a function of one letter where it is not zero, and where that is."""
-    if not isinstance(formula, Cases) or call.op is not Op.CALL or not call.args or call.args[-1].op is not Op.SYMBOL:
+    if (
+        not isinstance(formula, Cases)
+        or call.op is not TermOp.CALL
+        or not call.args
+        or call.args[-1].op is not TermOp.SYMBOL
+    ):
         return None
     rows = [row for row in formula.rows if spelling(row[0]) != "0"]
     if len(rows) != 1 or not formula.rows[1:] or not isinstance(condition := rows[0][1], Related):
@@ -59,7 +64,7 @@ def on_its_support(reader: Translator, call: Term, formula: Node) -> tuple[Term,
     return (reader.side(rows[0][0]), support) if support else None
 
 
-def _interval(reader: Translator, variable: Term, condition: Related) -> Support | None:
+def _interval(reader: Translator, variable: Term, condition: Related) -> SupportInterval | None:
     match condition.items, condition.joints:
         case (low, own, high), (first, second) if first in _BELOW and second in _BELOW:
             ends = reader.side(low), reader.side(high)
@@ -69,4 +74,4 @@ def _interval(reader: Translator, variable: Term, condition: Related) -> Support
             ends = (reader.side(end), t.INFINITY) if joint in _ABOVE else (_LEAST, reader.side(end))
         case _:
             return None
-    return Support(*ends) if reader.side(own) is variable else None
+    return SupportInterval(*ends) if reader.side(own) is variable else None

@@ -13,7 +13,7 @@ class Unfollowed(Exception):
     """The step has a form that is not followed here."""
 
 
-class Op(Enum):
+class TermOp(Enum):
     NUMBER = auto()
     SYMBOL = auto()  # its arguments are its indices
     CALL = auto()  # an unknown function, or any construct of which only the parts are known
@@ -40,14 +40,14 @@ class Op(Enum):
 
 ARRAY = "array "  # starts the name of a construct whose value is a vector or a matrix
 ORDERS = {"<": (-1,), "<=": (-1, 0), "!=": (-1, 1), ">=": (0, 1), ">": (1,)}  # the signs of a gap that meet each
-BINDERS = (Op.SUM, Op.PRODUCT, Op.LIMIT, Op.OPTIMUM, Op.DERIVATIVE)
+BINDERS = (TermOp.SUM, TermOp.PRODUCT, TermOp.LIMIT, TermOp.OPTIMUM, TermOp.DERIVATIVE)
 _DIFFERENTIALS = ("d", "\\mathrm{d}", "\\d", "\\text{d}")
-_UNKNOWN = (Op.CALL, Op.JOINT, Op.EVENT, Op.SPACE, Op.RANGE, Op.MEAN)
+_UNKNOWN = (TermOp.CALL, TermOp.JOINT, TermOp.EVENT, TermOp.SPACE, TermOp.RANGE, TermOp.MEAN)
 
 
 @interned
 class Term:
-    op: Op
+    op: TermOp
     name: str
     args: tuple[Term, ...]
 
@@ -59,52 +59,52 @@ class Term:
     @cached_property
     def names(self) -> frozenset[str]:
         """Of its symbols and unknown functions."""
-        return frozenset(part.name for part in self.parts if part.op in (Op.SYMBOL, Op.CALL))
+        return frozenset(part.name for part in self.parts if part.op in (TermOp.SYMBOL, TermOp.CALL))
 
     @cached_property
     def variables(self) -> frozenset[Term]:
         """The symbols that an operator in it binds."""
-        return frozenset(part.args[0] for part in self.parts if part.op in BINDERS and part.op is not Op.DERIVATIVE)
+        return frozenset(part.args[0] for part in self.parts if part.op in BINDERS and part.op is not TermOp.DERIVATIVE)
 
     def mapped(self, change: Callable[[Term], Term]) -> Term:
         args = tuple(map(change, self.args))
         if args == self.args:
             return self
-        return multiply(args) if self.op is Op.MULTIPLY else Term(self.op, self.name, args)
+        return multiply(args) if self.op is TermOp.MULTIPLY else Term(self.op, self.name, args)
 
     def replaced(self, swaps: dict[Term, Term]) -> Term:
         return swaps.get(self) or self.mapped(lambda arg: arg.replaced(swaps))
 
 
 def number(value: Fraction | int) -> Term:
-    return Term(Op.NUMBER, str(value), ())
+    return Term(TermOp.NUMBER, str(value), ())
 
 
 def symbol(name: str, *indices: Term) -> Term:
-    return Term(Op.SYMBOL, name, indices)
+    return Term(TermOp.SYMBOL, name, indices)
 
 
 ZERO, ONE, TWO, MINUS_ONE = map(number, (0, 1, 2, -1))
 HALF = number(Fraction(1, 2))
-INFINITY, DOTS, PI = symbol("∞"), Term(Op.CALL, "...", ()), symbol("\\pi")
+INFINITY, DOTS, PI = symbol("∞"), Term(TermOp.CALL, "...", ()), symbol("\\pi")
 
 
 def add(parts: Iterable[Term]) -> Term:
     found = tuple(parts)
-    return found[0] if len(found) == 1 else Term(Op.ADD, "", found)
+    return found[0] if len(found) == 1 else Term(TermOp.ADD, "", found)
 
 
 def multiply(parts: Iterable[Term]) -> Term:
     found = tuple(each for part in parts for each in factors_of(part))
-    return found[0] if len(found) == 1 else Term(Op.MULTIPLY, "", found)
+    return found[0] if len(found) == 1 else Term(TermOp.MULTIPLY, "", found)
 
 
 def factors_of(term: Term) -> tuple[Term, ...]:
-    return term.args if term.op is Op.MULTIPLY else (term,)
+    return term.args if term.op is TermOp.MULTIPLY else (term,)
 
 
 def negated(term: Term) -> Term:
-    return number(-Fraction(term.name)) if term.op is Op.NUMBER else multiply((MINUS_ONE, term))
+    return number(-Fraction(term.name)) if term.op is TermOp.NUMBER else multiply((MINUS_ONE, term))
 
 
 def minus(left: Term, right: Term) -> Term:
@@ -112,15 +112,15 @@ def minus(left: Term, right: Term) -> Term:
 
 
 def power(base: Term, exponent: Term) -> Term:
-    return Term(Op.POWER, "", (base, exponent))
+    return Term(TermOp.POWER, "", (base, exponent))
 
 
 def divided(top: Term, bottom: Term) -> Term:
-    return multiply((top, Term(Op.FUNCTION, "reciprocal", (bottom,))))
+    return multiply((top, Term(TermOp.FUNCTION, "reciprocal", (bottom,))))
 
 
 def function(name: str, argument: Term) -> Term:
-    return Term(Op.FUNCTION, name, (argument,))
+    return Term(TermOp.FUNCTION, name, (argument,))
 
 
 def factorial(term: Term) -> Term:
@@ -128,11 +128,11 @@ def factorial(term: Term) -> Term:
 
 
 def transposed(term: Term) -> Term:
-    return Term(Op.TRANSPOSE, "", (term,))
+    return Term(TermOp.TRANSPOSE, "", (term,))
 
 
 def free_symbols(term: Term) -> list[Term]:
-    return [part for part in term.parts if part.op is Op.SYMBOL and part not in term.variables]
+    return [part for part in term.parts if part.op is TermOp.SYMBOL and part not in term.variables]
 
 
 def unknown_parts(term: Term) -> set[Term]:
@@ -142,7 +142,7 @@ def unknown_parts(term: Term) -> set[Term]:
 
 def is_followed_in_full(term: Term) -> bool:
     """Whether a term differs from another only if their worlds show it: nothing is rounded, or loosely followed."""
-    decimals = (part for part in term.parts if part.op is Op.NUMBER and "/" in part.name and part is not HALF)
+    decimals = (part for part in term.parts if part.op is TermOp.NUMBER and "/" in part.name and part is not HALF)
     return not any(decimals) and not loosely_followed(term)
 
 
@@ -151,10 +151,10 @@ def loosely_followed(term: Term) -> set[Term]:
     return {
         part
         for part in term.parts
-        if part.op in (Op.LIMIT, Op.OPTIMUM)
-        or (part.op is Op.DERIVATIVE and part.args[1].op in (Op.SYMBOL, Op.CALL))
+        if part.op in (TermOp.LIMIT, TermOp.OPTIMUM)
+        or (part.op is TermOp.DERIVATIVE and part.args[1].op in (TermOp.SYMBOL, TermOp.CALL))
         or (
-            part.op in (Op.ADD, Op.MULTIPLY)
+            part.op in (TermOp.ADD, TermOp.MULTIPLY)
             and any(each is INFINITY or each.name in _DIFFERENTIALS for each in part.args)
         )
     }

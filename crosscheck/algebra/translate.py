@@ -12,8 +12,8 @@ from crosscheck.algebra.commands import UNDEFINED
 from crosscheck.algebra.dots import without_dots
 from crosscheck.algebra.notation import Notation, Variant, indicated_below
 from crosscheck.algebra.operators import bound_by, evaluated, expectation, optimum_or_limit
-from crosscheck.algebra.products import Run
-from crosscheck.algebra.terms import ARRAY, Op, Term, Unfollowed
+from crosscheck.algebra.products import FactorRun
+from crosscheck.algebra.terms import ARRAY, Term, TermOp, Unfollowed
 from crosscheck.bind.mentions import Key, is_tag, is_transpose_mark, written_shape
 from crosscheck.latex.commands import CODE
 from crosscheck.latex.syntax import (
@@ -31,6 +31,7 @@ from crosscheck.latex.syntax import (
     Node,
     Number,
     Opaque,
+    PlainWords,
     Product,
     Quotient,
     Related,
@@ -38,7 +39,6 @@ from crosscheck.latex.syntax import (
     Scripted,
     Signed,
     Terms,
-    Text,
     factors,
     is_mark,
     listed,
@@ -71,7 +71,7 @@ class Translator:
     def read(self, node: Node) -> Term:
         if node not in self._read:
             is_run = isinstance(node, (Product, Quotient, Name))
-            self._read[node] = Run(self, node).whole() if is_run else self.factor(node)
+            self._read[node] = FactorRun(self, node).whole() if is_run else self.factor(node)
         return self._read[node]
 
     def factor(self, node: Node) -> Term:
@@ -92,8 +92,8 @@ class Translator:
                 exponent = t.divided(t.ONE, self.named(Name(node.span, degree[1])))
                 return t.power(self.read(body), exponent)
             case Mark(text=text):
-                return {"...": t.DOTS, "∞": t.INFINITY}.get(text) or Term(Op.CALL, text, ())
-            case Text(words=words):
+                return {"...": t.DOTS, "∞": t.INFINITY}.get(text) or Term(TermOp.CALL, text, ())
+            case PlainWords(words=words):
                 return t.symbol(f"\\text{{{words.strip()}}}")
             case Terms(items=items):
                 return self._sum(items)
@@ -121,7 +121,7 @@ class Translator:
                 is_array = self.notation.has_matrices and not isinstance(node, Listing)
                 label = ARRAY * is_array + " ".join(joints)
             case Matrix(rows=((top,), (bottom,))) if not self.notation.has_matrices:  # it may be a binomial coefficient
-                return Term(Op.CALL, "column", (self.read(top), self.read(bottom)))
+                return Term(TermOp.CALL, "column", (self.read(top), self.read(bottom)))
             case Evaluated():
                 return evaluated(self, node)
             case Matrix(rows=rows):
@@ -132,7 +132,7 @@ class Translator:
                 label = f"cases {[condition is None for _, condition in rows]}"
             case _:
                 raise Unfollowed
-        return Term(Op.CALL, label, tuple(map(self.read, node.children)))
+        return Term(TermOp.CALL, label, tuple(map(self.read, node.children)))
 
     def _sum(self, items: Sequence[Node]) -> Term:
         found = [t.DOTS if is_mark(unsigned(item), "...") else self.read(item) for item in items]
@@ -145,7 +145,7 @@ class Translator:
                 if holding and not self.takes(Variant.SHORT_SUM):  # it reaches over the terms that hold its variable
                     wide = t.multiply((*outside, _extended(last, found[k + 1 : holding[-1] + 1])))
                     return t.add([*found[:k], wide, *([self._sum(rest)] if (rest := items[holding[-1] + 1 :]) else [])])
-        return t.add(without_dots(Op.SUM, found))
+        return t.add(without_dots(TermOp.SUM, found))
 
     def _group(self, node: Group) -> Term:
         body = node.body
@@ -155,7 +155,7 @@ class Translator:
             return _inner_product(*map(self.read, listed(body)))
         if node.closer or node.bracket == "\\langle" or isinstance(body, (Listing, Related)):
             label = ARRAY * (self.notation.has_matrices and node.bracket in "([") + node.bracket + node.closer
-            return Term(Op.CALL, label, tuple(map(self.read, (body,))))
+            return Term(TermOp.CALL, label, tuple(map(self.read, (body,))))
         if node.bracket == "|":
             return t.function("bars", self.read(body))
         return t.function("norm", self.read(body)) if node.bracket == "\\|" else self.read(body)
@@ -167,17 +167,17 @@ class Translator:
         for a, joint, b in zip(values, joints, values[1:], strict=False):
             if joint in ("=", ">", ">=", *_TURNED):
                 gap = t.minus(b, a) if joint in _TURNED else t.minus(a, b)
-                parts.append(Term(Op.EVENT, _TURNED.get(joint, joint), (gap,)))
+                parts.append(Term(TermOp.EVENT, _TURNED.get(joint, joint), (gap,)))
             else:
-                parts.append(Term(Op.CALL, joint, (a, b)))
-        return Term(Op.JOINT, "and", tuple(parts)) if parts[1:] else parts[0]
+                parts.append(Term(TermOp.CALL, joint, (a, b)))
+        return Term(TermOp.JOINT, "and", tuple(parts)) if parts[1:] else parts[0]
 
     def named(self, node: Name, tag: str = "", above: Sequence[Term] = ()) -> Term:
         """Small letters and numbers in a subscript are indices. All else there is part of the name."""
         if node.base in ("\\partial", "\\nabla"):
             raise Unfollowed
         if self.survey.may_be_identity(node) and self.notation.has_matrices and not tag:
-            return Term(Op.IDENTITY, str(node.span.start), ())
+            return Term(TermOp.IDENTITY, str(node.span.start), ())
         labels, indices = self.subscript(None if node.sub and written_shape(node.sub) else node.sub)
         bare = Name(node.span, node.base, node.accents, None, node.bold, font=node.font).strict_spelling
         bare = node.base + "".join(node.accents) if node.font == UNDEFINED else bare
@@ -239,7 +239,7 @@ class Translator:
             return _other_norm(f"norm_{labels}", self.read(base.body), indices)
         if node.lower and isinstance(base, Group) and base.bracket == "\\langle" and _is_a_pair(base.body):
             labels, indices = self.subscript(script)
-            return t.multiply((Term(Op.CALL, f"inner_{labels}", tuple(indices)), self.read(base)))
+            return t.multiply((Term(TermOp.CALL, f"inner_{labels}", tuple(indices)), self.read(base)))
         if isinstance(base, Scripted) and base.lower and isinstance(base.base, Group) and base.base.bracket == "[":
             return evaluated(self, Evaluated(node.span, base.base.body, base.script, script))
         return self.under(self.read(base), node)
@@ -249,7 +249,7 @@ class Translator:
         script = node.script
         if node.lower:
             labels, indices = self.subscript(script)
-            return Term(Op.CALL, f"_{labels}", (value, *indices))
+            return Term(TermOp.CALL, f"_{labels}", (value, *indices))
         if is_transpose_mark(script) and self.notation.has_matrices:
             return t.transposed(value)
         if is_mark(script, "!"):
@@ -257,7 +257,7 @@ class Translator:
         if is_mark(script, "'") or spelling(script) == "\\top":
             raise Unfollowed
         if isinstance(script, Mark) or (is_tag(script) and not isinstance(script, Group)):
-            return Term(Op.CALL, f"{ARRAY * self.notation.has_matrices}^{spelling(script)}", (value,))
+            return Term(TermOp.CALL, f"{ARRAY * self.notation.has_matrices}^{spelling(script)}", (value,))
         if self.notation.has_matrices and isinstance(script, Signed) and is_transpose_mark(script.body):
             return t.transposed(t.power(value, t.MINUS_ONE))
         return t.power(value, self.read(script))
@@ -276,8 +276,10 @@ def _inner_product(first: Term, second: Term) -> Term:
 def _other_norm(name: str, vector: Term, indices: Sequence[Term]) -> Term:
     """The length, times an unknown function of the direction that is the same for the opposite one."""
     length = t.function("frobenius", vector)
-    direction = t.divided(t.multiply((vector, Term(Op.TRANSPOSE, "if an array", (vector,)))), t.power(length, t.TWO))
-    return t.multiply((length, Term(Op.CALL, name, (direction, *indices))))
+    direction = t.divided(
+        t.multiply((vector, Term(TermOp.TRANSPOSE, "if an array", (vector,)))), t.power(length, t.TWO)
+    )
+    return t.multiply((length, Term(TermOp.CALL, name, (direction, *indices))))
 
 
 def _extended(total: Term, more: Sequence[Term]) -> Term:

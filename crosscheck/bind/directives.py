@@ -18,7 +18,7 @@ from crosscheck.core.source import InputError
 from crosscheck.latex.chains import Chain
 from crosscheck.latex.syntax import Listing, Node, is_mark, listed, names
 from crosscheck.outline import Cue
-from crosscheck.outline.appendix import Sentence
+from crosscheck.outline.appendix import DeclaringSentence
 from crosscheck.read.document import Directive
 from crosscheck.tex.tokens import LatexError
 
@@ -82,7 +82,7 @@ def _declare(declaration: str, env: Environment, place: int) -> bool:
         return _describe(found["symbols"].replace(", and ", ", ").replace(" and ", ", "), found["words"], env, place)
     if verb != "assume" or {_assume(chain, rest, env, place) for chain in _chains(rest, env)} != {True}:
         return False
-    env.user.sentences.append(Sentence(place, "Let ", rest))
+    env.user.sentences.append(DeclaringSentence(place, "Let ", rest))
     return True
 
 
@@ -99,7 +99,7 @@ def _define(latex: str, env: Environment, place: int) -> bool:
     if head:
         env.define(Definition(head, chains[0].sides[1], place, announced=True, fixed=True), head.mention.key.latex)
         env.user.equations.append(chains[0])
-        env.user.sentences.append(Sentence(place, "Let ", latex))
+        env.user.sentences.append(DeclaringSentence(place, "Let ", latex))
     return head is not None
 
 
@@ -152,7 +152,7 @@ def _relate(symbols: str, subjects: Sequence[Node], words: str, env: Environment
         return False
     if _INDEPENDENT.search(words):
         env.user.independent.append(subjects)
-    env.user.sentences.append(Sentence(place, "Let ", symbols, f" be {words}"))
+    env.user.sentences.append(DeclaringSentence(place, "Let ", symbols, f" be {words}"))
     return True
 
 

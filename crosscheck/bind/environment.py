@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 from crosscheck.bind.bindings import Declaration, Definition, JointLaw, Premise, Spread, Trait
 from crosscheck.bind.glossary import FUNCTIONS, LETTERS, roles_of
 from crosscheck.bind.mentions import Key, Mention
-from crosscheck.bind.models import Model
+from crosscheck.bind.models import StatedModel
 from crosscheck.bind.ranges import gives_two_values
 from crosscheck.bind.survey import Survey
 from crosscheck.bind.timeline import Timeline
@@ -48,7 +48,7 @@ class Environment:
         self.definitions: dict[Key, list[Definition]] = {}
         self.upcoming: dict[Key, Timeline[Definition]] = defaultdict(Timeline)
         self.orientations: dict[Key, Timeline[str]] = defaultdict(Timeline)  # of one observation's regressors
-        self.models: list[Model] = []
+        self.models: list[StatedModel] = []
         self.spreads: dict[Key, list[Spread]] = {}
         self.joint_laws: list[JointLaw] = []
         self.premises: list[Premise] = []
@@ -157,7 +157,7 @@ class Environment:
     def give_spread(self, spread: Spread) -> None:
         self.spreads.setdefault(spread.variable.key, []).append(spread)
 
-    def adopt(self, model: Model) -> None:
+    def adopt(self, model: StatedModel) -> None:
         if self.models and self.models[-1].spelling != model.spelling:
             self.irregular = None
             self.preferred.update(self.locked)
@@ -171,17 +171,17 @@ class Environment:
             mentions = self.survey.mentions(model.mean)
             self.parameters |= {(each.key, len(each.slots)) for each in mentions if each.key.is_greek}
 
-    def recent_models(self) -> list[Model]:
+    def recent_models(self) -> list[StatedModel]:
         """Those that the text states for this passage, the latest first."""
         if not self.models:
             return []
 
-        def find() -> list[Model]:
+        def find() -> list[StatedModel]:
             latest = {model.spelling: model for model in self.models[-4 * _MOST_MODELS :]}
             models = sorted(latest.values(), key=lambda model: -model.place)[:_MOST_MODELS]
             return [model for model in models if self._is_taken_up(model)]
 
-        return self.while_unchanged(Model, find)
+        return self.while_unchanged(StatedModel, find)
 
     @property
     def model_place(self) -> int:
@@ -240,7 +240,7 @@ class Environment:
                 if is_random and Trait.CONSTANT not in traits:
                     yield mention
 
-    def _is_taken_up(self, model: Model) -> bool:
+    def _is_taken_up(self, model: StatedModel) -> bool:
         """A model from another passage is meant only where this one names its parameters, its errors or its fit."""
         if model.is_the_users or model.place >= self.passage.start:
             return True

@@ -12,10 +12,10 @@ from crosscheck.latex.syntax import (
     Name,
     Node,
     Number,
+    PlainWords,
     Product,
     Related,
     Scripted,
-    Text,
     factors,
     is_mark,
     listed,
@@ -47,7 +47,7 @@ def _named(node: Node) -> WrittenLaw | None:
     while isinstance(node, Scripted) and not node.lower:
         scripts.append(node.script)
         node = node.base
-    if isinstance(node, Text):
+    if isinstance(node, PlainWords):
         node = Name(node.span, node.words)
     if not isinstance(node, Name) or node.accents or node.base not in FAMILIES:
         return None
@@ -69,7 +69,9 @@ def _halves(node: Node) -> tuple[Node, ...]:
 @recent
 def written_law(node: Node) -> WrittenLaw | None:
     """The law that stands after a `\\sim`."""
-    parts = [part for part in factors(node) if not (isinstance(part, Text) and part.words.replace(".", "") == "iid")]
+    parts = [
+        part for part in factors(node) if not (isinstance(part, PlainWords) and part.words.replace(".", "") == "iid")
+    ]
     bracket = parts.pop() if parts[1:] and isinstance(parts[-1], Group) else None
     law = _named(parts[-1]) if parts else None
     if law is None or law.name.base in ("z", "Z"):

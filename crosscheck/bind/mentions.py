@@ -16,10 +16,10 @@ from crosscheck.latex.syntax import (
     Name,
     Node,
     Number,
+    PlainWords,
     Product,
     Scripted,
     Terms,
-    Text,
     factors,
     is_mark,
     listed,
@@ -149,7 +149,7 @@ def is_tag(script: Node) -> bool:
         return isinstance(script.body, (Number, Name))
     is_word = isinstance(script, Name) and len(script.base) > 1 and script.base[0] != "\\"
     is_code = isinstance(script, Product) and bool(re.fullmatch(r"[A-Z]{2,}\d?", spelling(script)))
-    return is_word or is_code or isinstance(script, Text) or is_mark(script, "*", "\\dagger", "\\perp")
+    return is_word or is_code or isinstance(script, PlainWords) or is_mark(script, "*", "\\dagger", "\\perp")
 
 
 @record

@@ -37,7 +37,7 @@ from derivations.memo import cached_property, entity
 _REGRESSORS = "xXzZ"
 
 
-class Form(Enum):
+class ModelForm(Enum):
     WRITTEN = "written out"  # each coefficient has its own term
     DOTS = "with dots"  # β₀ + β₁x₁ + … + βₚxₚ
     MATRIX = "in matrices"
@@ -46,7 +46,7 @@ class Form(Enum):
 
 
 @entity
-class Term:
+class ModelTerm:
     coefficient: Mention
     regressor: Node | None  # None for the intercept
     design: Key | None = None  # where the regressor is a block of the design
@@ -60,14 +60,14 @@ class Term:
 
 
 @entity
-class Model:
+class StatedModel:
     """`response` is `mean` plus an error. Where the form is DOTS the last term stands for the whole run."""
 
     response: Mention
     mean: Node
     error: Key | None
-    form: Form
-    terms: tuple[Term, ...] = ()
+    form: ModelForm
+    terms: tuple[ModelTerm, ...] = ()
     data: frozenset[Key] = frozenset()  # the regressors' keys
     place: int = 0
     is_the_users: bool = False
@@ -91,7 +91,7 @@ class Model:
 
     @cached_property
     def is_general(self) -> bool:
-        return self.form in (Form.DOTS, Form.MATRIX, Form.BLOCKS)
+        return self.form in (ModelForm.DOTS, ModelForm.MATRIX, ModelForm.BLOCKS)
 
     @property
     def is_multivariate(self) -> bool:
@@ -104,10 +104,10 @@ class Model:
 
 
 _NOBODY = Name(Span(0, 0), "∅")
-NO_MODEL = Model(Mention(_NOBODY, _NOBODY, Key("∅")), _NOBODY, None, Form.OTHER)  # it gives no symbol a role
+NO_MODEL = StatedModel(Mention(_NOBODY, _NOBODY, Key("∅")), _NOBODY, None, ModelForm.OTHER)  # it gives no symbol a role
 
 
-def model_equation(left: Node, right: Node, survey: Survey, noisy: frozenset[Key]) -> Model | None:
+def model_equation(left: Node, right: Node, survey: Survey, noisy: frozenset[Key]) -> StatedModel | None:
     """The model that `left = right` states, if it is one. `noisy` are the symbols that the text gives a law."""
     response = survey.mention(left)
     if response is None or response.key.accents or response.is_a_new_observation or not isinstance(right, Terms):
@@ -127,22 +127,22 @@ def model_equation(left: Node, right: Node, survey: Survey, noisy: frozenset[Key
     return model_with_mean(response, mean, error.key, survey)
 
 
-def fitted_model(left: Node, right: Node, survey: Survey) -> Model | None:
+def fitted_model(left: Node, right: Node, survey: Survey) -> StatedModel | None:
     """The model behind a fitted line, `\\hat y_i = \\hat\\theta_0 + \\hat\\theta_1 x_i`, if none is stated."""
     if not isinstance(left, Name) or left.accents != ("hat",) or left.base not in "yY" or not isinstance(right, Terms):
         return None
     response = survey.mention(replace(left, accents=()))
     mean = swapped(right, {name: replace(name, accents=()) for name in names(right) if name.accents == ("hat",)})
     model = model_with_mean(response, mean, None, survey) if response and not response.is_a_new_observation else None
-    is_line = model and model.form is Form.WRITTEN and all(key.is_greek for key in model.coefficient_keys)
+    is_line = model and model.form is ModelForm.WRITTEN and all(key.is_greek for key in model.coefficient_keys)
     return model if is_line else None
 
 
-def model_with_mean(response: Mention, mean: Node, error: Key | None, survey: Survey) -> Model:
+def model_with_mean(response: Mention, mean: Node, error: Key | None, survey: Survey) -> StatedModel:
     parts = [unsigned(part) for part in terms(mean) if not is_mark(unsigned(part), "...")]
     if not response.slots and (blocks := _block_terms(terms(mean), survey)):
         designs = frozenset(term.design for term in blocks if term.design)
-        return Model(response, mean, error, Form.BLOCKS, tuple(blocks), designs)
+        return StatedModel(response, mean, error, ModelForm.BLOCKS, tuple(blocks), designs)
     observed = {spelling(slot) for slot in response.slots if survey.is_index(slot)}
     found = [_term(part, observed, survey) for part in parts]
     linear = [term for term in found if term]
@@ -150,22 +150,26 @@ def model_with_mean(response: Mention, mean: Node, error: Key | None, survey: Su
     constants = sum(term.regressor is None for term in linear)
     is_partitioned = any(mention.is_block for mention in survey.mentions(mean))
     if len(linear) < len(found) or is_partitioned or is_subtracted or constants > 1 or len(response.slots) > 1:
-        return Model(response, mean, error, Form.OTHER)
+        return StatedModel(response, mean, error, ModelForm.OTHER)
     regressors = [term.regressor for term in linear if term.regressor]
     data = frozenset(
         mention.key for regressor in regressors for mention in survey.mentions(regressor) if not mention.key.accents
     )
-    form = Form.WRITTEN
+    form = ModelForm.WRITTEN
     if len(parts) < len(terms(mean)) or any(isinstance(node, BigOperator) for node in nodes(mean)):
-        form = Form.DOTS if len(data) == 1 and linear[-1].regressor and linear[-1].coefficient.slots else Form.OTHER
+        form = (
+            ModelForm.DOTS
+            if len(data) == 1 and linear[-1].regressor and linear[-1].coefficient.slots
+            else ModelForm.OTHER
+        )
     elif any(_is_design(term, survey) for term in linear):
-        form = Form.MATRIX if len(linear) == 1 and len(data) == 1 else Form.OTHER
-    if form is Form.OTHER or not (regressors or response.slots):
-        return Model(response, mean, error, Form.OTHER)
-    return Model(response, mean, error, form, tuple(linear), data)
+        form = ModelForm.MATRIX if len(linear) == 1 and len(data) == 1 else ModelForm.OTHER
+    if form is ModelForm.OTHER or not (regressors or response.slots):
+        return StatedModel(response, mean, error, ModelForm.OTHER)
+    return StatedModel(response, mean, error, form, tuple(linear), data)
 
 
-def _block_terms(parts: tuple[Node, ...], survey: Survey) -> list[Term]:
+def _block_terms(parts: tuple[Node, ...], survey: Survey) -> list[ModelTerm]:
     """Those of a mean that is a sum of several designs, each times its coefficients."""
     found = []
     for part in parts:
@@ -175,11 +179,11 @@ def _block_terms(parts: tuple[Node, ...], survey: Survey) -> list[Term]:
             return []
         if not design.key.is_capital or not coefficient.key.is_greek or coefficient.key.is_capital:
             return []
-        found.append(Term(coefficient, design.node, design.key))
+        found.append(ModelTerm(coefficient, design.node, design.key))
     return found if len({term.design for term in found}) == len(found) > 1 else []
 
 
-def _term(part: Node, observed: set[str], survey: Survey) -> Term | None:
+def _term(part: Node, observed: set[str], survey: Survey) -> ModelTerm | None:
     items = [item for item in factors(part) if not isinstance(item, BigOperator)]
 
     def varies(node: Node) -> bool:
@@ -197,19 +201,19 @@ def _term(part: Node, observed: set[str], survey: Survey) -> Term | None:
     coefficient = min(candidates, key=rank)
     rest = [item for item in items if _untransposed(item) is not coefficient.node]
     if not rest or (len(rest) == 1 and is_ones(rest[0])):
-        return Term(coefficient, None)
+        return ModelTerm(coefficient, None)
     is_call = isinstance(rest[0], Group) and coefficient.key.base in LETTERS["functions"]
     if is_call or (observed and not any(map(varies, rest))):
         return None
     regressor = Product(rest[0].span.to(rest[-1].span), tuple(rest), ("",) * (len(rest) - 1)) if rest[1:] else rest[0]
-    return Term(coefficient, regressor)
+    return ModelTerm(coefficient, regressor)
 
 
 def _untransposed(node: Node) -> Node:
     return node.base if isinstance(node, Scripted) and is_transpose_mark(node.script) else node
 
 
-def _is_design(term: Term, survey: Survey) -> bool:
+def _is_design(term: ModelTerm, survey: Survey) -> bool:
     """In `X\\beta` and `x_i'\\beta` the coefficient is a vector."""
     if term.regressor is None or term.coefficient.slots:
         return False

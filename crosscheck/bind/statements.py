@@ -12,7 +12,7 @@ from crosscheck.bind.environment import Environment
 from crosscheck.bind.glossary import FUNCTIONS, LETTERS
 from crosscheck.bind.laws import written_law
 from crosscheck.bind.mentions import Mention
-from crosscheck.bind.models import NO_MODEL, Form, Model, model_equation, model_with_mean
+from crosscheck.bind.models import NO_MODEL, ModelForm, StatedModel, model_equation, model_with_mean
 from crosscheck.latex.chains import Chain, Link
 from crosscheck.latex.commands import ARROW
 from crosscheck.latex.syntax import (
@@ -67,7 +67,7 @@ def _note_orientation(chain: Chain, env: Environment) -> None:
     """`x_i' \\beta` in a model, or "rows $x_i'$", shows that `x_i` is a column; `x_i \\beta`, that it is a row."""
     survey, start = env.survey, chain.span.start
     stated = (model_in(chain, k, env) for k in range(len(chain.links)) if survey.has_matrices(chain))
-    model = next((each for each in stated if each and each.form is Form.MATRIX), None)
+    model = next((each for each in stated if each and each.form is ModelForm.MATRIX), None)
     regressor = model.terms[0].regressor if model else None
     if not chain.links and survey.is_transposition(chain.sides[0]) and env.outline.says(Cue.ROWS, start - 16, start):
         regressor = chain.sides[0]
@@ -108,7 +108,7 @@ def subject_of(node: Node, env: Environment) -> Mention | None:
     return mention
 
 
-def model_in(chain: Chain, k: int, env: Environment) -> Model | None:
+def model_in(chain: Chain, k: int, env: Environment) -> StatedModel | None:
     """The model that link `k` states: by an equation, by a normal law, or by a conditional mean."""
     model = _model_written(chain, k, env)
     if model is None:
@@ -120,17 +120,17 @@ def model_in(chain: Chain, k: int, env: Environment) -> Model | None:
     return replace(model, place=chain.links[k].sign.start) if is_a_model else None
 
 
-def model_of_a_function(link: Link, env: Environment) -> Model | None:
+def model_of_a_function(link: Link, env: Environment) -> StatedModel | None:
     """`\\log(y_i) = \\beta x_i + u_i`. It takes the place of the model before it, and gives `y` no role."""
     inside = [each for each in env.survey.mentions(link.left) if each.key.base not in FUNCTIONS]
     model = model_equation(inside[0].node, link.right, env.survey, env.noisy) if len(inside) == 1 else None
     is_a_function = FUNCTIONS.get(spelling(factors(link.left)[0])) == "log" or isinstance(link.left, (Root, Quotient))
     if model is None or not is_a_function:
         return None
-    return replace(model, response=NO_MODEL.response, form=Form.OTHER, place=link.sign.start)
+    return replace(model, response=NO_MODEL.response, form=ModelForm.OTHER, place=link.sign.start)
 
 
-def _model_written(chain: Chain, k: int, env: Environment) -> Model | None:
+def _model_written(chain: Chain, k: int, env: Environment) -> StatedModel | None:
     link, survey = chain.links[k], env.survey
     if link.relation in ("=", ":=") and not (moment := moment_stated(link, env)):
         return model_equation(chain.sides[0], link.right, survey, env.noisy)
@@ -158,7 +158,7 @@ def _model_written(chain: Chain, k: int, env: Environment) -> Model | None:
     model = model_with_mean(variable, mean, None, survey)
     if link.relation != "~" and not any(key.base in "xXzZ" for key in model.data):
         return None
-    return model if variable.slots or model.form is not Form.OTHER else None
+    return model if variable.slots or model.form is not ModelForm.OTHER else None
 
 
 def is_error(mention: Mention, env: Environment) -> bool:

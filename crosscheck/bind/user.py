@@ -10,7 +10,7 @@ from crosscheck.bind.bindings import Declaration, Trait
 from crosscheck.bind.mentions import Key, Mention
 from crosscheck.latex.chains import Chain
 from crosscheck.latex.syntax import Node, is_mark, spelling
-from crosscheck.outline.appendix import Sentence
+from crosscheck.outline.appendix import DeclaringSentence
 
 _RUNNING = re.compile(r"_\{[ijkt]\}$")
 
@@ -22,7 +22,7 @@ class User:
     independent: list[Sequence[Node]] = field(default_factory=list)  # each is a list of variables
     all_independent_from: list[int] = field(default_factory=list)  # places
     complete_from: list[int] = field(default_factory=list)  # where the text is said to assume nothing else
-    sentences: list[Sentence] = field(default_factory=list)
+    sentences: list[DeclaringSentence] = field(default_factory=list)
 
     def calls_it_a_function(self, key: Key) -> bool | None:
         """None where the user does not say. A number, a vector or a matrix is none."""

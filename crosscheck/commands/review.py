@@ -37,12 +37,12 @@ def review(
     Exit status: 0, or 2 for bad usage or a file that could not be checked.
     """
     from crosscheck.reviewing.session import Session
-    from crosscheck.reviewing.sheet import Sheet
+    from crosscheck.reviewing.sheet import ReviewSheet
 
     if "-" in paths or any(is_stream(Path(path)) and not os.path.isdir(path) for path in (*paths, errata or ".")):
         raise click.UsageError("a review changes files and reads your answers from standard input, so it needs files")
     run = Run(Request(paths, lang=lang, config=config))
-    sheet = Sheet(errata, run.options.lang) if errata else None
+    sheet = ReviewSheet(errata, run.options.lang) if errata else None
     options = for_stdout(replace(run.options, strict=False))
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")

@@ -15,7 +15,7 @@ from crosscheck.algebra import terms as t
 from crosscheck.algebra.compare import Compared, compare
 from crosscheck.algebra.equations import solved_for
 from crosscheck.algebra.notation import Notation
-from crosscheck.algebra.terms import Op, Term, Unfollowed
+from crosscheck.algebra.terms import Term, TermOp, Unfollowed
 from crosscheck.algebra.translate import Translator
 from crosscheck.comparing.edition import Excerpt, Item
 from crosscheck.comparing.meanings import notation_of
@@ -30,7 +30,7 @@ from derivations.evaluate import Status
 
 _BEFORE, _AFTER = 1500, 500  # characters around the row
 _MOST_OFFERED, _MOST_USED, _MOST_TRIED = 12, 4, 30
-_UNKNOWNS = (Op.SYMBOL, Op.CALL, Op.JOINT, Op.MEAN)
+_UNKNOWNS = (TermOp.SYMBOL, TermOp.CALL, TermOp.JOINT, TermOp.MEAN)
 
 _Sides = tuple[Term, Term]
 
@@ -96,7 +96,7 @@ def _premises(right: Excerpt, notation: Notation) -> Iterator[_Premise]:
             with suppress(Unfollowed):
                 sides = _read(own, first, side)
                 notation.adopt(own)
-                is_a_value = sides[0].op is Op.SYMBOL and not sides[1].names  # of an example, or a special case
+                is_a_value = sides[0].op is TermOp.SYMBOL and not sides[1].names  # of an example, or a special case
                 if not is_a_value:
                     fact = Fact(f"{spelling(first)} = {spelling(side)}", Source.STATED, side.span)
                     yield _Premise(sides, fact, is_later=item.span.start > right.span.start)

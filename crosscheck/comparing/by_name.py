@@ -13,7 +13,7 @@ from pathlib import Path
 
 from crosscheck.algebra import terms as t
 from crosscheck.algebra.compare import compare
-from crosscheck.algebra.terms import Op, Term, Unfollowed
+from crosscheck.algebra.terms import Term, TermOp, Unfollowed
 from crosscheck.algebra.translate import Translator
 from crosscheck.comparing.edition import Excerpt
 from crosscheck.comparing.meanings import difference, notation_of
@@ -124,8 +124,8 @@ def _is_of(families: Sequence[str], function: _Function, variable: Node, where: 
 
 def _as_products(term: Term) -> Term:
     """No family's formula has an unknown function of a sum, so `a(1 - x)^b` is a product."""
-    call, *exponent = term.args if term.op is Op.POWER else (term,)
-    if call.op is not Op.CALL or [each.op for each in call.args] != [Op.ADD]:
+    call, *exponent = term.args if term.op is TermOp.POWER else (term,)
+    if call.op is not TermOp.CALL or [each.op for each in call.args] != [TermOp.ADD]:
         return term.mapped(_as_products)
     factor = _as_products(t.power(call.args[0], exponent[0]) if exponent else call.args[0])
     return t.multiply((t.symbol(call.name), factor))
@@ -139,7 +139,7 @@ def _pattern(latex: str) -> Term:
 
 def _letters(term: Term) -> list[Term]:
     def inside(part: Term) -> Iterator[Term]:
-        if part.op is Op.SYMBOL:
+        if part.op is TermOp.SYMBOL:
             yield part
         else:
             yield from (letter for each in part.args for letter in inside(each))

@@ -11,7 +11,7 @@ from contextlib import suppress
 
 from crosscheck.algebra import terms as t
 from crosscheck.algebra.compare import compare
-from crosscheck.algebra.terms import Op, Term, Unfollowed
+from crosscheck.algebra.terms import Term, TermOp, Unfollowed
 from crosscheck.algebra.translate import Translator
 from crosscheck.bind.statements import is_hypothesis
 from crosscheck.comparing.edition import Excerpt
@@ -86,7 +86,7 @@ def _worked_out(excerpt: Excerpt, side: Node) -> tuple[float, tuple[str, ...]] |
     given: dict[Term, tuple[Term, str]] = {}
     for head, body, text in _equations(excerpt):
         given.setdefault(head, (body, text))
-    is_computed = term not in given or given[term][0].op is not Op.NUMBER
+    is_computed = term not in given or given[term][0].op is not TermOp.NUMBER
     for _ in range(_DEEPEST):
         present = {head: found for head, found in given.items() if head in term.parts}
         used |= dict.fromkeys(text for _, text in present.values())
@@ -125,7 +125,9 @@ def _term(excerpt: Excerpt, chain: Chain | None, side: Node) -> Term | None:
 def _value(excerpt: Excerpt, term: Term) -> float | None:
     """None unless it is made of numbers alone."""
     assert excerpt.item.chain
-    if all(part.op in (Op.NUMBER, Op.ADD, Op.MULTIPLY, Op.POWER, Op.FUNCTION) for part in term.parts):
+    if all(
+        part.op in (TermOp.NUMBER, TermOp.ADD, TermOp.MULTIPLY, TermOp.POWER, TermOp.FUNCTION) for part in term.parts
+    ):
         with suppress(Unfollowed):
             return compare(notation_of(excerpt.edition.env, excerpt.item.chain), term, t.ZERO).sides[0]
     return None

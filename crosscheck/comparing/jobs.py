@@ -17,7 +17,7 @@ from crosscheck.core.source import Edit, InputError, Span
 from crosscheck.findings.results import FailedFile
 from crosscheck.read import Document, read_bytes, read_file, read_text
 from crosscheck.report.terminal import with_progress
-from crosscheck.running.jobs import Job, Outcome, plan
+from crosscheck.running.jobs import Job, JobOutcome, plan
 from crosscheck.running.parallel import run_jobs
 from crosscheck.settings import Settings
 
@@ -95,7 +95,7 @@ def run_pairs(pairs: Sequence[PairJob], workers: int | None = None, *, shows_pro
     errors: list[FailedFile] = []
     with closing(run_jobs(pairs, workers)) as outcomes:
         for done in with_progress(outcomes, len(pairs), "files compared") if shows_progress else outcomes:
-            if not isinstance(done, Outcome):
+            if not isinstance(done, JobOutcome):
                 changes += done.changes
                 errors += done.errors
             elif isinstance(done.result, FailedFile):

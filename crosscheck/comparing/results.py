@@ -9,7 +9,7 @@ from enum import StrEnum
 
 from crosscheck.core.plain import counted
 from crosscheck.core.source import Span
-from crosscheck.findings.results import FailedFile, Finding, Place
+from crosscheck.findings.results import FailedFile, Finding, Location
 from crosscheck.read.document import Document
 from crosscheck.report.options import Options
 
@@ -31,8 +31,8 @@ class Version:
     claim: Finding | None = None  # the one that shows the effect: of these rows, or of a row that depends on them
 
     @property
-    def place(self) -> Place:
-        return Place.of(self.document, self.span)
+    def place(self) -> Location:
+        return Location.of(self.document, self.span)
 
     @property
     def text(self) -> str:

@@ -48,7 +48,7 @@ class Support(Enum):
     NEARLY_FOLLOWS = auto()  # one small edit gives an equation that follows, but this one may be a new supposition
     UNRELATED = auto()  # both sides are plain algebra in the same letters, which no formula ties together
     AS_READ = auto()  # it would be refuted, but it rests on meanings in a text of which much could not be followed
-    DISPUTED = auto()  # it would be refuted, but other rows fail by the same definition, and none holds by it
+    DISPUTED = auto()  # it would be refuted, but other rows fail by the same definition
     CORRECTED = auto()  # another edition has it with a small change, and that holds under the same reading
 
 

@@ -11,7 +11,7 @@ from crosscheck.core.claims import Rule, Verdict
 
 
 @dataclass(frozen=True)
-class Description:
+class RuleDescription:
     summary: str
     checks: str
     why: Mapping[str, str]  # for an errata sheet, in each language
@@ -19,10 +19,10 @@ class Description:
     verdict: Verdict
 
 
-def _load() -> dict[Rule, Description]:
+def _load() -> dict[Rule, RuleDescription]:
     table = tomllib.loads((files("crosscheck.core") / "rules.toml").read_text(encoding="utf-8"))
     return {
-        Rule(name): Description(
+        Rule(name): RuleDescription(
             row["summary"], " ".join(row["checks"].split()), row["why"], row["example"], Verdict(row["verdict"])
         )
         for name, row in table.items()

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from crosscheck.core.plain import counted
 from crosscheck.core.source import InputError
-from crosscheck.data.grid import Batch, Grid, Row
+from crosscheck.data.grid import CellGrid, CellRow, RowBatch
 from crosscheck.data.layout import Layout, is_comment, is_footer
 
 _MOST_FOOTER_ROWS = 10
@@ -34,12 +34,12 @@ class Body:
     _packed: list[list[str]] = field(default_factory=list)
 
     @classmethod
-    def read(cls, path: Path, grid: Grid, layout: Layout) -> Body:
+    def read(cls, path: Path, grid: CellGrid, layout: Layout) -> Body:
         body = cls(path, layout)
-        last = Batch([], [])
+        last = RowBatch([], [])
         for batch in map(body._data_in, grid.batches()):
             if len(batch.cells) < _ROWS_ABOVE_A_FOOTER:
-                last = Batch([*last.lines, *batch.lines], last.cells + batch.cells)
+                last = RowBatch([*last.lines, *batch.lines], last.cells + batch.cells)
             else:
                 body._pack(last)
                 last = batch
@@ -73,30 +73,30 @@ class Body:
                 rest._append(own, packed)
             else:
                 cells = map(list, zip(*(column.split("\0") for column in packed), strict=True))
-                rest._pack(Batch.of(row for row in map(Row, own, cells) if row.line not in lines))
+                rest._pack(RowBatch.of(row for row in map(CellRow, own, cells) if row.line not in lines))
         rest.short = [line for line in self.short if line not in lines]
         return rest
 
-    def _data_in(self, batch: Batch) -> Batch:
-        return batch if self._is_all_data(batch) else Batch.of(filter(self._is_data, batch.rows()))
+    def _data_in(self, batch: RowBatch) -> RowBatch:
+        return batch if self._is_all_data(batch) else RowBatch.of(filter(self._is_data, batch.rows()))
 
-    def _is_all_data(self, batch: Batch) -> bool:
+    def _is_all_data(self, batch: RowBatch) -> bool:
         """Seen at a glance, as it nearly always can be."""
         if batch.lines[0] < self.layout.first_line or not all(batch.cells) or self.layout.header in batch.cells:
             return False
         return _DOUBTFUL_INITIALS.isdisjoint(map(str.strip, {cells[0][:1] for cells in batch.cells}))
 
-    def _is_data(self, row: Row) -> bool:
+    def _is_data(self, row: CellRow) -> bool:
         is_remark = row.cells[0].startswith(("#", "`")) and is_comment(row)
         return row.line >= self.layout.first_line and row.cells != self.layout.header and not is_remark
 
-    def _without_footer(self, batch: Batch) -> Batch:
+    def _without_footer(self, batch: RowBatch) -> RowBatch:
         rows = list(batch.rows())
         while len(rows) > 1 and len(self.footer) < _MOST_FOOTER_ROWS and is_footer(rows[-1], rows[:-1]):
             self.footer.insert(0, rows.pop().line)
-        return Batch.of(rows)
+        return RowBatch.of(rows)
 
-    def _pack(self, batch: Batch) -> None:
+    def _pack(self, batch: RowBatch) -> None:
         if batch.cells:
             is_even = set(map(len, batch.cells)) == {len(self.layout.names)}
             columns = zip(*(batch.cells if is_even else map(self._padded, batch.rows())), strict=True)
@@ -108,7 +108,7 @@ class Body:
         self._packed.append(packed)
         self.height += len(lines)
 
-    def _padded(self, row: Row) -> list[str]:
+    def _padded(self, row: CellRow) -> list[str]:
         width = len(self.layout.names)
         if len(row.cells) == width:
             return row.cells

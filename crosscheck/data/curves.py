@@ -23,7 +23,7 @@ class Estimate(NamedTuple):
     """Only least squares has an interval for a new observation."""
 
 
-class Group(NamedTuple):
+class CurveGroup(NamedTuple):
     label: str
     grid: Array
     estimate: Estimate
@@ -36,7 +36,7 @@ class Curves:
     factors: list[str]
     held: list[str]
     """The other predictors, which stay at their means."""
-    groups: list[Group]
+    groups: list[CurveGroup]
     group_of_row: Array
     x: Array
     adjusted: Array | None
@@ -66,14 +66,14 @@ def curves_of(model: Model | GeneralizedModel) -> Curves | None:
         new |= {name: np.full(len(rows), mean) for name, mean in means.items()}
         return _estimate(model, new | ({} if predictor is None else {predictor: along}), weights)
 
-    def group(number: int, first: int) -> Group:
+    def group(number: int, first: int) -> CurveGroup:
         rows = np.flatnonzero(group_of_row == number)
         grid = np.linspace(x[rows].min(), x[rows].max(), _GRID if predictor else 1)
         weighted = rows[weights[rows] > 0]
         weighted = weighted[np.argsort(x[weighted], kind="stable")]
         between = np.interp(grid, x[weighted], weights[weighted]) if len(weighted) else 1
         label = ", ".join(factor.levels[factor.codes[first]] for factor in labels)
-        return Group(label, grid, at(np.full(len(grid), first), grid, between))
+        return CurveGroup(label, grid, at(np.full(len(grid), first), grid, between))
 
     try:
         groups = [group(number, first) for number, first in enumerate(firsts)]

@@ -26,43 +26,45 @@ _SNIFFED_LINES = 40
 _SNIFFED_CHARACTERS = 2000
 
 
-class Row(NamedTuple):
+class CellRow(NamedTuple):
     line: int
     cells: list[str]
 
 
-class Batch(NamedTuple):
+class RowBatch(NamedTuple):
     """Rows in bulk: the line on which each starts, and the cells of each."""
 
     lines: Sequence[int]
     cells: list[list[str]]
 
     @classmethod
-    def of(cls, rows: Iterable[Row]) -> Batch:
+    def of(cls, rows: Iterable[CellRow]) -> RowBatch:
         rows = list(rows)
         return cls([row.line for row in rows], [row.cells for row in rows])
 
-    def rows(self) -> Iterator[Row]:
+    def rows(self) -> Iterator[CellRow]:
         """Those that are not empty."""
-        return (Row(line, cells) for line, cells in zip(self.lines, self.cells, strict=True) if "".join(cells).strip())
+        return (
+            CellRow(line, cells) for line, cells in zip(self.lines, self.cells, strict=True) if "".join(cells).strip()
+        )
 
 
-class Grid(Protocol):
+class CellGrid(Protocol):
     @property
     def mark(self) -> str:
         """The decimal mark that this kind of file has, unless its numbers show otherwise."""
 
-    def batches(self) -> Iterator[Batch]:
+    def batches(self) -> Iterator[RowBatch]:
         """All its rows, the empty ones too. No cell holds a NUL."""
 
-    def may_split_numbers(self, row: Row) -> bool:
+    def may_split_numbers(self, row: CellRow) -> bool:
         """Whether two of its cells may be the halves of one number, as 2 and 5 are of an unquoted 2,5."""
 
     def plain_numbers(self, first_line: int, mark: str) -> NDArray[np.float64] | None:
         """The rows from that line on, if they are nothing but numbers and there is a fast way to read them."""
 
 
-def read_grid(path: Path, sheet: str | None) -> Grid:
+def read_grid(path: Path, sheet: str | None) -> CellGrid:
     try:
         with path.open("rb") as file:
             data = file.read(MOST_BYTES + 1) if path.stat().st_size <= MOST_BYTES else None
@@ -97,7 +99,7 @@ class Delimited:
         lines = io.TextIOWrapper(io.BytesIO(self.utf8), encoding="utf-8")
         return (line.strip(" \n") + "\n" for line in lines) if self.delimiter == " " else lines
 
-    def batches(self) -> Iterator[Batch]:
+    def batches(self) -> Iterator[RowBatch]:
         reader = csv.reader(self.lines(), delimiter=self.delimiter, skipinitialspace=True)
         while True:
             first_line = reader.line_num + 1
@@ -110,9 +112,9 @@ class Delimited:
             if not rows:
                 return
             lines = range(first_line, reader.line_num + 1)
-            yield Batch(lines if len(lines) == len(rows) else _starts(rows, first_line)[:-1], rows)
+            yield RowBatch(lines if len(lines) == len(rows) else _starts(rows, first_line)[:-1], rows)
 
-    def may_split_numbers(self, row: Row) -> bool:
+    def may_split_numbers(self, row: CellRow) -> bool:
         # What quotes its first cell would have quoted such a number.
         is_quoted = next(islice(self.lines(), row.line - 1, None)).startswith('"')
         return not is_quoted and any(marks_of(self.delimiter.join(pair)) for pair in pairwise(row.cells))
@@ -148,16 +150,16 @@ def _delimiter(text: str) -> str:
 
 
 @dataclass(frozen=True)
-class Sheet:
+class Worksheet:
     cells: list[list[object]]
     mark: str = "."
 
-    def batches(self) -> Iterator[Batch]:
+    def batches(self) -> Iterator[RowBatch]:
         for start in range(0, len(self.cells), _BATCH_ROWS):
             rows = [list(map(_text, values)) for values in self.cells[start : start + _BATCH_ROWS]]
-            yield Batch(range(start + 1, start + 1 + len(rows)), rows)
+            yield RowBatch(range(start + 1, start + 1 + len(rows)), rows)
 
-    def may_split_numbers(self, row: Row) -> bool:
+    def may_split_numbers(self, row: CellRow) -> bool:
         return False
 
     def plain_numbers(self, first_line: int, mark: str) -> None:
@@ -170,7 +172,7 @@ def _text(value: object) -> str:
     return str(value).upper() if isinstance(value, bool) else str(value).replace("\0", "\N{REPLACEMENT CHARACTER}")
 
 
-def _read_sheet(data: bytes, path: Path, name: str | None) -> Sheet:
+def _read_sheet(data: bytes, path: Path, name: str | None) -> Worksheet:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
@@ -188,4 +190,4 @@ def _read_sheet(data: bytes, path: Path, name: str | None) -> Sheet:
     if len(tables) > 1:
         names = ", ".join(sheet.name for sheet in tables)
         raise InputError(f"{path} has several sheets with data ({names}); choose one with --sheet")
-    return Sheet([list(row) for sheet in tables for row in sheet.to_python(skip_empty_area=False)])
+    return Worksheet([list(row) for sheet in tables for row in sheet.to_python(skip_empty_area=False)])

@@ -22,7 +22,7 @@ from crosscheck.data.numerals import bare_numerals, is_missing, marks_of, numera
 Floats = NDArray[np.float64]
 
 
-class Kind(Enum):
+class RowKind(Enum):
     SUM = auto()
     CENTRE = auto()
     SPREAD = auto()
@@ -30,31 +30,32 @@ class Kind(Enum):
     COUNT = auto()
 
 
-_STATISTICS: dict[Kind, Sequence[Callable[[Floats], Any]]] = {
-    Kind.SUM: (np.sum, np.mean),  # a row of totals has the mean of a column of rates
-    Kind.CENTRE: (np.mean, np.median),
-    Kind.SPREAD: (
+_STATISTICS: dict[RowKind, Sequence[Callable[[Floats], Any]]] = {
+    RowKind.SUM: (np.sum, np.mean),  # a row of totals has the mean of a column of rates
+    RowKind.CENTRE: (np.mean, np.median),
+    RowKind.SPREAD: (
         np.std,
         np.var,
         lambda values: np.std(values, ddof=1),
         lambda values: np.var(values, ddof=1),
         lambda values: np.std(values, ddof=1) / len(values) ** 0.5,
     ),
-    Kind.EXTREME: (np.min, np.max),
-    Kind.COUNT: (len,),
+    RowKind.EXTREME: (np.min, np.max),
+    RowKind.COUNT: (len,),
 }
 # Words that name nothing but a summary, and words that may also name a firm, a grade, a state or a person.
 _PLAIN_WORDS = {
-    Kind.SUM: r"(grand|sub)[- ]?totals?|total general|gesamtsumme|zwischensumme",
-    Kind.CENTRE: r"(grand |overall )?mean|median|promedio|moyenne|mittelwert",
-    Kind.SPREAD: r"st(d|andard)?\.? ?(dev(iation)?|err(or)?)|variance",
+    RowKind.SUM: r"(grand|sub)[- ]?totals?|total general|gesamtsumme|zwischensumme",
+    RowKind.CENTRE: r"(grand |overall )?mean|median|promedio|moyenne|mittelwert",
+    RowKind.SPREAD: r"st(d|andard)?\.? ?(dev(iation)?|err(or)?)|variance",
 }
 _DOUBTFUL_WORDS = {
-    Kind.SUM: r"(.* )?(total[ei]?s?|totaal)( .*)?|sum|sum[am]e?|somm[ea]|soma|(ins)?gesamt|all( .*)?|overall|todos|σ|∑",
-    Kind.CENTRE: r"(.* )?(mean|average)( .*)?|avg|m[eé]dia(na)?|durchschnitt",
-    Kind.SPREAD: r"s\.?[de]|sem|std|var|desv.*",
-    Kind.EXTREME: r"m[ií]n(imum|imo)?|m[aá]x(imum|imo)?",
-    Kind.COUNT: r"n|count",
+    RowKind.SUM: r"(.* )?(total[ei]?s?|totaal)( .*)?|sum|sum[am]e?|somm[ea]|soma|(ins)?gesamt"
+    r"|all( .*)?|overall|todos|σ|∑",
+    RowKind.CENTRE: r"(.* )?(mean|average)( .*)?|avg|m[eé]dia(na)?|durchschnitt",
+    RowKind.SPREAD: r"s\.?[de]|sem|std|var|desv.*",
+    RowKind.EXTREME: r"m[ií]n(imum|imo)?|m[aá]x(imum|imo)?",
+    RowKind.COUNT: r"n|count",
 }
 _PLAIN, _DOUBTFUL = (
     {kind: re.compile(rf"({words})\W*", re.IGNORECASE) for kind, words in table.items()}
@@ -70,9 +71,9 @@ _FEWEST_SUMMED = 3  # without a label to say so, since 3 is 1 + 2
 
 
 @dataclass(frozen=True)
-class Label:
+class SummaryLabel:
     text: str
-    kind: Kind
+    kind: RowKind
     is_plain: bool  # it cannot be data
 
 
@@ -84,7 +85,7 @@ class Summaries:
 
 
 def find_summaries(body: Body, mark: str, *, unlabelled: bool) -> Summaries:
-    search = _Search(body, mark)
+    search = _SummarySearch(body, mark)
     labels = dict(sorted(search.labels()))
     foot = next((row + 1 for row in reversed(range(body.height)) if row not in labels), body.height)
     hits = set(_rows_that_sum_up(search, labels, foot))
@@ -93,10 +94,10 @@ def find_summaries(body: Body, mark: str, *, unlabelled: bool) -> Summaries:
     for row, label in labels.items():
         # A label that recurs is one of summaries or one of data, whatever a few of its rows do by chance.
         is_mostly_right = 4 * good[label.text] >= 3 * uses[label.text]
-        is_evident = label.is_plain and (label.kind is Kind.SUM or (row >= foot and uses[label.text] == 1))
+        is_evident = label.is_plain and (label.kind is RowKind.SUM or (row >= foot and uses[label.text] == 1))
         if is_evident or is_mostly_right:
             found.rows.append(row)
-        elif label.text not in noted and (label.kind is Kind.SUM or (row >= foot and uses[label.text] == 1)):
+        elif label.text not in noted and (label.kind is RowKind.SUM or (row >= foot and uses[label.text] == 1)):
             noted.add(label.text)
             found.namesakes.append((row, label.text))
     if unlabelled:
@@ -105,7 +106,7 @@ def find_summaries(body: Body, mark: str, *, unlabelled: bool) -> Summaries:
     return found
 
 
-def _rows_that_sum_up(search: _Search, labels: dict[int, Label], foot: int) -> Iterator[int]:
+def _rows_that_sum_up(search: _SummarySearch, labels: dict[int, SummaryLabel], foot: int) -> Iterator[int]:
     """The rows since the last summary, all above, or those below where a total heads its parts."""
     start = misses = 0
     for (row, label), following in zip(labels.items(), [*list(labels)[1:], None], strict=False):
@@ -124,11 +125,11 @@ def may_end_in_a_total(numbers: Floats) -> bool:
 
 
 @dataclass
-class _Search:
+class _SummarySearch:
     body: Body
     mark: str
 
-    def labels(self) -> Iterator[tuple[int, Label]]:
+    def labels(self) -> Iterator[tuple[int, SummaryLabel]]:
         seen = set()
         for position in range(len(self.body.layout.names)):
             for row, cell in self.body.find(position, _is_summary_word):
@@ -136,15 +137,15 @@ class _Search:
                     seen.add(row)
                     yield row, _label(cell, among_numbers=position in self._numeric)
 
-    def sums_up(self, row: int, span: slice, label: Label, is_at_foot: bool) -> bool:
+    def sums_up(self, row: int, span: slice, label: SummaryLabel, is_at_foot: bool) -> bool:
         """Whether its numbers are that statistic of those rows. A weaker label needs more of them to be."""
         columns = list(self._columns(row, span))
         hits = sum(_is_statistic(label.kind, *column) for column in columns)
-        if label.kind is Kind.SUM and any(_is_near_sum(value, above) for value, _, above in columns):
+        if label.kind is RowKind.SUM and any(_is_near_sum(value, above) for value, _, above in columns):
             return True
         if label.is_plain:
             return 2 * hits >= len(columns) > 0
-        if not is_at_foot and label.kind in (Kind.EXTREME, Kind.COUNT):
+        if not is_at_foot and label.kind in (RowKind.EXTREME, RowKind.COUNT):
             return False
         # Whole numbers agree by chance: an Average of 2 after a Poor of 1 and a Good of 3.
         is_precise = any(rounding < np.ptp(above) / _CHANCES for _, rounding, above in columns)
@@ -214,12 +215,12 @@ def _is_summary_word(cell: str) -> bool:
     return len(cell) <= _LONGEST_LABEL and bool(_ANY_WORD.fullmatch(cell))
 
 
-def _label(cell: str, among_numbers: bool) -> Label:
+def _label(cell: str, among_numbers: bool) -> SummaryLabel:
     kind = next(kind for kind, word in chain(_PLAIN.items(), _DOUBTFUL.items()) if word.fullmatch(cell))
-    return Label(cell, kind, among_numbers or any(word.fullmatch(cell) for word in _PLAIN.values()))
+    return SummaryLabel(cell, kind, among_numbers or any(word.fullmatch(cell) for word in _PLAIN.values()))
 
 
-def _is_statistic(kind: Kind, value: float, rounding: float, others: Floats) -> bool:
+def _is_statistic(kind: RowKind, value: float, rounding: float, others: Floats) -> bool:
     return len(others) > 1 and any(abs(statistic(others) - value) <= rounding for statistic in _STATISTICS[kind])
 
 

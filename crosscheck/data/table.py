@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from crosscheck.core.source import InputError
 from crosscheck.data.body import Body
 from crosscheck.data.dates import NotADate, are_dates, days_of
-from crosscheck.data.grid import Grid, Row, read_grid
+from crosscheck.data.grid import CellGrid, CellRow, read_grid
 from crosscheck.data.labels import look_like_numbers, slip_among_numbers, usual_spellings
 from crosscheck.data.layout import Layout, find_layout
 from crosscheck.data.numerals import MARKS, bare_numerals, is_missing, marks_of, numeral
@@ -67,9 +67,9 @@ class Table(Mapping[str, Column]):
     """A column that cannot be read is an InputError only for those who ask for it."""
 
     path: Path
-    grid: Grid
+    grid: CellGrid
     layout: Layout
-    head: list[Row]
+    head: list[CellRow]
     exact: bool
     decimal: str | None
     literal: bool

@@ -9,7 +9,7 @@ from functools import partial
 
 from crosscheck.bind.bindings import Premise, Trait
 from crosscheck.bind.mentions import Key
-from crosscheck.bind.models import Form
+from crosscheck.bind.models import ModelForm
 from crosscheck.core.outcomes import Fact, Source
 from crosscheck.core.source import Span
 from crosscheck.decide.goals import Goal, HasLaw, Values
@@ -148,7 +148,7 @@ class Assumptions:
             return
         start = env.passage.start
         is_said = env.said_since(Cue.CENTRED, start) and not env.outline.says(Cue.GENERAL, start, env.place)
-        keys = sorted(setting.model.data) if setting.model.form is Form.WRITTEN else []
+        keys = sorted(setting.model.data) if setting.model.form is ModelForm.WRITTEN else []
         means = {name.base.lower() for name in names(goal.sides[-1]) if name.accents == ("bar",)}
         for key in (*keys, setting.model.response.key) if setting.model.stated else (Key("x"), Key("y")):
             if key.latex in named and key.base.lower() not in means:

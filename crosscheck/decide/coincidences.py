@@ -20,7 +20,7 @@ from crosscheck.elaborate.free import ANY_DEPENDENCE
 from crosscheck.elaborate.reading import DEPENDENCE, Mode
 from crosscheck.latex.derivatives import has_derivative
 from crosscheck.latex.syntax import Name, Signed, names, nodes, spelling
-from derivations.evaluate import Comparison, Status
+from derivations.evaluate import SampledComparison, Status
 from derivations.shapes import is_scalar
 from derivations.tree import Domain, Symbol
 
@@ -34,7 +34,7 @@ def coincidence(tester: Tester, held: Attempt, *, is_proved: bool) -> str | None
     """Why the agreement shows nothing."""
     goal, reading = held.goal, held.reading
     is_a_step = type(goal) is Relation and goal.relation == "=" and "0" not in map(spelling, goal.sides)
-    if not is_a_step or not isinstance(held.outcome, Comparison):
+    if not is_a_step or not isinstance(held.outcome, SampledComparison):
         return None
     if _is_zero_by_chance(tester, held, is_proved=is_proved):
         return "both sides are zero for the values that were tried"

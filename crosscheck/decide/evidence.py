@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import islice
 
-from crosscheck.bind.models import Form
+from crosscheck.bind.models import ModelForm
 from crosscheck.core.outcomes import Support
 from crosscheck.decide.calculus import fails_for_every_value, has_only_numbers, is_worked_out_wrongly
 from crosscheck.decide.case import Case
@@ -27,7 +27,7 @@ from derivations.shapes import is_scalar
 # Slips that no condition on the symbols explains away.
 _TELLING = (SlipKind.SIGN, SlipKind.TRANSPOSE, SlipKind.POWER)
 _LARGEST_IN_A_FORMULA = 9  # a larger number is an example's
-_IN_MATRICES = (Form.MATRIX, Form.BLOCKS)
+_IN_MATRICES = (ModelForm.MATRIX, ModelForm.BLOCKS)
 _LIKELY = tuple(kind for kind in SlipKind if kind <= SlipKind.SIBLING)
 
 

@@ -10,7 +10,7 @@ from __future__ import annotations
 from crosscheck.decide.case import Case
 from crosscheck.latex.chains import Chain
 from crosscheck.latex.derivatives import derivative_in
-from crosscheck.latex.syntax import Name, Node, Text, factors, names, nodes, spelling, unbracketed
+from crosscheck.latex.syntax import Name, Node, PlainWords, factors, names, nodes, spelling, unbracketed
 from crosscheck.outline import Cue
 
 _LIMITING = (Cue.CONDITION, Cue.INDEPENDENT, Cue.SPECIAL)
@@ -55,7 +55,9 @@ def _differentiates_a_letter(side: Node) -> bool:
 def _names_something(chain: Chain) -> bool:
     """A word in a formula, as in "a $Bernoulli(p)$ variable", says as much as one outside it."""
     inside = nodes(chain.sides[0]) if not chain.links else ()
-    return any(isinstance(each, Text) or (isinstance(each, Name) and each.upright and not each.font) for each in inside)
+    return any(
+        isinstance(each, PlainWords) or (isinstance(each, Name) and each.upright and not each.font) for each in inside
+    )
 
 
 def _relates(chain: Chain, case: Case) -> bool:

@@ -32,7 +32,7 @@ _QUANTILES = (Op.QUANTILE_NORMAL, Op.QUANTILE_T, Op.QUANTILE_CHI2, Op.QUANTILE_F
 UNBOUNDED = Symbol("no bound")
 
 
-class Finding(Protocol):
+class GoalResult(Protocol):
     @property
     def status(self) -> Status: ...
 
@@ -52,7 +52,7 @@ class Goal:
     def read(self, at: Frame) -> Values:
         raise NotImplementedError
 
-    def test(self, values: Values, sampler: Sampler) -> Finding:
+    def test(self, values: Values, sampler: Sampler) -> GoalResult:
         raise NotImplementedError
 
 
@@ -74,7 +74,7 @@ class Relation(Goal):
             note_independence(values, at)
         return values
 
-    def test(self, values: Values, sampler: Sampler) -> Finding:
+    def test(self, values: Values, sampler: Sampler) -> GoalResult:
         outcome = sampler.compare(values[0], self.relation, values[1])
         return self.test(values[2:], sampler) if values[2:] and outcome.status is Status.AGREE else outcome
 
@@ -100,7 +100,7 @@ def _with_open_sizes_named(values: Values, at: Frame) -> Values:
 class Rounded(Relation):
     """An integral, a series or a special function against its value in decimals."""
 
-    def test(self, values: Values, sampler: Sampler) -> Finding:
+    def test(self, values: Values, sampler: Sampler) -> GoalResult:
         if any(value.symbols for value in values) or not all(map(is_scalar, values)):
             return super().test(values, sampler)
         return sampler.compare(apply(Op.ABS, values[0] - values[1]), "<=", Num(max(map(half_unit, self.sides))))
@@ -140,7 +140,7 @@ class Proportion(Goal):
     def read(self, at: Frame) -> Values:
         return tuple(map(at.read, (*self.sides, *self.varying)))
 
-    def test(self, values: Values, sampler: Sampler) -> Finding:
+    def test(self, values: Values, sampler: Sampler) -> GoalResult:
         names = {symbol.name for value in values[2:] for symbol in value.symbols if symbol.domain in _VARYING}
         if names and names.isdisjoint(symbol.name for value in values[:2] for symbol in value.symbols):
             raise Unknown("the text does not show how its sides depend on the variable")
@@ -170,7 +170,7 @@ class HasLaw(Goal):
         assert written
         return Law(written.family, values[2:], values[1], 1 + written.squared)
 
-    def test(self, values: Values, sampler: Sampler) -> Finding:
+    def test(self, values: Values, sampler: Sampler) -> GoalResult:
         return check_law(sampler, values[0], self.law(values))
 
 
@@ -213,14 +213,14 @@ class Probability(Goal):
         parts = [_bounds(event, at) if (event := event_of(side)) else (at.read(side),) for side in ordered]
         return (*parts[0], *parts[1])
 
-    def test(self, values: Values, sampler: Sampler) -> Finding:
+    def test(self, values: Values, sampler: Sampler) -> GoalResult:
         if len(values) == 6:
             return same_probability(sampler, _event(values), _event(values[3:]))
         return coverage(sampler, *_event(values), values[3])
 
 
 @record
-class Interval(Probability):
+class CoveringInterval(Probability):
     """`centre \\pm margin`, or a pair of limits. It is for what its centre estimates, or for a new response there."""
 
     predicts: bool | None = None  # None where the words do not say

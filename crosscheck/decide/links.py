@@ -17,7 +17,7 @@ from crosscheck.decide.case import Case
 from crosscheck.decide.coincidences import coincidence
 from crosscheck.decide.evidence import Weighing, weigh
 from crosscheck.decide.gate import is_fault
-from crosscheck.decide.goals import HasLaw, Interval, Proportion, Relation, goal_between, quantiles_in
+from crosscheck.decide.goals import CoveringInterval, HasLaw, Proportion, Relation, goal_between, quantiles_in
 from crosscheck.decide.inequalities import turned_round
 from crosscheck.decide.phrases import readable
 from crosscheck.decide.repairs import conforming_fixes
@@ -265,7 +265,9 @@ class LinkChecks:
             Cue.NEW_RESPONSE.is_in(words) or Cue.PREDICTION.is_in(words),
             Cue.MEAN_RESPONSE.is_in(words),
         )
-        trial = case.trial(Interval((side,), predicts=None if predicts == estimates else predicts), Mode.IN_INTERVAL)
+        trial = case.trial(
+            CoveringInterval((side,), predicts=None if predicts == estimates else predicts), Mode.IN_INTERVAL
+        )
         if trial.held:
             return self.held(trial.held, side.span)
         # A normal quantile with an estimated variance is the usual large-sample interval.

@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from crosscheck.algebra import terms as t
 from crosscheck.algebra.abstraction import Abstraction
 from crosscheck.algebra.operators import GIVEN
-from crosscheck.algebra.terms import Op, Term
+from crosscheck.algebra.terms import Term, TermOp
 from crosscheck.decide.nearness import rearranges, swaps_two_indices, widens_a_sum
 from crosscheck.decide.repairs import Repair
 from crosscheck.decide.slips import Slip, SlipKind
@@ -56,10 +56,12 @@ def tells(repair: Repair, reading: Abstraction) -> bool:
 
 def _settings(side: Term) -> set[object]:
     """Its ranges and laws, and the symbols of its events. Facts about these are seldom written as equations."""
-    events = (part for part in side.parts if part.op in (Op.JOINT, Op.EVENT) or part.name == GIVEN)
-    ranges = (part for part in side.parts if part.op in (Op.RANGE, Op.SPACE))
-    laws = (part.name for part in side.parts if part.op is Op.MEAN)
-    conditions = (part for part in side.parts if part.name == GIVEN and any(each.op is Op.EVENT for each in part.args))
+    events = (part for part in side.parts if part.op in (TermOp.JOINT, TermOp.EVENT) or part.name == GIVEN)
+    ranges = (part for part in side.parts if part.op in (TermOp.RANGE, TermOp.SPACE))
+    laws = (part.name for part in side.parts if part.op is TermOp.MEAN)
+    conditions = (
+        part for part in side.parts if part.name == GIVEN and any(each.op is TermOp.EVENT for each in part.args)
+    )
     return {*ranges, *laws, *conditions, *(frozenset(t.free_symbols(each)) for each in events)}
 
 
@@ -71,10 +73,10 @@ def _gives_a_value(slip: Slip) -> bool:
 
 def _may_be_understood(slip: Slip, written: Term, mended: Term) -> bool:
     """A factor that the row lacks may be 1, a variable that it lacks uncorrelated, and two functions the same."""
-    averaged = {each for part in written.parts if part.op is Op.MEAN for each in t.free_symbols(part)}
+    averaged = {each for part in written.parts if part.op is TermOp.MEAN for each in t.free_symbols(part)}
     if slip.kind is SlipKind.SYMBOL and not averaged <= {*t.free_symbols(mended)}:
         return True
     if slip.kind is SlipKind.LOST_FACTOR:
         return {*t.free_symbols(mended)} != {*t.free_symbols(written)}
-    before, after = ({part.name for part in side.parts if part.op is Op.CALL} for side in (written, mended))
+    before, after = ({part.name for part in side.parts if part.op is TermOp.CALL} for side in (written, mended))
     return before != after

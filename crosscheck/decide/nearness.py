@@ -36,7 +36,7 @@ from crosscheck.latex.syntax import (
     terms,
 )
 from crosscheck.outline import Cue
-from derivations.evaluate import Comparison
+from derivations.evaluate import SampledComparison
 from derivations.tree import Derivative, Domain, Expr, Integral, Limit, Op, Symbol
 
 _FEWEST_ON_A_SIDE, _FEWEST_IN_ALL = 2, 6  # symbols and numbers in what a step rearranges
@@ -62,7 +62,7 @@ def could_tell(kind: SlipKind, failed: Attempt) -> bool:
     reading = failed.reading
     if not isinstance(failed.goal, Relation):
         return bool(reading.model) or not reading.arbitrary
-    if kind in _REARRANGING and isinstance(failed.outcome, Comparison) and _has_a_lone_symbol(failed.values[:2]):
+    if kind in _REARRANGING and isinstance(failed.outcome, SampledComparison) and _has_a_lone_symbol(failed.values[:2]):
         return False
     is_in_a_model = reading.model is not None and not (reading.opaque or reading.doubts)
     return kind is SlipKind.SIGN or failed.error is not None or is_in_a_model or _is_literal(failed)

@@ -11,13 +11,13 @@ from contextlib import suppress
 from crosscheck.decide.search import Attempt, Tester
 from crosscheck.elaborate.reading import SIGNS, SMALLNESS, Unknown
 from crosscheck.latex.chains import Link
-from crosscheck.latex.integrals import approach_of, has_limit, is_infinite
-from crosscheck.latex.syntax import nodes, spelling
+from crosscheck.latex.integrals import has_limit
+from crosscheck.latex.syntax import spelling
 from crosscheck.outline import Cue
-from derivations.evaluate import Comparison, Unevaluable
+from derivations.evaluate import SampledComparison, Unevaluable
 from derivations.evaluate.instance import Instance
-from derivations.evaluate.sampler import holds
-from derivations.shapes import ShapeError
+from derivations.evaluate.sampler import MAX_INSTANCES, holds
+from derivations.shapes import ShapeError, is_scalar
 from derivations.tree import Domain
 
 _INSTANCES = 12
@@ -25,7 +25,7 @@ _INSTANCES = 12
 
 def is_shown_in_part(attempt: Attempt) -> bool:
     """Whether a series, a limit or an integral was compared for only some values of its letters."""
-    if not isinstance(attempt.outcome, Comparison) or not any(map(has_limit, attempt.goal.sides)):
+    if not isinstance(attempt.outcome, SampledComparison) or not any(map(has_limit, attempt.goal.sides)):
         return False
     ranges = (choice for topic, choice in attempt.reading.choices.items() if topic in (SIGNS, SMALLNESS))
     return attempt.outcome.diverges or any(choice.taken != choice.options[0] for choice in ranges)
@@ -33,18 +33,28 @@ def is_shown_in_part(attempt: Attempt) -> bool:
 
 def untested_range(tester: Tester, attempt: Attempt) -> str | None:
     """Why an agreement on instances does not show what the sentence says."""
-    if not isinstance(attempt.outcome, Comparison):
+    if not isinstance(attempt.outcome, SampledComparison):
         return None
     if is_shown_in_part(attempt) and tester.env.outline.statement(attempt.reading.chain).says(Cue.UNIVERSAL):
         return "it agrees where it converges, but it is said of every value"
-    approaches = (approach_of(node) for side in attempt.goal.sides for node in nodes(side))
-    if attempt.outcome.diverges and any(each and not is_infinite(each.point) for each in approaches):
-        return "the limit exists only for some of the values that were tried"
+    if attempt.outcome.diverges and _converges_only_trivially(tester, attempt):
+        return "it converges only where a letter is 0 or 1"
     for link in _conditions(tester, attempt):
         with suppress(Unknown, ShapeError, Unevaluable):
             if _is_never_met(tester, attempt, link):
                 return f"it agrees only where `{link.left.span.to(link.right.span).of(tester.env.document.text)}` fails"
     return None
+
+
+def _converges_only_trivially(tester: Tester, attempt: Attempt) -> bool:
+    """As a limit does that has `x^3` for `x^2`."""
+    free = {each for value in attempt.values for each in value.symbols if is_scalar(each) and not each.indices}
+    for number in range(MAX_INSTANCES):
+        with suppress(Unevaluable):
+            (instance := tester.sampler.instance(number)).values(*attempt.values)
+            if not any(holds(instance.value(each * each), "=", instance.value(each)) for each in free):
+                return False
+    return True
 
 
 def _conditions(tester: Tester, attempt: Attempt) -> Iterator[Link]:

@@ -18,7 +18,7 @@ from crosscheck.bind.mentions import Key
 from crosscheck.core.outcomes import Fact, Source
 from crosscheck.core.source import Span
 from crosscheck.decide.assumptions import Assumption, Assumptions
-from crosscheck.decide.goals import Finding, Goal, Probability, Proportion, Relation, Values
+from crosscheck.decide.goals import Goal, GoalResult, Probability, Proportion, Relation, Values
 from crosscheck.elaborate.constructions import Construction
 from crosscheck.elaborate.expression import interpret
 from crosscheck.elaborate.forms import is_op
@@ -48,7 +48,7 @@ class Attempt:
     goal: Goal
     reading: Reading
     values: Values = ()
-    outcome: Finding | None = None
+    outcome: GoalResult | None = None
     error: Unknown | ShapeError | None = None
     assumed: Mapping[Assumption, Construction] = field(default_factory=dict)
 

@@ -63,9 +63,7 @@ def _weighed(k: int, checks: Sequence[Check], outline: Outline) -> Check:
         return check
     if check.outcome.support >= _BORNE_OUT:
         return check  # the rows on both sides bear out the reading
-    if _are_in_dispute(
-        [fact for fact in stated if fact.is_meaning], checks[max(k - _AROUND, 0) : k + _AROUND], outline
-    ):
+    if _is_in_dispute(check, checks[max(k - _AROUND, 0) : k + _AROUND], outline):
         return replace(check, outcome=replace(check.outcome, support={Support.DISPUTED}))
     places = [fact.span.start for fact in stated if fact.span]
     own = outline.chains_between(0, check.span.start + 1)[-1:]
@@ -89,10 +87,12 @@ def _is_unfollowed(check: Check, outline: Outline) -> bool:
     return decide(check, outline.document).verdict is Verdict.UNDECIDED
 
 
-def _are_in_dispute(meanings: Sequence[Fact], around: Sequence[Check], outline: Outline) -> bool:
-    """Where several rows fail by a definition and none holds by it, the slip is as likely in the definition."""
-    failing = [each for each in around if not set(meanings).isdisjoint(each.uses) and is_fault(each, outline.document)]
-    return len(failing) > 1 and not _are_borne_out(meanings, around)
+def _is_in_dispute(check: Check, around: Sequence[Check], outline: Outline) -> bool:
+    """Where several rows fail by one definition alone, the slip is as likely in that."""
+    if check.rule is not Rule.ALGEBRA or check.uses[1:] or not check.uses[0].is_meaning:
+        return False
+    failing = [each for each in around if each.uses == check.uses and is_fault(each, outline.document)]
+    return len(failing) > 1 + _are_borne_out(check.uses, around)
 
 
 def _are_borne_out(facts: Sequence[Fact], around: Sequence[Check]) -> bool:

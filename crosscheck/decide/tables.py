@@ -10,7 +10,7 @@ from crosscheck.decide.evidence import weigh
 from crosscheck.decide.goals import Relation
 from crosscheck.decide.links import LinkChecks
 from crosscheck.decide.slips import SlipKind
-from crosscheck.latex.syntax import Name, Node, Text, names
+from crosscheck.latex.syntax import Name, Node, PlainWords, names
 from crosscheck.outline import Outline
 
 _SLIPS = (SlipKind.SIGN, SlipKind.DEGREES, SlipKind.TRANSPOSE, SlipKind.POWER)
@@ -36,7 +36,7 @@ def cell_check(single: LinkChecks, source: str) -> Check | None:
         return None
     is_count = all(not name.sub and not name.accents and name.base in tuple("nNpkKqr") for name in names(cell))
     prefixes = ("df",) if is_count else ("SS", "MS")
-    quantities: list[Node] = [Name(cell.span, prefix, sub=Text(cell.span, source)) for prefix in prefixes]
+    quantities: list[Node] = [Name(cell.span, prefix, sub=PlainWords(cell.span, source)) for prefix in prefixes]
     quantities += [Name(cell.span, "F")] * (source == "regression" and not is_count)
     trials = []
     for quantity in quantities:

@@ -14,7 +14,7 @@ from itertools import combinations, permutations
 from crosscheck.algebra import terms as t
 from crosscheck.algebra.abstraction import Abstraction
 from crosscheck.algebra.compare import agree
-from crosscheck.algebra.terms import Op, Term
+from crosscheck.algebra.terms import Term, TermOp
 from crosscheck.bind.mentions import Key
 from crosscheck.decide.case import Case
 from crosscheck.decide.nearness import rearranges
@@ -25,7 +25,7 @@ from crosscheck.latex.syntax import Node
 _FEWEST_ON_A_SIDE, _FEWEST_IN_ALL = 3, 9  # symbols and numbers in what the step rearranges
 _MOST_LETTERS = 9
 _BEFORE, _AFTER = 6000, 1000  # characters within which an equation may tie them
-_PLAIN = (Op.NUMBER, Op.SYMBOL, Op.ADD, Op.MULTIPLY, Op.POWER, Op.FUNCTION)
+_PLAIN = (TermOp.NUMBER, TermOp.SYMBOL, TermOp.ADD, TermOp.MULTIPLY, TermOp.POWER, TermOp.FUNCTION)
 
 
 def is_in_unrelated_letters(case: Case, link: Link, reading: Abstraction) -> bool:

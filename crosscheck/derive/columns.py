@@ -16,7 +16,7 @@ _WEIGHTS = ("w", "weights", "pesos")  # in the singular, the words more often na
 
 
 @dataclass(frozen=True)
-class Columns:
+class DataColumns:
     table: Table
     lets: Mapping[str, str]
 

@@ -13,7 +13,7 @@ import numpy as np
 from crosscheck.core.plain import unknown
 from crosscheck.core.source import InputError
 from crosscheck.data import Table, read_table
-from crosscheck.derive.columns import Columns
+from crosscheck.derive.columns import DataColumns
 from crosscheck.derive.values import bare_name, instance_of, name_of
 from derivations.evaluate import Unevaluable
 from derivations.statements import Text
@@ -21,7 +21,7 @@ from derivations.tree import ONE, Domain, Num, Symbol
 from derivations.typeset import phrases
 from derivations.typeset.blocks import Block, Sentences, Subheading, merge
 from derivations.typeset.worked import DIGITS, Worker, results
-from derivations.writing.derivation import Draft
+from derivations.writing.derivation import DerivationDraft
 
 MOST_CELLS = 200_000
 _LARGEST_EXPONENT = 50
@@ -41,11 +41,11 @@ _DESIGN = Text("{} is a column of ones and {}", "{} es una columna de unos y {}"
 class Example:
     """The user's table, and what `--let` says of the symbols."""
 
-    columns: Columns
+    columns: DataColumns
     missing: dict[str, list[str]] = field(default_factory=dict)  # what each derivation without an example lacks
 
     @classmethod
-    def read(cls, path: Path, lets: Sequence[str], derivations: Sequence[Draft], **options: Any) -> Example:
+    def read(cls, path: Path, lets: Sequence[str], derivations: Sequence[DerivationDraft], **options: Any) -> Example:
         needs = [symbol for derivation in derivations for symbol in _needs(derivation)]
         sizes = _sizes(needs)
         names = sorted({name_of(symbol) for symbol in needs if symbol not in sizes})
@@ -56,13 +56,13 @@ class Example:
             if bare_name(name) not in names:
                 raise InputError(unknown("symbol", name, names))
             given[bare_name(name)] = value.strip()
-        return cls(Columns(read_table(path, exact=True, **options), given))
+        return cls(DataColumns(read_table(path, exact=True, **options), given))
 
     @property
     def table(self) -> Table:
         return self.columns.table
 
-    def blocks(self, derivation: Draft, language: str) -> tuple[Block, ...]:
+    def blocks(self, derivation: DerivationDraft, language: str) -> tuple[Block, ...]:
         needs = _needs(derivation)
         sizes = _sizes(needs)
         sources = {name_of(s): found for s in needs if s not in sizes and (found := self._source(s))}
@@ -153,7 +153,7 @@ class Example:
         ]
 
 
-def _needs(derivation: Draft) -> list[Symbol]:
+def _needs(derivation: DerivationDraft) -> list[Symbol]:
     symbols = {symbol for result in results(derivation) for symbol in result.needs}
     return sorted(symbols, key=lambda symbol: (name_of(symbol), symbol.name))
 

@@ -17,7 +17,7 @@ from derivations.typeset.handout import Checked, lay_out
 from derivations.typeset.layout import premise_claims, result_claim
 from derivations.typeset.rows import Aligned, unbroken
 from derivations.typeset.writers import latex_document, latex_fragment, markdown
-from derivations.writing.derivation import Draft
+from derivations.writing.derivation import DerivationDraft
 from derivations.writing.records import Step, StepStatus
 from derivations.writing.verdicts import check_steps, why_unproved
 
@@ -34,7 +34,7 @@ class Derived(Checked):
                 yield f"step {number} of {self.derivation.name} ({step.reason.en}) {verdict}"
 
 
-def prove_each(derivations: Sequence[Draft]) -> Iterator[Derived]:
+def prove_each(derivations: Sequence[DerivationDraft]) -> Iterator[Derived]:
     prover, sampler = Prover(), Sampler()
     return (Derived(derivation, check_steps(derivation, prover, sampler)) for derivation in derivations)
 

@@ -21,23 +21,23 @@ class Buffer:
 
 
 @dataclass(frozen=True)
-class Meaning:
+class SymbolMeaning:
     words: str
     place: int | None  # where the text gives it; None for the settings, or a convention
     is_stated: bool = True
 
 
 @dataclass(frozen=True)
-class Symbol:
+class ExplainedSymbol:
     span: Span
-    meanings: tuple[Meaning, ...]
+    meanings: tuple[SymbolMeaning, ...]
 
 
 @dataclass(frozen=True)
 class Analysis:
     file: CheckedFile
     settings: Settings
-    symbols: tuple[Symbol, ...]
+    symbols: tuple[ExplainedSymbol, ...]
     part: Span | None = None  # of the document, where the rest was not checked
 
 

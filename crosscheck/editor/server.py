@@ -18,7 +18,7 @@ from crosscheck.core.edits import difference
 from crosscheck.core.plain import one_line
 from crosscheck.core.source import Span
 from crosscheck.editor.analysis import Analysis, Buffer, Failure
-from crosscheck.editor.view import SOURCE, View
+from crosscheck.editor.view import SOURCE, EditorView
 from crosscheck.editor.workers import Workers
 from crosscheck.read.datasets import files_named
 from crosscheck.read.formats import format_of_name
@@ -33,7 +33,7 @@ _SETTINGS = ("crosscheck.toml", "pyproject.toml")
 @dataclass(frozen=True)
 class _Open:
     item: lsp.TextDocumentItem
-    check: asyncio.Task[View | None]
+    check: asyncio.Task[EditorView | None]
 
 
 class Server(LanguageServer):
@@ -41,7 +41,7 @@ class Server(LanguageServer):
         # Whole texts, since pygls applies a partial change by other line ends than the protocol's.
         super().__init__(SOURCE, version("crosscheck-math"), lsp.TextDocumentSyncKind.Full)
         self._open: dict[str, _Open] = {}
-        self._slow: dict[str, View] = {}  # the latest whole check of each buffer for which that is slow
+        self._slow: dict[str, EditorView] = {}  # the latest whole check of each buffer for which that is slow
         self._workers = Workers()
 
     def check(self, item: lsp.TextDocumentItem, pause: float = 0) -> None:
@@ -75,14 +75,14 @@ class Server(LanguageServer):
     def publish(self, uri: str, diagnostics: list[lsp.Diagnostic], version: int | None = None) -> None:
         self.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(uri, diagnostics, version))
 
-    async def view(self, uri: str) -> View | None:
+    async def view(self, uri: str) -> EditorView | None:
         """Of the text as it is now. None if its check is slow, or the text changes meanwhile."""
         if not (asked := self._open.get(uri)):
             return None
         await asyncio.wait([asked.check], timeout=PATIENCE)
         return asked.check.result() if asked.check.done() and self._open.get(uri) is asked else None
 
-    async def _checked(self, item: lsp.TextDocumentItem, pause: float) -> View | None:
+    async def _checked(self, item: lsp.TextDocumentItem, pause: float) -> EditorView | None:
         await asyncio.sleep(pause)
         buffer = _buffer(item)
         view, diagnostics, start = None, [], time.monotonic()
@@ -92,7 +92,7 @@ class Server(LanguageServer):
             first.cancel()
         match result:
             case Analysis() as analysis:
-                view = View(analysis, item, self.workspace.position_codec)
+                view = EditorView(analysis, item, self.workspace.position_codec)
                 diagnostics = view.diagnostics()
             case Failure(message):
                 top = lsp.Range(lsp.Position(0, 0), lsp.Position(0, 0))
@@ -110,7 +110,7 @@ class Server(LanguageServer):
         edit = difference(earlier.item.text, item.text)
         edited = Span(edit.span.start, edit.span.start + len(edit.replacement))
         if isinstance(analysis := await self._workers.analyse(replace(buffer, edited=edited)), Analysis):
-            later = View(analysis, item, self.workspace.position_codec)
+            later = EditorView(analysis, item, self.workspace.position_codec)
             self.publish(item.uri, earlier.with_edited_part(later), item.version)
 
     def close(self, uri: str) -> None:

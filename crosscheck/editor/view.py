@@ -13,7 +13,7 @@ from crosscheck.core.claims import Verdict
 from crosscheck.core.edits import difference, mover
 from crosscheck.core.plain import counted, inert, one_line
 from crosscheck.core.source import InputError, Span
-from crosscheck.editor.analysis import Analysis, Meaning, span_in_buffer
+from crosscheck.editor.analysis import Analysis, SymbolMeaning, span_in_buffer
 from crosscheck.editor.positions import Positions
 from crosscheck.findings.commenting import comment_for
 from crosscheck.findings.results import Finding
@@ -30,7 +30,7 @@ _SEVERITIES = {
 _QUOTED_WIDTH, _QUOTED_AFTER = 100, 60  # of the line that gives a meaning
 
 
-class View:
+class EditorView:
     def __init__(self, analysis: Analysis, item: lsp.TextDocumentItem, codec: PositionCodec) -> None:
         self.analysis, self.item, self.document = analysis, item, analysis.file.document
         self._text = self.document.file.bom + self.document.file.text
@@ -45,7 +45,7 @@ class View:
         ]
         return [*map(self._diagnostic, self._findings), *notices]
 
-    def with_edited_part(self, later: View) -> list[lsp.Diagnostic]:
+    def with_edited_part(self, later: EditorView) -> list[lsp.Diagnostic]:
         """Those of the part that `later` has checked, and elsewhere its own, at their places in the later text."""
         part, moved = later.analysis.part, copy(self)
         assert part
@@ -121,7 +121,7 @@ class View:
         version = lsp.OptionalVersionedTextDocumentIdentifier(uri=self.item.uri, version=self.item.version)
         return lsp.WorkspaceEdit(document_changes=[lsp.TextDocumentEdit(version, [edit])])
 
-    def _explained(self, meaning: Meaning) -> str:
+    def _explained(self, meaning: SymbolMeaning) -> str:
         words = one_line(meaning.words)
         if meaning.place is None:
             return f"{words} (in the settings)" if meaning.is_stated else words

@@ -7,7 +7,7 @@ from dataclasses import replace
 from crosscheck.bind.bindings import Definition, Head, Spread, head_of
 from crosscheck.bind.glossary import FUNCTIONS, LETTERS, roles_of
 from crosscheck.bind.mentions import Key, Mention
-from crosscheck.bind.models import Form
+from crosscheck.bind.models import ModelForm
 from crosscheck.core.outcomes import Fact
 from crosscheck.elaborate.binding import refuse_argument, refuse_bound_label
 from crosscheck.elaborate.defined import announced_later, defined_option, read_body, usable
@@ -216,7 +216,7 @@ def _bound(parameters: tuple[Node, ...], arguments: tuple[Node, ...], at: Frame,
 
 
 def _entries(key: Key, vector: Expr, at: Frame) -> dict[Argument, Expr]:
-    terms = setting_of(at.reading).model.terms if setting_of(at.reading).model.form is Form.WRITTEN else ()
+    terms = setting_of(at.reading).model.terms if setting_of(at.reading).model.form is ModelForm.WRITTEN else ()
     return {(key, term.coefficient.spelt_slots): entry(vector, lift(k)) for k, term in enumerate(terms, 1)}
 
 
@@ -252,7 +252,7 @@ def _usual_meanings(mention: Mention, arguments: tuple[Node, ...], at: Frame) ->
     is_objective = key.base in _OBJECTIVES or "residual_ss" in roles_of(key.base, key.label)
     return (
         ["the sum of squared errors"]
-        if is_objective and has_coefficients and setting.model.form is not Form.OTHER
+        if is_objective and has_coefficients and setting.model.form is not ModelForm.OTHER
         else []
     )
 
@@ -274,7 +274,7 @@ def _usual(meaning: str, arguments: tuple[Node, ...], at: Frame) -> Expr:
             each = replace(inside, indices=dict(zip(law.variable.spelt_slots, map(at.read, first.slots), strict=False)))
             density = normal_density(at.read(first.node), each.read(laws[0].mean), each.read(laws[0].variance))
             return apply(Op.LOG, density) if "log" in meaning else density
-    if setting.used().form is Form.OTHER:
+    if setting.used().form is ModelForm.OTHER:
         raise Unknown("the likelihood of this model is not worked out")
     y, mean = setting.response, setting.mean(inside)
     if meaning == "the sum of squared errors":

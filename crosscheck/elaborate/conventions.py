@@ -10,14 +10,14 @@ from functools import partial
 from crosscheck.bind.bindings import Trait
 from crosscheck.bind.glossary import LETTERS, PREFIXES, roles_of
 from crosscheck.bind.mentions import Key, Mention
-from crosscheck.bind.models import Form
+from crosscheck.bind.models import ModelForm
 from crosscheck.core.outcomes import Fact
 from crosscheck.elaborate.forms import entry, split_scale, stacked, total
 from crosscheck.elaborate.linear.diagnostics import diagnostics
 from crosscheck.elaborate.linear.fit import MatrixFit
 from crosscheck.elaborate.linear.partition import fitted_blocks, of_blocks
 from crosscheck.elaborate.linear.roles import coefficient_position, observation_of
-from crosscheck.elaborate.linear.setting import SIGMA, Setting, setting_of
+from crosscheck.elaborate.linear.setting import SIGMA, LinearSetting, setting_of
 from crosscheck.elaborate.means import mean_of
 from crosscheck.elaborate.reading import ESTIMATE, Frame, Mode, Options, Resolver, Standing, Unknown
 from crosscheck.latex.syntax import Name, Node, Number, factors, listed, spelling, unbracketed
@@ -39,12 +39,12 @@ def conventional(mention: Mention, place: tuple[Expr, ...], at: Frame, resolve: 
         return {"the mean": lambda: mean_of(mention, place, at, resolve)}
     if setting.owns(key):
         return {}
-    options = of_blocks(mention, at) if setting.model.form is Form.BLOCKS and not place else {}
+    options = of_blocks(mention, at) if setting.model.form is ModelForm.BLOCKS and not place else {}
     if options or mention.is_block:
         return options
     fit = partial(fit_of, at, resolve)
     options = _sample_moments(mention, place, at, resolve) or _population_moments(mention, at)
-    if options or setting.model.form is Form.OTHER:
+    if options or setting.model.form is ModelForm.OTHER:
         return options
     for role in () if place else one_source(key, roles_for(mention, at), at):
         options |= _named(role, key, fit, setting)
@@ -108,7 +108,7 @@ def fit_of(at: Frame, resolve: Resolver) -> MatrixFit:
 
     def make() -> MatrixFit:
         fit, inner = setting.least_squares, replace(at, indices={}, observation=None, holes={})
-        if setting.model.form is Form.BLOCKS:
+        if setting.model.form is ModelForm.BLOCKS:
             return fit.at(fitted_blocks(at))
         hats = [
             replace(term.coefficient, key=term.coefficient.key._replace(accents=("hat",)))
@@ -128,7 +128,7 @@ def fit_of(at: Frame, resolve: Resolver) -> MatrixFit:
     return make() if at.values else at.reading.remember(MatrixFit, make)
 
 
-def _named(role: str, key: Key, fit: Callable[[], MatrixFit], setting: Setting) -> Options:
+def _named(role: str, key: Key, fit: Callable[[], MatrixFit], setting: LinearSetting) -> Options:
     def value(description: str) -> Expr:
         quantity = fit().quantity(role, description, partial(setting.is_centred, key))
         return Pow(quantity, HALF) if role in ("r2", "adjusted_r2") else quantity
@@ -145,11 +145,11 @@ def _named(role: str, key: Key, fit: Callable[[], MatrixFit], setting: Setting) 
     return options
 
 
-def _estimates(mention: Mention, place: tuple[Expr, ...], at: Frame, setting: Setting) -> Options:
+def _estimates(mention: Mention, place: tuple[Expr, ...], at: Frame, setting: LinearSetting) -> Options:
     key, model = mention.key, setting.model
     is_hatted = key.accents in (("hat",), ("tilde",))
     target = Key(key.base) if is_hatted else Key(_LATIN.get(key.base, "")) if not key.accents else None
-    if model.form is Form.BLOCKS:
+    if model.form is ModelForm.BLOCKS:
         return {}
     if key.label.lower() not in ("", "ols", "^ols", "mco", "ls", "^ls", "ml", "mle") or target is None:
         return {}
@@ -186,7 +186,7 @@ def _estimates(mention: Mention, place: tuple[Expr, ...], at: Frame, setting: Se
 
 
 def _of_the_fit(
-    mention: Mention, place: tuple[Expr, ...], at: Frame, fit: Callable[[], MatrixFit], setting: Setting
+    mention: Mention, place: tuple[Expr, ...], at: Frame, fit: Callable[[], MatrixFit], setting: LinearSetting
 ) -> Options:
     key, model, reading = mention.key, setting.model, at.reading
     is_hatted = key.accents == ("hat",)
@@ -227,14 +227,14 @@ def _of_the_fit(
     return options
 
 
-def standard_error(statistic: Expr, fit: MatrixFit | None, setting: Setting) -> Expr:
+def standard_error(statistic: Expr, fit: MatrixFit | None, setting: LinearSetting) -> Expr:
     """The standard deviation of a statistic; given a fit, with its mean square in place of σ²."""
     if not is_scalar(statistic):
         raise Unknown("the standard error of a vector is not defined")
     return Pow(estimated(apply(Op.COV, statistic, statistic), fit, setting), HALF)
 
 
-def estimated(variance: Expr, fit: MatrixFit | None, setting: Setting) -> Expr:
+def estimated(variance: Expr, fit: MatrixFit | None, setting: LinearSetting) -> Expr:
     if fit is None:
         return variance
     return variance * fit.mean_square / split_scale(setting.variance)[0]
@@ -252,7 +252,7 @@ def _sample_moments(mention: Mention, place: tuple[Expr, ...], at: Frame, resolv
         return {}
     sub = mention.name.sub
     parts = [part for item in listed(sub) for part in factors(item)] if sub else []
-    is_line = len(setting.model.terms) == 2 and setting.model.form is Form.WRITTEN
+    is_line = len(setting.model.terms) == 2 and setting.model.form is ModelForm.WRITTEN
     letters = [
         part for part in parts if isinstance(part, Name) and not part.accents and _is_data(Key(part.base), setting)
     ]
@@ -310,7 +310,7 @@ def _population_moments(mention: Mention, at: Frame) -> Options:
     return {"a moment of the variables that it names": value}
 
 
-def _is_data(key: Key, setting: Setting) -> bool:
+def _is_data(key: Key, setting: LinearSetting) -> bool:
     return key.base in ("x", "y", "X", "Y", "z") or setting.is_response(key) or key in setting.model.data
 
 

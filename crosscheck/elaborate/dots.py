@@ -18,7 +18,7 @@ _NO_PATTERN = "the entries around the dots show no pattern"
 
 
 @record
-class _Run:
+class _DottedRun:
     """The items from `start` on, with dots among them, are `last` with its `holes` running from `first` to `end`."""
 
     start: int
@@ -59,7 +59,7 @@ def _differences(a: Node, b: Node, at: Frame) -> list[tuple[Node, Node]] | None:
     return None if None in found else [pair for pairs in found for pair in pairs or ()]
 
 
-def _run(items: Sequence[Node], at: Frame) -> _Run:
+def _run(items: Sequence[Node], at: Frame) -> _DottedRun:
     gaps = [k for k, item in enumerate(items) if _is_dots(item)]
     if not gaps or gaps[0] == 0 or gaps[-1] == len(items) - 1 or gaps[-1] - gaps[0] >= len(gaps):
         raise Unknown(_NO_PATTERN)
@@ -68,7 +68,7 @@ def _run(items: Sequence[Node], at: Frame) -> _Run:
         pairs = _differences(items[k], last, at)
         if pairs == []:
             start = min(m for m in range(k + 1) if all(spelling(each) == spelling(last) for each in items[m : k + 1]))
-            return _Run(start, last, (), ONE, at.reading.size(f"@{last.span.start}"))
+            return _DottedRun(start, last, (), ONE, at.reading.size(f"@{last.span.start}"))
         if (
             pairs
             and len({(spelling(x), spelling(y)) for x, y in pairs}) == 1
@@ -79,11 +79,13 @@ def _run(items: Sequence[Node], at: Frame) -> _Run:
                 items[k - before]
             )
             before = max(min(before + starts_at_zero, k), 0)
-            return _Run(k - before, last, tuple(y for _, y in pairs), Num(number.value - before), at.read(pairs[0][1]))
+            return _DottedRun(
+                k - before, last, tuple(y for _, y in pairs), Num(number.value - before), at.read(pairs[0][1])
+            )
     raise Unknown(_NO_PATTERN)
 
 
-def _entry(items: Sequence[Node], run: _Run, position: Expr, at: Frame) -> Expr:
+def _entry(items: Sequence[Node], run: _DottedRun, position: Expr, at: Frame) -> Expr:
     """The entry at a position of the run. One that is shown and breaks the pattern counts as it is shown."""
     general = run.frame(at, position).read(run.last)
     gaps = [k for k, item in enumerate(items) if _is_dots(item)]

@@ -21,9 +21,9 @@ from crosscheck.latex.syntax import (
     Listing,
     Name,
     Node,
+    PlainWords,
     Related,
     Scripted,
-    Text,
     factors,
     listed,
     nodes,
@@ -41,7 +41,7 @@ _WITH_BRACES = {"\\sigma^{2}": "variance", "s^{2}": "variance", "\\sigma": "devi
 def function_role(node: Node, bracket: Group | None, at: Frame) -> str | None:
     """What a name does to its argument. A letter such as `V` is a function only where it is not a symbol."""
     name = node.base if isinstance(node, Scripted) and not node.lower else node
-    if isinstance(name, Text):
+    if isinstance(name, PlainWords):
         return FUNCTIONS.get(name.words)
     if isinstance(name, Name) and (name.base in ("MSE", "ECM", "EQM") or FUNCTIONS.get(name.base) == "bias"):
         estimator = at.reading.survey.mention(listed(bracket.body)[0]) if bracket and not name.sub else None

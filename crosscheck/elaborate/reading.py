@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from crosscheck.bind.bindings import Definition
 from crosscheck.bind.environment import Environment
 from crosscheck.bind.mentions import Key, Mention
-from crosscheck.bind.models import Model
+from crosscheck.bind.models import StatedModel
 from crosscheck.core.outcomes import Fact
 from crosscheck.core.source import Span
 from crosscheck.elaborate.forms import fresh_index
@@ -113,7 +113,7 @@ class Reading:
         self.sizes: dict[str, Expr] = {}
         self.has_arrays = False  # among its free symbols
         self.moments: list[bool] = []  # for each moment taken, whether its argument was random
-        self.model: Model | None = None  # where the claim depends on one
+        self.model: StatedModel | None = None  # where the claim depends on one
         self.named: dict[str, Expr] = {}  # the defined symbols that it uses
         self.opaque: set[str] = set()  # the symbols that stand for values of functions that the text does not define
         self.unlocked = unlocked  # the symbol that the claim may be defining anew

@@ -12,7 +12,7 @@ from crosscheck.elaborate.defined import usable
 from crosscheck.elaborate.forms import PI, TWO, entrywise, inverse, normal_density
 from crosscheck.elaborate.reading import Frame, Unknown
 from crosscheck.latex.derivatives import without_primes
-from crosscheck.latex.syntax import Group, Name, Node, Scripted, Text, listed, nodes, spelling
+from crosscheck.latex.syntax import Group, Name, Node, PlainWords, Scripted, listed, nodes, spelling
 from crosscheck.outline import Cue
 from derivations.memo import recent
 from derivations.shapes import is_scalar
@@ -109,7 +109,7 @@ def special_function(node: Node, bracket: Group | None, at: Frame) -> Special | 
     name, order = without_primes(node)
     script = name.script if isinstance(name, Scripted) and not name.lower and not order else None
     name = name.children[0] if script else name
-    if isinstance(name, Text):
+    if isinstance(name, PlainWords):
         role = FUNCTIONS.get(name.words)
     elif not isinstance(name, Name) or name.sub or name.accents or name.bold:
         return None

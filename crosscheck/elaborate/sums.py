@@ -16,9 +16,9 @@ from crosscheck.latex.syntax import (
     Name,
     Node,
     Number,
+    PlainWords,
     Product,
     Related,
-    Text,
     factors,
     listed,
     nodes,
@@ -79,7 +79,7 @@ def summed_letter(operator: BigOperator, body: Sequence[Node], at: Frame) -> str
 
 
 def _has_conditions(lower: Node) -> bool:
-    return any(isinstance(node, (Related, Text)) for node in nodes(lower))
+    return any(isinstance(node, (Related, PlainWords)) for node in nodes(lower))
 
 
 def _endless_range(operator: BigOperator) -> Range | None:

@@ -8,7 +8,7 @@ from functools import partial
 from crosscheck.bind.bindings import Head, Trait
 from crosscheck.bind.glossary import FUNCTIONS, LETTERS, MOMENTS
 from crosscheck.bind.mentions import Key, Mention
-from crosscheck.bind.models import Form
+from crosscheck.bind.models import ModelForm
 from crosscheck.core.outcomes import Fact, Source
 from crosscheck.elaborate.analogies import by_analogy
 from crosscheck.elaborate.conventions import LOOSE_USAGE, conventional, is_loose
@@ -122,7 +122,7 @@ def _is_observed(key: Key, at: Frame) -> bool:
     setting = setting_of(at.reading)
     datum = key.bare if key.accents == ("hat",) else key
     if setting.regressor_named(datum):
-        return setting.model.form is Form.WRITTEN
+        return setting.model.form is ModelForm.WRITTEN
     is_data = setting.is_response(datum) or datum == setting.model.error or datum in (Key("x"), Key("y"), Key("e"))
     return (is_data and key not in at.reading.env.definitions) or (
         at.reading.survey.is_sequence(key) and not key.is_greek and key.base != "n"
@@ -134,10 +134,10 @@ def _place(mention: Mention, at: Frame) -> Place:
     setting, key = setting_of(at.reading), mention.key
     limit, shift = None, 0
     if len(mention.slots) == 1 and Key(key.base, (), key.label) in setting.model.coefficient_keys:
-        is_run = setting.model.form is Form.DOTS
+        is_run = setting.model.form is ModelForm.DOTS
         limit = setting.columns - int(setting.intercept) if is_run else setting.columns
         shift = 0 if is_run else setting.first_coefficient - 1
-    elif len(mention.slots) == 1 and setting.model.form is not Form.OTHER:
+    elif len(mention.slots) == 1 and setting.model.form is not ModelForm.OTHER:
         is_data = setting.is_response(key.bare) or key.bare == setting.model.error or key.base in LETTERS["errors"][:3]
         limit = setting.n if is_data or (setting.regressor_named(key) and not setting.model.is_general) else None
         declared = None if limit else at.reading.env.declared(key).shape

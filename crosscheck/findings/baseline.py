@@ -27,17 +27,17 @@ VERSION = 1
 _VERSION_KEY = "crosscheck_baseline"
 
 
-class Entry(NamedTuple):
+class BaselineEntry(NamedTuple):
     verdict: str
     rule: str
     text: str
 
     @classmethod
-    def of(cls, claim: Finding) -> Entry:
+    def of(cls, claim: Finding) -> BaselineEntry:
         return cls(claim.verdict, claim.rule, " ".join(claim.text.split()))
 
     @classmethod
-    def read(cls, written: object) -> Entry:
+    def read(cls, written: object) -> BaselineEntry:
         match written:
             case {"verdict": str(verdict), "rule": str(rule), "text": str(text)}:
                 if verdict not in tuple(Verdict):
@@ -51,7 +51,7 @@ class Entry(NamedTuple):
 @dataclass
 class Baseline:
     file: Path
-    entries: dict[str, list[Entry]] = field(default_factory=dict)  # by path from the baseline's folder
+    entries: dict[str, list[BaselineEntry]] = field(default_factory=dict)  # by path from the baseline's folder
 
     @classmethod
     def load(cls, file: Path) -> Baseline:
@@ -61,7 +61,7 @@ class Baseline:
             if (version := content[_VERSION_KEY]) != VERSION:
                 raise InputError(f"{file} is a baseline of version {version!r}, and only version {VERSION} can be read")
             files = content["files"].items()
-            return cls(file, {path: list(map(Entry.read, found)) for path, found in files})
+            return cls(file, {path: list(map(BaselineEntry.read, found)) for path, found in files})
         except FileNotFoundError:
             return cls(file)
         except OSError as error:
@@ -83,7 +83,7 @@ class Baseline:
         return replace(file, claims=tuple(claims))
 
     def record(self, path: str, claims: Iterable[Finding]) -> None:
-        self.entries[self._key(path)] = sorted(map(Entry.of, claims))
+        self.entries[self._key(path)] = sorted(map(BaselineEntry.of, claims))
 
     def save(self) -> int:
         """Write the file, and count its entries. Those of documents that were not checked stay."""
@@ -99,20 +99,20 @@ class Baseline:
 class _Matching:
     """Gives each entry to one claim at most: first to those that it describes exactly, then to the nearest."""
 
-    def __init__(self, file: CheckedFile, entries: Iterable[Entry]) -> None:
+    def __init__(self, file: CheckedFile, entries: Iterable[BaselineEntry]) -> None:
         self.file = file
         self.listed = Counter(map(_without_spaces, entries))
         self.unused = self.listed.copy()
         self.taken: set[int] = set()  # indices of claims
         self.copies: Counter[tuple[str, ...]] = Counter()  # how often each mistake has been accepted
-        self.with_text: dict[str, list[Entry]] = defaultdict(list)
+        self.with_text: dict[str, list[BaselineEntry]] = defaultdict(list)
         for entry in self.listed:
             self.with_text[entry.text].append(entry)
 
     def accepted(self) -> set[int]:
         claims, entries = self.file.claims, self.listed.total()
         for index, claim in enumerate(claims):
-            if self.unused[entry := _without_spaces(Entry.of(claim))]:
+            if self.unused[entry := _without_spaces(BaselineEntry.of(claim))]:
                 self._take(index, entry)
         # The entry of a row that only inherits must not be left over for some other mistake.
         flagged = [index for index, claim in enumerate(claims) if claim.verdict in FLAGGED]
@@ -126,7 +126,7 @@ class _Matching:
                         self._offer(index, entries_for(claims[index]))
         return self.taken | inheriting(claims, (claims[index] for index in self.taken)).keys()
 
-    def _offer(self, index: int, entries: Iterable[Entry]) -> None:
+    def _offer(self, index: int, entries: Iterable[BaselineEntry]) -> None:
         claim = self.file.claims[index]
         fitting = [
             entry
@@ -142,7 +142,7 @@ class _Matching:
                 index, max(fitting, key=lambda entry: (entry.rule == claim.rule, entry.verdict == claim.verdict))
             )
 
-    def _take(self, index: int, entry: Entry) -> None:
+    def _take(self, index: int, entry: BaselineEntry) -> None:
         self.unused[entry] -= 1
         self.taken.add(index)
         self.copies[self._mistake(self.file.claims[index])] += 1
@@ -151,15 +151,15 @@ class _Matching:
         spans = (claim.span, claim.against) if claim.against else (claim.span,)
         return (claim.rule, *(_unspaced(span.of(self.file.document.text)) for span in spans))
 
-    def _same_text(self, claim: Finding) -> list[Entry]:
+    def _same_text(self, claim: Finding) -> list[BaselineEntry]:
         return self.with_text.get(_unspaced(claim.text), [])
 
-    def _overlapping(self, claim: Finding) -> Iterator[Entry]:
+    def _overlapping(self, claim: Finding) -> Iterator[BaselineEntry]:
         if claim.fault:
             yield from self.with_text.get(_unspaced(claim.fault.of(self.file.document.text)), [])
         yield from (entry for _, entry in self._places.at(claim.span))
 
-    def _neighbouring(self, claim: Finding) -> Iterator[Entry]:
+    def _neighbouring(self, claim: Finding) -> Iterator[BaselineEntry]:
         """Of the other side of its relation, and of the rows that inherit from it, unless the step there holds."""
         formula = self._sides.formula_at(claim.span)
         places = (
@@ -177,7 +177,7 @@ class _Matching:
         return Overlaps(self.file.claims, lambda claim: claim.span)
 
     @cached_property
-    def _places(self) -> Overlaps[tuple[Span, Entry]]:
+    def _places(self) -> Overlaps[tuple[Span, BaselineEntry]]:
         """Where the text of each unused entry stands. Only shapes clash in a mere part of a side."""
         sides = self._sides
         places = (
@@ -198,5 +198,5 @@ def _unspaced(text: str) -> str:
     return "".join(text.split())
 
 
-def _without_spaces(entry: Entry) -> Entry:
+def _without_spaces(entry: BaselineEntry) -> BaselineEntry:
     return entry._replace(text=_unspaced(entry.text))

@@ -27,7 +27,7 @@ class Mended:
 
 
 def mend(original: CheckedFile, recheck: Callable[[bytes], CheckedFile], *, unsafe: bool = False) -> Mended:
-    search = _Search(recheck, unsafe, {original.document.file.data})
+    search = _FixSearch(recheck, unsafe, {original.document.file.data})
     state = Mended(original)
     for _ in range(MAX_ROUNDS):
         better = search.improve(state)
@@ -38,7 +38,7 @@ def mend(original: CheckedFile, recheck: Callable[[bytes], CheckedFile], *, unsa
 
 
 @dataclass
-class _Search:
+class _FixSearch:
     recheck: Callable[[bytes], CheckedFile]
     unsafe: bool
     seen: set[bytes]  # texts already passed through, so that two fixes cannot undo each other for ever

@@ -27,7 +27,7 @@ def inheriting(claims: Sequence[Claim], origins: Iterable[Claim]) -> dict[int, C
 
 
 @dataclass(frozen=True)
-class Place:
+class Location:
     """Lines and columns count from 1, columns in code points; the end is exclusive."""
 
     path: str
@@ -38,7 +38,7 @@ class Place:
     cell: int | None = None  # in a notebook, where lines count from the top of the cell
 
     @classmethod
-    def of(cls, document: Document, span: Span, *, in_file: bool = False) -> Place:
+    def of(cls, document: Document, span: Span, *, in_file: bool = False) -> Location:
         """`in_file` counts a notebook's lines in its JSON, for tools that know no cells."""
         start, end = document.locate_span(span, in_file=in_file)
         return cls(document.name, start.line, start.column, end.line, end.column, start.cell)
@@ -52,7 +52,7 @@ class Place:
 class Finding(Claim):
     """A claim, with where it stands and what it says."""
 
-    place: Place
+    place: Location
     text: str
     section: str = ""
     accepted: bool = False  # by the baseline
@@ -61,7 +61,7 @@ class Finding(Claim):
     def of(cls, claim: Claim, document: Document) -> Finding:
         return cls(
             **vars(claim),
-            place=Place.of(document, claim.span),
+            place=Location.of(document, claim.span),
             text=claim.span.of(document.text),
             section=document.section(claim.span.start),
         )

@@ -33,7 +33,7 @@ SUMS = frozenset({"\\sum", "\\prod", "\\bigcup", "\\bigcap"})
 INTEGRALS = frozenset({"\\int", "\\iint", "\\iiint", "\\oint"})
 
 
-class Binder(NamedTuple):
+class BindingSign(NamedTuple):
     sign: Piece
     lower: Pieces
     upper: Pieces
@@ -68,13 +68,13 @@ class Scanned:
         places = ((line, at) for line in self.lines for at, piece in enumerate(line) if is_letter(piece))
         return {(line[at].text, lower[0].text) for line, at in places if len(lower := scripts(line, at).lower) == 1}
 
-    def binders(self, kinds: frozenset[str]) -> list[Binder]:
+    def binders(self, kinds: frozenset[str]) -> list[BindingSign]:
         """Its sums, or its integrals. Each is compared with each, so a formula with very many is passed over."""
         places = [(line, at) for line in self.lines for at, piece in enumerate(line) if piece.kind in kinds]
         found = []
         for line, at in places if len(places) <= _MOST_BINDERS else ():
             lower, upper, start = scripts(line, at)
-            found.append(Binder(line[at], lower, upper, line[start : reach(line, start)]))
+            found.append(BindingSign(line[at], lower, upper, line[start : reach(line, start)]))
         return found
 
 

@@ -38,6 +38,7 @@ from crosscheck.latex.syntax import (
     Number,
     Opaque,
     Operation,
+    PlainWords,
     Product,
     Quotient,
     Related,
@@ -45,7 +46,6 @@ from crosscheck.latex.syntax import (
     Scripted,
     Signed,
     Terms,
-    Text,
     Unreadable,
     is_mark,
     listed,
@@ -305,7 +305,7 @@ class _Parser(Cursor):
         if kind in ("...", ".", "∞"):
             return Mark(span, kind)
         if kind == TEXT:
-            return Text(span, piece.text)
+            return PlainWords(span, piece.text)
         if kind == MATRIX:
             return self.matrix(piece)
         if kind == CASES:

@@ -97,7 +97,7 @@ class Mark(Node):
 
 
 @entity
-class Text(Node):
+class PlainWords(Node):
     """Words that are part of a side, as in `P(\\text{rain})` and `3 \\text{ million}`."""
 
     words: str
@@ -263,7 +263,7 @@ class Evaluated(Node):
 
 @entity
 class Cases(Node):
-    """Each row's value and condition. An "if" or "for" before a condition is gone; "otherwise" is a `Text`."""
+    """Each row's value and condition. An "if" or "for" before a condition is gone; "otherwise" is `PlainWords`."""
 
     rows: tuple[tuple[Node, Node | None], ...]
 
@@ -401,8 +401,8 @@ def _spell(node: Node, spell: Callable[[Node | None], str], strict: bool) -> str
     match node:
         case Number(text=text, bold=bold):
             return f"\\mathbf{{{text}}}" if bold and strict else text
-        case Mark(text=text) | Text(words=text):
-            return f"\\text{{{text}}}" if strict and isinstance(node, Text) else text
+        case Mark(text=text) | PlainWords(words=text):
+            return f"\\text{{{text}}}" if strict and isinstance(node, PlainWords) else text
         case Name(base=text, accents=accents, sub=sub, font=font, bold=bold, upright=upright):
             font = font or "rm" * (strict and upright and len(text) == 1)
             for command in (*[f"math{font}"] * bool(font), *["mathbf"] * (bold and strict), *accents):
@@ -457,7 +457,7 @@ def _product_joints(product: Product, strict: bool) -> Iterator[str]:
         if joint == "\\cdot":
             yield joint if strict or has_reach or would_merge or isinstance(item, Signed) else ""
         else:
-            has_words = isinstance(before, Text) or isinstance(item, Text)
+            has_words = isinstance(before, PlainWords) or isinstance(item, PlainWords)
             yield joint.strip() or " " * (has_words or (would_merge and not isinstance(item, Quotient)))
 
 

@@ -10,7 +10,7 @@ from crosscheck.read.document import Document, Formula
 
 
 @dataclass(frozen=True)
-class Sentence:
+class DeclaringSentence:
     """A declaration as an author would have written it."""
 
     place: int  # from which it holds
@@ -19,7 +19,7 @@ class Sentence:
     more_words: str = ""
 
 
-def with_appendix(document: Document, sentences: Iterable[Sentence]) -> tuple[Document, dict[Formula, int]]:
+def with_appendix(document: Document, sentences: Iterable[DeclaringSentence]) -> tuple[Document, dict[Formula, int]]:
     """And the place from which each new formula holds."""
     text, prose, places = document.text + "\n\n", document.prose + ".\n", {}
     for each in sentences:

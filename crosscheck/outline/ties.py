@@ -141,7 +141,7 @@ def ties_in(sentence: Sentence) -> list[Tie]:
 
 
 @entity
-class _Run:
+class _NameRun:
     """Names, or variables with their laws, that commas and "and" join."""
 
     chain: Chain
@@ -151,7 +151,7 @@ class _Run:
     is_a_subject: bool  # and not a parameter, or what something is said to be
 
 
-def _runs(sentence: Sentence) -> Iterator[_Run]:
+def _runs(sentence: Sentence) -> Iterator[_NameRun]:
     words, last = sentence.words, None
     for found in re.finditer(FORMULA, words):
         chains = sentence.chains_at(found.start())
@@ -160,16 +160,16 @@ def _runs(sentence: Sentence) -> Iterator[_Run]:
         has_verb = bool(_VERB.match(words, found.end())) or any(each.links for each in chains)
         first = next(s.names(names[0]))
         is_a_value = _VALUE.search(words[: found.start()]) or (first.base.lstrip("\\").islower() and not first.sub)
-        run = _Run(chains[0], names, found.start(), found.end(), has_verb or not is_a_value)
+        run = _NameRun(chains[0], names, found.start(), found.end(), has_verb or not is_a_value)
         if last and re.fullmatch(rf",? (?:{AND} )?", words[last.end : run.start]) and _go_together(last, run, words):
-            run = _Run(last.chain, last.names + names, last.start, run.end, last.is_a_subject or has_verb)
+            run = _NameRun(last.chain, last.names + names, last.start, run.end, last.is_a_subject or has_verb)
         elif last:
             yield last
         last = run
     yield from filter(None, [last])
 
 
-def _go_together(last: _Run, run: _Run, words: str) -> bool:
+def _go_together(last: _NameRun, run: _NameRun, words: str) -> bool:
     """Not the end of one clause and the start of the next, as in "has mean $m$ and $Y$ is"."""
     is_a_list = not _VALUE.search(words[: last.start]) or not _VERB.match(words, run.end)
     is_capital = [spelling(each.names[0]).lstrip("(\\")[:1].isupper() for each in (last, run)]
@@ -228,7 +228,7 @@ def _in_signs(sentence: Sentence) -> Iterator[Tie]:
         if relations[:1] != ["~"]:
             continue
         link = chain.links[0]
-        texts = [each.words for each in s.nodes(link.right) if isinstance(each, s.Text)]
+        texts = [each.words for each in s.nodes(link.right) if isinstance(each, s.PlainWords)]
         own = " ".join([re.sub(r"^ind\W*$", "independent", link.note), *texts])
         beside = f"{chain.before} {chain.after}"
         laws = [each for each in sentence.chains if each.formula is chain.formula and each.links]
@@ -250,17 +250,17 @@ def _strength(bond: Bond, words: str, before: str) -> Strength:
     return Strength.CONDITIONAL if _CONDITION.search(words) else Strength.FULL
 
 
-def _in_words(bond: Bond, word: re.Match[str], sentence: Sentence, runs: Sequence[_Run]) -> Tie:
+def _in_words(bond: Bond, word: re.Match[str], sentence: Sentence, runs: Sequence[_NameRun]) -> Tie:
     words = sentence.words
     before = words[: word.start()]
     is_one_case = re.match(r" or ", words[word.end() :]) or before.endswith(" or ")
     strength = Strength.NONE if is_one_case else _strength(bond, words, before)
 
-    def tie(*own: _Run, others: tuple[Node, ...] = (), is_of_a_sample: bool = False) -> Tie:
+    def tie(*own: _NameRun, others: tuple[Node, ...] = (), is_of_a_sample: bool = False) -> Tie:
         names = tuple(name for run in own for name in run.names)
         return Tie(bond, strength, (own[0].chain if own else sentence).span.start, names, others, is_of_a_sample)
 
-    def run_after(link: re.Pattern[str]) -> _Run | None:
+    def run_after(link: re.Pattern[str]) -> _NameRun | None:
         found = link.match(words, word.end())
         return next((each for each in runs if found and each.start == found.end()), None)
 
@@ -311,5 +311,5 @@ def _is_of_two_sides(bond: Bond, word: str, link: str) -> bool:
     return bond in (Bond.INDEPENDENT, Bond.DISJOINT) and not re.match(_SAMPLE, word, re.I) and "with" not in link[:5]
 
 
-def _is_a_predicate(gap: str, earlier: Sequence[_Run]) -> bool:
+def _is_a_predicate(gap: str, earlier: Sequence[_NameRun]) -> bool:
     return bool(earlier) and _VERB.match(gap) is not None and not re.search(rf"[,;]|\b(?:{AND}|for|let)\b", gap)

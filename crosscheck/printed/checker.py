@@ -13,7 +13,7 @@ from crosscheck.core.source import Span
 from crosscheck.latex.chains import Chain
 from crosscheck.printed.code.degrees import degrees_claim
 from crosscheck.printed.code.files import DataFiles
-from crosscheck.printed.code.session import Session
+from crosscheck.printed.code.session import CodeSession
 from crosscheck.printed.formulas.links import ChainNumbers
 from crosscheck.printed.formulas.symbols import Meaning
 from crosscheck.printed.legend import legend_claims
@@ -33,7 +33,7 @@ class PrintedNumbers:
 
     def __init__(self, document: Document, data: Mapping[str, Path]) -> None:
         document = self._document = replace(document, text=re.sub(r"\r(?!\n)", "\n", document.text))
-        self._session = Session(document.text, DataFiles(document, data))
+        self._session = CodeSession(document.text, DataFiles(document, data))
         self._pairing = Pairing(document, self._session)
         self._results = Results(document.text, self._pairing.results, self._session.models)
         self._nearby = Nearby(self._results.places)

@@ -14,7 +14,7 @@ from crosscheck.core.outcomes import Agrees, Check, Differs, Untested
 from crosscheck.printed.checks import BY_OUTPUT, agrees, is_wrong, truncation
 from crosscheck.printed.intervals import Interval
 from crosscheck.printed.printout import Printout, is_unnamed
-from crosscheck.printed.quantities import RESIDUALS, Key, Q
+from crosscheck.printed.quantities import RESIDUALS, Q, QuantityKey
 from derivations.memo import record
 
 _MATCHES_FOR_EACH_MISMATCH = 3
@@ -27,14 +27,14 @@ _ROW_KINDS = (
 
 @record
 class Reference:
-    values: Mapping[Key, Interval]
+    values: Mapping[QuantityKey, Interval]
     source: str  # such as "a refit to the data"
     from_data: bool = True
     proven: bool = False  # it has reproduced other output of the same model
     given: bool = False  # the user vouches for its data
 
 
-class Comparison:
+class OutputComparison:
     def __init__(self, printout: Printout, reference: Reference) -> None:
         self.printout, self.reference = printout, reference
         names = _row_names(printout, reference.values)
@@ -47,7 +47,7 @@ class Comparison:
     def agrees(self) -> bool:
         return bool(self.right) and len(self.right) >= _MATCHES_FOR_EACH_MISMATCH * len(self.wrong)
 
-    def claims(self, consistency: Mapping[Key, Check], may_refute: bool = True) -> dict[Key, Check]:
+    def claims(self, consistency: Mapping[QuantityKey, Check], may_refute: bool = True) -> dict[QuantityKey, Check]:
         """The claims from consistency alone, with those that the comparison settles better."""
         claims = dict(consistency)
         isolated = may_refute and self._is_isolated(consistency)
@@ -67,7 +67,7 @@ class Comparison:
                 claims[key] = Check(self.printout.figures[key].span, Rule.PRINTED_OUTPUT, Untested(message))
         return claims | blamed
 
-    def _is_isolated(self, consistency: Mapping[Key, Check]) -> bool:
+    def _is_isolated(self, consistency: Mapping[QuantityKey, Check]) -> bool:
         printout, reference = self.printout, self.reference
         if len(self.wrong) == 1:
             key = self.wrong[0]
@@ -87,7 +87,7 @@ class Comparison:
         scattered = all(count <= max(matches[quantity], 1) for quantity, count in failures.items())
         return self.agrees and scattered and not coherent and reference.from_data and printout.least_squares
 
-    def _blame(self, key: Key, in_doubt: bool) -> Check | None:
+    def _blame(self, key: QuantityKey, in_doubt: bool) -> Check | None:
         figure, value, source = self.printout.figures[key], self.expected[key], self.reference.source
         evidence = Evidence(values=((f"printed {key}", str(figure)), ("computed", str(value))), reading=(source,))
         if self.printout.by_hand and not (in_doubt or figure.is_slip_for(value)):
@@ -102,9 +102,9 @@ class Comparison:
         return Check(figure.span, Rule.PRINTED_OUTPUT, Differs(message, BY_OUTPUT), evidence, (fix,))
 
 
-def _row_names(printout: Printout, values: Mapping[Key, Interval]) -> dict[Key, Key]:
+def _row_names(printout: Printout, values: Mapping[QuantityKey, Interval]) -> dict[QuantityKey, QuantityKey]:
     """Rows are matched by name or, where the names differ and the counts do not, in order."""
-    names: dict[Key, Key] = {}
+    names: dict[QuantityKey, QuantityKey] = {}
     for quantities in _ROW_KINDS:
         printed = printout.terms(*quantities)
         known = [key.term for key in values if key.quantity == quantities[0] and key.term]
@@ -118,14 +118,16 @@ def _row_names(printout: Printout, values: Mapping[Key, Interval]) -> dict[Key, 
             pairs = zip(printed, known, strict=True)
         else:
             pairs = ((row, _likest(printout, row, known, values)) for row in printed if known and is_unnamed(row))
-        names |= {Key(q, old): Key(q, new) for old, new in pairs for q in quantities}
+        names |= {QuantityKey(q, old): QuantityKey(q, new) for old, new in pairs for q in quantities}
     return names
 
 
-def _likest(printout: Printout, row: str, terms: list[str], values: Mapping[Key, Interval]) -> str:
+def _likest(printout: Printout, row: str, terms: list[str], values: Mapping[QuantityKey, Interval]) -> str:
     figures = {key.quantity: figure for key, figure in printout.figures.items() if key.term == row}
 
     def matches(term: str) -> int:
-        return sum(values[Key(q, term)].meets(f.interval) for q, f in figures.items() if Key(q, term) in values)
+        return sum(
+            values[QuantityKey(q, term)].meets(f.interval) for q, f in figures.items() if QuantityKey(q, term) in values
+        )
 
     return max(terms, key=matches)

@@ -18,7 +18,7 @@ from crosscheck.core.outcomes import Agrees, Check, Differs, Untested
 from crosscheck.printed.checks import BY_OUTPUT
 from crosscheck.printed.figures import Figure
 from crosscheck.printed.intervals import Interval
-from crosscheck.printed.quantities import P_VALUES, Key
+from crosscheck.printed.quantities import P_VALUES, QuantityKey
 from derivations.memo import record
 
 _MOST_CONFLICTS = 12
@@ -35,9 +35,9 @@ class Trust(IntEnum):
 
 
 @record
-class Relation:
-    target: Key
-    inputs: tuple[Key, ...]
+class OutputRelation:
+    target: QuantityKey
+    inputs: tuple[QuantityKey, ...]
     compute: Callable[..., Interval]
     law: str  # in words, such as "t = estimate / standard error"
     trust: Trust = Trust.SURE
@@ -45,48 +45,50 @@ class Relation:
     confirms: bool = True  # False where it gives only wide bounds
 
     @property
-    def keys(self) -> tuple[Key, ...]:
+    def keys(self) -> tuple[QuantityKey, ...]:
         return (self.target, *self.inputs)
 
-    def expected(self, values: Mapping[Key, Interval]) -> Interval:
+    def expected(self, values: Mapping[QuantityKey, Interval]) -> Interval:
         return self.compute(*map(values.__getitem__, self.inputs))
 
-    def holds(self, values: Mapping[Key, Interval]) -> bool:
+    def holds(self, values: Mapping[QuantityKey, Interval]) -> bool:
         return self.expected(values).meets(values[self.target])
 
-    def excused(self, values: Mapping[Key, Interval]) -> bool:
+    def excused(self, values: Mapping[QuantityKey, Interval]) -> bool:
         return any(rival(*(values[key] for key in self.inputs)).meets(values[self.target]) for rival in self.rivals)
 
 
 class _Repair(NamedTuple):
-    key: Key
+    key: QuantityKey
     figure: Figure
     is_slip: bool
     is_fixed: bool  # no other digits would fit
 
 
 def check_consistency(
-    figures: Mapping[Key, Figure], relations: Iterable[Relation], *, by_hand: bool
-) -> dict[Key, Check]:
+    figures: Mapping[QuantityKey, Figure], relations: Iterable[OutputRelation], *, by_hand: bool
+) -> dict[QuantityKey, Check]:
     """A claim for each figure that the relations say something about. Figures set by hand may be cut short."""
     return _Network(figures, [r for r in relations if all(key in figures for key in r.keys)], by_hand).claims()
 
 
 class _Network:
-    def __init__(self, figures: Mapping[Key, Figure], relations: Sequence[Relation], by_hand: bool) -> None:
+    def __init__(
+        self, figures: Mapping[QuantityKey, Figure], relations: Sequence[OutputRelation], by_hand: bool
+    ) -> None:
         self.figures = figures
         self.by_hand = by_hand
         self.values = {key: figure.interval for key, figure in figures.items()}
-        self.held: list[Relation] = []
-        self.failed: list[Relation] = []
+        self.held: list[OutputRelation] = []
+        self.failed: list[OutputRelation] = []
         for relation in relations:
             (self.held if relation.holds(self.values) else self.failed).append(relation)
         self.failures = Counter(relation.law for relation in self.failed)
         # `0.000` and `< 0.001` bear out any law.
         self.support = Counter(relation.law for relation in self.held if figures[relation.target].digits)
 
-    def claims(self) -> dict[Key, Check]:
-        found: dict[Key, Check] = {}
+    def claims(self) -> dict[QuantityKey, Check]:
+        found: dict[QuantityKey, Check] = {}
         loose = {key: figure.within(1.5) for key, figure in self.figures.items()} if self.by_hand else self.values
         conflicts = [r for r in self.failed if self._binds(r) and not r.excused(loose) and not r.holds(loose)]
         for relation in conflicts[:] if len(conflicts) <= _MOST_CONFLICTS else ():
@@ -102,7 +104,7 @@ class _Network:
                     found[key] = Check(self.figures[key].span, Rule.PRINTED_OUTPUT, Agrees(message))
         return found
 
-    def _binds(self, relation: Relation) -> bool:
+    def _binds(self, relation: OutputRelation) -> bool:
         """A law that fails in most rows of a table is not the law that made the table."""
         if relation.trust == Trust.POSSIBLE:
             return False
@@ -115,7 +117,7 @@ class _Network:
         is_plain = not Interval(expected.low - margin, expected.high + margin).meets(figure.interval)
         return 3 * failures <= support + 2 and (is_plain or figure.is_slip_for(expected))
 
-    def _pins(self, relation: Relation, key: Key) -> bool:
+    def _pins(self, relation: OutputRelation, key: QuantityKey) -> bool:
         """Whether the relation would have noticed a quite different value."""
         if not relation.confirms:
             return False
@@ -127,9 +129,9 @@ class _Network:
         inputs = {other: self.values[other] for other in relation.keys}
         return not any(relation.holds(inputs | {key: Interval.of(other)}) for other in others)
 
-    def _blame(self, conflict: Relation, conflicts: list[Relation]) -> dict[Key, Check]:
+    def _blame(self, conflict: OutputRelation, conflicts: list[OutputRelation]) -> dict[QuantityKey, Check]:
         """Removes from `conflicts` those that the blamed figure explains."""
-        mentions: defaultdict[Key, list[Relation]] = defaultdict(list)
+        mentions: defaultdict[QuantityKey, list[OutputRelation]] = defaultdict(list)
         for relation in (*conflicts, *self.held):
             for key in relation.keys:
                 mentions[key].append(relation)
@@ -156,10 +158,10 @@ class _Network:
         claim = Check(figure.span, Rule.PRINTED_OUTPUT, Differs(message, BY_OUTPUT), self._evidence(conflict), fixes)
         return {key: claim}
 
-    def _repair(self, key: Key, relations: Sequence[Relation]) -> _Repair | None:
+    def _repair(self, key: QuantityKey, relations: Sequence[OutputRelation]) -> _Repair | None:
         values = {other: self.values[other] for relation in relations for other in relation.keys}
 
-        def fits(among: Sequence[Relation], value: Interval) -> bool:
+        def fits(among: Sequence[OutputRelation], value: Interval) -> bool:
             values[key] = value
             return all(relation.holds(values) for relation in among)
 
@@ -178,13 +180,13 @@ class _Network:
                 return _Repair(key, right, is_slip=False, is_fixed=figure.is_fixed_by(allowed))
         return None
 
-    def _doubt(self, relation: Relation) -> Check:
+    def _doubt(self, relation: OutputRelation) -> Check:
         figure, expected = self.figures[relation.target], relation.expected(self.values)
         evidence = self._evidence(relation)
         message = f"{relation.law} gives {expected}, not {figure}, but it may have been computed another way"
         return Check(figure.span, Rule.PRINTED_OUTPUT, Untested(message), evidence)
 
-    def _evidence(self, relation: Relation) -> Evidence:
+    def _evidence(self, relation: OutputRelation) -> Evidence:
         return Evidence(
             data=tuple((str(key), str(self.figures[key])) for key in relation.inputs),
             values=(

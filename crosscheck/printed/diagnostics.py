@@ -5,26 +5,28 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from statistics import median_high, median_low
 
-from crosscheck.printed.consistency import Relation, Trust
+from crosscheck.printed.consistency import OutputRelation, Trust
 from crosscheck.printed.intervals import ANY, Interval
 from crosscheck.printed.printout import Printout
-from crosscheck.printed.quantities import Key, Q
+from crosscheck.printed.quantities import Q, QuantityKey
 
 _FEWEST_ROWS = 3  # for most of them to outvote a misprint
 
 
-def inflation(printout: Printout) -> Iterator[Relation]:
+def inflation(printout: Printout) -> Iterator[OutputRelation]:
     for term in printout.terms(Q.GVIF):
-        inputs = Key(Q.GVIF, term), Key(Q.DF, term)
-        yield Relation(Key(Q.ADJUSTED_GVIF, term), inputs, lambda gvif, df: gvif ** (0.5 / df), "a root of the GVIF")
+        inputs = QuantityKey(Q.GVIF, term), QuantityKey(Q.DF, term)
+        yield OutputRelation(
+            QuantityKey(Q.ADJUSTED_GVIF, term), inputs, lambda gvif, df: gvif ** (0.5 / df), "a root of the GVIF"
+        )
 
 
-def observations(printout: Printout, df: Interval | None) -> Iterator[Relation]:
+def observations(printout: Printout, df: Interval | None) -> Iterator[OutputRelation]:
     """σ̂ and the number of coefficients are not in the table, and are what most of its rows imply."""
     rows = printout.terms(Q.FITTED)
 
     def implied(compute: Callable[..., Interval], *quantities: Q) -> Interval:
-        figures = ([printout.figures.get(Key(quantity, row)) for quantity in quantities] for row in rows)
+        figures = ([printout.figures.get(QuantityKey(quantity, row)) for quantity in quantities] for row in rows)
         found = [compute(*(figure.interval for figure in row if figure)) for row in figures if all(row)]
         if len(found) < _FEWEST_ROWS:
             return ANY
@@ -50,5 +52,5 @@ def observations(printout: Printout, df: Interval | None) -> Iterator[Relation]:
     for target, inputs, compute, law in laws:
         guessed = target == Q.SIGMA_LOO and not df
         for row in rows:
-            keys = tuple(Key(quantity, row) for quantity in inputs)
-            yield Relation(Key(target, row), keys, compute, law, Trust.POSSIBLE if guessed else trust)
+            keys = tuple(QuantityKey(quantity, row) for quantity in inputs)
+            yield OutputRelation(QuantityKey(target, row), keys, compute, law, Trust.POSSIBLE if guessed else trust)

@@ -8,21 +8,21 @@ from dataclasses import replace
 from functools import partial
 from itertools import pairwise, takewhile
 
-from crosscheck.printed.consistency import Relation, Trust
+from crosscheck.printed.consistency import OutputRelation, Trust
 from crosscheck.printed.diagnostics import inflation, observations
 from crosscheck.printed.distributions import LARGE_DF, NORMAL, chi2_above, f_above, t_quantile, t_two_sided
 from crosscheck.printed.intervals import Interval
 from crosscheck.printed.printout import DEFAULT_LEVEL, Printout
-from crosscheck.printed.quantities import INTERCEPT, RESIDUALS, STATSMODELS, TOTAL, Key, Q
+from crosscheck.printed.quantities import INTERCEPT, RESIDUALS, STATSMODELS, TOTAL, Q, QuantityKey
 
 _MOST_STRATA = 30
 _ANY_DF = Interval(1, LARGE_DF)
-_N, _K, _DF, _F, _R2, _LOGLIK = map(Key, (Q.N, Q.DF_MODEL, Q.DF_RESID, Q.F, Q.R2, Q.LOGLIK))
+_N, _K, _DF, _F, _R2, _LOGLIK = map(QuantityKey, (Q.N, Q.DF_MODEL, Q.DF_RESID, Q.F, Q.R2, Q.LOGLIK))
 
 Compute = Callable[..., Interval]
 
 
-def relations(printout: Printout, df_elsewhere: Interval | None) -> Iterator[Relation]:
+def relations(printout: Printout, df_elsewhere: Interval | None) -> Iterator[OutputRelation]:
     """`df_elsewhere` is the residual degrees of freedom, where other output of the same model gives them."""
     for term in printout.terms(Q.ESTIMATE):
         yield from _coefficient(printout, term, df_elsewhere)
@@ -46,27 +46,31 @@ def limit(sign: int, level: float, estimate: Interval, se: Interval, df: Interva
     return estimate + sign * t_quantile(Interval.of((1 + level) / 2), df) * se
 
 
-def _coefficient(printout: Printout, term: str, df_elsewhere: Interval | None) -> Iterator[Relation]:
-    estimate, se, p, lower, upper = (Key(q, term) for q in (Q.ESTIMATE, Q.SE, Q.P, Q.LOWER, Q.UPPER))
-    is_z = Key(Q.Z, term) in printout.figures
-    statistic = Key(Q.Z if is_z else Q.T, term)
+def _coefficient(printout: Printout, term: str, df_elsewhere: Interval | None) -> Iterator[OutputRelation]:
+    estimate, se, p, lower, upper = (QuantityKey(q, term) for q in (Q.ESTIMATE, Q.SE, Q.P, Q.LOWER, Q.UPPER))
+    is_z = QuantityKey(Q.Z, term) in printout.figures
+    statistic = QuantityKey(Q.Z if is_z else Q.T, term)
     usual = Trust.SURE if printout.usual_p and not printout.by_hand else Trust.LIKELY
     law = f"{statistic.quantity} = estimate / standard error"
     unsigned = (lambda b, s: abs(b / s),) if printout.by_hand else ()
-    yield Relation(
+    yield OutputRelation(
         statistic, (estimate, se), lambda b, s: b / s, law, usual if printout.tests_zero else Trust.POSSIBLE, unsigned
     )
 
-    def with_df(target: Key, inputs: tuple[Key, ...], compute: Compute, law: str, trust: Trust) -> Relation:
-        if Key(Q.DF, term) in printout.figures:
-            return Relation(target, (*inputs, Key(Q.DF, term)), compute, law, trust)
+    def with_df(
+        target: QuantityKey, inputs: tuple[QuantityKey, ...], compute: Compute, law: str, trust: Trust
+    ) -> OutputRelation:
+        if QuantityKey(Q.DF, term) in printout.figures:
+            return OutputRelation(target, (*inputs, QuantityKey(Q.DF, term)), compute, law, trust)
         if not is_z and _DF in printout.figures:
-            return Relation(
+            return OutputRelation(
                 target, (*inputs, _DF), compute, law, trust if printout.least_squares else max(trust, Trust.LIKELY)
             )
         if df_elsewhere and not is_z:
-            return Relation(target, inputs, partial(compute, df=df_elsewhere), law, max(trust, Trust.LIKELY))
-        return Relation(target, inputs, partial(compute, df=NORMAL if is_z else _ANY_DF), law, trust, confirms=is_z)
+            return OutputRelation(target, inputs, partial(compute, df=df_elsewhere), law, max(trust, Trust.LIKELY))
+        return OutputRelation(
+            target, inputs, partial(compute, df=NORMAL if is_z else _ANY_DF), law, trust, confirms=is_z
+        )
 
     law = f"the two-sided p-value of the {statistic.quantity}"
     if statistic in printout.figures:
@@ -84,7 +88,7 @@ def _coefficient(printout: Printout, term: str, df_elsewhere: Interval | None) -
     if se not in printout.figures and (df_elsewhere or is_z):
         yield with_df(p, (estimate, lower, upper), _p_of_limits, "the p-value matches the interval", Trust.POSSIBLE)
     midway = stated if stated == Trust.SURE else Trust.POSSIBLE
-    yield Relation(
+    yield OutputRelation(
         upper, (estimate, lower), lambda b, low: 2 * b - low, "the estimate is midway in its interval", midway
     )
 
@@ -93,65 +97,78 @@ def _p_of_limits(estimate: Interval, lower: Interval, upper: Interval, df: Inter
     return t_two_sided(2 * estimate * t_quantile(Interval.of((1 + DEFAULT_LEVEL) / 2), df) / (upper - lower), df)
 
 
-def whole_fit() -> Iterator[Relation]:
+def whole_fit() -> Iterator[OutputRelation]:
     """Each holds with or without an intercept."""
-    yield Relation(Key(Q.DF_DENOMINATOR), (_DF,), same, "the F test has the residual degrees of freedom")
-    yield Relation(_F, (_R2, _K, _DF), lambda r2, k, df: (1 / (1 - r2).clipped(0) - 1) * df / k, "F follows from R²")
-    yield Relation(
-        Key(Q.ADJ_R2), (_R2, _K, _DF), lambda r2, k, df: 1 - (1 - r2) * (1 + k / df), "adjusted R² follows from R²"
+    yield OutputRelation(QuantityKey(Q.DF_DENOMINATOR), (_DF,), same, "the F test has the residual degrees of freedom")
+    yield OutputRelation(
+        _F, (_R2, _K, _DF), lambda r2, k, df: (1 / (1 - r2).clipped(0) - 1) * df / k, "F follows from R²"
     )
-    yield Relation(Key(Q.F_P), (_F, _K, _DF), f_above, "the upper tail of F")
-    yield Relation(Key(Q.RSS), (Key(Q.SIGMA), _DF), lambda s, df: s**2 * df, "residual sum of squares = σ̂² × df")
+    yield OutputRelation(
+        QuantityKey(Q.ADJ_R2),
+        (_R2, _K, _DF),
+        lambda r2, k, df: 1 - (1 - r2) * (1 + k / df),
+        "adjusted R² follows from R²",
+    )
+    yield OutputRelation(QuantityKey(Q.F_P), (_F, _K, _DF), f_above, "the upper tail of F")
+    yield OutputRelation(
+        QuantityKey(Q.RSS), (QuantityKey(Q.SIGMA), _DF), lambda s, df: s**2 * df, "residual sum of squares = σ̂² × df"
+    )
     for term, extra in (("", 1), (STATSMODELS, 0)):
         for quantity, penalty in ((Q.AIC, lambda n: Interval.of(2)), (Q.BIC, Interval.log)):
             law = f"{quantity} follows from the log-likelihood"
-            yield Relation(Key(quantity, term), (_LOGLIK, _N, _DF), partial(_criterion, penalty, extra), law)
-    yield Relation(
+            yield OutputRelation(
+                QuantityKey(quantity, term), (_LOGLIK, _N, _DF), partial(_criterion, penalty, extra), law
+            )
+    yield OutputRelation(
         _LOGLIK,
-        (Key(Q.RSS), _N),
+        (QuantityKey(Q.RSS), _N),
         lambda rss, n: -n / 2 * ((2 * math.pi * rss / n).log() + 1),
         "the log-likelihood follows from the residual sum of squares",
         Trust.POSSIBLE,  # not with weights
     )
-    yield Relation(
-        Key(Q.JARQUE_BERA),
-        (_N, Key(Q.SKEW), Key(Q.KURTOSIS)),
+    yield OutputRelation(
+        QuantityKey(Q.JARQUE_BERA),
+        (_N, QuantityKey(Q.SKEW), QuantityKey(Q.KURTOSIS)),
         lambda n, skew, kurtosis: n / 6 * (skew**2 + (kurtosis - 3) ** 2 / 4),
         "Jarque–Bera follows from skewness and kurtosis",
     )
     for statistic, p in ((Q.JARQUE_BERA, Q.JARQUE_BERA_P), (Q.OMNIBUS, Q.OMNIBUS_P)):
-        yield Relation(Key(p), (Key(statistic),), lambda x: (-x / 2).exp(), f"the {statistic} is χ²(2)")
+        yield OutputRelation(
+            QuantityKey(p), (QuantityKey(statistic),), lambda x: (-x / 2).exp(), f"the {statistic} is χ²(2)"
+        )
 
 
 def _criterion(penalty: Compute, extra: int, loglik: Interval, n: Interval, df: Interval) -> Interval:
     return -2 * loglik + (n - df + extra) * penalty(n)
 
 
-def _slopes(printout: Printout) -> Iterator[Relation]:
+def _slopes(printout: Printout) -> Iterator[OutputRelation]:
     """Rows may have been left out, so their number proves nothing wrong."""
     terms = printout.terms(Q.T)
     slopes = [term for term in terms if term != INTERCEPT]
     if terms:
-        yield Relation(_K, (), lambda: Interval.of(len(slopes)), "one for each slope", Trust.POSSIBLE)
+        yield OutputRelation(_K, (), lambda: Interval.of(len(slopes)), "one for each slope", Trust.POSSIBLE)
     if len(slopes) == 1 and _K in printout.figures and printout.figures[_K].value == 1:
-        yield Relation(_F, (Key(Q.T, slopes[0]),), lambda t: t**2, "F = t² with one predictor")
+        yield OutputRelation(_F, (QuantityKey(Q.T, slopes[0]),), lambda t: t**2, "F = t² with one predictor")
     intercepts = Interval.of(1) if INTERCEPT in terms else Interval(0, 1)
-    yield Relation(_N, (_K, _DF), lambda k, df: k + df + intercepts, "observations = coefficients + residual df")
+    yield OutputRelation(_N, (_K, _DF), lambda k, df: k + df + intercepts, "observations = coefficients + residual df")
 
 
-def _anova(printout: Printout) -> Iterator[Relation]:
+def _anova(printout: Printout) -> Iterator[OutputRelation]:
     terms = printout.terms(Q.SS, Q.MS)
     # Rows below the residuals, such as lack of fit, are parts of them or belong to another stratum.
     effects = [term for term in takewhile(RESIDUALS.__ne__, terms) if term != TOTAL]
 
-    def mean_square(term: str) -> tuple[tuple[Key, ...], Compute]:
-        if Key(Q.MS, term) in printout.figures:
-            return (Key(Q.MS, term),), same
-        return (Key(Q.SS, term), Key(Q.DF, term)), lambda ss, df: ss / df
+    def mean_square(term: str) -> tuple[tuple[QuantityKey, ...], Compute]:
+        if QuantityKey(Q.MS, term) in printout.figures:
+            return (QuantityKey(Q.MS, term),), same
+        return (QuantityKey(Q.SS, term), QuantityKey(Q.DF, term)), lambda ss, df: ss / df
 
     for term in terms:
         law = "mean square = sum of squares / degrees of freedom"
-        yield Relation(Key(Q.MS, term), (Key(Q.SS, term), Key(Q.DF, term)), lambda ss, df: ss / df, law)
+        yield OutputRelation(
+            QuantityKey(Q.MS, term), (QuantityKey(Q.SS, term), QuantityKey(Q.DF, term)), lambda ss, df: ss / df, law
+        )
     # With random effects, a row may be tested against one that is not the residuals.
     plain = len(effects) == 1 or (printout.usual_p and not printout.by_hand)
     below_keys, below = mean_square(RESIDUALS)
@@ -159,49 +176,62 @@ def _anova(printout: Printout) -> Iterator[Relation]:
         above_keys, above = mean_square(term)
         ratio = partial(_ratio, above, below, len(above_keys))
         others = [
-            printout.figures.get(Key(Q.MS, other)) for other in effects[:_MOST_STRATA] if other != term and not plain
+            printout.figures.get(QuantityKey(Q.MS, other))
+            for other in effects[:_MOST_STRATA]
+            if other != term and not plain
         ]
         rivals = tuple(partial(_ratio, above, lambda *_, ms=ms: ms.interval, len(above_keys)) for ms in others if ms)
         law = "F = mean square / residual mean square"
-        tested = Relation(
-            Key(Q.F, term), above_keys + below_keys, ratio, law, Trust.SURE if plain else Trust.LIKELY, rivals
+        tested = OutputRelation(
+            QuantityKey(Q.F, term), above_keys + below_keys, ratio, law, Trust.SURE if plain else Trust.LIKELY, rivals
         )
         yield tested
         values = {key: printout.figures[key].interval for key in tested.keys if key in printout.figures}
         if plain or (len(values) == len(tested.keys) and tested.holds(values)):
-            inputs = (Key(Q.F, term), Key(Q.DF, term), Key(Q.DF, RESIDUALS))
-            yield Relation(Key(Q.F_P, term), inputs, f_above, "the upper tail of F", tested.trust)
+            inputs = (QuantityKey(Q.F, term), QuantityKey(Q.DF, term), QuantityKey(Q.DF, RESIDUALS))
+            yield OutputRelation(QuantityKey(Q.F_P, term), inputs, f_above, "the upper tail of F", tested.trust)
     if effects and RESIDUALS in terms:
         # Sums of squares of types II and III do not add up, nor do rows that are parts of other rows.
         for quantity, trust in ((Q.DF, Trust.LIKELY), (Q.SS, Trust.LIKELY if len(effects) == 1 else Trust.POSSIBLE)):
-            parts = tuple(Key(quantity, term) for term in (*effects, RESIDUALS))
+            parts = tuple(QuantityKey(quantity, term) for term in (*effects, RESIDUALS))
             law = "the total is the sum of the rows"
-            yield Relation(Key(quantity, TOTAL), parts, lambda *rows: sum(rows, Interval.of(0)), law, trust)
+            yield OutputRelation(
+                QuantityKey(quantity, TOTAL), parts, lambda *rows: sum(rows, Interval.of(0)), law, trust
+            )
 
 
 def _ratio(above: Compute, below: Compute, split: int, *inputs: Interval) -> Interval:
     return above(*inputs[:split]) / below(*inputs[split:])
 
 
-def _comparison(printout: Printout) -> Iterator[Relation]:
+def _comparison(printout: Printout) -> Iterator[OutputRelation]:
     """R's `anova` of several models, each tested against the largest."""
     models = printout.terms(Q.RSS)
-    largest = min(models, key=lambda model: printout.figures[Key(Q.DF_RESID, model)].value)
-    rss, df = Key(Q.RSS, largest), Key(Q.DF_RESID, largest)
+    largest = min(models, key=lambda model: printout.figures[QuantityKey(Q.DF_RESID, model)].value)
+    rss, df = QuantityKey(Q.RSS, largest), QuantityKey(Q.DF_RESID, largest)
     for before, model in pairwise(models):
         for gain, level in ((Q.DF, Q.DF_RESID), (Q.SS, Q.RSS)):
             law = f"the fall in the {level}"
-            yield Relation(Key(gain, model), (Key(level, before), Key(level, model)), lambda a, b: a - b, law)
-        f, added = Key(Q.F, model), Key(Q.DF, model)
+            yield OutputRelation(
+                QuantityKey(gain, model),
+                (QuantityKey(level, before), QuantityKey(level, model)),
+                lambda a, b: a - b,
+                law,
+            )
+        f, added = QuantityKey(Q.F, model), QuantityKey(Q.DF, model)
         law = "F = mean square / residual mean square"
-        yield Relation(f, (Key(Q.SS, model), added, rss, df), lambda ss, k, rss, df: ss / k / (rss / df), law)
-        yield Relation(
-            Key(Q.F_P, model), (f, added, df), lambda f, k, df: f_above(f, abs(k), df), "the upper tail of F"
+        yield OutputRelation(
+            f, (QuantityKey(Q.SS, model), added, rss, df), lambda ss, k, rss, df: ss / k / (rss / df), law
+        )
+        yield OutputRelation(
+            QuantityKey(Q.F_P, model), (f, added, df), lambda f, k, df: f_above(f, abs(k), df), "the upper tail of F"
         )
 
 
-def _test(printout: Printout) -> Iterator[Relation]:
-    p, df = Key(Q.P), Key(Q.DF)
-    yield Relation(p, (Key(Q.CHI2), df), chi2_above, "the upper tail of χ²")
+def _test(printout: Printout) -> Iterator[OutputRelation]:
+    p, df = QuantityKey(Q.P), QuantityKey(Q.DF)
+    yield OutputRelation(p, (QuantityKey(Q.CHI2), df), chi2_above, "the upper tail of χ²")
     if printout.usual_p:
-        yield Relation(p, (Key(Q.T), df), t_two_sided, "the two-sided p-value of t", rivals=one_sided(t_two_sided))
+        yield OutputRelation(
+            p, (QuantityKey(Q.T), df), t_two_sided, "the two-sided p-value of t", rivals=one_sided(t_two_sided)
+        )

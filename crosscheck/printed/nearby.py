@@ -10,10 +10,10 @@ from crosscheck.core.outcomes import Agrees, Check, Differs
 from crosscheck.printed.checks import BY_OUTPUT, truncation
 from crosscheck.printed.figures import Figure
 from crosscheck.printed.intervals import Interval
-from crosscheck.printed.quantities import INTERCEPT, Key, Q
+from crosscheck.printed.quantities import INTERCEPT, Q, QuantityKey
 
-Facts = Mapping[Key, Interval]
-Selector = Callable[[Key], bool]
+Facts = Mapping[QuantityKey, Interval]
+Selector = Callable[[QuantityKey], bool]
 
 REACH = 4000  # characters
 _MOST_EACH_WAY = 6
@@ -25,11 +25,11 @@ def any_of(*quantities: Q) -> Selector:
     return lambda key: key.quantity in quantities
 
 
-def only(*keys: Key) -> Selector:
+def only(*keys: QuantityKey) -> Selector:
     return keys.__contains__
 
 
-def is_slope(key: Key) -> bool:
+def is_slope(key: QuantityKey) -> bool:
     return key.quantity == Q.ESTIMATE and key.term != INTERCEPT
 
 
@@ -54,7 +54,7 @@ class Nearby:
         )
         return list({id(facts): facts for facts in near}.values())
 
-    def values(self, place: int, wanted: Selector) -> list[tuple[Key, Interval]]:
+    def values(self, place: int, wanted: Selector) -> list[tuple[QuantityKey, Interval]]:
         return [(key, value) for facts in self.at(place) for key, value in facts.items() if wanted(key)]
 
     def confirmation(self, figure: Figure, wanted: Selector) -> Check | None:

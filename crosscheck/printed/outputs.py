@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from crosscheck.core.source import Span
 from crosscheck.printed.figures import Figure, parse_figure
-from crosscheck.printed.printout import Columns, Printout, read_columns
-from crosscheck.printed.quantities import QUARTILES, RESIDUALS, STATSMODELS, TOTAL, Key, Q
+from crosscheck.printed.printout import ColumnRoles, Printout, read_columns
+from crosscheck.printed.quantities import QUARTILES, RESIDUALS, STATSMODELS, TOTAL, Q, QuantityKey
 from crosscheck.printed.vocabulary import LABEL_COLUMN, column_quantity, row_term
 
 _LONGEST_LINE = 400
@@ -68,7 +68,7 @@ _TESTS: dict[str, Labels] = {
 _MODEL_COMPARISON = ("Res.Df", "RSS", "Df", "Sum", "of", "Sq", "F", "Pr(>F)")
 
 
-class _Line(NamedTuple):
+class _OutputLine(NamedTuple):
     text: str
     start: int
 
@@ -79,12 +79,12 @@ class _Line(NamedTuple):
         return parse_figure(match[group], self.start + match.start(group), ".")
 
 
-def _lines(text: str, span: Span) -> Iterator[_Line]:
+def _lines(text: str, span: Span) -> Iterator[_OutputLine]:
     for line in re.finditer(r"[^\n]+", span.of(text)):
         if len(line[0]) <= _LONGEST_LINE:
             prefix = _PREFIX.match(line[0])
             content = line[0][prefix.end() if prefix else 0 :].lstrip()
-            yield _Line(content.rstrip(), span.start + line.end() - len(content))
+            yield _OutputLine(content.rstrip(), span.start + line.end() - len(content))
 
 
 def read_output(text: str, span: Span) -> list[Printout]:
@@ -113,10 +113,10 @@ class _OutputReader:
     def __init__(self) -> None:
         self.printouts = [Printout()]
         self._labels: Labels = _LABELLED
-        self._columns: Columns | None = None
+        self._columns: ColumnRoles | None = None
         self._awaiting = ""  # what the line before has announced: "call", "quartiles" or "comparison"
 
-    def read(self, line: _Line) -> None:
+    def read(self, line: _OutputLine) -> None:
         if self._awaiting and self._read_announced(line):
             return
         self._awaiting = ""
@@ -128,7 +128,7 @@ class _OutputReader:
         self._labels, self._columns = labels, None
         return self.printouts[-1]
 
-    def _read_title(self, line: _Line) -> bool:
+    def _read_title(self, line: _OutputLine) -> bool:
         text, printout = line.text, self.printouts[-1]
         if text.startswith("Call:"):
             self._begin().call = text.removeprefix("Call:").strip()
@@ -157,7 +157,7 @@ class _OutputReader:
             return False
         return True
 
-    def _read_announced(self, line: _Line) -> bool:
+    def _read_announced(self, line: _OutputLine) -> bool:
         printout = self.printouts[-1]
         if self._awaiting == "call":
             unfinished = not printout.call or printout.call.count("(") > printout.call.count(")")
@@ -167,30 +167,30 @@ class _OutputReader:
         if not figures or not all(figures):
             return False
         if self._awaiting == "quartiles":
-            keys, self._awaiting = [Key(quantity) for quantity in QUARTILES], ""
+            keys, self._awaiting = [QuantityKey(quantity) for quantity in QUARTILES], ""
         else:
             model = f"model {figures.pop(0)}"
-            keys = [Key(quantity, model) for quantity in (Q.DF_RESID, Q.RSS, Q.DF, Q.SS, Q.F, Q.F_P)]
+            keys = [QuantityKey(quantity, model) for quantity in (Q.DF_RESID, Q.RSS, Q.DF, Q.SS, Q.F, Q.F_P)]
         for key, figure in zip(keys, filter(None, figures), strict=False):
             printout.add(key, figure)
         return True
 
-    def _read_labelled(self, line: _Line) -> bool:
+    def _read_labelled(self, line: _OutputLine) -> bool:
         found = False
         for pattern, quantities in self._labels.items():
             if match := _with_numbers(pattern).search(line.text):
                 found, self._columns = True, None
                 term = STATSMODELS if quantities[0] in (Q.AIC, Q.BIC) else ""
-                if Key(quantities[0], term) in self.printouts[-1].figures:
+                if QuantityKey(quantities[0], term) in self.printouts[-1].figures:
                     self._begin(self._labels)
                 printout = self.printouts[-1]
                 printout.least_squares |= Q.SIGMA in quantities and bool(re.match(r"$|\s*(lm|aov)\(", printout.call))
                 for group, quantity in enumerate(quantities, 1):
                     if figure := line.figure(match, group):
-                        printout.add(Key(quantity, term), figure)
+                        printout.add(QuantityKey(quantity, term), figure)
         return found
 
-    def _read_header(self, line: _Line) -> bool:
+    def _read_header(self, line: _OutputLine) -> bool:
         words = line.text.split()
         if not (2 <= len(words) <= 16 and _HEADER_WORD.search(line.text)) or not (
             columns := read_columns(_headers(words))
@@ -206,7 +206,7 @@ class _OutputReader:
         self._columns = columns
         return True
 
-    def _read_row(self, line: _Line, columns: Columns) -> None:
+    def _read_row(self, line: _OutputLine, columns: ColumnRoles) -> None:
         if re.fullmatch(r"-{8,}|(?:<\w+>\s*)+", line.text):
             return
         cells = line.cells()
@@ -226,7 +226,7 @@ class _OutputReader:
         else:
             self._columns = None
 
-    def _read_observation(self, line: _Line, cells: list[re.Match[str]], columns: Columns) -> None:
+    def _read_observation(self, line: _OutputLine, cells: list[re.Match[str]], columns: ColumnRoles) -> None:
         """A label among the predictors may hold spaces, so the results are counted from the right."""
         before, spare = columns.quantities.index(Q.FITTED), len(cells) - len(columns.quantities)
         figures = [line.figure(cell) for cell in cells[:before] + cells[before + spare :]]

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
 from crosscheck.printed.figures import Figure
-from crosscheck.printed.quantities import COUNTS, Key, Q
+from crosscheck.printed.quantities import COUNTS, Q, QuantityKey
 from crosscheck.printed.vocabulary import bare, column_quantity, row_term
 from derivations.memo import record
 
@@ -42,7 +42,7 @@ _INFLATION = {"GVIF": Q.GVIF, "Df": Q.DF, "GVIF^(1/(2*Df))": Q.ADJUSTED_GVIF}
 
 @dataclass
 class Printout:
-    figures: dict[Key, Figure] = field(default_factory=dict)
+    figures: dict[QuantityKey, Figure] = field(default_factory=dict)
     by_hand: bool = False  # typeset, so it may have been worked out from rounded numbers
     call: str = ""  # the call that R echoes
     subject: str = ""  # the expression that a test names as its data
@@ -53,7 +53,7 @@ class Printout:
     rows: int = 0
     likely_level: float = DEFAULT_LEVEL
 
-    def add(self, key: Key, figure: Figure) -> None:
+    def add(self, key: QuantityKey, figure: Figure) -> None:
         if key.quantity in COUNTS:
             figure = figure.as_count()
         self.figures[key] = figure if self.by_hand else figure.without_padding()
@@ -80,7 +80,7 @@ class Printout:
 
 
 @record
-class Columns:
+class ColumnRoles:
     """What each column of a table of coefficients, of an analysis of variance or of diagnostics holds."""
 
     quantities: tuple[Q | None, ...]
@@ -106,10 +106,12 @@ class Columns:
         printout.rows += 1
         printout.tests_zero &= not re.search(r"[=<>]= *-?[\d.]*[1-9]", label)  # multcomp's `x == 1`
         term = "" if self.whole_model or self.by_observation else row_term(label)
-        if not (term or self.whole_model) or any(Key(quantity, term) in printout.figures for quantity, _ in found):
+        if not (term or self.whole_model) or any(
+            QuantityKey(quantity, term) in printout.figures for quantity, _ in found
+        ):
             term = unnamed(printout.rows)
         for quantity, cell in found:
-            printout.add(Key(quantity, term), cell)
+            printout.add(QuantityKey(quantity, term), cell)
         printout.level = self.level or printout.level
         printout.usual_p |= self.usual_p
 
@@ -122,16 +124,18 @@ def is_unnamed(term: str) -> bool:
     return term.startswith("row ")
 
 
-def read_columns(headers: Sequence[str]) -> Columns | None:
+def read_columns(headers: Sequence[str]) -> ColumnRoles | None:
     names = [header.strip() for header in headers]
     if {"r.squared", "sigma"} <= set(names):
         # Before it had `nobs`, glance counted the intercept in `df`.
         counted = _GLANCE if "nobs" in names else _GLANCE | {"df": None}
-        return Columns(tuple(counted.get(name) for name in names), None, usual_p=True, whole_model=True)
+        return ColumnRoles(tuple(counted.get(name) for name in names), None, usual_p=True, whole_model=True)
     if {".fitted", ".resid"} <= set(names):
         return None if any("(weights)" in name for name in names) else _observations(names)
     if {"GVIF", "Df"} <= set(names):
-        return Columns(tuple(_INFLATION.get(name.strip("`").replace("\\", "")) for name in names), None, usual_p=False)
+        return ColumnRoles(
+            tuple(_INFLATION.get(name.strip("`").replace("\\", "")) for name in names), None, usual_p=False
+        )
     found = [column_quantity(name) for name in names]
     if Q.DF in found and (Q.SS in found or Q.MS in found):
         renamed = {Q.P: Q.F_P} | ({} if Q.F in found else {Q.T: Q.F})
@@ -142,15 +146,15 @@ def read_columns(headers: Sequence[str]) -> Columns | None:
     if len(set(known)) < len(known):  # several models side by side
         return None
     level = _level(bare(headers[found.index(Q.UPPER)])) if Q.UPPER in found else None
-    return Columns(tuple(found), level, usual_p=any(">" in bare(header) for header in headers))
+    return ColumnRoles(tuple(found), level, usual_p=any(">" in bare(header) for header in headers))
 
 
-def _observations(names: Sequence[str]) -> Columns:
+def _observations(names: Sequence[str]) -> ColumnRoles:
     """broom's `augment`, which puts the response first unless it is given data."""
     found = [_AUGMENT.get(name) for name in names]
     first = int(names[0] in ("", ".rownames"))
     found[first] = found[first] or Q.OBSERVED
-    return Columns(tuple(found), None, usual_p=False)
+    return ColumnRoles(tuple(found), None, usual_p=False)
 
 
 def _level(upper_header: str) -> float | None:

@@ -15,7 +15,7 @@ from crosscheck.printed.distributions import NORMAL, chi2_above, f_above, t_two_
 from crosscheck.printed.figures import NUMBER, Figure, parse_figure
 from crosscheck.printed.intervals import Interval
 from crosscheck.printed.nearby import Nearby, Selector, any_of, is_measured, is_slope, only
-from crosscheck.printed.quantities import INTERCEPT, Key, Q
+from crosscheck.printed.quantities import INTERCEPT, Q, QuantityKey
 from crosscheck.printed.vocabulary import folded
 from crosscheck.read.document import Document
 
@@ -43,7 +43,7 @@ _NUMBER = re.compile(rf"(?<![\w.,^{{]){NUMBER}(?: ?\\?%)?(?![\w^]|[.,]\d)")
 _DIGIT = re.compile(r"[0-9]")
 _SENTENCE_END = re.compile(r"[.!?]\s|\n\s*\n")
 _CUES: dict[str, Selector] = {
-    r"intercep|ordenada|achsenabschnitt": only(Key(Q.ESTIMATE, INTERCEPT)),
+    r"intercep|ordenada|achsenabschnitt": only(QuantityKey(Q.ESTIMATE, INTERCEPT)),
     r"slope|pendiente|inclinacao|\bpente\b|steigung": is_slope,
     r"median": any_of(Q.MEDIAN),
     r"determina[ctd]|bestimmtheit|r-squared|\br2": any_of(Q.R2, Q.ADJ_R2),

@@ -82,7 +82,7 @@ TOTAL = "the total"
 STATSMODELS = "statsmodels"  # whose AIC and BIC, unlike R's, do not count σ as a parameter
 
 
-class Key(NamedTuple):
+class QuantityKey(NamedTuple):
     """A quantity of one row of a table or, with no term, of the whole model."""
 
     quantity: Q

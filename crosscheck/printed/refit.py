@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from statistics import quantiles
 from typing import TYPE_CHECKING, Literal
 
-from crosscheck.printed.code.values import Model
+from crosscheck.printed.code.values import FittedModel
 from crosscheck.printed.intervals import Interval
 from crosscheck.printed.printout import Printout, unnamed
-from crosscheck.printed.quantities import QUARTILES, REGRESSION, Key, Q
+from crosscheck.printed.quantities import QUARTILES, REGRESSION, Q, QuantityKey
 from crosscheck.printed.vocabulary import row_term
 
 if TYPE_CHECKING:
@@ -20,27 +20,27 @@ if TYPE_CHECKING:
 _RELATIVE, _ABSOLUTE = 1e-8, 1e-11
 _FEWEST_FOR_OMNIBUS = 8
 
-Entry = tuple[Key, float, float]  # with the scale below which a value is noise
+Entry = tuple[QuantityKey, float, float]  # with the scale below which a value is noise
 
 
 def computed(value: float, scale: float = 0.0) -> Interval:
     return Interval.around(value, _RELATIVE * abs(value) + _ABSOLUTE * scale)
 
 
-def _known(entries: Iterator[Entry]) -> dict[Key, Interval]:
+def _known(entries: Iterator[Entry]) -> dict[QuantityKey, Interval]:
     return {key: computed(float(value), scale) for key, value, scale in entries if math.isfinite(value)}
 
 
-def refit_facts(model: Model) -> dict[Key, Interval]:
+def refit_facts(model: FittedModel) -> dict[QuantityKey, Interval]:
     fit = model.fit
     if not fit:
         return {}
     counts = {Q.N: fit.n, Q.DF_RESID: fit.df_resid, Q.DF_MODEL: fit.df_model}
-    facts = {Key(quantity): Interval.of(float(count)) for quantity, count in counts.items()}
+    facts = {QuantityKey(quantity): Interval.of(float(count)) for quantity, count in counts.items()}
     return facts | _known(_summary(fit)) | _known(_residuals(fit)) | _known(_moments(fit))
 
 
-def table_facts(fit: numeric.Model, printout: Printout) -> list[dict[Key, Interval]]:
+def table_facts(fit: numeric.Model, printout: Printout) -> list[dict[QuantityKey, Interval]]:
     """The rows that are not in a summary, for each table that the printout may be."""
     if printout.terms(Q.SS):
         return [_anova_facts(fit, 1), _anova_facts(fit, 2)]
@@ -49,17 +49,17 @@ def table_facts(fit: numeric.Model, printout: Printout) -> list[dict[Key, Interv
     return [_inflation_facts(fit) if printout.terms(Q.GVIF) else {}]
 
 
-def _anova_facts(fit: numeric.Model, kind: Literal[1, 2]) -> dict[Key, Interval]:
+def _anova_facts(fit: numeric.Model, kind: Literal[1, 2]) -> dict[QuantityKey, Interval]:
     def entries() -> Iterator[Entry]:
         for row in fit.anova(kind):
             scales = (0, fit.ss_total, fit.ss_total, 1, 0)
             for quantity, value, scale in zip((Q.DF, Q.SS, Q.MS, Q.F, Q.F_P), row[1:], scales, strict=True):
-                yield Key(quantity, row_term(row.term)), value, scale
+                yield QuantityKey(quantity, row_term(row.term)), value, scale
 
     return _known(entries())
 
 
-def _observation_facts(fit: numeric.Model, rows: int) -> dict[Key, Interval]:
+def _observation_facts(fit: numeric.Model, rows: int) -> dict[QuantityKey, Interval]:
     """Those of the first rows."""
     y = fit.problem.y
     columns = {
@@ -72,40 +72,40 @@ def _observation_facts(fit: numeric.Model, rows: int) -> dict[Key, Interval]:
         Q.SIGMA_LOO: (fit.sigma_loo, 0),
     }
     return _known(
-        (Key(quantity, unnamed(row)), value, scale)
+        (QuantityKey(quantity, unnamed(row)), value, scale)
         for quantity, (values, scale) in columns.items()
         for row, value in enumerate(values[:rows], 1)
     )
 
 
-def _inflation_facts(fit: numeric.Model) -> dict[Key, Interval]:
+def _inflation_facts(fit: numeric.Model) -> dict[QuantityKey, Interval]:
     return _known(
-        (Key(quantity, row_term(row.term)), value, 0)
+        (QuantityKey(quantity, row_term(row.term)), value, 0)
         for row in (fit.vif() if fit.kept.all() else ())
         for quantity, value in ((Q.GVIF, row.gvif), (Q.DF, row.df), (Q.ADJUSTED_GVIF, row.adjusted))
     )
 
 
-def shapiro_facts(values: list[float]) -> dict[Key, Interval]:
+def shapiro_facts(values: list[float]) -> dict[QuantityKey, Interval]:
     import numeric
 
     try:
         w, p = numeric.shapiro(values)
     except numeric.DataError:
         return {}
-    return {Key(Q.W): computed(w, 1e3), Key(Q.W_P): computed(p, 1e6 * p)}
+    return {QuantityKey(Q.W): computed(w, 1e3), QuantityKey(Q.W_P): computed(p, 1e6 * p)}
 
 
 def _summary(fit: numeric.Model) -> Iterator[Entry]:
     for name, estimate, se, t, p in zip(fit.names, fit.coef, fit.se, fit.t, fit.p, strict=True):
         for quantity, value, scale in ((Q.ESTIMATE, estimate, se), (Q.SE, se, 0), (Q.T, t, 1), (Q.P, p, 1e5 * p)):
-            yield Key(quantity, row_term(name)), value, scale
-    yield Key(Q.SIGMA), fit.sigma, 0
-    yield Key(Q.LOGLIK), fit.log_lik, 1
-    yield Key(Q.R2), fit.r2, 1
+            yield QuantityKey(quantity, row_term(name)), value, scale
+    yield QuantityKey(Q.SIGMA), fit.sigma, 0
+    yield QuantityKey(Q.LOGLIK), fit.log_lik, 1
+    yield QuantityKey(Q.R2), fit.r2, 1
     if fit.df_model:
-        yield Key(Q.F), fit.f, 1
-        yield Key(Q.SS, REGRESSION), fit.ss_regression, fit.ss_total
+        yield QuantityKey(Q.F), fit.f, 1
+        yield QuantityKey(Q.SS, REGRESSION), fit.ss_regression, fit.ss_total
 
 
 def _residuals(fit: numeric.Model) -> Iterator[Entry]:
@@ -115,16 +115,16 @@ def _residuals(fit: numeric.Model) -> Iterator[Entry]:
     ordered = sorted(residuals.tolist())
     quartiles = ordered[0], *quantiles(ordered, method="inclusive"), ordered[-1]
     for quantity, value in zip(QUARTILES, quartiles, strict=True):
-        yield Key(quantity), value, fit.sigma
-    yield Key(Q.DURBIN_WATSON), np.sum(np.diff(residuals) ** 2) / fit.rss, 1
+        yield QuantityKey(quantity), value, fit.sigma
+    yield QuantityKey(Q.DURBIN_WATSON), np.sum(np.diff(residuals) ** 2) / fit.rss, 1
     centred = (residuals - residuals.mean()) / (residuals.std() or math.nan)
     skew, kurtosis = float(np.mean(centred**3)), float(np.mean(centred**4))
-    yield Key(Q.SKEW), skew, 1
-    yield Key(Q.KURTOSIS), kurtosis, 1
+    yield QuantityKey(Q.SKEW), skew, 1
+    yield QuantityKey(Q.KURTOSIS), kurtosis, 1
     if len(residuals) >= _FEWEST_FOR_OMNIBUS:
-        yield Key(Q.OMNIBUS), _omnibus(len(residuals), skew, kurtosis), 1
+        yield QuantityKey(Q.OMNIBUS), _omnibus(len(residuals), skew, kurtosis), 1
     if fit.problem.weights is None and fit.kept.all():
-        yield Key(Q.CONDITION), (condition := np.linalg.cond(fit.problem.X)), 1e-4 * condition**3
+        yield QuantityKey(Q.CONDITION), (condition := np.linalg.cond(fit.problem.X)), 1e-4 * condition**3
 
 
 def _omnibus(n: int, skew: float, kurtosis: float) -> float:
@@ -146,9 +146,9 @@ def _moments(fit: numeric.Model) -> Iterator[Entry]:
     if fit.problem.weights is not None:
         return
     y = fit.problem.y
-    yield Key(Q.RESPONSE_MEAN), y.mean(), abs(y).max()
+    yield QuantityKey(Q.RESPONSE_MEAN), y.mean(), abs(y).max()
     if fit.has_intercept and len(fit.names) == 2:
         x = fit.problem.X[:, 1]
-        yield Key(Q.PREDICTOR_MEAN), x.mean(), abs(x).max()
-        yield Key(Q.SXX), ((x - x.mean()) ** 2).sum(), 0
-        yield Key(Q.SXY), ((x - x.mean()) * (y - y.mean())).sum(), 1
+        yield QuantityKey(Q.PREDICTOR_MEAN), x.mean(), abs(x).max()
+        yield QuantityKey(Q.SXX), ((x - x.mean()) ** 2).sum(), 0
+        yield QuantityKey(Q.SXY), ((x - x.mean()) * (y - y.mean())).sum(), 1

@@ -9,15 +9,15 @@ from dataclasses import dataclass
 from crosscheck.core.claims import Rule
 from crosscheck.core.outcomes import Check, Untested
 from crosscheck.printed.checks import agrees, is_wrong
-from crosscheck.printed.code.values import Data, Model
-from crosscheck.printed.comparison import Comparison, Reference
+from crosscheck.printed.code.values import CodeData, FittedModel
+from crosscheck.printed.comparison import OutputComparison, Reference
 from crosscheck.printed.consistency import check_consistency
 from crosscheck.printed.facts import completed
 from crosscheck.printed.laws import relations
 from crosscheck.printed.nearby import Facts
-from crosscheck.printed.pairing import Result
+from crosscheck.printed.pairing import PairedResult
 from crosscheck.printed.printout import DEFAULT_LEVEL, Printout, is_unnamed
-from crosscheck.printed.quantities import RESIDUALS, Key, Q
+from crosscheck.printed.quantities import RESIDUALS, Q, QuantityKey
 from crosscheck.printed.refit import refit_facts, table_facts
 from derivations.memo import cached_property
 
@@ -26,13 +26,13 @@ _REFIT = "a refit to the data"
 
 @dataclass
 class _Assessment:
-    result: Result
+    result: PairedResult
     printout: Printout
-    consistency: dict[Key, Check]
-    comparison: Comparison | None
+    consistency: dict[QuantityKey, Check]
+    comparison: OutputComparison | None
 
     @cached_property
-    def claims(self) -> dict[Key, Check]:
+    def claims(self) -> dict[QuantityKey, Check]:
         return self.comparison.claims(self.consistency) if self.comparison else self.consistency
 
     @property
@@ -40,7 +40,7 @@ class _Assessment:
         return sum(agrees(claim) for claim in self.claims.values())
 
     @property
-    def data(self) -> Data | None:
+    def data(self) -> CodeData | None:
         return self.result.model.data if self.result.model else None
 
     @property
@@ -55,15 +55,15 @@ class _Assessment:
 class Results:
     """`places` says where the facts of each model and printout stand, for the text to quote."""
 
-    def __init__(self, text: str, results: Sequence[Result], models: Sequence[Model]) -> None:
+    def __init__(self, text: str, results: Sequence[PairedResult], models: Sequence[FittedModel]) -> None:
         self.places: list[tuple[int, Facts]] = []
         self._text = text
         self._refits = {model: refit_facts(model) for model in models}
-        self._reproduced: set[Model] = set()
+        self._reproduced: set[FittedModel] = set()
         self._residual_df = {
             result.model: figure.interval
             for result in reversed(results)
-            for key in (Key(Q.DF_RESID), Key(Q.DF, RESIDUALS))
+            for key in (QuantityKey(Q.DF_RESID), QuantityKey(Q.DF, RESIDUALS))
             if result.own and result.model and (figure := result.readings[0].figures.get(key))
         }
         assessments = [self._judge(result) for result in results]
@@ -75,10 +75,10 @@ class Results:
             model.facts.update(completed(model.facts | refit))
             self.places.append((model.place, model.facts))
 
-    def _is_disputed(self, data: Data | None) -> bool:
+    def _is_disputed(self, data: CodeData | None) -> bool:
         return (self._disputes[data] + self._disputes[None] if data else self._disputes.total()) > 1
 
-    def _judge(self, result: Result) -> _Assessment:
+    def _judge(self, result: PairedResult) -> _Assessment:
         best = self._assess(result, result.readings[0])
         for printout in result.readings[1:] if best.confirmed < len(best.printout.figures) else ():
             best = max(best, self._assess(result, printout), key=lambda each: each.confirmed)
@@ -91,14 +91,14 @@ class Results:
         self._record(best)
         return best
 
-    def _assess(self, result: Result, printout: Printout) -> _Assessment:
+    def _assess(self, result: PairedResult, printout: Printout) -> _Assessment:
         df = self._residual_df.get(result.model) if result.model and result.own else None
         consistency = check_consistency(printout.figures, relations(printout, df), by_hand=printout.by_hand)
-        comparisons = (Comparison(printout, reference) for reference in self._references(result, printout))
+        comparisons = (OutputComparison(printout, reference) for reference in self._references(result, printout))
         best = max(comparisons, key=lambda each: len(each.right) - len(each.wrong), default=None)
         return _Assessment(result, printout, consistency, best if best and (result.own or best.agrees) else None)
 
-    def _references(self, result: Result, printout: Printout) -> Iterator[Reference]:
+    def _references(self, result: PairedResult, printout: Printout) -> Iterator[Reference]:
         model, level = result.model, printout.level or printout.likely_level
         proven = result.own and model in self._reproduced
         given = bool(result.own and model and model.data and model.data.given)
@@ -110,7 +110,7 @@ class Results:
                 # The table's rows come first, and its values win.
                 yield Reference(table | facts | table, _REFIT, proven=proven, given=given)
         elif model and model.facts:
-            later = {Key(Q.DF_RESID): df} if (df := self._residual_df.get(model)) else {}
+            later = {QuantityKey(Q.DF_RESID): df} if (df := self._residual_df.get(model)) else {}
             yield Reference(completed(later | model.facts, level), "the other output of this model", from_data=False)
 
     def _record(self, assessment: _Assessment) -> None:
@@ -139,9 +139,9 @@ class Results:
             claims = assessment.comparison.claims(assessment.consistency, may_refute=False)
         return [*claims.values(), *self._unchecked(assessment.printout, claims)]
 
-    def _unchecked(self, printout: Printout, claims: dict[Key, Check]) -> Iterator[Check]:
+    def _unchecked(self, printout: Printout, claims: dict[QuantityKey, Check]) -> Iterator[Check]:
         """One claim for each line of output of which nothing could be said."""
-        lines: dict[int, list[Key]] = {}
+        lines: dict[int, list[QuantityKey]] = {}
         for key, figure in () if printout.by_hand else printout.figures.items():
             lines.setdefault(self._text.rfind("\n", 0, figure.span.start), []).append(key)
         for keys in lines.values():

@@ -6,9 +6,9 @@ import re
 
 from crosscheck.core.source import Span
 from crosscheck.printed.figures import NUMBER, Figure, parse_figure
-from crosscheck.printed.printout import Columns, Printout, read_columns
+from crosscheck.printed.printout import ColumnRoles, Printout, read_columns
 from crosscheck.printed.quantities import Q
-from crosscheck.read.document import Table
+from crosscheck.read.document import DocumentTable
 
 _OPENING = r"(?:[\s$*{]|\\[(,;]|\\(?:text[a-z]*|math[a-z]*|num|bf)\b|<[a-z]+>)*+"
 _CLOSING = r"(?:[\s$*{}^]|\\[),;*]|\\ast\b|</?[a-z]+>)*+\.?"
@@ -17,7 +17,7 @@ _WITH_LIMITS = re.compile(rf"\s*({NUMBER}) [(\[]({NUMBER})[,;] ({NUMBER})[)\]]\s
 _HEADER_ROWS = 3  # a title may stand above the header
 
 
-def read_table(text: str, table: Table) -> list[Printout]:
+def read_table(text: str, table: DocumentTable) -> list[Printout]:
     """One reading for each decimal mark under which its numbers can be read."""
     for count, header in enumerate(table.rows[:_HEADER_ROWS], 1):
         if columns := read_columns([cell.of(text) for cell in header]):
@@ -29,7 +29,7 @@ def read_table(text: str, table: Table) -> list[Printout]:
     return []
 
 
-def _read_rows(text: str, rows: tuple[tuple[Span, ...], ...], columns: Columns, width: int, mark: str) -> Printout:
+def _read_rows(text: str, rows: tuple[tuple[Span, ...], ...], columns: ColumnRoles, width: int, mark: str) -> Printout:
     printout = Printout(by_hand=True, least_squares=columns.whole_model)
     # The header may have no cell above the labels.
     shift = int(columns.quantities[0] is not None and any(len(row) == width + 1 for row in rows))

@@ -9,9 +9,9 @@ from crosscheck.latex.syntax import spelling
 from crosscheck.outline.cues import FORMULA
 from crosscheck.outline.sentences import is_among
 from crosscheck.probability.families import Form, Member
-from crosscheck.probability.laws import Law, Reading, families
+from crosscheck.probability.laws import Reading, StatedLaw, families
 from crosscheck.probability.setting import Setting
-from crosscheck.probability.terms import Op, Term
+from crosscheck.probability.terms import LawOp, LawTerm
 from crosscheck.probability.words import Word
 
 _HAS_ONE = re.compile(rf"(?:{Word.DENSITY.value})(?: function)? {FORMULA}|continuous|continua")
@@ -30,8 +30,8 @@ _IS_A_COUNT = re.compile(r"non-?negative,? integer|values in the non-?negative i
 _WHOLE_NUMBERS = ("\\{0,1,2,...\\}", "\\{0,1,...\\}", "\\mathbb{N}_{0}")
 
 
-def arbitrary_law(name: str, claim: Term, setting: Setting) -> Law | None:
-    if not claim.find(Op.DENSITY, Op.PROBABILITY) or not all(side.operators for side in claim.args):
+def arbitrary_law(name: str, claim: LawTerm, setting: Setting) -> StatedLaw | None:
+    if not claim.find(LawOp.DENSITY, LawOp.PROBABILITY) or not all(side.operators for side in claim.args):
         return None
     for chain in setting.chains:
         sentence = setting.sentence_at(chain)
@@ -40,11 +40,13 @@ def arbitrary_law(name: str, claim: Term, setting: Setting) -> Law | None:
         has_range = any(spelling(each.sides[0]) in _WHOLE_NUMBERS for each in sentence.chains)
         if (
             (has_range or _IS_A_COUNT.search(sentence.words))
-            and claim.find(Op.SUM)
+            and claim.find(LawOp.SUM)
             and not Word.FAMILY.search(sentence.words)
         ):
             return (
-                Law(chain, (), (_COUNT,), (_COUNT,), is_settled=False) if setting.still_holds(chain, {name}) else None
+                StatedLaw(chain, (), (_COUNT,), (_COUNT,), is_settled=False)
+                if setting.still_holds(chain, {name})
+                else None
             )
         if not _HAS_ONE.search(sentence.words):
             continue
@@ -55,5 +57,5 @@ def arbitrary_law(name: str, claim: Term, setting: Setting) -> Law | None:
         ):
             return None
         usual = _POSITIVE if Word.NONNEGATIVE.search(sentence.words) else _ON_THE_LINE
-        return Law(chain, (), tuple(dict.fromkeys([usual, _POSITIVE, _SYMMETRIC])), (usual,), is_settled=False)
+        return StatedLaw(chain, (), tuple(dict.fromkeys([usual, _POSITIVE, _SYMMETRIC])), (usual,), is_settled=False)
     return None

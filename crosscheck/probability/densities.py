@@ -22,11 +22,11 @@ from crosscheck.probability.derivative import derivative
 from crosscheck.probability.families import PARAMETER, Family, Form
 from crosscheck.probability.functions import Function, called
 from crosscheck.probability.listed import listed_points
-from crosscheck.probability.notation import Notation
+from crosscheck.probability.notation import LawNotation
 from crosscheck.probability.ranges import conditions_in
 from crosscheck.probability.setting import Setting
 from crosscheck.probability.space import Space, Values
-from crosscheck.probability.terms import SURE, Op, Term, Unread, make, number, symbol
+from crosscheck.probability.terms import SURE, LawOp, LawTerm, Unread, make, number, symbol
 from crosscheck.probability.words import Word
 from derivations.memo import entity, record
 
@@ -39,7 +39,7 @@ _POINTED_BACK = re.compile(r"^(has|have|follows?|with) (this|that|the above) ")
 
 
 @record
-class Head:
+class DensityHead:
     """The left side of a formula for a law."""
 
     function: Function
@@ -51,18 +51,18 @@ class Head:
 
 
 @entity
-class Formula:
+class DensityFormula:
     """A density, which is zero outside its region."""
 
     points: tuple[str, ...]
-    value: Term
-    regions: tuple[Term, ...]  # of its pieces
+    value: LawTerm
+    regions: tuple[LawTerm, ...]  # of its pieces
     is_discrete: bool
 
-    def ends(self, point: str) -> list[tuple[Term, Term]]:
+    def ends(self, point: str) -> list[tuple[LawTerm, LawTerm]]:
         return [_ends(each, point, self.points) for each in self.regions]
 
-    def family(self, point: str) -> tuple[Family, tuple[Term, ...]]:
+    def family(self, point: str) -> tuple[Family, tuple[LawTerm, ...]]:
         """As a law of one of its letters, with the others for its arguments."""
         letters = sorted(self.value.symbols - {*self.points[self.points.index(point) :], "\\pi"})
         ends = self.ends(point)
@@ -87,21 +87,21 @@ class Formula:
 
 
 @entity
-class Stated:
+class StatedDensity:
     chain: Chain
     family: Family
-    arguments: tuple[Term, ...]
+    arguments: tuple[LawTerm, ...]
     function: Function = Function.DENSITY
-    edges: tuple[Term, ...] = ()
+    edges: tuple[LawTerm, ...] = ()
 
 
-def stated_density(name: str, setting: Setting) -> Stated | None:
+def stated_density(name: str, setting: Setting) -> StatedDensity | None:
     """The latest formula for the variable's law. Raises `Unread` if there are some, and none can be read."""
     if points := list(listed_points(name, setting)):
-        regions = tuple(make(Op.COMPARE, symbol("#"), point, name="=") for _, point, _ in points)
+        regions = tuple(make(LawOp.COMPARE, symbol("#"), point, name="=") for _, point, _ in points)
         cases = [part for region, (_, _, value) in zip(regions, points, strict=True) for part in (region, value)]
-        formula = Formula(("#",), make(Op.CASES, *cases, SURE, number(0)), regions, is_discrete=True)
-        return Stated(points[-1][0], *formula.family("#"))
+        formula = DensityFormula(("#",), make(LawOp.CASES, *cases, SURE, number(0)), regions, is_discrete=True)
+        return StatedDensity(points[-1][0], *formula.family("#"))
     is_stated = False
     for chain in setting.chains:
         head = head_of(chain, setting) if chain.span.start < setting.place else None
@@ -119,18 +119,20 @@ def stated_density(name: str, setting: Setting) -> Stated | None:
     return None
 
 
-def _stated(formula: Formula, function: Function, chain: Chain, owners: Sequence[Node], position: int) -> Stated:
+def _stated(
+    formula: DensityFormula, function: Function, chain: Chain, owners: Sequence[Node], position: int
+) -> StatedDensity:
     if not formula.points[1:]:
-        return Stated(chain, *formula.family(formula.points[0]), function)
+        return StatedDensity(chain, *formula.family(formula.points[0]), function)
     # The first letter is given a flat weight, and the second the whole density.
     names = {symbol(point): symbol(spelling(owner)) for point, owner in zip(formula.points, owners, strict=True)}
     family, letters = formula.family(formula.points[position])
     arguments = tuple(each.substituted(names) for each in letters)
-    edges = make(Op.GIVEN, *names.values(), *(each.substituted(names) for each in formula.regions))
-    return Stated(chain, family, arguments, edges=(edges,))
+    edges = make(LawOp.GIVEN, *names.values(), *(each.substituted(names) for each in formula.regions))
+    return StatedDensity(chain, family, arguments, edges=(edges,))
 
 
-def head_of(chain: Chain, setting: Setting) -> Head | None:
+def head_of(chain: Chain, setting: Setting) -> DensityHead | None:
     """Of `f(x) = ...`, and of `P(X = x) = f(x) = ...`."""
     statement = setting.outline.statement(chain)
     is_called_after = _IS_A_DENSITY.match(statement.after) or _is_called_one_later(chain, setting)
@@ -140,7 +142,7 @@ def head_of(chain: Chain, setting: Setting) -> Head | None:
         is_called = re.search(rf"(?:{Word.DENSITY.value})(?: function)?(?: is| given by)?:?$", before)
         is_a_head = _head(chain.sides[0], before) is not None
         return (
-            Head(Function.DENSITY, (letters[0],), body=0)
+            DensityHead(Function.DENSITY, (letters[0],), body=0)
             if is_called and len(set(letters)) == 1 and not is_a_head
             else None
         )
@@ -149,7 +151,7 @@ def head_of(chain: Chain, setting: Setting) -> Head | None:
     second = _head(chain.sides[1], "density") if chain.links[1:] and chain.links[1].relation == "=" else None
     if second and second.function is first.function:
         owners = first.owners or second.owners
-        return Head(
+        return DensityHead(
             first.function,
             first.points,
             owners,
@@ -167,7 +169,7 @@ def _is_called_one_later(chain: Chain, setting: Setting) -> bool:
     return any(_IS_A_DENSITY.match(setting.outline.statement(each).after.removeprefix("to ")) for each in named)
 
 
-def _head(side: Node, before: str) -> Head | None:
+def _head(side: Node, before: str) -> DensityHead | None:
     match s.factors(side):
         case (s.Name(base="P" | "Pr", sub=None), s.Group(body=body)) if isinstance(s.listed(body)[0], s.Related):
             pairs = [each for each in s.listed(body) if isinstance(each, s.Related) and len(each.items) == 2]
@@ -182,7 +184,7 @@ def _head(side: Node, before: str) -> Head | None:
                 and (kind := kinds.pop())
             ):
                 points = tuple(spelling(each.items[1]) for each in pairs)
-                return Head(kind, points, tuple(each.items[0] for each in pairs), is_a_chance=True)
+                return DensityHead(kind, points, tuple(each.items[0] for each in pairs), is_a_chance=True)
         case (s.Name(accents=(), sub=sub) as letter, s.Group(body=body, bracket="(")):
             items, joints = s.listed(body), body.joints if isinstance(body, s.Listing) else ()
             count = next((k + 1 for k, joint in enumerate(joints) if joint != ","), len(items))
@@ -192,11 +194,11 @@ def _head(side: Node, before: str) -> Head | None:
             kind = usual if owners else called(letter, before)
             is_plain = all(isinstance(each, s.Name) and not each.bold for each in items[:count])
             if kind and kind in _KINDS and is_plain and len(owners) in (0, count) and not is_labelled:
-                return Head(kind, tuple(map(spelling, items[:count])), owners, letter.base)
+                return DensityHead(kind, tuple(map(spelling, items[:count])), owners, letter.base)
     return None
 
 
-def owners_of(head: Head, chain: Chain, setting: Setting) -> Sequence[Node]:
+def owners_of(head: DensityHead, chain: Chain, setting: Setting) -> Sequence[Node]:
     """The variables that it names, or that its sentence gives it to, or else the capitals of its letters."""
     if head.owners:
         return head.owners
@@ -221,38 +223,40 @@ def _is_pointed_back(chain: Chain, setting: Setting) -> Node | None:
     return next((each.sides[0] for each in later if _POINTED_BACK.match(setting.outline.statement(each).after)), None)
 
 
-def formula_of(head: Head, chain: Chain, setting: Setting, body: Term | None = None) -> Formula:
+def formula_of(head: DensityHead, chain: Chain, setting: Setting, body: LawTerm | None = None) -> DensityFormula:
     """`body` stands in for what is written."""
-    reader = Notation(setting)
+    reader = LawNotation(setting)
     value = body or reader.sides(chain.sides[head.body])[0]
-    if value.operators or value.find(Op.APPLY, Op.EVENT) or reader.sizes or len(head.points) > 2:
+    if value.operators or value.find(LawOp.APPLY, LawOp.EVENT) or reader.sizes or len(head.points) > 2:
         raise Unread
-    region = make(Op.AND, *ranges_of(head, chain, setting))
+    region = make(LawOp.AND, *ranges_of(head, chain, setting))
     pieces = list(_pieces(value, region))
     if not pieces or not any(set(head.points) & part.symbols for piece in pieces for part in piece):
         raise Unread
     regions = tuple(each for each, _ in pieces)
-    is_discrete = any(each.name == "=" for region in regions for each in region.find(Op.COMPARE))
+    is_discrete = any(each.name == "=" for region in regions for each in region.find(LawOp.COMPARE))
     if head.function is not Function.DENSITY:
         if is_discrete or head.points[1:]:
             raise Unread
         sign = number(1 if head.function is Function.CDF else -1)
-        pieces = [(where, make(Op.MULTIPLY, sign, derivative(each, symbol(head.points[0])))) for where, each in pieces]
+        pieces = [
+            (where, make(LawOp.MULTIPLY, sign, derivative(each, symbol(head.points[0])))) for where, each in pieces
+        ]
     elif head.is_a_chance and not is_discrete:
-        is_discrete, pieces = True, [(where, each) for where, each in pieces if where.find(Op.COMPARE)]
+        is_discrete, pieces = True, [(where, each) for where, each in pieces if where.find(LawOp.COMPARE)]
         regions = tuple(each.rewritten(_closed) for each in regions)
-    whole = make(Op.CASES, *(part for piece in pieces for part in piece), SURE, number(0))
-    return Formula(head.points, whole, regions, is_discrete)
+    whole = make(LawOp.CASES, *(part for piece in pieces for part in piece), SURE, number(0))
+    return DensityFormula(head.points, whole, regions, is_discrete)
 
 
-def _closed(term: Term) -> Term | None:
+def _closed(term: LawTerm) -> LawTerm | None:
     """Of whole numbers, `0 < k` starts at 1."""
-    if term.op is Op.COMPARE and term.name == "<" and not term.args[0].symbols:
-        return make(Op.COMPARE, make(Op.ADD, term.args[0], number(1)), term.args[1], name="<=")
+    if term.op is LawOp.COMPARE and term.name == "<" and not term.args[0].symbols:
+        return make(LawOp.COMPARE, make(LawOp.ADD, term.args[0], number(1)), term.args[1], name="<=")
     return None
 
 
-def ranges_of(head: Head, chain: Chain, setting: Setting) -> list[Term]:
+def ranges_of(head: DensityHead, chain: Chain, setting: Setting) -> list[LawTerm]:
     """What its sentence says of its letters: after it and up to the next formula for a law, or else before it."""
     chains = [each for each in setting.outline.chains_between(*setting.sentence_of(chain)) if each is not chain]
     after: list[Chain] = []
@@ -266,7 +270,7 @@ def ranges_of(head: Head, chain: Chain, setting: Setting) -> list[Term]:
     return []
 
 
-def _ranges(chains: Sequence[Chain], points: set[str], setting: Setting) -> Iterator[Term]:
+def _ranges(chains: Sequence[Chain], points: set[str], setting: Setting) -> Iterator[LawTerm]:
     intervals = [
         s.Related(each.span, (s.Name(each.span, min(points)), each.sides[0]), ("∈",))
         for each in chains
@@ -274,38 +278,40 @@ def _ranges(chains: Sequence[Chain], points: set[str], setting: Setting) -> Iter
     ]
     for node in [*conditions_in(chains), *intervals]:
         if points & set(map(spelling, s.names(node))):
-            event = Notation(setting).event(node)
-            if (event.op is Op.COMPARE and event.name == "=") or event.operators:
+            event = LawNotation(setting).event(node)
+            if (event.op is LawOp.COMPARE and event.name == "=") or event.operators:
                 continue
             yield event
 
 
-def _pieces(value: Term, region: Term) -> Iterator[tuple[Term, Term]]:
-    factors = value.args if value.op is Op.MULTIPLY else (value,)
-    cases = next((each for each in factors if each.op is Op.CASES), None)
+def _pieces(value: LawTerm, region: LawTerm) -> Iterator[tuple[LawTerm, LawTerm]]:
+    factors = value.args if value.op is LawOp.MULTIPLY else (value,)
+    cases = next((each for each in factors if each.op is LawOp.CASES), None)
     if cases is None:
         yield region, value
         return
     others = [each for each in factors if each is not cases]
     for where, each in zip(cases.args[::2], cases.args[1::2], strict=True):
         if each != number(0):
-            inner = make(Op.MULTIPLY, *others, each) if others else each
-            yield from _pieces(inner, make(Op.AND, region, where) if others else where)
+            inner = make(LawOp.MULTIPLY, *others, each) if others else each
+            yield from _pieces(inner, make(LawOp.AND, region, where) if others else where)
 
 
-def _ends(region: Term, point: str, points: Sequence[str]) -> tuple[Term, Term]:
+def _ends(region: LawTerm, point: str, points: Sequence[str]) -> tuple[LawTerm, LawTerm]:
     """Bounds of the letter that mention none of the law's other letters."""
-    if region.op is Op.OR or any(each.op is Op.OR for each in region.walk()):
-        values = [each.args[1] for each in region.find(Op.COMPARE) if each.args[0] == symbol(point)]
-        if not values or any(each.name != "=" for each in region.find(Op.COMPARE)):
+    if region.op is LawOp.OR or any(each.op is LawOp.OR for each in region.walk()):
+        values = [each.args[1] for each in region.find(LawOp.COMPARE) if each.args[0] == symbol(point)]
+        if not values or any(each.name != "=" for each in region.find(LawOp.COMPARE)):
             raise Unread
-        return make(Op.CALL, *values, name="min"), make(Op.CALL, *values, name="max")
-    pairs = [each.args for each in region.find(Op.COMPARE)]
-    pairs += [each.args[::-1] for each in region.find(Op.COMPARE) if each.name == "="]
-    size = make(Op.CALL, symbol(point), name="abs")
-    pairs += [pair for a, b in pairs if a == size for pair in ((symbol(point), b), (make(Op.NEGATE, b), symbol(point)))]
+        return make(LawOp.CALL, *values, name="min"), make(LawOp.CALL, *values, name="max")
+    pairs = [each.args for each in region.find(LawOp.COMPARE)]
+    pairs += [each.args[::-1] for each in region.find(LawOp.COMPARE) if each.name == "="]
+    size = make(LawOp.CALL, symbol(point), name="abs")
+    pairs += [
+        pair for a, b in pairs if a == size for pair in ((symbol(point), b), (make(LawOp.NEGATE, b), symbol(point)))
+    ]
 
-    def bound(term: Term, side: int, depth: int = 2) -> Term | None:
+    def bound(term: LawTerm, side: int, depth: int = 2) -> LawTerm | None:
         nexts = [pair[side] for pair in pairs if pair[1 - side] == term]
         plain = next((each for each in nexts if not each.symbols & set(points)), None)
         return plain or next(filter(None, (bound(each, side, depth - 1) for each in nexts if depth)), None)

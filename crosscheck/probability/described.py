@@ -63,7 +63,7 @@ Written = tuple[str, Node | float]  # an argument, with the words for its role, 
 
 
 @entity
-class Description:
+class LawDescription:
     subject: Subject | None  # None where the text gives it no letter
     chain: Chain
     family: str | tuple[Node, ...]  # its name, or formulas that have it with its arguments: one for each subject
@@ -79,7 +79,7 @@ def letters_of(name: str) -> str:
     return "".join(each for each in unicodedata.normalize("NFD", name.lower()) if each.isalpha())
 
 
-def descriptions(sentence: Sentence, spellings: re.Pattern[str]) -> Iterator[Description]:
+def descriptions(sentence: Sentence, spellings: re.Pattern[str]) -> Iterator[LawDescription]:
     """`spellings` matches the letters of any family's name."""
     words, subjects = sentence.words, list(sentence.subjects())
     taken: set[int] = set()
@@ -102,7 +102,7 @@ def descriptions(sentence: Sentence, spellings: re.Pattern[str]) -> Iterator[Des
             yield from _description(sentence, None, found.end(), spellings)
 
 
-def unowned_descriptions(sentence: Sentence, anchor: Chain, spellings: re.Pattern[str]) -> Iterator[Description]:
+def unowned_descriptions(sentence: Sentence, anchor: Chain, spellings: re.Pattern[str]) -> Iterator[LawDescription]:
     """As in "heights are normal with mean 170". `anchor` stands for the formula that the sentence may lack."""
     words, owned = sentence.words, [each.end for each in sentence.subjects() if _is_a_capital(each)]
     for found in re.finditer(
@@ -112,7 +112,7 @@ def unowned_descriptions(sentence: Sentence, anchor: Chain, spellings: re.Patter
             continue
         chains = sentence.chains_at(found.end()) if words[found.end() : found.end() + 1] == FORMULA else ()
         if len(chains) == 1 and not chains[0].links and isinstance(chains[0].sides[0], s.Product):
-            yield Description(None, chains[0], chains[0].sides, (), rest=words[found.end() + 1 :])
+            yield LawDescription(None, chains[0], chains[0].sides, (), rest=words[found.end() + 1 :])
         else:
             yield from (
                 each for each in _description(sentence, None, found.end(), spellings, anchor) if not each.subject
@@ -125,13 +125,13 @@ def _is_a_capital(subject: Subject) -> bool:
 
 def _description(
     sentence: Sentence, subject: Subject | None, k: int, spellings: re.Pattern[str], anchor: Chain | None = None
-) -> Iterator[Description]:
+) -> Iterator[LawDescription]:
     words = sentence.words
     signs = sentence.chains_at(k) if words[k : k + 1] == FORMULA else ()
     if subject and signs and (name := _IN_SIGNS.get(spelling(signs[0].sides[0]))) and not signs[0].links:
         if (nouns := _NOUNS.match(words, k + 1)) and nouns[0]:
             groups, end = values_after(sentence, nouns.end())
-            yield Description(subject, subject.chain, name, groups, rest=words[end:])
+            yield LawDescription(subject, subject.chain, name, groups, rest=words[end:])
         return
     if subject and signs:
         chains = sentence.chains_at(k)
@@ -139,7 +139,7 @@ def _description(
             more = re.compile(rf" {AND} {FORMULA}").match(words, k + 1) if len(subject.names) == 2 else None
             chains = [*chains, *(sentence.chains_at(more.end() - 1) if more else ())]
             laws = tuple(each.sides[0] for each in chains if not each.links)
-            yield Description(subject, subject.chain, laws, (), rest=words[more.end() if more else k + 1 :])
+            yield LawDescription(subject, subject.chain, laws, (), rest=words[more.end() if more else k + 1 :])
         return
     named = _NAME.match(words, k)
     letters = letters_of(named["name"]) if named else ""
@@ -170,14 +170,16 @@ def _description(
     groups = tuple(("location" if is_logged and role == "mean" else role, values) for role, values in groups)
     first = groups[0][1][0][1] if groups else None
     if isinstance(first, s.Product) and isinstance(first.items[-1], s.Group) and _is_an_initial(first.items[0], name):
-        yield Description(subject, chain, (first,), (), rest=words[end:])  # "binomial $B(n, p)$"
+        yield LawDescription(subject, chain, (first,), (), rest=words[end:])  # "binomial $B(n, p)$"
         return
     start = None
     if isinstance(first, s.Group) and first.bracket == "\\{" and not name.startswith(("unif", "discrete", "gleich")):
         start, groups = spelling(s.listed(first.body)[0]), groups[1:]
         groups, end = (groups, end) if groups else values_after(sentence, end)
     is_standard = bool(named["standard"] or named["after"])
-    yield Description(subject, chain, name, groups, is_standard, bool(named["joint"]), words[end:], bool(count), start)
+    yield LawDescription(
+        subject, chain, name, groups, is_standard, bool(named["joint"]), words[end:], bool(count), start
+    )
 
 
 def _is_an_initial(node: Node, name: str) -> bool:

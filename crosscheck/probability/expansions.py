@@ -11,10 +11,10 @@ from crosscheck.core.claims import Evidence, Rule
 from crosscheck.core.outcomes import Agrees, Check, Differs, Support
 from crosscheck.latex import syntax as s
 from crosscheck.latex.syntax import Node, spelling
-from crosscheck.probability.notation import Notation
+from crosscheck.probability.notation import LawNotation
 from crosscheck.probability.setting import Setting
 from crosscheck.probability.space import Space, shown
-from crosscheck.probability.terms import Op, Term, Undefined, Unread, minus
+from crosscheck.probability.terms import LawOp, LawTerm, UndefinedTerm, Unread, minus
 from derivations.names import plain
 
 _STEPS = (1 / 16, 1 / 32, 1 / 64)  # the letter, or the reciprocal of a size
@@ -27,10 +27,10 @@ _SIZES = frozenset("nNm")
 def expansion_check(left: Node, right: Node, setting: Setting) -> Check | None:
     *kept, last = s.terms(right)
     head, bracket = s.factors(s.unsigned(last))
-    reader = Notation(setting)
+    reader = LawNotation(setting)
     function, written, bound = reader.sides(_formula_for(left, setting), s.Terms(right.span, tuple(kept)), bracket)
     gap = minus(function, written)
-    if gap.operators or gap.find(Op.APPLY) or reader.is_ambiguous or reader.sizes or len(bound.symbols) != 1:
+    if gap.operators or gap.find(LawOp.APPLY) or reader.is_ambiguous or reader.sizes or len(bound.symbols) != 1:
         raise Unread
     (letter,) = bound.symbols
     if letter not in function.symbols or not written.symbols <= function.symbols or setting.expanded(gap)[1]:
@@ -54,7 +54,7 @@ def _formula_for(side: Node, setting: Setting) -> Node:
     return earlier[0].sides[1] if is_given and earlier[0].links[0].relation in ("=", ":=") else side
 
 
-def _orders(term: Term, letter: str) -> Iterator[float]:
+def _orders(term: LawTerm, letter: str) -> Iterator[float]:
     """The power of the step with which the term shrinks, for each set of values of its other letters."""
     others = sorted(term.symbols - {letter, "\\pi"})
     for values in _OTHERS:
@@ -62,5 +62,5 @@ def _orders(term: Term, letter: str) -> Iterator[float]:
         points = (1 / step if letter in _SIZES else step for step in _STEPS)
         far, middle, near = (abs(float(Space(None, constants | {letter: x}).value(term))) for x in points)
         if not near > 1e-14 or abs(math.log2(far * near / middle**2)) > 0.2:
-            raise Undefined
+            raise UndefinedTerm
         yield math.log2(middle / near)

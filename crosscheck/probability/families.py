@@ -18,22 +18,24 @@ from crosscheck.probability.space import Values
 from derivations.memo import entity, record
 
 
-class Domain(Enum):
+class ParameterDomain(Enum):
     COUNT = auto()
     CHANCE = auto()
     POSITIVE = auto()
     REAL = auto()
 
     def has(self, value: float) -> bool:
-        if self is Domain.COUNT:
+        if self is ParameterDomain.COUNT:
             return value >= 1 and value % 1 == 0
-        return {Domain.CHANCE: 0 < value < 1, Domain.POSITIVE: value > 0, Domain.REAL: True}[self]
+        return {ParameterDomain.CHANCE: 0 < value < 1, ParameterDomain.POSITIVE: value > 0, ParameterDomain.REAL: True}[
+            self
+        ]
 
 
 @record
 class Role:
     name: str
-    domain: Domain
+    domain: ParameterDomain
     words: str = ""  # others that name it
 
     def is_called(self, words: str) -> bool:
@@ -41,22 +43,28 @@ class Role:
 
 
 _MEAN_WORDS = "expectation|expected value|average|m[eé]dia|esperanza|moyenne|espérance|erwartungswert|mittelwert"
-CENTRE, MEAN = Role("mean", Domain.REAL, _MEAN_WORDS), Role("mean", Domain.POSITIVE, _MEAN_WORDS)
-VARIANCE = Role("variance", Domain.POSITIVE, "varianza?|variância")
+CENTRE, MEAN = Role("mean", ParameterDomain.REAL, _MEAN_WORDS), Role("mean", ParameterDomain.POSITIVE, _MEAN_WORDS)
+VARIANCE = Role("variance", ParameterDomain.POSITIVE, "varianza?|variância")
 DEVIATION = Role(
-    "standard deviation", Domain.POSITIVE, "sd|desviaci[oó]n (t[ií]pica|est[aá]ndar)|écart-type|standardabweichung"
+    "standard deviation",
+    ParameterDomain.POSITIVE,
+    "sd|desviaci[oó]n (t[ií]pica|est[aá]ndar)|écart-type|standardabweichung",
 )
-PRECISION = Role("precision", Domain.POSITIVE)
+PRECISION = Role("precision", ParameterDomain.POSITIVE)
 RATE, SCALE = (
-    Role("rate", Domain.POSITIVE, "tasa|taux|taxa|intensity"),
-    Role("scale", Domain.POSITIVE, "escala|échelle"),
+    Role("rate", ParameterDomain.POSITIVE, "tasa|taux|taxa|intensity"),
+    Role("scale", ParameterDomain.POSITIVE, "escala|échelle"),
 )
-SHAPE, LOCATION = Role("shape", Domain.POSITIVE, "form[ae]|index"), Role("location", Domain.REAL)
-COUNT = Role("size", Domain.COUNT, "(number of )?trials?")
-CHANCE = Role("probability", Domain.CHANCE, "success probability|probability of success|probabilidad( de éxito)?")
-DEGREES = Role("df", Domain.COUNT, "degrees? of freedom|grados? de libertad|degrés? de liberté|freiheitsgrade?n?")
-END = Role("end", Domain.REAL)
-PARAMETER = Role("parameter", Domain.REAL)  # of a formula that the text gives
+SHAPE, LOCATION = Role("shape", ParameterDomain.POSITIVE, "form[ae]|index"), Role("location", ParameterDomain.REAL)
+COUNT = Role("size", ParameterDomain.COUNT, "(number of )?trials?")
+CHANCE = Role(
+    "probability", ParameterDomain.CHANCE, "success probability|probability of success|probabilidad( de éxito)?"
+)
+DEGREES = Role(
+    "df", ParameterDomain.COUNT, "degrees? of freedom|grados? de libertad|degrés? de liberté|freiheitsgrade?n?"
+)
+END = Role("end", ParameterDomain.REAL)
+PARAMETER = Role("parameter", ParameterDomain.REAL)  # of a formula that the text gives
 
 
 @record

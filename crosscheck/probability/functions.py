@@ -8,7 +8,7 @@ from enum import Enum
 from crosscheck.latex.syntax import Name
 from crosscheck.probability.reading import compared
 from crosscheck.probability.setting import Setting
-from crosscheck.probability.terms import Op, Term, Unread, make, over, times
+from crosscheck.probability.terms import LawOp, LawTerm, Unread, make, over, times
 from crosscheck.probability.words import Word
 
 
@@ -50,25 +50,25 @@ def function_of(head: Name, setting: Setting) -> Function | None:
     return called(head, setting.statement.before) or (usual if head.base == "G" else None)
 
 
-def written_for(function: Function, variables: Sequence[Term], points: Sequence[Term], given: Term) -> Term:
+def written_for(function: Function, variables: Sequence[LawTerm], points: Sequence[LawTerm], given: LawTerm) -> LawTerm:
     pairs = list(zip(variables, points, strict=True))
     if function is Function.DENSITY:
-        return make(Op.DENSITY, *(part for pair in pairs for part in pair), given)
+        return make(LawOp.DENSITY, *(part for pair in pairs for part in pair), given)
     if function is Function.CDF:
         below = [compared(variable, "<=", point) for variable, point in pairs]
-        return make(Op.PROBABILITY, make(Op.AND, *below) if below[1:] else below[0], given)
+        return make(LawOp.PROBABILITY, make(LawOp.AND, *below) if below[1:] else below[0], given)
     if pairs[1:]:
         raise Unread
     ((variable, point),) = pairs
     match function:
         case Function.SURVIVAL:
-            return make(Op.PROBABILITY, make(Op.NOT, compared(variable, "<=", point)), given)
+            return make(LawOp.PROBABILITY, make(LawOp.NOT, compared(variable, "<=", point)), given)
         case Function.HAZARD:
-            alive = make(Op.PROBABILITY, compared(point, "<=", variable), given)
-            return over(make(Op.DENSITY, variable, point, given), alive)
+            alive = make(LawOp.PROBABILITY, compared(point, "<=", variable), given)
+            return over(make(LawOp.DENSITY, variable, point, given), alive)
         case Function.QUANTILE:
-            return make(Op.QUANTILE, variable, point, given)
+            return make(LawOp.QUANTILE, variable, point, given)
         case Function.GENERATING:
-            return make(Op.MEAN, make(Op.POWER, point, variable), given)
-    moments = make(Op.MEAN, make(Op.CALL, times(point, variable), name="exp"), given)
-    return moments if function is Function.MOMENTS else make(Op.CALL, moments, name="log")
+            return make(LawOp.MEAN, make(LawOp.POWER, point, variable), given)
+    moments = make(LawOp.MEAN, make(LawOp.CALL, times(point, variable), name="exp"), given)
+    return moments if function is Function.MOMENTS else make(LawOp.CALL, moments, name="log")

@@ -12,14 +12,14 @@ import re
 from collections.abc import Iterator
 
 from crosscheck.latex.chains import Chain
-from crosscheck.latex.syntax import Name, Text, listed, names, nodes, spelling
+from crosscheck.latex.syntax import Name, PlainWords, listed, names, nodes, spelling
 from crosscheck.outline import Cue
 from crosscheck.outline.cues import FORMULA
 from crosscheck.outline.sentences import is_among
 from crosscheck.outline.ties import Strength, ties_between
 from crosscheck.probability.premises import Condition, Moment
 from crosscheck.probability.setting import Setting
-from crosscheck.probability.versions import Version
+from crosscheck.probability.versions import ClaimVersion
 from crosscheck.probability.words import Word
 
 _NEAR, _AFTERTHOUGHT = 350, 240  # characters of prose before the claim, and after it
@@ -28,9 +28,9 @@ _LAST_CLAUSE = re.compile(rf"(?:,| we have| then)[^,{FORMULA}]*{FORMULA}?$")
 _ORDERS = {"<", "<=", ">", ">=", "!="}
 
 
-def is_said_in_general(version: Version, setting: Setting) -> bool:
+def is_said_in_general(version: ClaimVersion, setting: Setting) -> bool:
     outline, end = setting.outline, setting.chain.formula.span.end
-    is_in_words = any(isinstance(each, Text) for side in setting.chain.sides for each in nodes(side))
+    is_in_words = any(isinstance(each, PlainWords) for side in setting.chain.sides for each in nodes(side))
     if is_in_words or version.tables.fixed or any(outline.says(cue, end, end + _AFTERTHOUGHT) for cue in _LIMITING):
         return False
     start = outline.passage(setting.place).start
@@ -43,7 +43,7 @@ def _is_a_name(chain: Chain) -> bool:
     return not chain.links and isinstance(listed(chain.sides[0])[0], Name)
 
 
-def _is_all_since(since: int, opening: str, version: Version, setting: Setting) -> bool:
+def _is_all_since(since: int, opening: str, version: ClaimVersion, setting: Setting) -> bool:
     return (
         len(setting.outline.prose.between(since, setting.place)) <= _NEAR
         and _is_all_read(opening, version)
@@ -53,7 +53,7 @@ def _is_all_since(since: int, opening: str, version: Version, setting: Setting) 
     )
 
 
-def _introductions(version: Version, setting: Setting) -> Iterator[tuple[int, str]]:
+def _introductions(version: ClaimVersion, setting: Setting) -> Iterator[tuple[int, str]]:
     """The place and the words of each clause that introduces them all."""
     lone = [each for each in setting.chains if not each.links and each.span.start < setting.place]
     for sentence in dict.fromkeys(map(setting.sentence_of, lone)):
@@ -66,7 +66,7 @@ def _introductions(version: Version, setting: Setting) -> Iterator[tuple[int, st
                 yield sentence.start, clause
 
 
-def _is_all_read(opening: str, version: Version) -> bool:
+def _is_all_read(opening: str, version: ClaimVersion) -> bool:
     """Each word puts no condition on them, or names a moment that the tables have."""
     stated = {moment for moment, _ in version.tables.premises.moments}
     stated |= {Moment.DEVIATION} if Moment.VARIANCE in stated else set()
@@ -84,7 +84,7 @@ def _adds_nothing(words: str, opening: str, setting: Setting) -> bool:
     return not (is_special or is_described or has_a_circumstance or setting.statement.has_unread_condition)
 
 
-def _is_used(chain: Chain, version: Version) -> bool:
+def _is_used(chain: Chain, version: ClaimVersion) -> bool:
     if chain.links:
         is_cited = any(fact.span and fact.span.start == chain.span.start for fact in version.uses)
         return is_cited or ({link.relation for link in chain.links} <= _ORDERS and "0" in map(spelling, chain.sides))
@@ -97,7 +97,7 @@ def _is_used(chain: Chain, version: Version) -> bool:
     return all(spelling(each) in known for each in names(chain.sides[0]))
 
 
-def _are_ties_used(since: int, version: Version, setting: Setting) -> bool:
+def _are_ties_used(since: int, version: ClaimVersion, setting: Setting) -> bool:
     ties = [
         each
         for each in ties_between(setting.outline, since, setting.sentence.end)

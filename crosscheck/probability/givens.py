@@ -17,18 +17,18 @@ from crosscheck.core.claims import Evidence, Rule
 from crosscheck.core.outcomes import Agrees, Check, Differs, Fact, Support
 from crosscheck.latex.chains import Chain
 from crosscheck.latex.syntax import Node
-from crosscheck.probability.notation import Notation
+from crosscheck.probability.notation import LawNotation
 from crosscheck.probability.premises import Condition, Subjects, premises_of
 from crosscheck.probability.reading import Reader
 from crosscheck.probability.rounding import tolerance_of
 from crosscheck.probability.setting import Setting
 from crosscheck.probability.space import Space, Values, are_close, shown
-from crosscheck.probability.terms import ALWAYS, Op, Term, Undefined, Unread, equation, make
+from crosscheck.probability.terms import ALWAYS, LawOp, LawTerm, UndefinedTerm, Unread, equation, make
 
 _MOST_EVENTS, _TRIALS = 5, 3
 _NEAR = 1200  # characters of prose between what is given and a claim that it refutes
 
-Given = tuple[Chain, Term, float]
+Given = tuple[Chain, LawTerm, float]
 
 
 def given_check(left: Node, right: Node, setting: Setting, *, is_approximate: bool) -> Check | None:
@@ -64,33 +64,33 @@ def given_check(left: Node, right: Node, setting: Setting, *, is_approximate: bo
 
 def _ties(events: set[str], givens: Sequence[Given], setting: Setting) -> tuple[list[Given], tuple[Fact, ...]]:
     """What it says of the probabilities that some of the events are disjoint, or are independent."""
-    premises, chain = premises_of(Subjects(events, set()), Notation(setting)), givens[0][0]
+    premises, chain = premises_of(Subjects(events, set()), LawNotation(setting)), givens[0][0]
     found = [(each, 0.0) for each in premises.impossible]
     if Condition.INDEPENDENT in premises.conditions and not premises.pivot:
         known = {
-            term.args[0]: value for _, term, value in givens if term.args[0].op is Op.EVENT and not term.args[1].args
+            term.args[0]: value for _, term, value in givens if term.args[0].op is LawOp.EVENT and not term.args[1].args
         }
         groups = (group for size in range(2, len(known) + 1) for group in combinations(known, size))
-        found += [(make(Op.AND, *group), math.prod(map(known.__getitem__, group))) for group in groups]
-    return [(chain, make(Op.PROBABILITY, event, ALWAYS), value) for event, value in found], tuple(premises.uses)
+        found += [(make(LawOp.AND, *group), math.prod(map(known.__getitem__, group))) for group in groups]
+    return [(chain, make(LawOp.PROBABILITY, event, ALWAYS), value) for event, value in found], tuple(premises.uses)
 
 
-def _events(term: Term) -> set[str]:
-    return {each.name for each in term.find(Op.EVENT)}
+def _events(term: LawTerm) -> set[str]:
+    return {each.name for each in term.find(LawOp.EVENT)}
 
 
-def _is_of_events(term: Term) -> bool:
-    return bool(_events(term)) and not term.symbols and not term.find(Op.MEAN, Op.COVARIANCE)
+def _is_of_events(term: LawTerm) -> bool:
+    return bool(_events(term)) and not term.symbols and not term.find(LawOp.MEAN, LawOp.COVARIANCE)
 
 
 def _givens(setting: Setting) -> Iterator[Given]:
     """Only a bare `P(...) = 0.3`: a longer chain is worked out, and may be rounded."""
     for chain in setting.chains:
         if chain.span.start < setting.place and [link.relation for link in chain.links] == ["="]:
-            with suppress(Unread, Undefined):
+            with suppress(Unread, UndefinedTerm):
                 left, right = Reader().sides(*chain.sides)
                 is_a_number = not right.operators and not right.symbols
-                is_given = left.op is Op.PROBABILITY and _is_of_events(left) and is_a_number
+                is_given = left.op is LawOp.PROBABILITY and _is_of_events(left) and is_a_number
                 if is_given and setting.still_holds(chain, _events(left)):
                     yield chain, left, float(Space(None, {}).value(right))
 
@@ -102,7 +102,7 @@ def _spaces(events: Sequence[str], givens: Sequence[Given]) -> Iterator[Space]:
     rows: list[Values] = [ones]
     for _, term, value in givens:
         event, condition = term.args
-        rows.append(ones * outcomes.value(make(Op.AND, *condition.args)) * (outcomes.value(event) - value))
+        rows.append(ones * outcomes.value(make(LawOp.AND, *condition.args)) * (outcomes.value(event) - value))
     matrix, target = np.array(rows), np.eye(len(rows))[0]
     inverse = np.linalg.pinv(matrix, rtol=1e-10)
     for start in np.random.default_rng(0).random((_TRIALS, len(ones))):
@@ -110,8 +110,8 @@ def _spaces(events: Sequence[str], givens: Sequence[Given]) -> Iterator[Space]:
         space = Space(weights, columns)
         # Two values for one probability can be met only by a condition that never happens.
         is_possible = all(
-            abs(weights @ (ones * space.value(make(Op.AND, *each.args[1].args)))) > 1e-9 for _, each, _ in givens
+            abs(weights @ (ones * space.value(make(LawOp.AND, *each.args[1].args)))) > 1e-9 for _, each, _ in givens
         )
         if not are_close(matrix @ weights, target) or not is_possible:
-            raise Undefined
+            raise UndefinedTerm
         yield space

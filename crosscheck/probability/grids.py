@@ -19,7 +19,7 @@ import numpy as np
 from crosscheck.probability.families import Family, Form, Member
 from crosscheck.probability.quadrature import STEPS, Distribution
 from crosscheck.probability.space import Space, Values, are_close
-from crosscheck.probability.terms import Op, Term, Undefined, make, minus, number, times
+from crosscheck.probability.terms import LawOp, LawTerm, UndefinedTerm, make, minus, number, times
 from derivations.memo import entity, recent, record
 
 _MOST_POINTS, _MOST_CUTS = 700_000, 8
@@ -36,8 +36,8 @@ class Variable:
     name: str
     family: Family
     form: Form
-    arguments: tuple[Term, ...]
-    edges: tuple[Term, ...] = ()  # the region of a joint density
+    arguments: tuple[LawTerm, ...]
+    edges: tuple[LawTerm, ...] = ()  # the region of a joint density
 
     def member(self, values: Mapping[str, Values]) -> Member:
         space = Space(None, values)
@@ -48,27 +48,27 @@ class Variable:
         return Distribution(self.family, self.form.member(*(float(space.value(each)) for each in self.arguments)))
 
 
-def gaps_in(term: Term) -> Iterator[Term]:
+def gaps_in(term: LawTerm) -> Iterator[LawTerm]:
     """What is zero where the term jumps or has a corner."""
-    for each in term.find(Op.COMPARE, Op.CALL):
+    for each in term.find(LawOp.COMPARE, LawOp.CALL):
         if each.name == "abs":
             yield each.args[0]
-        elif each.op is Op.COMPARE or each.name in ("min", "max", "order"):
+        elif each.op is LawOp.COMPARE or each.name in ("min", "max", "order"):
             pairs = combinations(each.args[each.name == "order" :], 2)
             gaps = [part for pair in pairs for part in _fraction(minus(*pair)) if part.symbols]
             # Whole parts are equal along a stretch, which has two ends.
-            is_stepped = any(call.name in ("floor", "ceil") for call in each.find(Op.CALL))
-            yield from (make(Op.ADD, gap, number(h)) for gap in gaps for h in (-1e-9, 1e-9)) if is_stepped else gaps
+            is_stepped = any(call.name in ("floor", "ceil") for call in each.find(LawOp.CALL))
+            yield from (make(LawOp.ADD, gap, number(h)) for gap in gaps for h in (-1e-9, 1e-9)) if is_stepped else gaps
 
 
-def _fraction(term: Term) -> tuple[Term, Term]:
+def _fraction(term: LawTerm) -> tuple[LawTerm, LawTerm]:
     """Its top and bottom. A pole next to a zero would hide both."""
-    if term.op not in (Op.ADD, Op.NEGATE, Op.MULTIPLY, Op.DIVIDE) or not term.find(Op.DIVIDE):
+    if term.op not in (LawOp.ADD, LawOp.NEGATE, LawOp.MULTIPLY, LawOp.DIVIDE) or not term.find(LawOp.DIVIDE):
         return term, number(1)
     tops, bottoms = zip(*map(_fraction, term.args), strict=True)
-    if term.op is Op.DIVIDE:
+    if term.op is LawOp.DIVIDE:
         return times(tops[0], bottoms[1]), times(bottoms[0], tops[1])
-    if term.op is Op.ADD:
+    if term.op is LawOp.ADD:
         tops = tuple(times(top, *bottoms[:k], *bottoms[k + 1 :]) for k, top in enumerate(tops))
     return make(term.op, *tops), times(*bottoms)
 
@@ -76,12 +76,12 @@ def _fraction(term: Term) -> tuple[Term, Term]:
 def grid(
     variables: Sequence[Variable],
     constants: Mapping[str, float],
-    gaps: Sequence[Term],
+    gaps: Sequence[LawTerm],
     *,
     is_fine: bool = True,
     is_whole: bool = True,
 ) -> Space:
-    """Raises `Undefined` if it would be too large. The weights add up to one only as nearly as the rule allows."""
+    """Raises `UndefinedTerm` if it would be too large. The weights add up to one only as nearly as the rule allows."""
     smooth = sum(not each.family.is_discrete for each in variables)
     gaps = list(dict.fromkeys([*gaps, *(gap for each in variables for edge in each.edges for gap in gaps_in(edge))]))
     gaps = [each for each in gaps if not each.operators]
@@ -94,7 +94,7 @@ def grid(
         values, weights = law.points([cut for cut in cuts if np.isfinite(cut)], STEPS[not is_fine], is_whole=is_whole)
         return Space(weights, {**constants, only.name: values})
     if smooth > max(_NODES):
-        raise Undefined
+        raise UndefinedTerm
     columns: Columns = dict(constants)
     weights = np.ones(1)
     for k, variable in enumerate(variables):
@@ -109,7 +109,7 @@ def grid(
         shares = weights[:, None] * shares
         rows, places = np.nonzero(np.isfinite(shares) & (shares > _LIGHTEST))
         if not rows.size:
-            raise Undefined
+            raise UndefinedTerm
         columns = {name: each[rows] if np.ndim(each) else each for name, each in columns.items()}
         columns[variable.name], weights = np.broadcast_to(values, shares.shape)[rows, places], shares[rows, places]
     return Space(weights, columns)
@@ -118,7 +118,7 @@ def grid(
 def _enumerated(family: Family, member: Member, weights: Values) -> tuple[Values, Values]:
     low, high = family.support(*member.shapes)
     if not np.max(high - low) >= 0:
-        raise Undefined
+        raise UndefinedTerm
     for length in _LENGTHS:
         count = int(min(np.max(high - low) + 1, length))
         if count * len(weights) > 4 * _MOST_POINTS:
@@ -128,7 +128,7 @@ def _enumerated(family: Family, member: Member, weights: Values) -> tuple[Values
         last = np.nan_to_num(shares[:, -2:]) * weights[:, None]
         if count < length or (last.sum() < 1e-14 and np.any(last[:, 1] <= last[:, 0]) and np.nansum(shares) > 0.5):
             return member.location + member.scale * z, shares
-    raise Undefined
+    raise UndefinedTerm
 
 
 @record
@@ -169,7 +169,7 @@ class _Axis:
         pieces = ends.shape[1] - 1
         t, dt = _gauss(max(counts[0] // pieces, counts[1]))
         if len(t) * pieces * len(weights) > _MOST_POINTS:
-            raise Undefined
+            raise UndefinedTerm
         lengths = np.diff(ends)[:, :, None]
         u, du = (ends[:, :-1, None] + lengths * t).reshape(rows, -1), (lengths * dt).reshape(rows, -1)
         z = self._standard(u)
@@ -187,7 +187,7 @@ def _gauss(count: int) -> tuple[Values, Values]:
 @recent
 def _bulk(family: Family, shapes: tuple[float, ...]) -> tuple[float, float]:
     """The median of the standard member, and its spread."""
-    with suppress(Undefined):
+    with suppress(UndefinedTerm):
         z, weights = Distribution(family, Member(shapes)).points()
         low, centre, high = np.interp([0.1, 0.5, 0.9], np.cumsum(weights), z)
         return float(centre), float(high - low)
@@ -202,7 +202,7 @@ def _distinct(table: Values) -> Values:
     return table[:, : int(np.isfinite(table).sum(axis=1).max())]
 
 
-def _cuts(axis: _Axis, name: str, later: Sequence[Variable], columns: Columns, gaps: Sequence[Term]) -> Values:
+def _cuts(axis: _Axis, name: str, later: Sequence[Variable], columns: Columns, gaps: Sequence[LawTerm]) -> Values:
     """For each point so far, the values at which a gap is zero, with the later variables at their corners."""
     rows = max((len(each) for each in columns.values() if np.ndim(each)), default=1)
     u = np.linspace(_EDGE, 1 - _EDGE, min(max(30_000 // rows, 14), 1500))[None, :]
@@ -213,7 +213,7 @@ def _cuts(axis: _Axis, name: str, later: Sequence[Variable], columns: Columns, g
         if name not in gap.symbols.union(*(term.symbols for each in used for term in each.arguments)):
             continue
         if any(each.family.is_discrete for each in used):
-            raise Undefined
+            raise UndefinedTerm
         marks = [_marks(each, gaps, columns) for each in used]
         for corner in product(*marks):
             found.append(_roots(partial(_height, gap, name, list(zip(used, corner, strict=True)), columns), places))
@@ -223,7 +223,7 @@ def _cuts(axis: _Axis, name: str, later: Sequence[Variable], columns: Columns, g
 Mark = Callable[[Member], Values]  # a value of a variable, for the arguments that its law then has
 
 
-def _marks(variable: Variable, gaps: Sequence[Term], columns: Columns) -> list[Mark]:
+def _marks(variable: Variable, gaps: Sequence[LawTerm], columns: Columns) -> list[Mark]:
     """Its ends and corners, and the zeros of the straight gaps in it alone."""
 
     def corners(member: Member) -> list[Values]:
@@ -236,7 +236,7 @@ def _marks(variable: Variable, gaps: Sequence[Term], columns: Columns) -> list[M
     probe = variable.form.member(*np.sqrt(np.arange(2, 2 + len(variable.arguments))))
     distinct = {float(each): k for k, each in enumerate(corners(probe))}
     fixed = set()
-    if np.isinf(corners(probe)[0]) and any(each.find(Op.POWER) for each in gaps):
+    if np.isinf(corners(probe)[0]) and any(each.find(LawOp.POWER) for each in gaps):
         fixed.add(0.0)  # where a square turns
     constants = {name: each for name, each in columns.items() if not np.ndim(each)}
     for own in (each for each in gaps if each.symbols - constants.keys() == {variable.name}):
@@ -247,7 +247,7 @@ def _marks(variable: Variable, gaps: Sequence[Term], columns: Columns) -> list[M
 
 
 def _height(
-    gap: Term, name: str, corner: Sequence[tuple[Variable, Mark]], columns: Columns, x: Values, rows: Values
+    gap: LawTerm, name: str, corner: Sequence[tuple[Variable, Mark]], columns: Columns, x: Values, rows: Values
 ) -> Values:
     known = {key: each[rows] if np.ndim(each) else each for key, each in columns.items()} | {name: x}
     for variable, mark in corner:
@@ -263,7 +263,7 @@ def _roots(value: Callable[[Values, Values], Values], places: Values) -> Values:
     rows, k = np.nonzero(changes)
     ranks = np.cumsum(changes, axis=1)[rows, k] - 1
     if ranks.size and ranks.max() >= _MOST_CUTS:
-        raise Undefined
+        raise UndefinedTerm
     a, b, fa, fb = (each[rows, k + step][:, None] for each in (places, heights) for step in (0, 1))
     x = a
     for turn in range(120 if rows.size else 0):

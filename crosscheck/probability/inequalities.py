@@ -18,15 +18,15 @@ from crosscheck.latex.syntax import Node
 from crosscheck.probability.edits import near_misses
 from crosscheck.probability.general import is_near, refutation
 from crosscheck.probability.generality import is_said_in_general
-from crosscheck.probability.notation import Notation
+from crosscheck.probability.notation import LawNotation
 from crosscheck.probability.premises import Condition, Moment
 from crosscheck.probability.printing import latex
 from crosscheck.probability.ranges import conditions_in
 from crosscheck.probability.setting import Setting
 from crosscheck.probability.space import Space, Values
 from crosscheck.probability.tables import MOST_POINTS, Draw
-from crosscheck.probability.terms import Op, Term, Undefined, Unread, minus, symbol
-from crosscheck.probability.versions import Version, versions
+from crosscheck.probability.terms import LawOp, LawTerm, UndefinedTerm, Unread, minus, symbol
+from crosscheck.probability.versions import ClaimVersion, versions
 from crosscheck.probability.words import Word
 
 _SIZES = (2, 3, 8)
@@ -38,23 +38,23 @@ _SCALES = (1, 1, 0.1, 10)
 
 @np.errstate(all="ignore")
 def inequality_check(left: Node, relation: str, right: Node, setting: Setting) -> Check | None:
-    sides = Notation(setting).sides(left, right)
-    if not all(side.symbols or side.operators for side in sides) or any(side.find(Op.APPLY) for side in sides):
+    sides = LawNotation(setting).sides(left, right)
+    if not all(side.symbols or side.operators for side in sides) or any(side.find(LawOp.APPLY) for side in sides):
         return None
     sign, tried = 1 if relation[0] == "<" else -1, None
     for found in versions(left, right, setting, _SIZES, is_literal=True):
-        tried = _Search(found, sign, setting)
+        tried = _InequalitySearch(found, sign, setting)
         if tried.is_about_them and tried.holds(None, is_strict=len(relation) == 1):
             message = "it holds on every small probability space that was tried"
             return Check(right.span, Rule.PROBABILITY, Agrees(message), uses=tuple(found[0].uses))
     return tried.refuted(right) if tried and tried.is_about_them else None
 
 
-class _Search:
-    def __init__(self, found: Sequence[Version], sign: int, setting: Setting) -> None:
+class _InequalitySearch:
+    def __init__(self, found: Sequence[ClaimVersion], sign: int, setting: Setting) -> None:
         self._found, self._sign, self._setting = found, sign, setting
         self._limits = list(_limits(setting))
-        self._spaces: dict[tuple[Version, frozenset[Condition], int], Space | None] = {}
+        self._spaces: dict[tuple[ClaimVersion, frozenset[Condition], int], Space | None] = {}
 
     @property
     def is_about_them(self) -> bool:
@@ -63,7 +63,7 @@ class _Search:
         inside = {name for each in first.claim.operators for name in each.symbols}
         return first.claim.outer_symbols <= {*inside, *first.tables.premises.symbols, *first.tables.fixed}
 
-    def _each(self, more: Set[Condition] = frozenset()) -> Iterator[tuple[Version, Space]]:
+    def _each(self, more: Set[Condition] = frozenset()) -> Iterator[tuple[ClaimVersion, Space]]:
         for seed in range(_TRIALS):
             for version in self._found[: None if seed % 4 == 0 else 2]:
                 key = version, frozenset(more), seed
@@ -72,7 +72,7 @@ class _Search:
                 if space := self._spaces[key]:
                     yield version, space
 
-    def _space(self, version: Version, more: Set[Condition], rng: Random) -> Space | None:
+    def _space(self, version: ClaimVersion, more: Set[Condition], rng: Random) -> Space | None:
         tables = version.tables
         levels = rng.choice((2, 3)) if 3 ** len(tables.subjects) < MOST_POINTS else 2
         draw = Draw(levels, rng.choice(_WEIGHTS), rng.choice(_SCALES))
@@ -80,8 +80,8 @@ class _Search:
             return None
         values, loose = dict(space.values), set(tables.constants) - tables.premises.symbols - tables.fixed.keys()
         values |= {name: abs(values[name]) * rng.choice((1, 0.1)) for name in sorted(loose)}
-        with suppress(Undefined):
-            for comparison in version.claim.find(Op.COMPARE):
+        with suppress(UndefinedTerm):
+            for comparison in version.claim.find(LawOp.COMPARE):
                 for name in sorted(comparison.symbols & loose)[:1]:
                     values[name] = _at_a_value(minus(*comparison.args), name, Space(space.weights, values), rng)
             space = Space(space.weights, values)
@@ -92,11 +92,11 @@ class _Search:
         return None
 
     def _gaps(
-        self, edit: Term | None, more: Set[Condition] = frozenset()
-    ) -> Iterator[tuple[Version, Space, Values, Values]]:
+        self, edit: LawTerm | None, more: Set[Condition] = frozenset()
+    ) -> Iterator[tuple[ClaimVersion, Space, Values, Values]]:
         """With the smaller side first."""
         for version, space in self._each(more):
-            with suppress(Undefined):
+            with suppress(UndefinedTerm):
                 left, right = version.claim.args
                 small, large = map(
                     space.value, (left, edit.substituted(version.meanings) if edit else right)[:: self._sign]
@@ -104,7 +104,12 @@ class _Search:
                 yield version, space, small, large
 
     def holds(
-        self, edit: Term | None, more: Set[Condition] = frozenset(), *, is_strict: bool = False, fewest: int = _FEWEST
+        self,
+        edit: LawTerm | None,
+        more: Set[Condition] = frozenset(),
+        *,
+        is_strict: bool = False,
+        fewest: int = _FEWEST,
     ) -> bool:
         count = 0
         for _, _, small, large in self._gaps(edit, more):
@@ -113,7 +118,7 @@ class _Search:
             count += 1
         return count >= fewest
 
-    def _is_sharp(self, edit: Term) -> bool:
+    def _is_sharp(self, edit: LawTerm) -> bool:
         gaps = [(small, large) for _, _, small, large in self._gaps(edit)]
         is_loose = any(np.any(large - small > 1e-6 * np.abs(large)) for small, large in gaps)
         return is_loose and any(
@@ -155,7 +160,7 @@ class _Search:
     def _mend(self) -> str:
         first = self._found[0]
         written = first.written.args[1]
-        opposite = _Search(self._found, -self._sign, self._setting)
+        opposite = _InequalitySearch(self._found, -self._sign, self._setting)
         opposite._spaces = self._spaces
         setting = self._setting
         is_general = (
@@ -182,18 +187,18 @@ class _Search:
         return ""
 
 
-def _at_a_value(gap: Term, name: str, space: Space, rng: Random) -> float:
+def _at_a_value(gap: LawTerm, name: str, space: Space, rng: Random) -> float:
     """A positive threshold that is just at a value of what it is compared with."""
     at_1, at_2 = (Space(space.weights, {**space.values, name: x}).value(gap) for x in (1.0, 2.0))
     roots = np.unique(np.round(1 + at_1 / (at_1 - at_2), 12))
     roots = roots[np.isfinite(roots) & (roots > 1e-6)]
     if not roots.size:
-        raise Undefined
+        raise UndefinedTerm
     return float(rng.choice([roots[-1], *roots])) * (1 - 1e-7)
 
 
-def _limits(setting: Setting) -> Iterator[Term]:
+def _limits(setting: Setting) -> Iterator[LawTerm]:
     for node in conditions_in(setting.chains_in(setting.sentence)):
         with suppress(Unread):
-            if (limit := Notation(setting).event(node)).name != "=" and not limit.operators:
+            if (limit := LawNotation(setting).event(node)).name != "=" and not limit.operators:
                 yield limit

@@ -10,11 +10,11 @@ from crosscheck.latex.chains import Chain
 from crosscheck.latex.syntax import Node, listed, spelling
 from crosscheck.outline.cues import FORMULA
 from crosscheck.outline.sentences import Sentence
-from crosscheck.probability.notation import Notation
+from crosscheck.probability.notation import LawNotation
 from crosscheck.probability.setting import Setting
-from crosscheck.probability.terms import ALWAYS, Op, Term, Undefined, Unread, number, symbol
+from crosscheck.probability.terms import ALWAYS, LawOp, LawTerm, UndefinedTerm, Unread, number, symbol
 
-Point = tuple[Chain, Term, Term]  # a value and its probability, with the formula that gives them
+Point = tuple[Chain, LawTerm, LawTerm]  # a value and its probability, with the formula that gives them
 
 _ITEM = rf"{FORMULA}|-?\d+(?:\.\d+)?"
 _LIST = rf"(?:{_ITEM})(?:(?:,|,? and|,? or) (?:{_ITEM}))*"
@@ -39,10 +39,10 @@ def _in_formulas(name: str, setting: Setting) -> list[Point]:
             pieces = []
         if chain.span.start > setting.place or {link.relation for link in chain.links} != {"="}:
             continue
-        with suppress(Unread, Undefined):
+        with suppress(Unread, UndefinedTerm):
             if spelling(chain.sides[0]).startswith("P") and name in spelling(chain.sides[0]):
-                *chances, value = Notation(setting).sides(*chain.sides)
-                events = [each.args[0] for each in chances if each.op is Op.PROBABILITY and each.args[1] == ALWAYS]
+                *chances, value = LawNotation(setting).sides(*chain.sides)
+                events = [each.args[0] for each in chances if each.op is LawOp.PROBABILITY and each.args[1] == ALWAYS]
                 points = [each.args[1] for each in events if each.name == "=" and each.args[0] == symbol(name)]
                 if len(points) == len(chances) and not value.operators and not any(each.symbols for each in points):
                     pieces += [(chain, point, value) for point in points]
@@ -63,10 +63,10 @@ def _in_words(name: str, setting: Setting) -> list[Point]:
     return []
 
 
-def _terms(sentence: Sentence, start: int, end: int, setting: Setting) -> Iterator[Term]:
+def _terms(sentence: Sentence, start: int, end: int, setting: Setting) -> Iterator[LawTerm]:
     for found in re.compile(_ITEM).finditer(sentence.words, start, end):
         if found[0] != FORMULA:
             yield number(float(found[0]))
             continue
         nodes: list[Node] = [each for chain in sentence.chains_at(found.start()) for each in listed(chain.sides[-1])]
-        yield from Notation(setting).sides(*nodes)
+        yield from LawNotation(setting).sides(*nodes)

@@ -6,12 +6,12 @@ from itertools import combinations
 
 import numpy as np
 
-from crosscheck.probability.premises import Moment, Premises
+from crosscheck.probability.premises import LawPremises, Moment
 from crosscheck.probability.space import Space, Values
-from crosscheck.probability.terms import Op, Term, Undefined, make, number, over
+from crosscheck.probability.terms import LawOp, LawTerm, UndefinedTerm, make, number, over
 
 
-def give_moments(premises: Premises, weights: Values, values: dict[str, Values], loose: set[str]) -> None:
+def give_moments(premises: LawPremises, weights: Values, values: dict[str, Values], loose: set[str]) -> None:
     """A letter in `loose` that is a whole moment takes the value that the table has, which keeps ranges as they are."""
 
     def target(moment: Moment, names: tuple[str, ...], own: float) -> float:
@@ -19,7 +19,7 @@ def give_moments(premises: Premises, weights: Values, values: dict[str, Values],
         if term is None:
             return own
         letter, value = (term.args[0], own**0.5) if _is_a_square(term) and own >= 0 else (term, own)
-        if letter.op is Op.SYMBOL and letter.name in loose:
+        if letter.op is LawOp.SYMBOL and letter.name in loose:
             loose.remove(letter.name)
             values[letter.name] = value
         return float(Space(None, values).value(term))
@@ -30,14 +30,14 @@ def give_moments(premises: Premises, weights: Values, values: dict[str, Values],
         own = weights @ values[name]
         spread = np.sqrt(weights @ (values[name] - own) ** 2)
         if not spread > 0:
-            raise Undefined
+            raise UndefinedTerm
         means[name], scores[name] = target(Moment.MEAN, (name,), own), (values[name] - own) / spread
         if name in premises.ranges and own > 0 and means[name] > 0:
             spread *= means[name] / own
         square = target(Moment.SQUARE, (name,), spread**2 + means[name] ** 2)
         variance = target(Moment.VARIANCE, (name,), square - means[name] ** 2)
         if not variance > 0:
-            raise Undefined
+            raise UndefinedTerm
         spreads[name] = np.sqrt(variance)
     table = np.array([scores[name] for name in names])
     if any(pair[1:] for _, pair in premises.moments):
@@ -50,21 +50,21 @@ def give_moments(premises: Premises, weights: Values, values: dict[str, Values],
         try:
             table = np.linalg.cholesky(wanted) @ np.linalg.solve(np.linalg.cholesky(own), table)
         except np.linalg.LinAlgError:
-            raise Undefined from None
+            raise UndefinedTerm from None
     values |= {name: means[name] + spreads[name] * row for name, row in zip(names, table, strict=True)}
 
 
-def give_conditional_moments(premises: Premises, weights: Values, values: dict[str, Values]) -> None:
+def give_conditional_moments(premises: LawPremises, weights: Values, values: dict[str, Values]) -> None:
     """Within each value of what they are conditional on."""
-    for moment, wanted in sorted(premises.conditionals.items(), key=lambda each: each[0].op is Op.MEAN):
+    for moment, wanted in sorted(premises.conditionals.items(), key=lambda each: each[0].op is LawOp.MEAN):
         space, (variable, given) = Space(weights, values), moment.args
-        mean = space.value(make(Op.MEAN, variable, given))
-        if moment.op is Op.MEAN:
+        mean = space.value(make(LawOp.MEAN, variable, given))
+        if moment.op is LawOp.MEAN:
             values[variable.name] = values[variable.name] - mean + space.value(wanted)
         else:
-            scale = space.value(make(Op.POWER, over(wanted, moment), number(0.5)))
+            scale = space.value(make(LawOp.POWER, over(wanted, moment), number(0.5)))
             values[variable.name] = mean + scale * (values[variable.name] - mean)
 
 
-def _is_a_square(term: Term) -> bool:
-    return term.op is Op.POWER and term.args[1] == number(2)
+def _is_a_square(term: LawTerm) -> bool:
+    return term.op is LawOp.POWER and term.args[1] == number(2)

@@ -11,11 +11,33 @@ from crosscheck.latex import syntax as s
 from crosscheck.latex.chains import Chain
 from crosscheck.latex.syntax import Node, spelling
 from crosscheck.outline.sentences import is_among, listing
-from crosscheck.probability.described import Description, letters_of
-from crosscheck.probability.families import CHANCE, DEVIATION, PARAMETER, SHAPE, VARIANCE, Form, Member, Role
-from crosscheck.probability.laws import Law, Reading, described_at, families
-from crosscheck.probability.notation import Notation
-from crosscheck.probability.terms import Op, Term, Unread, letter_of, make, minus, number, over, squared, symbol, times
+from crosscheck.probability.described import LawDescription, letters_of
+from crosscheck.probability.families import (
+    CHANCE,
+    DEVIATION,
+    PARAMETER,
+    SHAPE,
+    VARIANCE,
+    Form,
+    Member,
+    Role,
+)
+from crosscheck.probability.laws import Reading, StatedLaw, families
+from crosscheck.probability.laws_in_words import described_at
+from crosscheck.probability.notation import LawNotation
+from crosscheck.probability.terms import (
+    LawOp,
+    LawTerm,
+    Unread,
+    letter_of,
+    make,
+    minus,
+    number,
+    over,
+    squared,
+    symbol,
+    times,
+)
 
 _ONE = number(1)
 _BINOMIAL, _NORMAL, _BETA = (families(name)[0] for name in ("binomial", "normal", "beta"))
@@ -25,7 +47,7 @@ _CORRELATION = Role("correlation", PARAMETER.domain, "correlation coefficient|co
 _COVARIANCE = Role("covariance", PARAMETER.domain, "covarianza|kovarianz")
 
 
-def joint_laws(names: Sequence[str], reader: Notation) -> dict[str, Law]:
+def joint_laws(names: Sequence[str], reader: LawNotation) -> dict[str, StatedLaw]:
     """Of those names that are members of the latest vector that has any."""
     setting = reader.setting
     for chain in setting.chains:
@@ -42,7 +64,7 @@ def joint_laws(names: Sequence[str], reader: Notation) -> dict[str, Law]:
             return {}
         found = _written(chain.links[0].right, items, members, reader) if is_written else _said(said, items, reader)
         return {
-            name: Law(chain, arguments, (reading,), (reading,), True, is_joint=True)
+            name: StatedLaw(chain, arguments, (reading,), (reading,), True, is_joint=True)
             for name, reading, arguments in found
         }
     return {}
@@ -61,14 +83,14 @@ def _members(node: Node) -> list[Node]:
     return list(node.children if isinstance(node, s.Matrix) else s.listed(node))
 
 
-def _said_members(said: Description | None) -> list[Node]:
+def _said_members(said: LawDescription | None) -> list[Node]:
     return [each for name in said.subject.names for each in _members(name)] if said and said.subject else []
 
 
-Link = tuple[str, Reading, tuple[Term, ...]]
+Link = tuple[str, Reading, tuple[LawTerm, ...]]
 
 
-def _written(law: Node, items: Sequence[Node], members: Sequence[str], reader: Notation) -> Iterator[Link]:
+def _written(law: Node, items: Sequence[Node], members: Sequence[str], reader: LawNotation) -> Iterator[Link]:
     *head, bracket = s.factors(law)
     if not isinstance(bracket, s.Group):
         raise Unread
@@ -90,7 +112,7 @@ def _written(law: Node, items: Sequence[Node], members: Sequence[str], reader: N
     return _normal(list(map(spelling, items)), reader.sides(*means), [reader.sides(*row) for row in matrix.rows])
 
 
-def _own(given: Sequence[Node], items: Sequence[Node], members: Sequence[str], reader: Notation) -> list[Term]:
+def _own(given: Sequence[Node], items: Sequence[Node], members: Sequence[str], reader: LawNotation) -> list[LawTerm]:
     """Each member's parameter: by its place in a full list, or by its subscript in one with dots."""
     if not any(s.is_mark(each, "...") for each in given):
         spelt = list(map(spelling, items))
@@ -103,7 +125,7 @@ def _own(given: Sequence[Node], items: Sequence[Node], members: Sequence[str], r
     return [symbol(letter + name.removeprefix(letter_of(name))) for name in members]
 
 
-def _multinomial(size: Term, chances: dict[str, Term]) -> Iterator[Link]:
+def _multinomial(size: LawTerm, chances: dict[str, LawTerm]) -> Iterator[Link]:
     rest = _ONE
     for name, chance in chances.items():
         is_first = rest == _ONE
@@ -115,7 +137,7 @@ def _multinomial(size: Term, chances: dict[str, Term]) -> Iterator[Link]:
         size, rest = minus(size, symbol(name)), minus(rest, chance)
 
 
-def _dirichlet(total: Term, shapes: dict[str, Term]) -> Iterator[Link]:
+def _dirichlet(total: LawTerm, shapes: dict[str, LawTerm]) -> Iterator[Link]:
     if not set().union(*(each.symbols for each in shapes.values())) <= total.symbols:
         raise Unread
     rest = _ONE
@@ -125,14 +147,14 @@ def _dirichlet(total: Term, shapes: dict[str, Term]) -> Iterator[Link]:
         rest = minus(rest, symbol(name))
 
 
-def _normal(names: Sequence[str], means: Sequence[Term], covariances: Sequence[Sequence[Term]]) -> Iterator[Link]:
+def _normal(names: Sequence[str], means: Sequence[LawTerm], covariances: Sequence[Sequence[LawTerm]]) -> Iterator[Link]:
     """Gaussian elimination leaves the moments of the others, given the first."""
     if not names:
         return
     (variance, *row), gap = covariances[0], minus(symbol(names[0]), means[0])
     yield names[0], (_NORMAL, _NORMAL.forms[0]), (means[0], variance)
     slopes = [over(each, variance) for each in row]
-    moved = [make(Op.ADD, mean, times(slope, gap)) for mean, slope in zip(means[1:], slopes, strict=True)]
+    moved = [make(LawOp.ADD, mean, times(slope, gap)) for mean, slope in zip(means[1:], slopes, strict=True)]
     left = [
         [minus(entry, times(slope, each)) for entry, each in zip(entries[1:], row, strict=True)]
         for entries, slope in zip(covariances[1:], slopes, strict=True)
@@ -140,19 +162,19 @@ def _normal(names: Sequence[str], means: Sequence[Term], covariances: Sequence[S
     yield from _normal(names[1:], moved, left)
 
 
-def _said(said: Description | None, items: Sequence[Node], reader: Notation) -> Iterator[Link]:
+def _said(said: LawDescription | None, items: Sequence[Node], reader: LawNotation) -> Iterator[Link]:
     """Bivariate normal "with means ..., variances ... and correlation ..."."""
     if not said or not isinstance(said.family, str) or families(said.family) != [_NORMAL] or len(items) != 2:
         raise Unread
 
-    def values(role: Role, usual: list[Term] | None = None) -> list[Term]:
+    def values(role: Role, usual: list[LawTerm] | None = None) -> list[LawTerm]:
         found = next((group for words, group in said.groups if role.is_called(words)), ())
         terms = [reader.sides(each)[0] if isinstance(each, Node) else number(each) for _, each in found]
         return (terms * 2)[:2] or (usual if usual and said.is_standard else [])
 
     means, deviations = values(_NORMAL.forms[0].roles[0], [number(0)] * 2), values(DEVIATION)
     variances = values(VARIANCE, [_ONE] * 2) or list(map(squared, deviations))
-    scale = make(Op.POWER, times(*variances), number(0.5))
+    scale = make(LawOp.POWER, times(*variances), number(0.5))
     covariance = values(_COVARIANCE) or [times(each, scale) for each in values(_CORRELATION)]
     if not (means and variances and covariance):
         raise Unread

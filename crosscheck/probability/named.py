@@ -21,15 +21,15 @@ from crosscheck.latex.chains import Chain
 from crosscheck.latex.syntax import Node, factors
 from crosscheck.outline import Cue, Kind
 from crosscheck.probability.edits import near_misses
-from crosscheck.probability.instances import CLAIMED, Instance, Problem
-from crosscheck.probability.laws import Law, Reading
-from crosscheck.probability.models import Budget
+from crosscheck.probability.instances import CLAIMED, LawInstance, LawProblem
+from crosscheck.probability.laws import Reading, StatedLaw
+from crosscheck.probability.models import WorkLimit
 from crosscheck.probability.posing import Posed, posed
 from crosscheck.probability.printing import latex
 from crosscheck.probability.rounding import Tolerance, other_questions, tolerance_of
 from crosscheck.probability.setting import Setting
 from crosscheck.probability.space import are_close, shown
-from crosscheck.probability.terms import Op, Term, Undefined, Unread, make, number, symbol
+from crosscheck.probability.terms import LawOp, LawTerm, UndefinedTerm, Unread, make, number, symbol
 from crosscheck.probability.words import Word
 from derivations.memo import cached_property
 from derivations.names import plain
@@ -60,7 +60,7 @@ class Ledger:
 @np.errstate(all="ignore")
 def named_check(left: Node, right: Node, setting: Setting, ledger: Ledger, relation: str) -> Check | None:
     tolerance = Tolerance() if relation == "~" else tolerance_of(left, right, relation == "≈")
-    trial = _Trial(posed(left, right, setting, is_a_law=relation == "~"), tolerance, setting)
+    trial = _NamedTrial(posed(left, right, setting, is_a_law=relation == "~"), tolerance, setting)
     laws = {law.chain: law for law in trial.posed.laws.values()}
     choices = _readings(laws)
     left_open = [ledger.readings.get(chain, set()) & set(law.readings) or law.preferred for chain, law in laws.items()]
@@ -80,12 +80,12 @@ def named_check(left: Node, right: Node, setting: Setting, ledger: Ledger, relat
     return trial.refutation(usual, left, right)
 
 
-def _readings(laws: Mapping[Chain, Law]) -> list[Readings]:
+def _readings(laws: Mapping[Chain, StatedLaw]) -> list[Readings]:
     """A text gives one family one form."""
     return list(islice(_completed((), list(laws.values())), _MOST_READINGS))
 
 
-def _completed(start: Readings, laws: Sequence[Law]) -> Iterator[Readings]:
+def _completed(start: Readings, laws: Sequence[StatedLaw]) -> Iterator[Readings]:
     """Nearly all combinations are inconsistent, so each is dropped at the first law that shows it."""
     if len(start) == len(laws):
         yield start
@@ -95,18 +95,18 @@ def _completed(start: Readings, laws: Sequence[Law]) -> Iterator[Readings]:
             yield from _completed(longer, laws)
 
 
-def _is_consistent(readings: Readings, laws: Sequence[Law]) -> bool:
+def _is_consistent(readings: Readings, laws: Sequence[StatedLaw]) -> bool:
     pairs = [(a, b, law) for a, law in zip(readings, laws, strict=True) for b in readings if a[0] is b[0] and a != b]
     return not any(
         b in law.readings and law.chain.links and a in laws[readings.index(b)].readings for a, b, law in pairs
     )
 
 
-class _Trial:
+class _NamedTrial:
     def __init__(self, posed: Posed, tolerance: Tolerance, setting: Setting) -> None:
         self.posed, self._tolerance, self._setting = posed, tolerance, setting
-        self._first, self._budget = posed.problems[0], Budget()
-        self._found: dict[Readings, list[tuple[Problem, Instance]]] = {}
+        self._first, self._budget = posed.problems[0], WorkLimit()
+        self._found: dict[Readings, list[tuple[LawProblem, LawInstance]]] = {}
         self._wanted = 1 if self._first.is_numeric else max(2, _WANTED // len(posed.problems))
 
     @property
@@ -116,13 +116,13 @@ class _Trial:
             return Rule.LAW
         return (
             Rule.DENSITY
-            if left.op is Op.DENSITY
+            if left.op is LawOp.DENSITY
             else Rule.MOMENT
-            if left.find(Op.MEAN, Op.COVARIANCE)
+            if left.find(LawOp.MEAN, LawOp.COVARIANCE)
             else Rule.PROBABILITY
         )
 
-    def _instances(self, readings: Readings) -> list[tuple[Problem, Instance]]:
+    def _instances(self, readings: Readings) -> list[tuple[LawProblem, LawInstance]]:
         if readings not in self._found:
             self._found[readings] = [
                 (problem, each)
@@ -131,17 +131,17 @@ class _Trial:
             ]
         return self._found[readings]
 
-    def _drawn(self, problem: Problem, readings: Readings) -> Iterator[Instance]:
+    def _drawn(self, problem: LawProblem, readings: Readings) -> Iterator[LawInstance]:
         chosen = dict(zip(dict.fromkeys(law.chain for law in self.posed.laws.values()), readings, strict=True))
         return problem.instances(_of_each(problem, chosen), self._budget)
 
-    def _agrees(self, each: Instance) -> bool:
+    def _agrees(self, each: LawInstance) -> bool:
         is_tiny = 0 < min(abs(each.left), abs(each.right)) < _TINY and not (each.error or self._tolerance.unit)
         if is_tiny:  # as a likelihood is, where no absolute tolerance could tell two apart
             return are_close(each.left, each.right, _TINY_SHARE, 0)
         return self._tolerance.agrees(each.left, each.right, 3 * each.error)
 
-    def _differs(self, each: Instance) -> bool:
+    def _differs(self, each: LawInstance) -> bool:
         gap = abs(each.left - each.right)
         is_another = self._first.is_numeric and gap > _DIGITS * self._tolerance.unit > 0 and self._other_question(each)
         return (self._tolerance.differs(each.left, each.right) or bool(is_another)) and gap > _SURELY_NOT * each.error
@@ -159,7 +159,7 @@ class _Trial:
         is_shown = self.is_complete(readings) and not has_underflow and all(map(self._agrees, found))
         return is_shown and all(map(self._agrees, self._at_other_points(readings, found)))
 
-    def _at_other_points(self, readings: Readings, found: Sequence[Instance]) -> list[Instance]:
+    def _at_other_points(self, readings: Readings, found: Sequence[LawInstance]) -> list[LawInstance]:
         """On a small support every draw may give the same point, and a wrong formula can be right there."""
         if all(len({each.model.values.get(name) for each in found}) > 1 for name in self._first.free):
             return []
@@ -167,7 +167,7 @@ class _Trial:
 
     def fails(self, readings: Readings) -> bool:
         found = [each for _, each in self._instances(readings)]
-        if self._first.claim.args[1].op is Op.CASES or self.posed.problems[1:]:
+        if self._first.claim.args[1].op is LawOp.CASES or self.posed.problems[1:]:
             return not found or any(map(self._differs, found))
         return sum(map(self._differs, found)) >= min(2, len(found))
 
@@ -211,7 +211,7 @@ class _Trial:
             return ""
         letters = [symbol(name) for name in sorted({*first.parameters, *first.free, *first.indices} - {"\\pi"})]
         if CLAIMED in first.laws:
-            written = make(Op.GIVEN, *first.laws[CLAIMED].arguments)
+            written = make(LawOp.GIVEN, *first.laws[CLAIMED].arguments)
             head = self._setting.quoted(Span(right.span.start, factors(right)[-1].span.start))
             edit = self._edit(
                 written, letters, found, lambda each, edit: each.with_claimed(edit.args, first.claim.args[1])
@@ -234,10 +234,10 @@ class _Trial:
                 return f"; in general it is `{latex(edit)}`"
         return ""
 
-    def _is_telling(self, written: Term, edit: Term, found: Sequence[tuple[Problem, Instance]]) -> bool:
+    def _is_telling(self, written: LawTerm, edit: LawTerm, found: Sequence[tuple[LawProblem, LawInstance]]) -> bool:
         """Not if what is written is a special case of it; nor a short one, if texts differ on the law."""
         is_settled = all(law.is_settled for law in self._first.laws.values()) or len(list(written.walk())) >= _TELLING
-        with suppress(Undefined):
+        with suppress(UndefinedTerm):
             for name, value in product(edit.symbols & self._first.parameters - self._first.claim.symbols, (0, 0.5, 1)):
                 special = edit.substituted({symbol(name): number(value)})
                 if all(are_close(each.with_right(special).right, each.right) for _, each in found):
@@ -246,20 +246,20 @@ class _Trial:
 
     def _edit(
         self,
-        written: Term,
-        letters: Sequence[Term],
-        found: Sequence[tuple[Problem, Instance]],
-        tried: Callable[[Instance, Term], Instance],
-    ) -> Term | None:
+        written: LawTerm,
+        letters: Sequence[LawTerm],
+        found: Sequence[tuple[LawProblem, LawInstance]],
+        tried: Callable[[LawInstance, LawTerm], LawInstance],
+    ) -> LawTerm | None:
         for edit in near_misses(written, letters):
-            with suppress(Undefined, OverflowError):
+            with suppress(UndefinedTerm, OverflowError):
                 if all(self._agrees(tried(each, edit)) for _, each in found):
                     return edit
         return None
 
-    def _other_question(self, instance: Instance) -> str:
+    def _other_question(self, instance: LawInstance) -> str:
         for question in other_questions(self._first.claim.args[0]) if self._tolerance.is_telling else ():
-            with suppress(Undefined, Unread):
+            with suppress(UndefinedTerm, Unread):
                 if self._tolerance.agrees(float(instance.model.value(question)), instance.right, instance.error):
                     return f", which is `{latex(question)}`"
         return ""
@@ -301,16 +301,16 @@ class _Trial:
         """Whether the text, close by, accounts for every symbol."""
         first, setting = self._first, self._setting
         is_an_equation = not first.is_numeric and all(side.operators for side in first.claim.args)
-        compared = {name for each in first.claim.find(Op.COMPARE) for name in each.symbols}
+        compared = {name for each in first.claim.find(LawOp.COMPARE) for name in each.symbols}
         if CLAIMED in first.laws:
             is_an_equation = setting.statement.kind is not Kind.ASSERTS or self._has_its_moments(readings)
-        elif first.points and first.claim.args[0].op in (Op.DENSITY, Op.PROBABILITY):
+        elif first.points and first.claim.args[0].op in (LawOp.DENSITY, LawOp.PROBABILITY):
             # It may be another law for the same letter, or hold only on a piece that the words name.
             is_an_equation |= self._distance > _NEAR / 2
         # A formula that is right on part of its range is no slip that we can be sure of.
         is_partial = (
             bool(first.free)
-            and first.claim.args[1].op is not Op.CASES
+            and first.claim.args[1].op is not LawOp.CASES
             and sum(self._agrees(each) for _, each in self._instances(readings)) > 1
         )
         is_special = CLAIMED not in first.laws and not first.parameters <= {*first.claim.symbols, "\\pi"}
@@ -330,21 +330,21 @@ class _Trial:
     def _has_its_moments(self, readings: Readings) -> bool:
         """Then the law may be meant for an approximation."""
         quantities = [(side.args[0].args[0], side.args[1]) for side in self._first.claim.args]
-        with suppress(Undefined):
-            for (_, each), op in product(self._instances(readings), (Op.MEAN, Op.COVARIANCE)):
+        with suppress(UndefinedTerm):
+            for (_, each), op in product(self._instances(readings), (LawOp.MEAN, LawOp.COVARIANCE)):
                 own, claimed = (float(each.model.value(make(op, *pair))) for pair in quantities)
                 if abs(own - claimed) > 0.05 * max(abs(own), abs(claimed)) + 1e-3:
                     return False
         return True
 
 
-def _of_each(problem: Problem, chosen: Mapping[Chain, Reading]) -> list[Reading]:
+def _of_each(problem: LawProblem, chosen: Mapping[Chain, Reading]) -> list[Reading]:
     return [
         chosen[law.chain] if chosen.get(law.chain) in law.readings else law.readings[0] for law in problem.laws.values()
     ]
 
 
-def _has_rival(laws: Mapping[str, Law], setting: Setting) -> bool:
+def _has_rival(laws: Mapping[str, StatedLaw], setting: Setting) -> bool:
     """Whether the text gives one of the variables two laws, or two values to a letter."""
     said: dict[str, set[str]] = defaultdict(set)
     for chain in setting.chains:
@@ -361,7 +361,7 @@ def _has_rival(laws: Mapping[str, Law], setting: Setting) -> bool:
     )
 
 
-def _is_named_before(name: str, law: Law, setting: Setting) -> bool:
+def _is_named_before(name: str, law: StatedLaw, setting: Setting) -> bool:
     """Then the formula may be quoted from elsewhere, with the same letter for another variable."""
     outline = setting.outline
     return any(

@@ -10,10 +10,11 @@ from crosscheck.latex.syntax import Node, spelling
 from crosscheck.outline import Kind
 from crosscheck.probability.densities import head_of, owners_of
 from crosscheck.probability.functions import Function, called
-from crosscheck.probability.laws import UNNAMED, described_at, parted
+from crosscheck.probability.laws_in_signs import parted
+from crosscheck.probability.laws_in_words import UNNAMED, described_at
 from crosscheck.probability.setting import Setting
 from crosscheck.probability.summaries import follows_its_law, summary_asked
-from crosscheck.probability.terms import Term, Unread, symbol
+from crosscheck.probability.terms import LawTerm, Unread, symbol
 from crosscheck.probability.words import Word
 
 _NEAR = 300  # characters of prose between the name of a function and its use
@@ -24,7 +25,7 @@ class Owners:
         self._setting = setting
         self.is_ambiguous = False
 
-    def of_function(self, head: s.Name, body: Node) -> tuple[Function, Term] | None:
+    def of_function(self, head: s.Name, body: Node) -> tuple[Function, LawTerm] | None:
         setting, point = self._setting, spelling(s.listed(body)[0])
         function = called(head, setting.statement.before)
         if isinstance(body, s.Terms) and head.base not in "fFSM":
@@ -44,7 +45,7 @@ class Owners:
         name = self._variable(point.upper())
         return (function, symbol(name)) if name else None
 
-    def _introduced(self, head: s.Name, chain: Chain) -> tuple[Function, Term] | None:
+    def _introduced(self, head: s.Name, chain: Chain) -> tuple[Function, LawTerm] | None:
         """By "$X$ has cdf $F$"."""
         setting = self._setting
         if spelling(s.factors(chain.sides[0])[0]) != spelling(head):
@@ -55,7 +56,7 @@ class Owners:
             return None
         return function, symbol(re.sub(r"_\{[ij]\}$", "_{1}", spelling(s.listed(subject.names[0])[0])))
 
-    def of_letter(self, left: Node) -> Term | None:
+    def of_letter(self, left: Node) -> LawTerm | None:
         """The moment, median or mode that the words just before a letter call it."""
         setting = self._setting
         if left is not setting.chain.sides[0] or not (summary := summary_asked(setting)):

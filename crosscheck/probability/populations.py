@@ -17,7 +17,9 @@ from crosscheck.latex.syntax import Name, names
 from crosscheck.outline.sentences import sentence_in
 from crosscheck.probability.described import unowned_descriptions
 from crosscheck.probability.families import Form, Member
-from crosscheck.probability.laws import SPELLINGS, Law, Reading, any_law_of, law_described
+from crosscheck.probability.law_lookup import law_of
+from crosscheck.probability.laws import Reading, StatedLaw
+from crosscheck.probability.laws_in_words import SPELLINGS, law_described
 from crosscheck.probability.setting import Setting
 from crosscheck.probability.terms import letter_of
 from crosscheck.probability.trials import counted_law
@@ -30,9 +32,9 @@ _MEAN = re.compile(r"\\bar\{([A-Z])\}")
 _MEMBER = re.compile(r"[A-Z]_\{\d\}")
 
 
-def law_for(name: str, setting: Setting) -> Law | None:
+def law_for(name: str, setting: Setting) -> StatedLaw | None:
     """Its own, or else that which it has as a count in trials, a draw from a population or the mean of a sample."""
-    if law := counted_law(name, setting) or any_law_of(name, setting):
+    if law := counted_law(name, setting) or law_of(name, setting):
         return law
     if mean := _MEAN.fullmatch(name):
         return _of_a_mean(mean[1], setting)
@@ -40,7 +42,7 @@ def law_for(name: str, setting: Setting) -> Law | None:
     return _of_the_population(name, setting) if is_a_draw and name not in _OF_A_STATISTIC else None
 
 
-def _of_the_population(name: str, setting: Setting) -> Law | None:
+def _of_the_population(name: str, setting: Setting) -> StatedLaw | None:
     """The one law in the last few sentences, if the letter is new and they give none to any other."""
     outline, span, found = setting.outline, setting.sentence, []
     for _ in range(_SENTENCES):
@@ -64,9 +66,9 @@ def _of_the_population(name: str, setting: Setting) -> Law | None:
     return law and replace(law, is_joint=is_a_member)
 
 
-def _of_a_mean(letter: str, setting: Setting) -> Law | None:
+def _of_a_mean(letter: str, setting: Setting) -> StatedLaw | None:
     size = setting.large_size(letter)
-    law = size and (any_law_of(f"{letter}_{{1}}", setting) or law_for(letter, setting))
+    law = size and (law_of(f"{letter}_{{1}}", setting) or law_for(letter, setting))
     if not size or not law or law.readings[0][0].name != "normal" or not Word.SAMPLE.search(setting.words_in_reach):
         return None
     narrowed: dict[Reading, Reading] = {

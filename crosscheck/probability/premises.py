@@ -19,11 +19,11 @@ from crosscheck.outline.cues import FORMULA
 from crosscheck.outline.sentences import Sentence, Subject, is_among
 from crosscheck.outline.ties import Bond, Strength, Tie, are_tied, ties_in
 from crosscheck.probability.described import values_after
-from crosscheck.probability.notation import Notation
+from crosscheck.probability.notation import LawNotation
 from crosscheck.probability.printing import latex
 from crosscheck.probability.reading import has_operator
 from crosscheck.probability.setting import indices_of
-from crosscheck.probability.terms import ALWAYS, Op, Term, Unread, letter_of, make, number, squared, symbol
+from crosscheck.probability.terms import ALWAYS, LawOp, LawTerm, Unread, letter_of, make, number, squared, symbol
 from crosscheck.probability.words import Word
 from derivations.memo import record
 from derivations.names import plain
@@ -68,26 +68,26 @@ class Subjects:
 
 
 @dataclass
-class Premises:
+class LawPremises:
     conditions: set[Condition] = field(default_factory=set)
     alike: set[str] = field(default_factory=set)  # variables that have one law
     pivot: tuple[str, frozenset[bool]] | None = None  # what independence is conditional on, and when; a variable always
-    impossible: list[Term] = field(default_factory=list)
-    moments: dict[tuple[Moment, tuple[str, ...]], Term] = field(default_factory=dict)
-    ranges: dict[str, tuple[Term, Term]] = field(default_factory=dict)
-    chances: dict[str, Term] = field(default_factory=dict)  # of independent events
-    conditionals: dict[Term, Term] = field(default_factory=dict)  # `E[Y | X]` or `Var(Y | X)`, and what it is
+    impossible: list[LawTerm] = field(default_factory=list)
+    moments: dict[tuple[Moment, tuple[str, ...]], LawTerm] = field(default_factory=dict)
+    ranges: dict[str, tuple[LawTerm, LawTerm]] = field(default_factory=dict)
+    chances: dict[str, LawTerm] = field(default_factory=dict)  # of independent events
+    conditionals: dict[LawTerm, LawTerm] = field(default_factory=dict)  # `E[Y | X]` or `Var(Y | X)`, and what it is
     uses: list[Fact] = field(default_factory=list)
 
     @property
     def symbols(self) -> set[str]:
         """The constants that it mentions."""
         ends = (end for ends in self.ranges.values() for end in ends)
-        given = make(Op.GIVEN, *self.conditionals.values()).symbols - make(Op.GIVEN, *self.conditionals).symbols
-        return given | make(Op.GIVEN, *self.moments.values(), *self.chances.values(), *ends).symbols
+        given = make(LawOp.GIVEN, *self.conditionals.values()).symbols - make(LawOp.GIVEN, *self.conditionals).symbols
+        return given | make(LawOp.GIVEN, *self.moments.values(), *self.chances.values(), *ends).symbols
 
 
-def premises_of(subjects: Subjects, reader: Notation) -> Premises:
+def premises_of(subjects: Subjects, reader: LawNotation) -> LawPremises:
     """`reader` has read the claim."""
     gathering = _Gathering(subjects, reader)
     gathering.of_events()
@@ -100,8 +100,8 @@ def premises_of(subjects: Subjects, reader: Notation) -> Premises:
 
 
 class _Gathering:
-    def __init__(self, subjects: Subjects, reader: Notation) -> None:
-        self.premises, self._setting, self._wholes = Premises(), reader.setting, reader.wholes
+    def __init__(self, subjects: Subjects, reader: LawNotation) -> None:
+        self.premises, self._setting, self._wholes = LawPremises(), reader.setting, reader.wholes
         self._events, self._variables = set(subjects.events), set(subjects.variables)
 
     def _note(self, names: Set[str], what: str, place: int) -> None:
@@ -110,23 +110,23 @@ class _Gathering:
     def _cite(self, chain: Chain) -> None:
         self.premises.uses.append(self._setting.fact(self._setting.quoted(chain.span), chain.span.start))
 
-    def _reader(self, name: str = "", subject: Node | None = None) -> Notation:
-        reader = Notation(self._setting, self._wholes)
+    def _reader(self, name: str = "", subject: Node | None = None) -> LawNotation:
+        reader = LawNotation(self._setting, self._wholes)
         return reader.of_member(name, subject) if subject else reader
 
     def of_events(self) -> None:
         for condition, bond in ((Condition.PARTITION, Bond.PARTITION), (Condition.DISJOINT, Bond.DISJOINT)):
             if stated := self._setting.said_of(bond, self._events):
-                events = [Term(Op.EVENT, name=name) for name in sorted(stated[0])]
-                self.premises.impossible += [make(Op.AND, *pair) for pair in combinations(events, 2)]
+                events = [LawTerm(LawOp.EVENT, name=name) for name in sorted(stated[0])]
+                self.premises.impossible += [make(LawOp.AND, *pair) for pair in combinations(events, 2)]
                 if condition is Condition.PARTITION and self._are_all_parts(*stated):
-                    self.premises.impossible.append(make(Op.NOT, make(Op.OR, *events)))
+                    self.premises.impossible.append(make(LawOp.NOT, make(LawOp.OR, *events)))
                 self._note(stated[0], condition.value, stated[1].place)
                 break
         for chain in self._setting.chains if self._events else ():
             with suppress(Unread):
                 event = self._ruled_out(chain)
-                names = {each.name for each in event.find(Op.EVENT)}
+                names = {each.name for each in event.find(LawOp.EVENT)}
                 is_stated = self._setting.still_holds(chain, names) and not self._setting.is_one_case(chain)
                 if len(names) > 1 and names <= self._events and is_stated:
                     self.premises.impossible.append(event)
@@ -140,14 +140,16 @@ class _Gathering:
             return len(tie.subjects) == 1 and len(names) in self._wholes.values()
         return end is None or str(size) == str(len(names))
 
-    def _ruled_out(self, chain: Chain) -> Term:
+    def _ruled_out(self, chain: Chain) -> LawTerm:
         """By `A \\subseteq B`, `A \\cap B = \\emptyset` or `C = A \\cup B`."""
         if len(chain.links) != 1 or chain.links[0].relation not in ("⊂", "⊆", "="):
             raise Unread
         left, right = map(self._reader().event, chain.sides)
-        outside = make(Op.AND, left, make(Op.NOT, right))
+        outside = make(LawOp.AND, left, make(LawOp.NOT, right))
         return (
-            make(Op.OR, outside, make(Op.AND, right, make(Op.NOT, left))) if chain.links[0].relation == "=" else outside
+            make(LawOp.OR, outside, make(LawOp.AND, right, make(LawOp.NOT, left)))
+            if chain.links[0].relation == "="
+            else outside
         )
 
     def of_independence(self) -> None:
@@ -181,10 +183,10 @@ class _Gathering:
                 continue
             with suppress(Unread):
                 events = [self._reader().event(each) for each in _givens(chain, sentence)]
-                pivots = {each.name for event in events for each in event.find(Op.EVENT)}
-                is_plain = all((each.args[0] if each.op is Op.NOT else each).op is Op.EVENT for each in events)
+                pivots = {each.name for event in events for each in event.find(LawOp.EVENT)}
+                is_plain = all((each.args[0] if each.op is LawOp.NOT else each).op is LawOp.EVENT for each in events)
                 if is_plain and len(pivots) == 1 and pivots < names and are_tied(names - pivots, ties):
-                    yield chain, pivots.pop(), frozenset(each.op is Op.EVENT for each in events)
+                    yield chain, pivots.pop(), frozenset(each.op is LawOp.EVENT for each in events)
 
     def of_chances(self) -> None:
         """`P(A_i) = p`, for every `i`."""
@@ -195,7 +197,7 @@ class _Gathering:
             if indices_of(name, event) and is_among(name, event) and self._setting.still_holds(chain, {name}):
                 with suppress(Unread):
                     chance, value = self._reader(name, event).sides(*chain.sides)
-                    if chance.op is Op.PROBABILITY and not value.operators and name not in self.premises.chances:
+                    if chance.op is LawOp.PROBABILITY and not value.operators and name not in self.premises.chances:
                         self.premises.chances[name] = value
                         self._cite(chain)
 
@@ -203,8 +205,8 @@ class _Gathering:
         """`E[Y | X] = a + bX`, where nothing else is said of `Y`."""
         moment, value = self._reader().sides(*chain.sides)
         names = [each.name for each in (*moment.args[:1], *moment.args[-1].args)] if len(moment.args) == 2 else []
-        is_plain = moment.op in (Op.MEAN, Op.COVARIANCE) and len(names) == 2 and set(names) == self._variables
-        if not is_plain or value.operators or value.find(Op.APPLY) or self.premises.conditions:
+        is_plain = moment.op in (LawOp.MEAN, LawOp.COVARIANCE) and len(names) == 2 and set(names) == self._variables
+        if not is_plain or value.operators or value.find(LawOp.APPLY) or self.premises.conditions:
             return
         is_constant = (
             not any(name[0].isupper() for name in value.symbols - {names[1]}) and names[0] not in value.symbols
@@ -233,7 +235,7 @@ class _Gathering:
         if any(subjects & set(names) for _, names in self.premises.moments):
             self.premises.conditionals.clear()
 
-    def _keep(self, moment: Moment, names: Sequence[str], value: Term, place: int) -> None:
+    def _keep(self, moment: Moment, names: Sequence[str], value: LawTerm, place: int) -> None:
         if moment is Moment.DEVIATION:
             moment, value = Moment.VARIANCE, squared(value)
         key = moment, tuple(sorted(names))
@@ -242,7 +244,7 @@ class _Gathering:
             and not any(name[0].isupper() for name in value.symbols)
             and not value.symbols & self._variables
         )
-        if key not in self.premises.moments and is_constant and not value.find(Op.APPLY):
+        if key not in self.premises.moments and is_constant and not value.find(LawOp.APPLY):
             noun = "second moment" if moment is Moment.SQUARE else moment.name.lower()
             self._note(set(names), f"{'have' if names[1:] else 'has'} {noun} {latex(value)}", place)
             self.premises.moments[key] = value
@@ -275,13 +277,13 @@ class _Gathering:
                         chain,
                     )
 
-    def _of_range(self, event: Term, chain: Chain) -> None:
-        for each in event.args if event.op is Op.AND else (event,):
-            for k, side in enumerate(each.args if each.op is Op.COMPARE else ()):
+    def _of_range(self, event: LawTerm, chain: Chain) -> None:
+        for each in event.args if event.op is LawOp.AND else (event,):
+            for k, side in enumerate(each.args if each.op is LawOp.COMPARE else ()):
                 bound = each.args[1 - k]
                 if (
                     side.name in self._variables
-                    and side.op is Op.SYMBOL
+                    and side.op is LawOp.SYMBOL
                     and not (bound.operators or bound.symbols & self._variables)
                 ):
                     low, high = self.premises.ranges.get(side.name, (number(-inf), number(inf)))
@@ -348,7 +350,7 @@ def _moments_after(sentence: Sentence, subject: Subject) -> Iterator[tuple[Momen
             yield moment, [value for _, value in groups[0][1]]
 
 
-def _term(value: Node | float, reader: Notation) -> Term:
+def _term(value: Node | float, reader: LawNotation) -> LawTerm:
     return reader.sides(value)[0] if isinstance(value, Node) else number(value)
 
 
@@ -357,26 +359,26 @@ def _is_worth_reading(side: Node) -> bool:
     return len(spelling(side)) < _SHORT or not has_operator(side)
 
 
-def _read(side: Node, reader: Notation) -> list[Term]:
+def _read(side: Node, reader: LawNotation) -> list[LawTerm]:
     with suppress(Unread):
         return reader.sides(side)
     return []
 
 
-def _moment_in(term: Term) -> tuple[Moment, list[str]] | None:
+def _moment_in(term: LawTerm) -> tuple[Moment, list[str]] | None:
     names = sorted(term.symbols)
     variables = list(map(symbol, names))
     if len(names) == 1:
-        variance = make(Op.COVARIANCE, *variables, ALWAYS)
+        variance = make(LawOp.COVARIANCE, *variables, ALWAYS)
         known = {
-            make(Op.MEAN, *variables, ALWAYS): Moment.MEAN,
-            make(Op.MEAN, squared(variables[0]), ALWAYS): Moment.SQUARE,
+            make(LawOp.MEAN, *variables, ALWAYS): Moment.MEAN,
+            make(LawOp.MEAN, squared(variables[0]), ALWAYS): Moment.SQUARE,
             variance: Moment.VARIANCE,
-            make(Op.POWER, variance, number(0.5)): Moment.DEVIATION,
+            make(LawOp.POWER, variance, number(0.5)): Moment.DEVIATION,
         }
         return (known[term], names) if term in known else None
-    top = term.args[0] if term.op is Op.DIVIDE else term
-    if len(names) != 2 or top.op is not Op.COVARIANCE or set(top.args) != {*variables, ALWAYS}:
+    top = term.args[0] if term.op is LawOp.DIVIDE else term
+    if len(names) != 2 or top.op is not LawOp.COVARIANCE or set(top.args) != {*variables, ALWAYS}:
         return None
-    is_scaled = term.op is Op.DIVIDE and term.args[1].op is Op.POWER and len(term.operators) == 3
+    is_scaled = term.op is LawOp.DIVIDE and term.args[1].op is LawOp.POWER and len(term.operators) == 3
     return (Moment.CORRELATION, names) if is_scaled else (Moment.COVARIANCE, names) if top is term else None

@@ -2,68 +2,68 @@
 
 from __future__ import annotations
 
-from crosscheck.probability.terms import SURE, Op, Term, Unread, number
+from crosscheck.probability.terms import SURE, LawOp, LawTerm, Unread, number
 
-_SIGNS = {Op.SUM: "\\sum", Op.PRODUCT: "\\prod", Op.INTEGRAL: "\\int"}
+_SIGNS = {LawOp.SUM: "\\sum", LawOp.PRODUCT: "\\prod", LawOp.INTEGRAL: "\\int"}
 _RELATIONS = {"<": "<", "<=": "\\le", "=": "="}
-_HEADS = {Op.PROBABILITY: "P", Op.MEAN: "E"}
+_HEADS = {LawOp.PROBABILITY: "P", LawOp.MEAN: "E"}
 
 
-def latex(term: Term) -> str:
+def latex(term: LawTerm) -> str:
     """Raises `Unread` for a term that has no short form."""
     parts = term.args
     match term.op:
-        case Op.NUMBER:
+        case LawOp.NUMBER:
             return f"{term.value:.10g}".replace("inf", "\\infty")
-        case Op.SYMBOL | Op.EVENT | Op.BOUND:
+        case LawOp.SYMBOL | LawOp.EVENT | LawOp.BOUND:
             return term.name.lstrip("#")
-        case Op.ADD:
+        case LawOp.ADD:
             return " + ".join(map(latex, parts)).replace("+ -", "- ")
-        case Op.NEGATE:
+        case LawOp.NEGATE:
             return f"-{_factor(parts[0])}"
-        case Op.MULTIPLY:
+        case LawOp.MULTIPLY:
             first, *others = map(_factor, parts)
             return " ".join([first, *("\\cdot " * each[0].isdigit() + each for each in others)])
-        case Op.DIVIDE:
+        case LawOp.DIVIDE:
             return f"\\frac{{{latex(parts[0])}}}{{{latex(parts[1])}}}"
-        case Op.POWER if parts[1] == number(0.5):
+        case LawOp.POWER if parts[1] == number(0.5):
             return f"\\sqrt{{{latex(parts[0])}}}"
-        case Op.POWER:
+        case LawOp.POWER:
             return f"{_atom(parts[0])}^{{{latex(parts[1])}}}"
-        case Op.CALL:
+        case LawOp.CALL:
             return _call(term.name, parts)
-        case Op.SUM | Op.PRODUCT | Op.INTEGRAL:
+        case LawOp.SUM | LawOp.PRODUCT | LawOp.INTEGRAL:
             letter, (body, low, high) = term.name.lstrip("#"), parts
-            start, end = ("", f"\\,d{letter}") if term.op is Op.INTEGRAL else (f"{letter}=", "")
+            start, end = ("", f"\\,d{letter}") if term.op is LawOp.INTEGRAL else (f"{letter}=", "")
             return f"{_SIGNS[term.op]}_{{{start}{latex(low)}}}^{{{latex(high)}}} {_factor(body)}{end}"
-        case Op.CASES:
+        case LawOp.CASES:
             rows = zip(parts[1::2], parts[::2], strict=True)
             cases = (
                 latex(value) + " & " + ("\\text{otherwise}" if where == SURE else latex(where)) for value, where in rows
             )
             return "\\begin{cases} " + " \\\\ ".join(cases) + " \\end{cases}"
-        case Op.AND if (
-            len(parts) == 2 and parts[0].op is parts[1].op is Op.COMPARE and parts[0].args[1] == parts[1].args[0]
+        case LawOp.AND if (
+            len(parts) == 2 and parts[0].op is parts[1].op is LawOp.COMPARE and parts[0].args[1] == parts[1].args[0]
         ):
             return latex(parts[0]) + latex(parts[1]).removeprefix(latex(parts[1].args[0]))
-        case Op.COMPARE:
+        case LawOp.COMPARE:
             return f"{latex(parts[0])} {_RELATIONS[term.name]} {latex(parts[1])}"
-        case Op.DENSITY if len(parts) == 3 and not parts[2].args:
+        case LawOp.DENSITY if len(parts) == 3 and not parts[2].args:
             return f"f_{{{latex(parts[0])}}}({latex(parts[1])})"
-        case Op.NOT:
+        case LawOp.NOT:
             return f"{_atom(parts[0])}^c"
-        case Op.AND | Op.OR if parts:
-            return (" \\cap " if term.op is Op.AND else " \\cup ").join(map(_factor, parts))
-        case Op.PROBABILITY | Op.MEAN | Op.COVARIANCE:
+        case LawOp.AND | LawOp.OR if parts:
+            return (" \\cap " if term.op is LawOp.AND else " \\cup ").join(map(_factor, parts))
+        case LawOp.PROBABILITY | LawOp.MEAN | LawOp.COVARIANCE:
             head = _HEADS.get(term.op) or ("Cov" if parts[2:] else "Var")
             given = " \\mid " + ", ".join(map(latex, parts[-1].args)) if parts[-1].args else ""
             return f"{head}({', '.join(map(latex, parts[:-1]))}{given})"
     raise Unread
 
 
-def _call(name: str, parts: tuple[Term, ...]) -> str:
+def _call(name: str, parts: tuple[LawTerm, ...]) -> str:
     texts = list(map(latex, parts))
-    if name == "\\Gamma" and parts[0].op is Op.ADD and parts[0].args[1:] == (number(1),):
+    if name == "\\Gamma" and parts[0].op is LawOp.ADD and parts[0].args[1:] == (number(1),):
         return f"{_atom(parts[0].args[0])}!"
     forms = {"exp": "e^{{{}}}", "abs": "|{}|", "binom": "\\binom{{{}}}{{{}}}"}
     if name in forms:
@@ -72,9 +72,9 @@ def _call(name: str, parts: tuple[Term, ...]) -> str:
     return f"{head}({', '.join(texts)})"
 
 
-def _factor(term: Term) -> str:
-    return f"({latex(term)})" if term.op in (Op.ADD, Op.NEGATE, Op.AND, Op.OR) else latex(term)
+def _factor(term: LawTerm) -> str:
+    return f"({latex(term)})" if term.op in (LawOp.ADD, LawOp.NEGATE, LawOp.AND, LawOp.OR) else latex(term)
 
 
-def _atom(term: Term) -> str:
-    return latex(term) if term.op in (Op.SYMBOL, Op.EVENT, Op.BOUND, Op.NUMBER) else f"({latex(term)})"
+def _atom(term: LawTerm) -> str:
+    return latex(term) if term.op in (LawOp.SYMBOL, LawOp.EVENT, LawOp.BOUND, LawOp.NUMBER) else f"({latex(term)})"

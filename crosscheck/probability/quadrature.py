@@ -13,7 +13,7 @@ import numpy as np
 
 from crosscheck.probability.families import Family, Member
 from crosscheck.probability.space import Values, are_close, rule
-from crosscheck.probability.terms import Undefined
+from crosscheck.probability.terms import UndefinedTerm
 from derivations.memo import record
 
 STEPS = (1 / 26, 1 / 19)
@@ -48,7 +48,7 @@ class Distribution:
         member = self.member
         low, high = map(float, self.family.support(*member.shapes))
         if not (low <= high and member.scale > 0) or (self.family.is_discrete and not np.isfinite(low)):
-            raise Undefined
+            raise UndefinedTerm
         if self.family.is_discrete:
             z = np.arange(low, min(high, low + _MOST_VALUES) + 1, dtype=float)
             widths = np.ones_like(z)
@@ -61,5 +61,5 @@ class Distribution:
             weights = self._standard(z) * widths
         kept = np.isfinite(weights) & (weights > _LIGHTEST) & (self.family.is_discrete | (z < high))
         if is_whole and not are_close(weights[kept].sum(), 1, 1e-7):
-            raise Undefined
+            raise UndefinedTerm
         return member.location + member.scale * z[kept], weights[kept]

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from crosscheck.latex import syntax as s
 from crosscheck.latex.syntax import Node, spelling
-from crosscheck.probability.terms import ALWAYS, Op, Term, Unread, make, number, symbol
+from crosscheck.probability.terms import ALWAYS, LawOp, LawTerm, Unread, make, number, symbol
 
 _PROBABILITIES = ("P", "Pr", "Prob")
 _MEANS = ("E", "Esp")
@@ -23,8 +23,15 @@ _FUNCTIONS = {"exp": 1, "log": 1, "ln": 1, "\\Gamma": 1, "\\Phi": 1, "binom": 2,
 _UNKNOWN_FUNCTIONS = ("f", "g", "h")
 _NEVER_FACTORS = frozenset({*"fghFGHILM", "\\phi", "\\varphi", "\\psi", "\\ell"})  # before a bracket
 _COMPLEMENTS = ("c", "C", "'", "\\complement")
-CONNECTIVES = {"\\cap": Op.AND, "\\land": Op.AND, "\\wedge": Op.AND, "\\cup": Op.OR, "\\lor": Op.OR, "\\vee": Op.OR}
-RUNS = {"\\sum": Op.ADD, "\\prod": Op.MULTIPLY, "bigcup": Op.OR, "bigcap": Op.AND}
+CONNECTIVES = {
+    "\\cap": LawOp.AND,
+    "\\land": LawOp.AND,
+    "\\wedge": LawOp.AND,
+    "\\cup": LawOp.OR,
+    "\\lor": LawOp.OR,
+    "\\vee": LawOp.OR,
+}
+RUNS = {"\\sum": LawOp.ADD, "\\prod": LawOp.MULTIPLY, "bigcup": LawOp.OR, "bigcap": LawOp.AND}
 _GROUPED = re.compile(r",\D?\d{3}\b")  # `1,250` may be either of two numbers
 _LONGEST_RUN, _MOST_NODES = 30, 1500
 
@@ -58,7 +65,7 @@ class Reader:
         self.is_ambiguous = False
         self._read = 0
 
-    def sides(self, *sides: Node) -> list[Term]:
+    def sides(self, *sides: Node) -> list[LawTerm]:
         """The first pass finds which letters are sizes and events."""
         for side in sides:
             self.quantity(side)
@@ -67,13 +74,13 @@ class Reader:
             raise Unread
         return terms
 
-    def quantity(self, node: Node) -> Term:
+    def quantity(self, node: Node) -> LawTerm:
         self._read += 1
         if self._read > _MOST_NODES:
             raise Unread
         return replace(self._quantity(node), span=node.span)
 
-    def _quantity(self, node: Node) -> Term:
+    def _quantity(self, node: Node) -> LawTerm:
         match node:
             case s.Number(value=value, bold=False) if abs(value) < 10**15 and not _GROUPED.search(node.text):
                 return number(float(value))
@@ -82,33 +89,33 @@ class Reader:
                 known = self.indices.get(name, self.sizes.get(name))
                 return symbol(name) if known is None else number(known)
             case s.Signed(body=body, sign="+" | "-" as sign):
-                return make(Op.NEGATE, self.quantity(body)) if sign == "-" else self.quantity(body)
+                return make(LawOp.NEGATE, self.quantity(body)) if sign == "-" else self.quantity(body)
             case s.Terms(items=items):
-                return make(Op.ADD, *map(self.quantity, items))
+                return make(LawOp.ADD, *map(self.quantity, items))
             case s.Quotient(top=top, bottom=bottom) if not spelling(top).startswith(("d", "\\partial")):
-                return make(Op.DIVIDE, self.quantity(top), self.quantity(bottom))
+                return make(LawOp.DIVIDE, self.quantity(top), self.quantity(bottom))
             case s.Root(body=body, degree=degree):
-                return make(Op.POWER, self.quantity(body), number(1 / degree))
+                return make(LawOp.POWER, self.quantity(body), number(1 / degree))
             case s.Group(body=body, bracket="|"):
-                return make(Op.CALL, self.quantity(body), name="abs")
+                return make(LawOp.CALL, self.quantity(body), name="abs")
             case s.Group() if s.unbracketed(node) is not node:
                 return self.quantity(node.body)
             case s.Scripted(base=base, script=s.Mark(text="!")):
-                return make(Op.CALL, make(Op.ADD, self.quantity(base), number(1)), name="\\Gamma")
+                return make(LawOp.CALL, make(LawOp.ADD, self.quantity(base), number(1)), name="\\Gamma")
             case s.Scripted(base=s.Name(base="e", sub=None, accents=()), script=script) if spelling(script) != "2":
-                return make(Op.CALL, self._exponent(node), name="exp")
+                return make(LawOp.CALL, self._exponent(node), name="exp")
             case s.Scripted(base=s.Name(base=letter), script=script) if letter.isupper() and spelling(script) in (
                 "0",
                 "1",
             ):
                 raise Unread  # a label, as of a potential outcome
             case s.Scripted(base=base):
-                return make(Op.POWER, self.quantity(base), self._exponent(node))
+                return make(LawOp.POWER, self.quantity(base), self._exponent(node))
             case s.Product(items=items, joints=joints):
                 return self._product(items, ("", *joints))
         raise Unread
 
-    def _exponent(self, node: s.Scripted) -> Term:
+    def _exponent(self, node: s.Scripted) -> LawTerm:
         is_a_label = isinstance(node.script, s.Group) and not isinstance(node.script.body, s.Terms)
         if node.lower or is_a_label or spelling(node.script) in ("T", "\\top"):
             raise Unread
@@ -127,9 +134,9 @@ class Reader:
                 raise Unread
         return spelling(node)
 
-    def _product(self, items: Sequence[Node], joints: Sequence[str]) -> Term:
+    def _product(self, items: Sequence[Node], joints: Sequence[str]) -> LawTerm:
         """Each joint stands before its item."""
-        factors: list[Term] = []
+        factors: list[LawTerm] = []
         k, is_divisor = 0, False
         while k < len(items):
             if is_divisor and joints[k] not in ("/", "\\cdot", "\\times"):
@@ -137,11 +144,13 @@ class Reader:
             is_divisor = joints[k] == "/"
             factor, end = self._factor(items, joints, k)
             factor = replace(factor, span=items[k].span.to(items[end - 1].span))
-            factors = [make(Op.DIVIDE, _multiplied(factors), factor)] if is_divisor and factors else [*factors, factor]
+            factors = (
+                [make(LawOp.DIVIDE, _multiplied(factors), factor)] if is_divisor and factors else [*factors, factor]
+            )
             k = end
         return _multiplied(factors)
 
-    def _factor(self, items: Sequence[Node], joints: Sequence[str], k: int) -> tuple[Term, int]:
+    def _factor(self, items: Sequence[Node], joints: Sequence[str], k: int) -> tuple[LawTerm, int]:
         """It, and where the next begins."""
         head = items[k]
         if isinstance(head, s.BigOperator) and items[k + 1 :]:
@@ -167,7 +176,7 @@ class Reader:
                 head.base not in OPERATOR_NAMES or isinstance(bracket.body, s.Scripted)
             )
             applied = self._applied(head, bracket.body)
-            return (make(Op.POWER, applied, self._exponent(power)) if power else applied), k + 2
+            return (make(LawOp.POWER, applied, self._exponent(power)) if power else applied), k + 2
         if _is_a_head(head) and (head.upright or len(head.base) > 1 or head.base == "E"):
             following = items[k + 2 : k + 3]
             if not head.upright or (following and not (isinstance(following[0], s.Name) and following[0].upright)):
@@ -198,11 +207,11 @@ class Reader:
 
     def _whole(self, node: Node) -> int:
         term = self.quantity(node)
-        if term.op is not Op.NUMBER or term.value % 1:
+        if term.op is not LawOp.NUMBER or term.value % 1:
             raise Unread
         return int(term.value)
 
-    def _applied(self, head: s.Name, body: Node) -> Term:
+    def _applied(self, head: s.Name, body: Node) -> LawTerm:
         if head.accents:
             raise Unread
         if head.sub:
@@ -213,88 +222,88 @@ class Reader:
             raise Unread
         arguments = [self.quantity(each) for each in s.listed(body)]
         if _FUNCTIONS.get(head.base) == len(arguments):
-            return make(Op.CALL, *arguments, name=head.base)
+            return make(LawOp.CALL, *arguments, name=head.base)
         if head.base in _UNKNOWN_FUNCTIONS:
-            return make(Op.APPLY, *arguments, name=head.base)
+            return make(LawOp.APPLY, *arguments, name=head.base)
         raise Unread
 
-    def _of_a_law(self, head: s.Name, body: Node) -> Term:
+    def _of_a_law(self, head: s.Name, body: Node) -> LawTerm:
         if head.sub is None or head.base not in _OF_A_LAW or not _is_capital(head.sub):
             raise Unread
         variable, point = self.quantity(head.sub), self.quantity(body)
         if point.symbols & variable.symbols:
             raise Unread
-        below = make(Op.COMPARE, variable, point, name="<=")
+        below = make(LawOp.COMPARE, variable, point, name="<=")
         match head.base:
             case "F":
-                return make(Op.PROBABILITY, below, ALWAYS)
+                return make(LawOp.PROBABILITY, below, ALWAYS)
             case "S":
-                return make(Op.PROBABILITY, make(Op.NOT, below), ALWAYS)
+                return make(LawOp.PROBABILITY, make(LawOp.NOT, below), ALWAYS)
             case "M":
-                return make(Op.MEAN, make(Op.CALL, make(Op.MULTIPLY, point, variable), name="exp"), ALWAYS)
+                return make(LawOp.MEAN, make(LawOp.CALL, make(LawOp.MULTIPLY, point, variable), name="exp"), ALWAYS)
             case "G":
                 self.is_ambiguous = True
-                return make(Op.MEAN, make(Op.POWER, point, variable), ALWAYS)
-        return make(Op.DENSITY, variable, point, ALWAYS)
+                return make(LawOp.MEAN, make(LawOp.POWER, point, variable), ALWAYS)
+        return make(LawOp.DENSITY, variable, point, ALWAYS)
 
-    def _operator(self, name: str, body: Node) -> Term:
+    def _operator(self, name: str, body: Node) -> LawTerm:
         items, joints = s.listed(body), body.joints if isinstance(body, s.Listing) else ()
         if ";" in joints or joints.count("|") > 1:
             raise Unread
         bar = joints.index("|") + 1 if "|" in joints else len(items)
         if name in _PROBABILITIES:
-            event = _joined(Op.AND, [self.event(each) for each in items[:bar]])
-            return make(Op.PROBABILITY, event, make(Op.GIVEN, *map(self.event, items[bar:])))
-        given = make(Op.GIVEN, *map(self._condition, items[bar:]))
+            event = _joined(LawOp.AND, [self.event(each) for each in items[:bar]])
+            return make(LawOp.PROBABILITY, event, make(LawOp.GIVEN, *map(self.event, items[bar:])))
+        given = make(LawOp.GIVEN, *map(self._condition, items[bar:]))
         arguments = [self.quantity(each) for each in items[:bar]]
         if len(arguments) != 1 + (name in _COVARIANCES + _CORRELATIONS):
             raise Unread
-        moment = make(Op.MEAN if name in _MEANS else Op.COVARIANCE, *arguments, given)
+        moment = make(LawOp.MEAN if name in _MEANS else LawOp.COVARIANCE, *arguments, given)
         if name in _CORRELATIONS:
-            spread = make(Op.MULTIPLY, *(make(Op.COVARIANCE, each, given) for each in arguments))
-            return make(Op.DIVIDE, moment, make(Op.POWER, spread, number(0.5)))
-        return make(Op.POWER, moment, number(0.5)) if name in _DEVIATIONS else moment
+            spread = make(LawOp.MULTIPLY, *(make(LawOp.COVARIANCE, each, given) for each in arguments))
+            return make(LawOp.DIVIDE, moment, make(LawOp.POWER, spread, number(0.5)))
+        return make(LawOp.POWER, moment, number(0.5)) if name in _DEVIATIONS else moment
 
-    def _condition(self, node: Node) -> Term:
+    def _condition(self, node: Node) -> LawTerm:
         is_variable = isinstance(node, s.Name) and self.name(node) not in self.events
         return self.quantity(node) if is_variable else self.event(node)
 
-    def event(self, node: Node) -> Term:
+    def event(self, node: Node) -> LawTerm:
         return replace(self._event(node), span=node.span)
 
-    def _event(self, node: Node) -> Term:
+    def _event(self, node: Node) -> LawTerm:
         match node:
             case s.Name(base="\\Omega", sub=None, accents=()):
-                return make(Op.AND)
+                return make(LawOp.AND)
             case s.Opaque(command="\\emptyset" | "\\varnothing"):
-                return make(Op.OR)
+                return make(LawOp.OR)
             case s.Name(accents=("bar",)):
-                return make(Op.NOT, self.event(replace(node, accents=())))
+                return make(LawOp.NOT, self.event(replace(node, accents=())))
             case s.Name(accents=()):
                 self.events.add(name := self.name(node))
-                return Term(Op.EVENT, name=name)
+                return LawTerm(LawOp.EVENT, name=name)
             case s.Accent(body=body, kind="bar"):
-                return make(Op.NOT, self.event(body))
+                return make(LawOp.NOT, self.event(body))
             case s.Scripted(base=base, script=script, lower=False) if spelling(script) in _COMPLEMENTS:
                 self.is_ambiguous |= spelling(script) == "'"
-                return make(Op.NOT, self.event(base))
+                return make(LawOp.NOT, self.event(base))
             case s.Group() if s.unbracketed(node) is not node:
                 return self.event(node.body)
-            case s.Product(items=(s.Text(words="not") | s.Opaque(command="\\neg" | "\\lnot"), body)):
-                return make(Op.NOT, self.event(body))
+            case s.Product(items=(s.PlainWords(words="not") | s.Opaque(command="\\neg" | "\\lnot"), body)):
+                return make(LawOp.NOT, self.event(body))
             case s.Product(items=items, joints=joints) if "/" not in joints:
                 # `HHT` is a run of tosses, and `rain` a word.
                 if len(set(map(spelling, items))) < len(items) or not all(map(_is_capital, s.names(node))):
                     raise Unread
-                return make(Op.AND, *map(self.event, items))
+                return make(LawOp.AND, *map(self.event, items))
             case s.Operation(items=(one, other), joints=("\\triangle",)):
                 both = self.event(one), self.event(other)
-                return make(Op.AND, make(Op.OR, *both), make(Op.NOT, make(Op.AND, *both)))
-            case s.Text(words=words) | s.Opaque(command="+" | "-" as words, arguments=()):
+                return make(LawOp.AND, make(LawOp.OR, *both), make(LawOp.NOT, make(LawOp.AND, *both)))
+            case s.PlainWords(words=words) | s.Opaque(command="+" | "-" as words, arguments=()):
                 self.events.add(words)
-                return Term(Op.EVENT, name=words)
+                return LawTerm(LawOp.EVENT, name=words)
             case s.Operation(items=(whole, part), joints=("\\setminus",)):
-                return make(Op.AND, self.event(whole), make(Op.NOT, self.event(part)))
+                return make(LawOp.AND, self.event(whole), make(LawOp.NOT, self.event(part)))
             case s.Operation(items=items, joints=joints) if len(set(joints)) == 1 and joints[0] in CONNECTIVES:
                 return make(CONNECTIVES[joints[0]], *map(self.event, items))
             case s.Binder(body=body) if body:
@@ -302,18 +311,18 @@ class Reader:
                 return make(RUNS[node.kind], *parts)
             case s.Related(items=items, joints=joints):
                 pairs = zip(joints, pairwise(map(self.quantity, items)), strict=True)
-                return _joined(Op.AND, [compared(left, joint, right) for joint, (left, right) in pairs])
+                return _joined(LawOp.AND, [compared(left, joint, right) for joint, (left, right) in pairs])
         raise Unread
 
 
-def compared(left: Term, relation: str, right: Term) -> Term:
+def compared(left: LawTerm, relation: str, right: LawTerm) -> LawTerm:
     if relation in (">", ">="):
-        return make(Op.COMPARE, right, left, name=relation.replace(">", "<"))
+        return make(LawOp.COMPARE, right, left, name=relation.replace(">", "<"))
     if relation == "!=":
-        return make(Op.NOT, compared(left, "=", right))
+        return make(LawOp.NOT, compared(left, "=", right))
     if relation not in ("<", "<=", "="):
         raise Unread
-    return make(Op.COMPARE, left, right, name=relation)
+    return make(LawOp.COMPARE, left, right, name=relation)
 
 
 def _is_a_head(node: Node) -> bool:
@@ -334,9 +343,9 @@ def _is_raised_call(head: s.Scripted, bracket: s.Group) -> bool:
     return _is_a_head(head.base) or (isinstance(head.base, s.Name) and isinstance(bracket.body, s.Name))
 
 
-def _joined(op: Op, parts: Sequence[Term]) -> Term:
+def _joined(op: LawOp, parts: Sequence[LawTerm]) -> LawTerm:
     return parts[0] if len(parts) == 1 else make(op, *parts)
 
 
-def _multiplied(factors: Sequence[Term]) -> Term:
-    return _joined(Op.MULTIPLY, factors)
+def _multiplied(factors: Sequence[LawTerm]) -> LawTerm:
+    return _joined(LawOp.MULTIPLY, factors)

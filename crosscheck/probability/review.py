@@ -14,12 +14,12 @@ from crosscheck.core.outcomes import Agrees, Check, Differs, Given, Inherits, So
 from crosscheck.latex.chains import Chain
 from crosscheck.latex.syntax import Name, Node, Number, Signed, factors, names, spelling, terms, unsigned
 from crosscheck.outline import Cue, Kind, Outline
-from crosscheck.probability.notation import Notation
+from crosscheck.probability.notation import LawNotation
 from crosscheck.probability.reading import Reader, has_operator
 from crosscheck.probability.sets import is_of_sets, set_check
 from crosscheck.probability.setting import Setting
 from crosscheck.probability.summaries import summary_asked
-from crosscheck.probability.terms import Op, Undefined, Unread
+from crosscheck.probability.terms import LawOp, UndefinedTerm, Unread
 from crosscheck.probability.words import Word
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ _LATEST = 8  # formulas among which a value's source is looked for
 _EVENT_REACH = 300  # characters of prose in which a letter may be called an event
 _FUNCTION = re.compile(r"(?:[fFpgGhHIKmMQRS]|\\(?:lambda|psi|phi|pi)|[Mm]ed\w*)(?:[_^]\{[^{}]*\})*\(")
 _COMPARISONS = ("=", "≈", "<", "<=", ">", ">=")
-_NOTHING_TO_SAY = (Unread, Undefined, RecursionError)
+_NOTHING_TO_SAY = (Unread, UndefinedTerm, RecursionError)
 _MISREAD = ("other claims fail by the same law, so we may have misread it",)
 
 
@@ -136,7 +136,7 @@ def _takes_pi_for_a_number(check: Check, setting: Setting) -> bool:
 
 
 def _general(left: Node, relation: str, right: Node, setting: Setting) -> Check | None:
-    if not any(each.operators for each in Notation(setting).sides(left, right)):
+    if not any(each.operators for each in LawNotation(setting).sides(left, right)):
         return None
     from crosscheck.probability.general import general_check
     from crosscheck.probability.inequalities import inequality_check
@@ -163,12 +163,12 @@ def _is_of_an_event(setting: Setting) -> bool:
     first = setting.chain.sides[0]
     if not has_operator(first) or setting.statement.kind in (Kind.ASSUMES, Kind.DEFINES):
         return False
-    (left,) = Notation(setting).sides(first)
-    if left.op is not Op.PROBABILITY or any(each.name == "=" for each in left.args[0].find(Op.COMPARE)):
+    (left,) = LawNotation(setting).sides(first)
+    if left.op is not LawOp.PROBABILITY or any(each.name == "=" for each in left.args[0].find(LawOp.COMPARE)):
         return False
-    if not all(each.name[0].isupper() for each in left.args[0].find(Op.EVENT)):
+    if not all(each.name[0].isupper() for each in left.args[0].find(LawOp.EVENT)):
         return False
-    return left.args[0].op is not Op.EVENT or Word.EVENT.search(setting.words_in_reach[-_EVENT_REACH:]) is not None
+    return left.args[0].op is not LawOp.EVENT or Word.EVENT.search(setting.words_in_reach[-_EVENT_REACH:]) is not None
 
 
 def _in_range(right: Node, setting: Setting) -> Check | None:

@@ -8,7 +8,7 @@ from itertools import product
 
 from crosscheck.latex.syntax import Node, Number, nodes, unsigned
 from crosscheck.probability.space import are_close
-from crosscheck.probability.terms import ALWAYS, Op, Term, Unread, make, minus, number, squared, times
+from crosscheck.probability.terms import ALWAYS, LawOp, LawTerm, Unread, make, minus, number, squared, times
 from derivations.memo import record
 
 _ROUGH = 0.03  # the share of a value that rounding on the way may cost
@@ -45,27 +45,27 @@ def tolerance_of(left: Node, right: Node, is_approximate: bool) -> Tolerance:
     return Tolerance()
 
 
-def other_questions(asked: Term) -> Iterator[Term]:
+def other_questions(asked: LawTerm) -> Iterator[LawTerm]:
     """What is often worked out by mistake for it: the other tail, both tails, an end left in or out, no root."""
-    if asked.op is Op.COVARIANCE and len(asked.args) == 2:
-        yield make(Op.POWER, asked, number(0.5))
-        yield make(Op.MEAN, squared(asked.args[0]), asked.args[1])
-    if asked.op is Op.MEAN and asked.args[0].op in (Op.POWER, Op.DIVIDE):
+    if asked.op is LawOp.COVARIANCE and len(asked.args) == 2:
+        yield make(LawOp.POWER, asked, number(0.5))
+        yield make(LawOp.MEAN, squared(asked.args[0]), asked.args[1])
+    if asked.op is LawOp.MEAN and asked.args[0].op in (LawOp.POWER, LawOp.DIVIDE):
         inner = asked.args[0]
         yield replace(
-            inner, args=tuple(make(Op.MEAN, each, asked.args[1]) if each.symbols else each for each in inner.args)
+            inner, args=tuple(make(LawOp.MEAN, each, asked.args[1]) if each.symbols else each for each in inner.args)
         )
-    if asked.op is not Op.PROBABILITY:
+    if asked.op is not LawOp.PROBABILITY:
         return
     event, given = asked.args
     yield minus(number(1), asked)
     yield times(number(2), asked)
-    if event.op is Op.COMPARE:
+    if event.op is LawOp.COMPARE:
         yield from (make(asked.op, replace(event, name=name), given) for name in ("<", "<=", "=") if name != event.name)
         for k, step in product((0, 1), (-1, 1)):
-            if event.args[k].op is Op.NUMBER:
+            if event.args[k].op is LawOp.NUMBER:
                 moved = event.substituted({event.args[k]: number(event.args[k].value + step)})
                 yield make(asked.op, moved, given)
     if len(given.args) == 1:
-        yield make(asked.op, given.args[0], make(Op.GIVEN, event))
-        yield make(asked.op, make(Op.AND, event, *given.args), ALWAYS)
+        yield make(asked.op, given.args[0], make(LawOp.GIVEN, event))
+        yield make(asked.op, make(LawOp.AND, event, *given.args), ALWAYS)

@@ -16,7 +16,7 @@ from crosscheck.latex import syntax as s
 from crosscheck.latex.syntax import Node, spelling
 from crosscheck.probability.reading import CONNECTIVES, RUNS, Reader, compared
 from crosscheck.probability.setting import Setting, indices_of
-from crosscheck.probability.terms import Op, Term, Unread, indicator, make, number, over, symbol, times
+from crosscheck.probability.terms import LawOp, LawTerm, Unread, indicator, make, number, over, symbol, times
 
 _EXTREMES = ("min", "max")
 _INDICES = frozenset("ijkl")
@@ -61,12 +61,12 @@ class SampleReader(Reader):
         return super().name(node)
 
     def _whole(self, node: Node) -> int:
-        def value(term: Term) -> float:
-            if term.op is Op.SYMBOL and term.name in self.wholes:
+        def value(term: LawTerm) -> float:
+            if term.op is LawOp.SYMBOL and term.name in self.wholes:
                 return self.wholes[term.name]
-            if term.op not in (Op.NUMBER, Op.ADD, Op.NEGATE):
+            if term.op not in (LawOp.NUMBER, LawOp.ADD, LawOp.NEGATE):
                 raise Unread
-            return term.value + sum(map(value, term.args)) * (-1 if term.op is Op.NEGATE else 1)
+            return term.value + sum(map(value, term.args)) * (-1 if term.op is LawOp.NEGATE else 1)
 
         if (found := value(self.quantity(node))) % 1:
             raise Unread
@@ -83,11 +83,11 @@ class SampleReader(Reader):
             raise Unread
         return size
 
-    def _members(self, node: s.Name, end: Node | None) -> list[Term]:
+    def _members(self, node: s.Name, end: Node | None) -> list[LawTerm]:
         letter = self.name(replace(node, sub=None, accents=()))
         return [symbol(f"{letter}_{{{k + 1}}}") for k in range(self._size(end or self.setting.sample_end(letter)))]
 
-    def _quantity(self, node: Node) -> Term:
+    def _quantity(self, node: Node) -> LawTerm:
         match node:
             case s.Name() if spelling(node) in self.wholes.keys() - self._running:
                 return symbol(spelling(node))
@@ -97,7 +97,7 @@ class SampleReader(Reader):
                 if sub and spelling(sub) != (spelling(self.setting.sample_end(node.base)) or "n"):
                     raise Unread
                 members = self._members(node, sub)
-                return over(make(Op.ADD, *members), number(len(members)))
+                return over(make(LawOp.ADD, *members), number(len(members)))
             case s.Name(accents=(), sub=s.Group(body=rank, bracket="(")):
                 members = self._members(node, None)
                 for letter in set(map(spelling, s.names(rank))) - self.wholes.keys():
@@ -105,13 +105,13 @@ class SampleReader(Reader):
                     self.sizes[letter] = 1
                 if not 1 <= (k := self._whole(rank)) <= len(members):
                     raise Unread
-                return make(Op.CALL, number(k), *members, name="order")
+                return make(LawOp.CALL, number(k), *members, name="order")
             case s.Binder(kind=kind, body=body) if body and kind in _EXTREMES:
-                return make(Op.CALL, *(self.quantity(body) for _ in self._run(node)), name=kind)
+                return make(LawOp.CALL, *(self.quantity(body) for _ in self._run(node)), name=kind)
             case s.Terms(items=items) if _has_dots(items):
                 if any(isinstance(each, s.Signed) and each.sign != "+" for each in items):
                     raise Unread
-                return make(Op.ADD, *self._written_out(list(map(s.unsigned, items)), self.quantity))
+                return make(LawOp.ADD, *self._written_out(list(map(s.unsigned, items)), self.quantity))
         return super()._quantity(node)
 
     def _has_only_a_large_mean(self, mean: s.Name) -> bool:
@@ -121,26 +121,28 @@ class SampleReader(Reader):
         size = self.setting.large_size(mean.base) if is_a_chance else None
         return size is not None and spelling(mean.sub) in ("", "n", str(size))
 
-    def _event(self, node: Node) -> Term:
+    def _event(self, node: Node) -> LawTerm:
         if isinstance(node, s.Operation) and _has_dots(node.items):
             if len(set(node.joints)) > 1 or node.joints[0] not in CONNECTIVES:
                 raise Unread
             return make(CONNECTIVES[node.joints[0]], *self._written_out(node.items, self.event))
         return super()._event(node)
 
-    def _operator(self, name: str, body: Node) -> Term:
+    def _operator(self, name: str, body: Node) -> LawTerm:
         if isinstance(body, s.Listing) and _has_dots(body.items) and set(body.joints) == {","} and name[0] == "P":
-            return make(Op.PROBABILITY, make(Op.AND, *self._written_out(body.items, self.event)), make(Op.GIVEN))
+            return make(
+                LawOp.PROBABILITY, make(LawOp.AND, *self._written_out(body.items, self.event)), make(LawOp.GIVEN)
+            )
         return super()._operator(name, body)
 
-    def _applied(self, head: s.Name, body: Node) -> Term:
+    def _applied(self, head: s.Name, body: Node) -> LawTerm:
         items = s.listed(body)
         if head.base in _EXTREMES and not head.sub and items[1:]:
             parts = self._written_out(items, self.quantity) if _has_dots(items) else map(self.quantity, items)
-            return make(Op.CALL, *parts, name=head.base)
+            return make(LawOp.CALL, *parts, name=head.base)
         return super()._applied(head, body)
 
-    def _product(self, items: Sequence[Node], joints: Sequence[str]) -> Term:
+    def _product(self, items: Sequence[Node], joints: Sequence[str]) -> LawTerm:
         self.is_ambiguous |= any(pair == ("/", "\\cdot") for pair in pairwise(joints))
         if not _has_dots(items):
             return super()._product(items, joints)
@@ -154,7 +156,7 @@ class SampleReader(Reader):
         ]
         return times(*self._written_out([*parts[:-1], items[k], parts[-1]], self.quantity))
 
-    def _written_out(self, items: Sequence[Node], read: Callable[[Node], Term]) -> list[Term]:
+    def _written_out(self, items: Sequence[Node], read: Callable[[Node], LawTerm]) -> list[LawTerm]:
         """The last item is the pattern, which those before the dots must follow."""
         *firsts, dots, last = items if items[2:] else (None, None)
         subs = [each.sub for each in s.nodes(last) if isinstance(each, s.Name)] if last else []
@@ -169,7 +171,7 @@ class SampleReader(Reader):
             raise Unread
         return parts[:size]
 
-    def _factor(self, items: Sequence[Node], joints: Sequence[str], k: int) -> tuple[Term, int]:
+    def _factor(self, items: Sequence[Node], joints: Sequence[str], k: int) -> tuple[LawTerm, int]:
         head = items[k]
         if not isinstance(head, s.BigOperator) or head.kind not in RUNS or not items[k + 1 :]:
             return super()._factor(items, joints, k)
@@ -186,9 +188,9 @@ class SampleReader(Reader):
             self.counts.add(name := spelling(count))
             run = self._run(replace(head, upper=s.Number(count.span, "", Fraction(LARGEST_COUNT))))
             parts = [times(self._product(*rest), indicator(compared(number(j), "<=", symbol(name)))) for j in run]
-            return make(Op.ADD, *parts), len(items)
+            return make(LawOp.ADD, *parts), len(items)
         parts = [self._product(*rest) for _ in self._run(head)]
-        self.is_ambiguous |= head.kind == "\\prod" and any(each.op is Op.MULTIPLY for each in parts)
+        self.is_ambiguous |= head.kind == "\\prod" and any(each.op is LawOp.MULTIPLY for each in parts)
         return make(RUNS[head.kind], *parts), len(items)
 
     def _run(self, node: s.BigOperator | s.Binder) -> Iterator[int]:

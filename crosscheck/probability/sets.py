@@ -14,12 +14,12 @@ from crosscheck.core.outcomes import Agrees, Check, Differs, Support
 from crosscheck.latex import syntax as s
 from crosscheck.latex.chains import Link
 from crosscheck.probability.reading import Reader
-from crosscheck.probability.terms import Op, Term
+from crosscheck.probability.terms import LawOp, LawTerm
 from derivations.names import plain
 
 _MOST_SETS, _FEWEST_WRITTEN = 10, 4
-_DUALS = {Op.AND: Op.OR, Op.OR: Op.AND}
-_LOGIC = (Op.AND, Op.OR, Op.NOT)
+_DUALS = {LawOp.AND: LawOp.OR, LawOp.OR: LawOp.AND}
+_LOGIC = (LawOp.AND, LawOp.OR, LawOp.NOT)
 
 
 def is_of_sets(side: s.Node) -> bool:
@@ -40,13 +40,13 @@ def set_check(link: Link) -> Check | None:
         return None
     points = [dict(zip(named, point, strict=True)) for point in product((False, True), repeat=len(named))]
 
-    def witness(other: Term) -> Mapping[Term, bool] | None:
+    def witness(other: LawTerm) -> Mapping[LawTerm, bool] | None:
         return next((point for point in points if _has(left, point) != _has(other, point)), None)
 
     check = Check(link.right.span, Rule.PROBABILITY, Agrees("both sides have the same points"), against=link.left.span)
     if (point := witness(right)) is None:
         return check
-    is_telling = len(written) >= _FEWEST_WRITTEN and all(each.op is Op.EVENT for each in named)
+    is_telling = len(written) >= _FEWEST_WRITTEN and all(each.op is LawOp.EVENT for each in named)
     if not is_telling or not any(each != left and witness(each) is None for each in _turned(right)):
         return None
     data = tuple((plain(each.name), "has it" if point[each] else "lacks it") for each in named)
@@ -54,7 +54,7 @@ def set_check(link: Link) -> Check | None:
     return replace(check, outcome=Differs(message, {Support.NEAR_MISS}), evidence=Evidence(data))
 
 
-def _turned(event: Term) -> Iterator[Term]:
+def _turned(event: LawTerm) -> Iterator[LawTerm]:
     """With one union for an intersection, or the other way round."""
     if event.op in _DUALS and event.args:
         yield replace(event, op=_DUALS[event.op])
@@ -62,12 +62,12 @@ def _turned(event: Term) -> Iterator[Term]:
         yield from (replace(event, args=(*event.args[:k], each, *event.args[k + 1 :])) for each in _turned(part))
 
 
-def _named(event: Term) -> list[Term]:
+def _named(event: LawTerm) -> list[LawTerm]:
     return [each for part in event.args for each in _named(part)] if event.op in _LOGIC else [event]
 
 
-def _has(event: Term, point: Mapping[Term, bool]) -> bool:
+def _has(event: LawTerm, point: Mapping[LawTerm, bool]) -> bool:
     if event.op not in _LOGIC:
         return point[event]
     parts = [_has(part, point) for part in event.args]
-    return all(parts) if event.op is Op.AND else any(parts) if event.op is Op.OR else not parts[0]
+    return all(parts) if event.op is LawOp.AND else any(parts) if event.op is LawOp.OR else not parts[0]

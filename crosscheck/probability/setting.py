@@ -36,7 +36,7 @@ from crosscheck.outline.scopes import ScopeKind
 from crosscheck.outline.sentences import RUNNING, Sentence, is_among, sentence_in
 from crosscheck.outline.ties import Bond, Strength, Tie, are_tied, ties_in
 from crosscheck.probability.reading import Reader, has_operator
-from crosscheck.probability.terms import ALWAYS, Op, Term, Unread, letter_of, make, number, symbol
+from crosscheck.probability.terms import ALWAYS, LawOp, LawTerm, Unread, letter_of, make, number, symbol
 from crosscheck.probability.words import Word
 from derivations.memo import cached_property
 
@@ -219,7 +219,7 @@ class Setting:
     def may_vary(self, name: str, variables: Set[str]) -> bool:
         """Whether the text gives it a law, calls it random, or defines it by one of the variables."""
         letters = set(map(letter_of, variables))
-        bodies = (body for _, head, body in self._definitions if is_among(name, head) and not isinstance(body, Term))
+        bodies = (body for _, head, body in self._definitions if is_among(name, head) and not isinstance(body, LawTerm))
         return (
             self.has_a_law(name)
             or any(self._is_called_random(each) for each in self.chains if is_among(name, each.sides[0]))
@@ -277,16 +277,16 @@ class Setting:
         return left.lower() == right or (left[0].isupper() and Word.GIVEN.search(f"{lead} {FORMULA}") is not None)
 
     def defines(self, name: str) -> bool:
-        return any(spelling(head) == name and not isinstance(body, Term) for _, head, body in self._definitions)
+        return any(spelling(head) == name and not isinstance(body, LawTerm) for _, head, body in self._definitions)
 
     def expanded(
-        self, claim: Term, kept: Set[str] = frozenset(), reader: SampleReader | None = None
-    ) -> tuple[Term, list[Fact]]:
+        self, claim: LawTerm, kept: Set[str] = frozenset(), reader: SampleReader | None = None
+    ) -> tuple[LawTerm, list[Fact]]:
         """With what the text has let each letter stand for put in its place. Only a `reader` reads sums in those."""
         uses: list[Fact] = []
 
-        def meaning(term: Term) -> Term | None:
-            if term.op is not Op.SYMBOL or term.name in kept or not (found := self._meaning(term.name, reader)):
+        def meaning(term: LawTerm) -> LawTerm | None:
+            if term.op is not LawOp.SYMBOL or term.name in kept or not (found := self._meaning(term.name, reader)):
                 return None
             uses.append(found[1])
             return found[0]
@@ -295,7 +295,7 @@ class Setting:
             claim = claim.rewritten(meaning)
         return claim, list(dict.fromkeys(uses))
 
-    def _meaning(self, name: str, outer: SampleReader | None) -> tuple[Term, Fact] | None:
+    def _meaning(self, name: str, outer: SampleReader | None) -> tuple[LawTerm, Fact] | None:
         for chain, head, body in self._definitions:
             letter = head.base if isinstance(head, Scripted) else head
             if letter_of(spelling(letter)) != letter_of(name) or not isinstance(letter, Name):
@@ -306,9 +306,9 @@ class Setting:
                 with outer.at(indices) if outer else nullcontext():
                     if name not in (reader.name(letter), spelling(letter)):
                         continue
-                    term = body if isinstance(body, Term) else reader.sides(body)[0]
+                    term = body if isinstance(body, LawTerm) else reader.sides(body)[0]
                 if name not in term.symbols and (outer or not (reader.sizes or reader.is_ambiguous)):
-                    term = make(Op.POWER, term, number(0.5)) if isinstance(head, Scripted) else term
+                    term = make(LawOp.POWER, term, number(0.5)) if isinstance(head, Scripted) else term
                     said = (
                         self.quoted(chain.span)
                         if chain.links
@@ -319,8 +319,8 @@ class Setting:
         return None
 
     @cached_property
-    def _definitions(self) -> list[tuple[Chain, Node, Node | Term]]:
-        found: list[tuple[Chain, Node, Node | Term]] = []
+    def _definitions(self) -> list[tuple[Chain, Node, Node | LawTerm]]:
+        found: list[tuple[Chain, Node, Node | LawTerm]] = []
         for chain in self.chains:
             if not chain.links:
                 found += [*self._moment_in_words(chain), *self._summary_in_words(chain)]
@@ -354,14 +354,16 @@ class Setting:
             extreme = Product(span, (Name(span, word, upright=True), Group(span, run, "(")), ("",))
             yield chain, head, Terms(span, run.items) if word == "sum" else extreme
 
-    def _moment_in_words(self, chain: Chain) -> Iterator[tuple[Chain, Node, Term]]:
+    def _moment_in_words(self, chain: Chain) -> Iterator[tuple[Chain, Node, LawTerm]]:
         """As in "$X$ has mean $\\mu$ and variance $\\sigma^2$"."""
         statement, head = self.outline.statement(chain), chain.sides[0]
-        op = Op.MEAN if statement.follows(Cue.ITS_MEAN) else Op.COVARIANCE
-        if not _is_a_letter(head) or not (op is Op.MEAN or statement.follows(Cue.ITS_VARIANCE)):
+        op = LawOp.MEAN if statement.follows(Cue.ITS_MEAN) else LawOp.COVARIANCE
+        if not _is_a_letter(head) or not (op is LawOp.MEAN or statement.follows(Cue.ITS_VARIANCE)):
             return
         first = self.chains_in(self.sentence_of(chain))[:1]
-        is_alone = statement.before.count(FORMULA) <= 1 + (op is Op.COVARIANCE and Cue.ITS_MEAN.is_in(statement.before))
+        is_alone = statement.before.count(FORMULA) <= 1 + (
+            op is LawOp.COVARIANCE and Cue.ITS_MEAN.is_in(statement.before)
+        )
         variable = first[0].sides[0] if first and first[0] is not chain and is_alone else None
         if isinstance(variable, Name) and self.still_holds(chain, {spelling(variable)}):
             yield chain, head, make(op, symbol(spelling(variable)), ALWAYS)

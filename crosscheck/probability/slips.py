@@ -8,11 +8,11 @@ from enum import Enum
 from itertools import permutations
 
 from crosscheck.core.source import Span
-from crosscheck.probability.terms import ALWAYS, OPERATORS, Op, Term, make, minus, number, squared, times
+from crosscheck.probability.terms import ALWAYS, OPERATORS, LawOp, LawTerm, make, minus, number, squared, times
 from derivations.memo import record
 
 
-class Slip(Enum):
+class LawSlip(Enum):
     """Each with the words that say how the part at fault is mended."""
 
     SIGN = "the sign of {} changed"
@@ -37,26 +37,26 @@ class Slip(Enum):
 
 
 @record
-class Repair:
-    claim: Term
-    slip: Slip
+class LawRepair:
+    claim: LawTerm
+    slip: LawSlip
     span: Span
 
 
-def repairs(claim: Term) -> Iterator[Repair]:
+def repairs(claim: LawTerm) -> Iterator[LawRepair]:
     """Signs first. An edit in the body of a sum is made in every term."""
-    events = claim.find(Op.EVENT, *[Op.SYMBOL] * bool(claim.find(Op.MASS)))
+    events = claim.find(LawOp.EVENT, *[LawOp.SYMBOL] * bool(claim.find(LawOp.MASS)))
     places = {(each.span, each.op): (each, parent) for parent in claim.walk() for each in parent.args if each.span}
     found = [
         (slip, part, k) for part, parent in places.values() for k, (slip, _) in enumerate(_edits(part, parent, events))
     ]
-    for slip, part, k in sorted(found, key=lambda each: list(Slip).index(each[0])):
+    for slip, part, k in sorted(found, key=lambda each: list(LawSlip).index(each[0])):
         assert part.span
-        yield Repair(_edited(claim, part, k, events), slip, part.span)
+        yield LawRepair(_edited(claim, part, k, events), slip, part.span)
 
 
-def _edited(parent: Term, part: Term, k: int, events: Sequence[Term]) -> Term:
-    def edit(each: Term) -> Term:
+def _edited(parent: LawTerm, part: LawTerm, k: int, events: Sequence[LawTerm]) -> LawTerm:
+    def edit(each: LawTerm) -> LawTerm:
         if (each.span, each.op) != (part.span, part.op):
             return _edited(each, part, k, events)
         edits = list(_edits(each, parent, events))
@@ -65,63 +65,65 @@ def _edited(parent: Term, part: Term, k: int, events: Sequence[Term]) -> Term:
     return replace(parent, args=tuple(map(edit, parent.args)))
 
 
-def _exchanged(chance: Term) -> Term:
-    return make(chance.op, chance.args[1].args[0], make(Op.GIVEN, chance.args[0]))
+def _exchanged(chance: LawTerm) -> LawTerm:
+    return make(chance.op, chance.args[1].args[0], make(LawOp.GIVEN, chance.args[0]))
 
 
-def _edits(part: Term, parent: Term, events: Sequence[Term]) -> Iterator[tuple[Slip, Term]]:
-    if parent.op is Op.COMPARE:
+def _edits(part: LawTerm, parent: LawTerm, events: Sequence[LawTerm]) -> Iterator[tuple[LawSlip, LawTerm]]:
+    if parent.op is LawOp.COMPARE:
         return
-    if parent.op is Op.ADD:
-        yield Slip.SIGN, part.args[0] if part.op is Op.NEGATE else make(Op.NEGATE, part)
-    if part.op is Op.POWER and part.args[1] == number(2):
-        yield Slip.SQUARE, part.args[0]
-    elif part.op in (Op.SYMBOL, Op.MEAN) and parent.op not in (Op.POWER, Op.GIVEN):
-        yield Slip.NO_SQUARE, make(Op.POWER, part, number(2))
-    if part.op is Op.SYMBOL and any(each.op is Op.EVENT for each in events):
-        yield Slip.CHANCE, minus(number(1), part)
-    if part.op is Op.NUMBER and parent.op is Op.MULTIPLY and part.value == 2:
-        yield Slip.FACTOR, number(1)
+    if parent.op is LawOp.ADD:
+        yield LawSlip.SIGN, part.args[0] if part.op is LawOp.NEGATE else make(LawOp.NEGATE, part)
+    if part.op is LawOp.POWER and part.args[1] == number(2):
+        yield LawSlip.SQUARE, part.args[0]
+    elif part.op in (LawOp.SYMBOL, LawOp.MEAN) and parent.op not in (LawOp.POWER, LawOp.GIVEN):
+        yield LawSlip.NO_SQUARE, make(LawOp.POWER, part, number(2))
+    if part.op is LawOp.SYMBOL and any(each.op is LawOp.EVENT for each in events):
+        yield LawSlip.CHANCE, minus(number(1), part)
+    if part.op is LawOp.NUMBER and parent.op is LawOp.MULTIPLY and part.value == 2:
+        yield LawSlip.FACTOR, number(1)
     is_a_cross_term = (
-        part.op in (Op.PROBABILITY, Op.MEAN)
-        and part.args[0].op in (Op.AND, Op.MULTIPLY)
-        and parent.op in (Op.ADD, Op.NEGATE)
+        part.op in (LawOp.PROBABILITY, LawOp.MEAN)
+        and part.args[0].op in (LawOp.AND, LawOp.MULTIPLY)
+        and parent.op in (LawOp.ADD, LawOp.NEGATE)
     )
-    if is_a_cross_term or (part.op is Op.COVARIANCE and len(part.args) == 3):
-        yield Slip.NO_DOUBLE, make(Op.MULTIPLY, number(2), part)
-    if part.op in (Op.AND, Op.OR) and part.args:
-        yield Slip.CONNECTIVE, replace(part, op=Op.OR if part.op is Op.AND else Op.AND)
-    if part.op is Op.PROBABILITY and len(part.args[1].args) == 1:
-        yield Slip.BAR, _exchanged(part)
-        yield Slip.JOINT, make(part.op, make(Op.AND, part.args[0], *part.args[1].args), ALWAYS)
+    if is_a_cross_term or (part.op is LawOp.COVARIANCE and len(part.args) == 3):
+        yield LawSlip.NO_DOUBLE, make(LawOp.MULTIPLY, number(2), part)
+    if part.op in (LawOp.AND, LawOp.OR) and part.args:
+        yield LawSlip.CONNECTIVE, replace(part, op=LawOp.OR if part.op is LawOp.AND else LawOp.AND)
+    if part.op is LawOp.PROBABILITY and len(part.args[1].args) == 1:
+        yield LawSlip.BAR, _exchanged(part)
+        yield LawSlip.JOINT, make(part.op, make(LawOp.AND, part.args[0], *part.args[1].args), ALWAYS)
     if (
-        part.op is Op.PROBABILITY
-        and part.args[0].op is Op.AND
+        part.op is LawOp.PROBABILITY
+        and part.args[0].op is LawOp.AND
         and len(part.args[0].args) == 2
         and not part.args[1].args
     ):
-        yield from ((Slip.CONDITIONAL, make(part.op, a, make(Op.GIVEN, b))) for a, b in permutations(part.args[0].args))
-    if part.op is Op.MASS and len(part.args) == 2 and len(part.args[1].args) == 1:
-        yield Slip.BAR, _exchanged(part)
-    if part.op is Op.SYMBOL and parent.op is Op.MASS:
-        yield from ((Slip.VARIABLE, other) for other in events if other.op is Op.SYMBOL and other != part)
+        yield from (
+            (LawSlip.CONDITIONAL, make(part.op, a, make(LawOp.GIVEN, b))) for a, b in permutations(part.args[0].args)
+        )
+    if part.op is LawOp.MASS and len(part.args) == 2 and len(part.args[1].args) == 1:
+        yield LawSlip.BAR, _exchanged(part)
+    if part.op is LawOp.SYMBOL and parent.op is LawOp.MASS:
+        yield from ((LawSlip.VARIABLE, other) for other in events if other.op is LawOp.SYMBOL and other != part)
         return
-    if part.op is Op.DIVIDE and all(each.operators for each in part.args):
-        yield Slip.FLIP, make(part.op, *part.args[::-1])
-        if all(each.op is Op.PROBABILITY and len(each.args[1].args) == 1 for each in part.args):
-            yield Slip.BARS, make(part.op, *map(_exchanged, part.args))
-    if part.op is Op.MEAN and part.args[0].op is Op.POWER and part.args[0].args[1] == number(2):
-        yield Slip.OUTER_SQUARE, squared(make(part.op, part.args[0].args[0], part.args[1]))
-    if part.op is Op.POWER and part.args[0].op is Op.MEAN and part.args[1] == number(2):
-        yield Slip.INNER_SQUARE, make(Op.MEAN, squared(part.args[0].args[0]), part.args[0].args[1])
-    if part.op is Op.COVARIANCE and part.args[-1].args and parent.op not in OPERATORS:
-        yield Slip.NO_MEAN, make(Op.MEAN, part, ALWAYS)
-    if part.op is Op.MULTIPLY and parent.op is Op.ADD:
+    if part.op is LawOp.DIVIDE and all(each.operators for each in part.args):
+        yield LawSlip.FLIP, make(part.op, *part.args[::-1])
+        if all(each.op is LawOp.PROBABILITY and len(each.args[1].args) == 1 for each in part.args):
+            yield LawSlip.BARS, make(part.op, *map(_exchanged, part.args))
+    if part.op is LawOp.MEAN and part.args[0].op is LawOp.POWER and part.args[0].args[1] == number(2):
+        yield LawSlip.OUTER_SQUARE, squared(make(part.op, part.args[0].args[0], part.args[1]))
+    if part.op is LawOp.POWER and part.args[0].op is LawOp.MEAN and part.args[1] == number(2):
+        yield LawSlip.INNER_SQUARE, make(LawOp.MEAN, squared(part.args[0].args[0]), part.args[0].args[1])
+    if part.op is LawOp.COVARIANCE and part.args[-1].args and parent.op not in OPERATORS:
+        yield LawSlip.NO_MEAN, make(LawOp.MEAN, part, ALWAYS)
+    if part.op is LawOp.MULTIPLY and parent.op is LawOp.ADD:
         cuts = (k for k in range(1, len(part.args)) if part.args[k - 1].operators and part.args[-1].operators)
-        yield from ((Slip.NO_SUM, make(Op.ADD, times(*part.args[:k]), times(*part.args[k:]))) for k in cuts)
-    if part.op is Op.NOT:
-        yield Slip.COMPLEMENT, part.args[0]
-    if part.op is Op.EVENT:
-        if parent.op is not Op.NOT:
-            yield Slip.COMPLEMENT, make(Op.NOT, part)
-        yield from ((Slip.EVENT, other) for other in events if other.op is Op.EVENT and other != part)
+        yield from ((LawSlip.NO_SUM, make(LawOp.ADD, times(*part.args[:k]), times(*part.args[k:]))) for k in cuts)
+    if part.op is LawOp.NOT:
+        yield LawSlip.COMPLEMENT, part.args[0]
+    if part.op is LawOp.EVENT:
+        if parent.op is not LawOp.NOT:
+            yield LawSlip.COMPLEMENT, make(LawOp.NOT, part)
+        yield from ((LawSlip.EVENT, other) for other in events if other.op is LawOp.EVENT and other != part)

@@ -8,7 +8,7 @@ from enum import Enum
 from crosscheck.latex import syntax as s
 from crosscheck.outline.cues import FORMULA
 from crosscheck.probability.setting import Setting
-from crosscheck.probability.terms import ALWAYS, Op, Term, make, minus, number, over
+from crosscheck.probability.terms import ALWAYS, LawOp, LawTerm, make, minus, number, over
 from crosscheck.probability.words import Word
 
 
@@ -20,16 +20,16 @@ class Summary(Enum):
     MODE = "mode|moda"
     SKEWNESS = "skewness"
 
-    def of(self, variable: Term) -> Term:
-        mean, variance = make(Op.MEAN, variable, ALWAYS), make(Op.COVARIANCE, variable, ALWAYS)
-        third = make(Op.MEAN, make(Op.POWER, minus(variable, mean), number(3)), ALWAYS)
+    def of(self, variable: LawTerm) -> LawTerm:
+        mean, variance = make(LawOp.MEAN, variable, ALWAYS), make(LawOp.COVARIANCE, variable, ALWAYS)
+        third = make(LawOp.MEAN, make(LawOp.POWER, minus(variable, mean), number(3)), ALWAYS)
         return {
             Summary.MEAN: mean,
             Summary.VARIANCE: variance,
-            Summary.DEVIATION: make(Op.POWER, variance, number(0.5)),
-            Summary.MEDIAN: make(Op.QUANTILE, variable, number(0.5), ALWAYS),
-            Summary.MODE: make(Op.MODE, variable, ALWAYS),
-            Summary.SKEWNESS: over(third, make(Op.POWER, variance, number(1.5))),
+            Summary.DEVIATION: make(LawOp.POWER, variance, number(0.5)),
+            Summary.MEDIAN: make(LawOp.QUANTILE, variable, number(0.5), ALWAYS),
+            Summary.MODE: make(LawOp.MODE, variable, ALWAYS),
+            Summary.SKEWNESS: over(third, make(LawOp.POWER, variance, number(1.5))),
         }[self]
 
 

@@ -15,10 +15,10 @@ from random import Random
 import numpy as np
 
 from crosscheck.probability.moments import give_conditional_moments, give_moments
-from crosscheck.probability.premises import Condition, Premises
+from crosscheck.probability.premises import Condition, LawPremises
 from crosscheck.probability.samples import LARGEST_COUNT
 from crosscheck.probability.space import Space, Values, are_close, shown
-from crosscheck.probability.terms import Op, Term, Undefined, Unread, letter_of, make, number, symbol
+from crosscheck.probability.terms import LawOp, LawTerm, UndefinedTerm, Unread, letter_of, make, number, symbol
 from derivations.memo import record
 from derivations.names import plain
 
@@ -55,19 +55,19 @@ class Tables:
 
     def __init__(
         self,
-        claim: Term,
-        premises: Premises | None = None,
+        claim: LawTerm,
+        premises: LawPremises | None = None,
         fixed: Mapping[str, int] | None = None,
         counts: Set[str] = frozenset(),
         *,
         is_literal: bool = False,
     ) -> None:
         """`counts` are the variables that count terms. If it `is_literal`, comparisons are taken as written."""
-        self.premises, self.fixed, self._counts = premises or Premises(), fixed or {}, counts
-        self._signs: dict[frozenset[Term], tuple[str, Term]] = {}
+        self.premises, self.fixed, self._counts = premises or LawPremises(), fixed or {}, counts
+        self._signs: dict[frozenset[LawTerm], tuple[str, LawTerm]] = {}
         self._random = random_symbols(claim) - self.premises.symbols - self.fixed.keys()
         self.claim = claim if is_literal else claim.rewritten(self._as_sign)
-        self.events = sorted(each.name for each in self.claim.find(Op.EVENT))
+        self.events = sorted(each.name for each in self.claim.find(LawOp.EVENT))
         signs = {name: self._random & term.symbols for name, term in self._signs.values()}
         self.variables = sorted(self.claim.symbols & self._random)
         self.constants = sorted((self.claim.symbols | self.premises.symbols) - self._random - signs.keys())
@@ -82,12 +82,12 @@ class Tables:
         if size > MOST_POINTS or not self._names or not all(self._sources) or has_strangers:
             raise Unread
 
-    def _as_sign(self, term: Term) -> Term | None:
-        if term.op is not Op.COMPARE or term.symbols & self._counts:
+    def _as_sign(self, term: LawTerm) -> LawTerm | None:
+        if term.op is not LawOp.COMPARE or term.symbols & self._counts:
             return None
         name, first = self._signs.setdefault(frozenset(term.args), (f"#{len(self._signs)}", term))
-        sign = symbol(name) if first.args == term.args else make(Op.NEGATE, symbol(name))
-        return Term(Op.COMPARE, (sign, number(0)), term.name, span=term.span)
+        sign = symbol(name) if first.args == term.args else make(LawOp.NEGATE, symbol(name))
+        return LawTerm(LawOp.COMPARE, (sign, number(0)), term.name, span=term.span)
 
     def spaces(self, conditions: Set[Condition] = frozenset(), levels: int = 3) -> Spaces:
         """Under what is stated, and some more conditions."""
@@ -104,7 +104,7 @@ class Tables:
             for name in sorted(each.symbols - self.fixed.keys())
         }
         shared = _levels(rng, draw.levels)
-        with suppress(Undefined):
+        with suppress(UndefinedTerm):
             axes = [
                 self._axis(name, shared if name in alike else _levels(rng, draw.levels), conditions, values, draw.scale)
                 for name in self._names
@@ -125,7 +125,7 @@ class Tables:
                 if Condition.STANDARD in conditions:
                     values[name] /= math.sqrt(weights @ values[name] ** 2)
             if premises.moments:
-                bounds = make(Op.GIVEN, *(end for ends in premises.ranges.values() for end in ends)).symbols
+                bounds = make(LawOp.GIVEN, *(end for ends in premises.ranges.values() for end in ends)).symbols
                 give_moments(
                     premises, weights, values, set() if more else set(self.constants) - self.fixed.keys() - bounds
                 )
@@ -154,14 +154,14 @@ class Tables:
         low = max(low, 0) if Condition.NONNEGATIVE in conditions else low
         steps = np.array(levels) - levels[0]
         if not low < high:
-            raise Undefined
+            raise UndefinedTerm
         if math.isinf(high):
             return list(scale * np.array(levels) if math.isinf(low) else low + scale * (steps + levels[0] % 2))
         return list(high - steps if math.isinf(low) else low + (high - low) * steps / steps[-1])
 
     def _is_possible(self, columns: Mapping[str, Values], conditions: Set[Condition]) -> Values:
         happen = np.array([columns[name] for name in self.events])
-        is_possible = np.logical_not(Space(None, columns).unchecked(make(Op.OR, *self.premises.impossible)))
+        is_possible = np.logical_not(Space(None, columns).unchecked(make(LawOp.OR, *self.premises.impossible)))
         tests: dict[Condition, Callable[[], Values]] = {
             Condition.DISJOINT: lambda: happen.sum(axis=0) <= 1,
             Condition.PARTITION: lambda: happen.sum(axis=0) == 1,
@@ -195,14 +195,14 @@ class Tables:
         name, states = self.premises.pivot or ("", frozenset())
         pivot = [self._names.index(name)] if name in self._names else []
         if name and not pivot:
-            raise Undefined
+            raise UndefinedTerm
         weights = np.ones(places.shape[1])
         for source in sources:
             block = [k for k, own in enumerate(self._sources) if own == source]
             if chance := self.premises.chances.get(self._names[block[0]]):
                 p = Space(None, constants).value(chance)
                 if not 0 < p < 1:
-                    raise Undefined
+                    raise UndefinedTerm
                 weights = weights * np.where(places[block[0]], 1 - p, p)
                 continue
             is_shared = len(block) == 1 and self._names[block[0]] in alike & set(self.variables)
@@ -238,16 +238,16 @@ def _levels(rng: Random, count: int) -> tuple[int, ...]:
     return (rng.randint(-4, -1), *sorted(rng.sample(range(1, 7), count - 1)))
 
 
-def random_symbols(claim: Term) -> set[str]:
+def random_symbols(claim: LawTerm) -> set[str]:
     """A symbol is random unless its letter or its place says that it is not: the more are, the harder the test."""
     alone = {
         each.name
         for operator in claim.operators
         for each in (*operator.args, *operator.args[-1].args)
-        if each.op is Op.SYMBOL
-    } | {each.args[1].name for each in claim.find(Op.TOTAL)}
+        if each.op is LawOp.SYMBOL
+    } | {each.args[1].name for each in claim.find(LawOp.TOTAL)}
     capitals = {name for name in claim.symbols if name[0].isupper() or "{" in letter_of(name)}
-    comparisons = [each for each in claim.find(Op.COMPARE) if each.symbols & capitals]
+    comparisons = [each for each in claim.find(LawOp.COMPARE) if each.symbols & capitals]
     values = {name for each in comparisons for name in each.symbols} - capitals
     outer = claim.outer_symbols
     constants = {
@@ -261,24 +261,24 @@ def random_symbols(claim: Term) -> set[str]:
     return claim.symbols - (constants - alone)
 
 
-def difference(claim: Term, spaces: Spaces) -> Space | None:
+def difference(claim: LawTerm, spaces: Spaces) -> Space | None:
     """A space on which the sides differ; None if they agree on enough of them to be called equal."""
     agreed = 0
     for space in spaces:
         try:
             left, right = map(space.value, claim.args)
-        except Undefined:
+        except UndefinedTerm:
             continue
         if not are_close(left, right):
             return space
         agreed += 1
     if agreed < _FEWEST:
-        raise Undefined
+        raise UndefinedTerm
     return None
 
 
-def holds(claim: Term, spaces: Spaces) -> bool:
+def holds(claim: LawTerm, spaces: Spaces) -> bool:
     try:
         return difference(claim, spaces) is None
-    except Undefined:
+    except UndefinedTerm:
         return False

@@ -10,7 +10,7 @@ from crosscheck.core.source import Span
 from derivations.memo import record
 
 
-class Op(Enum):
+class LawOp(Enum):
     NUMBER = auto()
     SYMBOL = auto()
     EVENT = auto()  # a named one
@@ -41,97 +41,99 @@ class Op(Enum):
     INTEGRAL = auto()
 
 
-OPERATORS = frozenset({Op.PROBABILITY, Op.MEAN, Op.COVARIANCE, Op.DENSITY, Op.QUANTILE, Op.MODE, Op.MASS})
-BINDERS = frozenset({Op.SUM, Op.PRODUCT, Op.INTEGRAL})
-EVENTS = frozenset({Op.EVENT, Op.NOT, Op.AND, Op.OR, Op.COMPARE})
+OPERATORS = frozenset(
+    {LawOp.PROBABILITY, LawOp.MEAN, LawOp.COVARIANCE, LawOp.DENSITY, LawOp.QUANTILE, LawOp.MODE, LawOp.MASS}
+)
+BINDERS = frozenset({LawOp.SUM, LawOp.PRODUCT, LawOp.INTEGRAL})
+EVENTS = frozenset({LawOp.EVENT, LawOp.NOT, LawOp.AND, LawOp.OR, LawOp.COMPARE})
 
 
 class Unread(Exception):
     """The formula has a part to which this package gives no meaning."""
 
 
-class Undefined(Exception):
+class UndefinedTerm(Exception):
     """It has no value on this space, or none that can be trusted."""
 
 
 @record
-class Term:
-    op: Op
-    args: tuple[Term, ...] = ()
+class LawTerm:
+    op: LawOp
+    args: tuple[LawTerm, ...] = ()
     name: str = ""
     value: float = 0.0
     span: Span | None = field(default=None, compare=False)
 
-    def walk(self) -> Iterator[Term]:
+    def walk(self) -> Iterator[LawTerm]:
         yield self
         for each in self.args:
             yield from each.walk()
 
-    def find(self, *ops: Op) -> list[Term]:
+    def find(self, *ops: LawOp) -> list[LawTerm]:
         return list(dict.fromkeys(each for each in self.walk() if each.op in ops))
 
     @property
     def symbols(self) -> set[str]:
-        return {each.name for each in self.walk() if each.op is Op.SYMBOL}
+        return {each.name for each in self.walk() if each.op is LawOp.SYMBOL}
 
     @property
-    def operators(self) -> list[Term]:
+    def operators(self) -> list[LawTerm]:
         return self.find(*OPERATORS)
 
     @property
     def outer_symbols(self) -> set[str]:
         """Those that stand outside every probability and moment."""
-        if self.op is Op.SYMBOL:
+        if self.op is LawOp.SYMBOL:
             return {self.name}
         return set() if self.op in OPERATORS else {name for each in self.args for name in each.outer_symbols}
 
-    def rewritten(self, rewrite: Callable[[Term], Term | None]) -> Term:
+    def rewritten(self, rewrite: Callable[[LawTerm], LawTerm | None]) -> LawTerm:
         """From the outside in. What `rewrite` returns is not entered."""
         return rewrite(self) or replace(self, args=tuple(each.rewritten(rewrite) for each in self.args))
 
-    def substituted(self, terms: Mapping[Term, Term]) -> Term:
+    def substituted(self, terms: Mapping[LawTerm, LawTerm]) -> LawTerm:
         return self.rewritten(terms.get) if terms else self
 
 
-def make(op: Op, *args: Term, name: str = "") -> Term:
-    return Term(op, args, name)
+def make(op: LawOp, *args: LawTerm, name: str = "") -> LawTerm:
+    return LawTerm(op, args, name)
 
 
-def number(value: float) -> Term:
-    return Term(Op.NUMBER, value=value)
+def number(value: float) -> LawTerm:
+    return LawTerm(LawOp.NUMBER, value=value)
 
 
-def symbol(name: str) -> Term:
-    return Term(Op.SYMBOL, name=name)
+def symbol(name: str) -> LawTerm:
+    return LawTerm(LawOp.SYMBOL, name=name)
 
 
-def equation(left: Term, right: Term) -> Term:
+def equation(left: LawTerm, right: LawTerm) -> LawTerm:
     """Both sides as one term, to search or edit them together."""
-    return make(Op.GIVEN, left, right)
+    return make(LawOp.GIVEN, left, right)
 
 
-def minus(left: Term, right: Term) -> Term:
-    return make(Op.ADD, left, make(Op.NEGATE, right))
+def minus(left: LawTerm, right: LawTerm) -> LawTerm:
+    return make(LawOp.ADD, left, make(LawOp.NEGATE, right))
 
 
-def times(*factors: Term) -> Term:
-    return make(Op.MULTIPLY, *factors)
+def times(*factors: LawTerm) -> LawTerm:
+    return make(LawOp.MULTIPLY, *factors)
 
 
-def over(top: Term, bottom: Term) -> Term:
-    return make(Op.DIVIDE, top, bottom)
+def over(top: LawTerm, bottom: LawTerm) -> LawTerm:
+    return make(LawOp.DIVIDE, top, bottom)
 
 
-def squared(term: Term) -> Term:
-    return make(Op.POWER, term, number(2))
+def squared(term: LawTerm) -> LawTerm:
+    return make(LawOp.POWER, term, number(2))
 
 
-def indicator(event: Term) -> Term:
-    return make(Op.CASES, event, number(1), SURE, number(0))
+def indicator(event: LawTerm) -> LawTerm:
+    return make(LawOp.CASES, event, number(1), SURE, number(0))
 
 
 def letter_of(name: str) -> str:
     return name.partition("_")[0]
 
 
-ALWAYS, SURE = make(Op.GIVEN), make(Op.AND)
+ALWAYS, SURE = make(LawOp.GIVEN), make(LawOp.AND)

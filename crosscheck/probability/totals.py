@@ -14,19 +14,19 @@ from crosscheck.core.claims import Evidence, Rule
 from crosscheck.core.outcomes import Agrees, Check, Differs, Support
 from crosscheck.latex.syntax import Node, spelling
 from crosscheck.outline.cues import FORMULA
-from crosscheck.probability.densities import Formula, formula_of, head_of
+from crosscheck.probability.densities import DensityFormula, formula_of, head_of
 from crosscheck.probability.edits import near_misses
 from crosscheck.probability.families import PARAMETER
 from crosscheck.probability.functions import Function
 from crosscheck.probability.grids import Variable, grid
 from crosscheck.probability.instances import pool_of
-from crosscheck.probability.notation import Notation
+from crosscheck.probability.notation import LawNotation
 from crosscheck.probability.printing import latex
 from crosscheck.probability.ranges import conditions_in
 from crosscheck.probability.rounding import tolerance_of
 from crosscheck.probability.setting import Setting
 from crosscheck.probability.space import Space, Values, are_close, rule, shown
-from crosscheck.probability.terms import Op, Term, Undefined, Unread, make, number, symbol
+from crosscheck.probability.terms import LawOp, LawTerm, UndefinedTerm, Unread, make, number, symbol
 from crosscheck.probability.words import Word
 from derivations.names import plain
 
@@ -38,7 +38,7 @@ _DIVERGENT = 1e3
 _NEAR = 600  # characters of prose between a density and its constant
 
 Constants = Mapping[str, float]
-Range = tuple[Term, Term, bool]  # its ends, and whether it has only whole numbers
+Range = tuple[LawTerm, LawTerm, bool]  # its ends, and whether it has only whole numbers
 _USUAL = (
     (-math.inf, math.inf, False),
     (0, math.inf, False),
@@ -61,12 +61,12 @@ def total_check(setting: Setting) -> Check | None:
         or setting.is_changed(setting.sentence.start)
     ):
         return None
-    reader, point = Notation(setting), head.points[0]
+    reader, point = LawNotation(setting), head.points[0]
     body, formula = reader.sides(chain.sides[head.body])[0], formula_of(head, chain, setting)
-    if body.op is Op.CASES and len(formula.regions) == 1:
+    if body.op is LawOp.CASES and len(formula.regions) == 1:
         body = next(each for each in body.args[1::2] if each != number(0))
     letters = sorted(formula.value.symbols - {point, "\\pi"})
-    is_plain = not reader.is_ambiguous and not body.find(Op.CASES) and Word.DENSITY.search(setting.statement.before)
+    is_plain = not reader.is_ambiguous and not body.find(LawOp.CASES) and Word.DENSITY.search(setting.statement.before)
     if not is_plain or len(list(body.walk())) < _TELLING or not letters or setting.expanded(body)[1]:
         return None
     if _counts_in_fractions(body, point):
@@ -86,13 +86,13 @@ def total_check(setting: Setting) -> Check | None:
     return None
 
 
-def _counts_in_fractions(body: Term, point: str) -> bool:
+def _counts_in_fractions(body: LawTerm, point: str) -> bool:
     """Whether it is a multiple of the point that is a whole number, as in `\\binom{n}{ny}`."""
-    counts = (each for each in body.find(Op.CALL) if each.name in ("binom", "\\Gamma"))
-    return any(point in multiple.symbols for each in counts for multiple in each.find(Op.MULTIPLY))
+    counts = (each for each in body.find(LawOp.CALL) if each.name in ("binom", "\\Gamma"))
+    return any(point in multiple.symbols for each in counts for multiple in each.find(LawOp.MULTIPLY))
 
 
-def _refutation(written: Node, edit: Term, total: float, constants: Constants, is_discrete: bool) -> Check:
+def _refutation(written: Node, edit: LawTerm, total: float, constants: Constants, is_discrete: bool) -> Check:
     data = tuple((plain(name), shown(value)) for name, value in constants.items() if name != "\\pi")
     verb = "add up" if is_discrete else "integrate"
     found = shown(total) if math.isfinite(total) else "not finite"
@@ -103,11 +103,11 @@ def _refutation(written: Node, edit: Term, total: float, constants: Constants, i
 
 
 def _draws(letters: Sequence[str], setting: Setting) -> Iterator[dict[str, float]]:
-    """Raises `Undefined` at the end if too few meet the limits in the sentence."""
+    """Raises `UndefinedTerm` at the end if too few meet the limits in the sentence."""
     limits = []
     for node in conditions_in(setting.chains_in(setting.sentence)):
         with suppress(Unread):
-            limits.append(Notation(setting).event(node))
+            limits.append(LawNotation(setting).event(node))
     count = 0
     for seed in range(_DRAWS):
         rng = Random(seed)
@@ -118,13 +118,13 @@ def _draws(letters: Sequence[str], setting: Setting) -> Iterator[dict[str, float
             count += 1
             yield constants
     if count < _FEWEST:
-        raise Undefined
+        raise UndefinedTerm
 
 
-def _ranges(formula: Formula, letters: Sequence[str]) -> list[Range]:
+def _ranges(formula: DensityFormula, letters: Sequence[str]) -> list[Range]:
     """The one that is stated, with whole numbers or not; or else the usual ones."""
     low, high = formula.ends(formula.points[0])[0]
-    if formula.regions[0].find(Op.COMPARE):
+    if formula.regions[0].find(LawOp.COMPARE):
         return [(low, high, each) for each in ([True] if formula.is_discrete else [False, True])]
     counts = [(number(0), symbol(name), True) for name in letters if name in "nmN"]
     bounded = [(symbol(name), number(math.inf), whole) for name in letters for whole in (False, True)]
@@ -132,7 +132,7 @@ def _ranges(formula: Formula, letters: Sequence[str]) -> list[Range]:
     return [*counts, *((number(a), number(b), whole) for a, b, whole in _USUAL), *bounded]
 
 
-def _total(body: Term, point: str, where: Range, constants: Constants, step: float = _STEPS[0]) -> float:
+def _total(body: LawTerm, point: str, where: Range, constants: Constants, step: float = _STEPS[0]) -> float:
     """Infinite where it is not known, or the formula is negative; NaN where it changes sign."""
     low, high = (float(Space(None, constants).unchecked(end)) for end in where[:2])
     if not low < high or (where[2] and low % 1 != 0):
@@ -152,9 +152,9 @@ def _total(body: Term, point: str, where: Range, constants: Constants, step: flo
     return float(parts.sum()) if parts.size and parts.min() >= 0 else math.inf
 
 
-def _corners(body: Term, point: str, constants: Constants) -> Iterator[float]:
+def _corners(body: LawTerm, point: str, constants: Constants) -> Iterator[float]:
     """Where each absolute value in it is zero, if what it holds is linear. A rule is not exact across one."""
-    for each in (call.args[0] for call in body.find(Op.CALL) if call.name == "abs"):
+    for each in (call.args[0] for call in body.find(LawOp.CALL) if call.name == "abs"):
         start, end = (float(Space(None, {**constants, point: at}).unchecked(each)) for at in (0.0, 1.0))
         yield from [start / (start - end)] if start != end else []
 
@@ -166,7 +166,7 @@ def _is_one(total: float) -> bool:
 @np.errstate(all="ignore")
 def constant_check(left: Node, right: Node, setting: Setting, relation: str) -> Check | None:
     """Of `c = 6`, after a density that has `c` for a factor."""
-    name, value = spelling(left), Notation(setting).sides(right)[0]
+    name, value = spelling(left), LawNotation(setting).sides(right)[0]
     for chain in setting.chains:
         head = head_of(chain, setting) if chain.span.start < setting.place else None
         if not head or head.function is not Function.DENSITY or spelling(chain.sides[-1]) == "0":
@@ -209,11 +209,11 @@ def constant_check(left: Node, right: Node, setting: Setting, relation: str) -> 
     return None
 
 
-def _whole(formula: Formula, constants: Constants) -> float:
-    """Raises `Undefined` unless two rules agree on it."""
-    if not all(each.find(Op.COMPARE) for each in formula.regions) and formula.points[1:]:
-        raise Undefined
-    edges = (make(Op.GIVEN, *map(symbol, formula.points), *formula.regions),)
+def _whole(formula: DensityFormula, constants: Constants) -> float:
+    """Raises `UndefinedTerm` unless two rules agree on it."""
+    if not all(each.find(LawOp.COMPARE) for each in formula.regions) and formula.points[1:]:
+        raise UndefinedTerm
+    edges = (make(LawOp.GIVEN, *map(symbol, formula.points), *formula.regions),)
     variables = [
         Variable(point, family, family.forms[0], arguments, edges)
         for point in formula.points
@@ -223,5 +223,5 @@ def _whole(formula: Formula, constants: Constants) -> float:
         grid(variables, constants, [], is_fine=each, is_whole=False).weights.sum() for each in (True, False)
     )
     if not are_close(fine, coarse, 1e-6):
-        raise Undefined
+        raise UndefinedTerm
     return float(fine)

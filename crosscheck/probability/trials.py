@@ -10,10 +10,10 @@ import re
 from crosscheck.latex.syntax import spelling
 from crosscheck.outline.cues import FORMULA
 from crosscheck.outline.sentences import Sentence
-from crosscheck.probability.laws import Law, families
-from crosscheck.probability.notation import Notation
+from crosscheck.probability.laws import StatedLaw, families
+from crosscheck.probability.notation import LawNotation
 from crosscheck.probability.setting import Setting
-from crosscheck.probability.terms import Term, number
+from crosscheck.probability.terms import LawTerm, number
 from crosscheck.probability.words import Word
 
 _COUNTS = re.compile(
@@ -27,7 +27,7 @@ _IN = re.compile(rf"successes in (?P<count>{FORMULA}) independent")
 _CHANCE = re.compile(rf"(?:success probability|success with probability|probability of success) (?P<chance>{FORMULA})")
 
 
-def counted_law(name: str, setting: Setting) -> Law | None:
+def counted_law(name: str, setting: Setting) -> StatedLaw | None:
     chain = next((each for each in reversed(setting.chains) if spelling(each.sides[0]) == name), None)
     said = _COUNTS.match(setting.outline.statement(chain).after) if chain and not chain.links else None
     if not chain or not said or not setting.still_holds(chain, {name}):
@@ -41,8 +41,10 @@ def counted_law(name: str, setting: Setting) -> Law | None:
     count = _value(sentence, end.start("count"), setting) if end["count"] else number(1)
     (family,) = families("binomial" if what == "successes" else "negativebinomial")
     readings = ((family, next(form for form in family.forms if form.counts in ("", what))),)
-    return Law(chain, (count, _value(sentence, chance.start("chance"), setting)), readings, readings, is_settled=True)
+    return StatedLaw(
+        chain, (count, _value(sentence, chance.start("chance"), setting)), readings, readings, is_settled=True
+    )
 
 
-def _value(sentence: Sentence, offset: int, setting: Setting) -> Term:
-    return Notation(setting).sides(sentence.chains_at(offset)[0].sides[0])[0]
+def _value(sentence: Sentence, offset: int, setting: Setting) -> LawTerm:
+    return LawNotation(setting).sides(sentence.chains_at(offset)[0].sides[0])[0]

@@ -15,13 +15,13 @@ from crosscheck.latex import syntax as s
 from crosscheck.latex.chains import Chain
 from crosscheck.latex.syntax import Node, spelling
 from crosscheck.probability.grids import Variable
-from crosscheck.probability.models import Budget, Model
-from crosscheck.probability.notation import Notation
+from crosscheck.probability.models import JointModel, WorkLimit
+from crosscheck.probability.notation import LawNotation
 from crosscheck.probability.posing import posed
 from crosscheck.probability.rounding import tolerance_of
 from crosscheck.probability.setting import Setting
 from crosscheck.probability.space import Space, shown
-from crosscheck.probability.terms import Op, Term, Undefined, Unread, equation, minus
+from crosscheck.probability.terms import LawOp, LawTerm, UndefinedTerm, Unread, equation, minus
 from crosscheck.probability.words import Word
 
 _NEAR = 400  # characters of prose between a value and a claim that it refutes
@@ -36,7 +36,7 @@ def interval_check(left: Node, right: Node, setting: Setting) -> Check | None:
     ends = s.listed(right.body) if isinstance(right, s.Group) else ()
     if not centre or not isinstance(last, s.Signed) or len(ends) != 2:
         return None
-    reader = Notation(setting)
+    reader = LawNotation(setting)
     parts, uses = setting.expanded(equation(*reader.sides(s.Terms(left.span, tuple(centre)), last.body)))
     middle, half = (float(Space(None, {}).value(each)) for each in parts.args)
     values, written = (
@@ -66,7 +66,7 @@ def _is_near(uses: Sequence[Fact], setting: Setting) -> bool:
 def root_check(left: Node, right: Node, setting: Setting, source: Chain, relation: str) -> Check | None:
     """Of `p \\approx 0.139`, right after an equation whose only unknown is `p`."""
     tolerance = tolerance_of(left, right, relation == "≈")
-    written = float(Space(None, {}).value(Notation(setting).sides(right)[0]))
+    written = float(Space(None, {}).value(LawNotation(setting).sides(right)[0]))
     uses = [setting.fact(setting.quoted(source.span), source.span.start)]
     roots = [list(_roots(gap, written)) for gap in _gaps(spelling(left), source, setting, uses)]
     if not tolerance.unit or not written:
@@ -85,10 +85,15 @@ def root_check(left: Node, right: Node, setting: Setting, source: Chain, relatio
 
 def _gaps(name: str, source: Chain, setting: Setting, uses: list[Fact]) -> Iterator[Callable[[float], float]]:
     """The difference of its sides, under each meaning that the laws in it may have: the usual one first."""
-    reader = Notation(setting)
+    reader = LawNotation(setting)
     gap, facts = setting.expanded(minus(*reader.sides(*source.sides)), {name})
     if not gap.operators:
-        if gap.symbols - {"\\pi"} != {name} or gap.find(Op.APPLY) or reader.is_ambiguous or gap.args[0].op is Op.SYMBOL:
+        if (
+            gap.symbols - {"\\pi"} != {name}
+            or gap.find(LawOp.APPLY)
+            or reader.is_ambiguous
+            or gap.args[0].op is LawOp.SYMBOL
+        ):
             raise Unread
         uses += facts
         yield lambda x: float(Space(None, {"\\pi": pi, name: x}).value(gap))
@@ -104,9 +109,9 @@ def _gaps(name: str, source: Chain, setting: Setting, uses: list[Fact]) -> Itera
             yield _gap_in(minus(*problem.claim.args), name, problem.variables([reading]))
 
 
-def _gap_in(gap: Term, name: str, variables: Sequence[Variable]) -> Callable[[float], float]:
-    budget = Budget()
-    return lambda x: float(Model(variables, {"\\pi": pi, name: x}, budget).value(gap))
+def _gap_in(gap: LawTerm, name: str, variables: Sequence[Variable]) -> Callable[[float], float]:
+    budget = WorkLimit()
+    return lambda x: float(JointModel(variables, {"\\pi": pi, name: x}, budget).value(gap))
 
 
 def _roots(gap: Callable[[float], float], near: float) -> Iterator[float]:
@@ -114,7 +119,7 @@ def _roots(gap: Callable[[float], float], near: float) -> Iterator[float]:
 
     heights = {}
     for x in sorted({min(x, 0.9999) if 0 < near < 1 else x for x in near * _FACTORS}):
-        with suppress(Undefined):
+        with suppress(UndefinedTerm):
             heights[x] = gap(x)
     for (a, at_a), (b, at_b) in pairwise(heights.items()):
         if at_a * at_b < 0 and abs(gap(root := brentq(gap, a, b, rtol=1e-9))) < 1e-6 * (abs(at_a) + abs(at_b)):

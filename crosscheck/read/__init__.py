@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from crosscheck.core.source import InputError, Span
-from crosscheck.read.document import Code, Document, Formula, Heading, Output, Position, Table
+from crosscheck.read.document import Code, Document, DocumentTable, Formula, Heading, Output, Position
 from crosscheck.read.draft import Draft, Regions
 from crosscheck.read.exercises import find_exercises
 from crosscheck.read.formats import choose_format, format_of_name, refuse_unreadable
@@ -26,7 +26,7 @@ from crosscheck.tex.macros import macro_from_body
 
 __all__ = ["MAX_FILE_SIZE", "Batch", "Document", "Position", "find_documents", "read_bytes", "read_file", "read_text"]
 
-_Found = TypeVar("_Found", Heading, Formula, Code, Output, Table)
+_Found = TypeVar("_Found", Heading, Formula, Code, Output, DocumentTable)
 
 
 def read_file(

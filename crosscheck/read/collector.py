@@ -67,7 +67,7 @@ _NOT_SHOWN = re.compile(rf"{HTML_COMMENT}|`[^`\n]++`")
 
 
 @dataclass
-class Source:
+class MacroSource:
     """A text whose statements are followed. `view` is as long as `text`, and shows only what is run."""
 
     text: str
@@ -101,7 +101,7 @@ class Collector:
         for name, macro in macros:
             self.history.define(name, macro, self.place.start)
 
-    def statements(self, source: Source) -> list[Span]:
+    def statements(self, source: MacroSource) -> list[Span]:
         """Follows each definition and include, and gives their spans."""
         for setter in _SETTER.finditer(source.view):
             self.history.settings.setdefault(rf"\if{setter[1]}", set()).add(setter[2] == "true")
@@ -120,7 +120,7 @@ class Collector:
                 spans.append(Span(found.start(), position))
         return spans
 
-    def _follow(self, source: Source, found: re.Match[str]) -> int:
+    def _follow(self, source: MacroSource, found: re.Match[str]) -> int:
         """Gives the end of the statement."""
         if found["definer"]:
             return self._define(source, found)
@@ -139,7 +139,7 @@ class Collector:
             self.include(names)
         return found.end()
 
-    def _branch(self, source: Source, test: Span, ahead: list[Span]) -> int:
+    def _branch(self, source: MacroSource, test: Span, ahead: list[Span]) -> int:
         """Notes what a conditional leaves out, and gives the offset to go on from."""
         decided = tex.truth(source.view, test, self.history.flags)
         if decided is None:
@@ -157,7 +157,7 @@ class Collector:
             ahead.append(otherwise.to(end))
         return source.skipped.setdefault(test.start, start if is_true else (otherwise or end).end)
 
-    def _define(self, source: Source, found: re.Match[str]) -> int:
+    def _define(self, source: MacroSource, found: re.Match[str]) -> int:
         if self.broken >= _MAX_BROKEN_DEFINITIONS:
             return found.end()
         definer, text = found["definer"], source.text[found.end() : found.end() + MAX_DEFINITION_LENGTH]
@@ -248,7 +248,7 @@ class Collector:
 
     def _snippet(self, text: str, *, is_tex: bool = False) -> None:
         self.define_all(script_macros(text))
-        self.statements(Source(text, _NOT_RUN.sub(_blank, text), is_tex))
+        self.statements(MacroSource(text, _NOT_RUN.sub(_blank, text), is_tex))
 
     def settings(self, yaml: str) -> None:
         macros, includes = yaml_settings(yaml)

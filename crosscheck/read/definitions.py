@@ -8,7 +8,7 @@ from pathlib import Path
 
 from crosscheck.core.source import InputError, Span
 from crosscheck.read.books import SUBFILE, book_of
-from crosscheck.read.collector import Collector, Source
+from crosscheck.read.collector import Collector, MacroSource
 from crosscheck.read.configuration import script_macros, site_scripts
 from crosscheck.read.draft import Draft
 
@@ -18,7 +18,7 @@ _THEMES = ("_includes", "_layouts", "layouts/partials")  # where Jekyll and Hugo
 
 def add_definitions(draft: Draft, *, is_tex: bool = False) -> None:
     """Those in the document's own text, which are then hidden, and in the files that it includes."""
-    collector, source = _collector(draft), Source(draft.text, draft.view(), is_tex, is_own=True)
+    collector, source = _collector(draft), MacroSource(draft.text, draft.view(), is_tex, is_own=True)
     collector.children(draft.text, is_own=True)
     for span in collector.statements(source):
         draft.hide(span)

@@ -61,7 +61,7 @@ class Output:
 
 
 @dataclass(frozen=True)
-class Table:
+class DocumentTable:
     """The span of each cell, row by row, the header first. Formulas in cells are also in `Document.formulas`."""
 
     span: Span
@@ -95,7 +95,7 @@ class Document:
     formulas: tuple[Formula, ...] = ()
     code: tuple[Code, ...] = ()
     outputs: tuple[Output, ...] = ()
-    tables: tuple[Table, ...] = ()
+    tables: tuple[DocumentTable, ...] = ()
     directives: tuple[Directive, ...] = ()
     parts: tuple[tuple[Span, str], ...] = ()  # environments, divs and directives, named as in `read.parts`
     exercises: tuple[Span, ...] = ()  # exercises and quiz options: what they hold is not asserted

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from crosscheck.core.source import InputError, Span
-from crosscheck.read.document import Code, Directive, Formula, Heading, Output, Table
+from crosscheck.read.document import Code, Directive, DocumentTable, Formula, Heading, Output
 from crosscheck.read.history import MacroHistory
 from crosscheck.read.origin import Origin
 from crosscheck.read.project import MAX_TEXT_SIZE, Project, check_size
@@ -77,7 +77,7 @@ class Draft:
     formulas: list[Formula] = field(default_factory=list)
     code: list[Code] = field(default_factory=list)
     outputs: list[Output] = field(default_factory=list)
-    tables: list[Table] = field(default_factory=list)
+    tables: list[DocumentTable] = field(default_factory=list)
     directives: list[Directive] = field(default_factory=list)
     parts: list[tuple[Span, str]] = field(default_factory=list)  # environments and divs, with their names
     comments: list[Span] = field(default_factory=list)
@@ -144,7 +144,7 @@ class Draft:
     def add_table(self, rows: Iterable[Iterable[Span]]) -> None:
         table = tuple(cells for row in rows if (cells := tuple(trim(self.text, cell) for cell in row)))
         if len(table) > 1:
-            self.tables.append(Table(table[0][0].to(table[-1][-1]), table))
+            self.tables.append(DocumentTable(table[0][0].to(table[-1][-1]), table))
 
     def report_once(self, span: Span, problem: str) -> None:
         if all(problem != reported for _, reported in self.problems):

@@ -234,8 +234,9 @@ def _markup(text: str, formula: Span, escaped: str, *, is_doubled: bool) -> Iter
     opening_line = text[max(formula.start - 2000, 0) : formula.start].rstrip().rpartition("\n")[2]
     escaped += "\\{}[]" if opening_line.endswith((r"\\(", r"\\[")) else "\\" * is_doubled
     written = formula.of(text)
-    # One that has no partner is no delimiter, but a bracket with Markdown's escape.
-    escaped += "".join(pair for pair in ("()", "[]") if (f"\\{pair[0]}" in written) != (f"\\{pair[1]}" in written))
+    for opener, closer in ("()", "[]"):  # one whose partner is plain is no delimiter, but an escaped bracket
+        is_mixed = (f"\\{opener}" in written) != (f"\\{closer}" in written)
+        escaped += (opener + closer) * (is_mixed and written.count(opener) == written.count(closer))
     yield from entities(text, formula)
     for found in _ESCAPE.finditer(text, *formula):
         if found["computed"]:

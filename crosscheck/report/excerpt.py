@@ -17,7 +17,7 @@ _LINE_END = re.compile("[\r\n]")
 _TRIMMED_LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
 
 
-class Row(NamedTuple):
+class ScreenRow(NamedTuple):
     """One row on the screen. `offset` is on the document's line that it shows."""
 
     offset: int
@@ -32,7 +32,7 @@ def columns(text: str) -> int:
     return len(text) if text.isascii() else sum(map(_columns, text))
 
 
-def excerpt(text: str, span: Span, width: int) -> list[Row]:
+def excerpt(text: str, span: Span, width: int) -> list[ScreenRow]:
     """Rows of about `width` columns at most."""
     rows = [row for piece in _lines(text, span) for row in _rows(text, piece, width)]
     return rows if len(rows) <= MAX_ROWS else [*rows[: MAX_ROWS - 1], rows[-1]._replace(after_a_gap=True)]
@@ -55,20 +55,20 @@ def _lines(text: str, span: Span) -> list[Span]:
     return [Span(*line.span()) for line in _TRIMMED_LINE.finditer(text, *span)] or [Span(span.start, span.start)]
 
 
-def _rows(text: str, piece: Span, width: int) -> Iterator[Row]:
+def _rows(text: str, piece: Span, width: int) -> Iterator[ScreenRow]:
     before = _glyphs(_LINE_END.split(text[max(0, piece.start - 2 * width) : piece.start])[-1].lstrip())
     after = _glyphs(_LINE_END.split(text[piece.end : piece.end + 2 * width])[0].rstrip())
     marked = _glyphs(piece.of(text))
     room = width - columns("".join(marked))
     if room >= MIN_CONTEXT:
         left = _crop_left(before, max(room * 2 // 3, room - columns("".join(after))))
-        yield Row(piece.start, left, "".join(marked), _crop_right(after, room - columns(left)))
+        yield ScreenRow(piece.start, left, "".join(marked), _crop_right(after, room - columns(left)))
         return
     parts = _wrap(marked, width - MIN_CONTEXT)
     for index, part in enumerate(parts):
         left = _crop_left(before, MIN_CONTEXT) if index == 0 else ""
         room = width - columns(left + part)
-        yield Row(piece.start, left, part, _crop_right(after, room) if index == len(parts) - 1 else "")
+        yield ScreenRow(piece.start, left, part, _crop_right(after, room) if index == len(parts) - 1 else "")
 
 
 def _wrap(glyphs: Sequence[str], width: int) -> list[str]:

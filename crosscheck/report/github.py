@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from crosscheck.core.plain import commandless, counted, inert, one_line
-from crosscheck.findings.results import BY_URGENCY, FailedFile, FileResult, Place, Tally
+from crosscheck.findings.results import BY_URGENCY, FailedFile, FileResult, Location, Tally
 from crosscheck.report.options import Options
 from crosscheck.report.wording import in_full
 
@@ -63,10 +63,10 @@ def _annotations(file: FileResult, options: Options) -> Iterator[_Annotation]:
         yield _Annotation("error", _FAILED_FILE, "crosscheck", file.error, path)
         return
     for notice in file.notices:
-        where = _where(Place.of(file.document, notice.span, in_file=True))
+        where = _where(Location.of(file.document, notice.span, in_file=True))
         yield _Annotation("warning", _NOTICE, "crosscheck warning", notice.message, path, where)
     for claim in options.findings(file):
-        where = _where(Place.of(file.document, claim.fault or claim.span, in_file=True))
+        where = _where(Location.of(file.document, claim.fault or claim.span, in_file=True))
         title, rank = f"crosscheck {claim.verdict}[{claim.rule}]", BY_URGENCY.index(claim.verdict)
         yield _Annotation(options.severity(claim), rank, title, in_full(claim, file.document), path, where)
 
@@ -82,7 +82,7 @@ def _in_repository(name: str) -> str:
     return next(inside, name.removeprefix("./"))
 
 
-def _where(place: Place) -> dict[str, int]:
+def _where(place: Location) -> dict[str, int]:
     """GitHub takes columns only within one line, and includes the last."""
     columns = {"col": place.column, "endColumn": max(place.column, place.end_column - 1)}
     return {"line": place.line, "endLine": place.end_line, **(columns if place.line == place.end_line else {})}

@@ -10,7 +10,7 @@ from typing import Any
 from crosscheck.core.claims import Evidence, Fix, Verdict
 from crosscheck.core.source import Span
 from crosscheck.findings.directives import as_comment
-from crosscheck.findings.results import FailedFile, FileResult, Finding, Place, Tally
+from crosscheck.findings.results import FailedFile, FileResult, Finding, Location, Tally
 from crosscheck.read.document import Document
 from crosscheck.report.options import Options
 
@@ -58,7 +58,7 @@ def claim_record(claim: Finding, document: Document) -> dict[str, Any]:
 
 
 def _place(document: Document, span: Span) -> dict[str, int]:
-    return {key: value for key, value in vars(Place.of(document, span)).items() if isinstance(value, int)}
+    return {key: value for key, value in vars(Location.of(document, span)).items() if isinstance(value, int)}
 
 
 def _evidence(evidence: Evidence) -> dict[str, Any]:

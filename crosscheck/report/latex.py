@@ -12,7 +12,7 @@ from crosscheck.report.errata import PHRASES, Erratum, Part, Phrases, parts
 from crosscheck.report.options import Options
 from crosscheck.report.output import SIGNATURE
 from crosscheck.report.passages import Passage, Verbatim
-from crosscheck.report.typeset import MARK, MAX_COLUMNS, Row, joined, typeset
+from crosscheck.report.typeset import MARK, MAX_COLUMNS, TypesetRow, joined, typeset
 from crosscheck.tex.lexer import tokenize
 from crosscheck.tex.tokens import LatexError
 from derivations.typeset.escape import latex_text
@@ -69,7 +69,7 @@ def _passage(passage: Passage) -> str:
     return "\\par\n".join(map(_row, passage))
 
 
-def _row(row: Row) -> str:
+def _row(row: TypesetRow) -> str:
     """Inline mathematics, so that TeX breaks it after signs."""
     atoms = [
         replace(atom, base=rf"\fit{{{atom.base}}}") if len(atom.base) > _MAY_BE_WIDE else atom for atom in row.atoms

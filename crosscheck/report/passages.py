@@ -13,7 +13,7 @@ from crosscheck.core.edits import edited, moved
 from crosscheck.core.source import Edit, Span
 from crosscheck.latex.blanks import printed_tokens
 from crosscheck.read.document import Document, Formula
-from crosscheck.report.typeset import Atom, Row, typeset
+from crosscheck.report.typeset import Glyph, TypesetRow, typeset
 from crosscheck.tex.tokens import LatexError
 
 MAX_VERBATIM = 400
@@ -31,7 +31,7 @@ class Verbatim:
         return self.before + self.marked + self.after
 
 
-Passage = list[Row] | Verbatim
+Passage = list[TypesetRow] | Verbatim
 
 
 def formulas_at(document: Document, span: Span) -> list[Formula]:
@@ -65,12 +65,12 @@ def _passage(
         with suppress(LatexError):
             rows = [row for each in formulas for row in typeset(printed_tokens(document, each, edits), text, marks)]
             if rows := [row for row in rows if any(_is_in(place, row) for place in places)]:
-                opening = (Atom(r"\cdots", span),) if rows[0].continues else ()
-                return [Row(opening + rows[0].atoms), *rows[1:]]
+                opening = (Glyph(r"\cdots", span),) if rows[0].continues else ()
+                return [TypesetRow(opening + rows[0].atoms), *rows[1:]]
     return verbatim(document, span, edits, marks)
 
 
-def _is_in(place: Span, row: Row) -> bool:
+def _is_in(place: Span, row: TypesetRow) -> bool:
     return place.overlaps(row.span) or row.span.contains(place)
 
 

@@ -13,7 +13,7 @@ from urllib.parse import quote
 from crosscheck.core.claims import Fix, Rule
 from crosscheck.core.rules import RULES
 from crosscheck.core.source import Span
-from crosscheck.findings.results import FailedFile, FileResult, Finding, Place
+from crosscheck.findings.results import FailedFile, FileResult, Finding, Location
 from crosscheck.read.document import Document
 from crosscheck.report.options import Options
 from crosscheck.report.wording import in_full, kind_of_fix
@@ -102,7 +102,7 @@ def _artifact(name: str) -> Json:
 
 
 def _region(document: Document, span: Span) -> Json:
-    place = Place.of(document, span, in_file=True)
+    place = Location.of(document, span, in_file=True)
     return {
         "startLine": place.line,
         "startColumn": place.column,

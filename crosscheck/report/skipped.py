@@ -13,7 +13,7 @@ from crosscheck.read.walk import find_documents, is_document, walk
 from crosscheck.report.output import is_report
 
 
-class Skip(Enum):
+class SkipReason(Enum):
     PDF = auto()
     OFFICE = auto()
     EXCLUDED = auto()
@@ -25,7 +25,7 @@ class Skip(Enum):
 @dataclass(frozen=True)
 class SkippedFile:
     path: str
-    why: Skip
+    why: SkipReason
 
 
 def find_skipped(paths: Iterable[str], checked: Iterable[str], output: Path | None = None) -> tuple[SkippedFile, ...]:
@@ -47,16 +47,16 @@ def _may_hold_text(path: Path) -> bool:
     return bool(has_text) and not path.name.startswith(".") and os.path.isfile(path)
 
 
-def _why(name: str, documents: set[str]) -> Skip | None:
+def _why(name: str, documents: set[str]) -> SkipReason | None:
     path = Path(name)
     if path.suffix.lower() in PDF:
-        return Skip.PDF
+        return SkipReason.PDF
     if path.suffix.lower() in OFFICE:
-        return Skip.OFFICE
+        return SkipReason.OFFICE
     if path.is_symlink():
-        return Skip.LINK
+        return SkipReason.LINK
     if is_report(path):
         return None
     if name in documents:
-        return Skip.EXCLUDED
-    return Skip.RENDERED if is_document(path) else Skip.NO_MATHEMATICS
+        return SkipReason.EXCLUDED
+    return SkipReason.RENDERED if is_document(path) else SkipReason.NO_MATHEMATICS

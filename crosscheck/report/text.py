@@ -15,9 +15,9 @@ from crosscheck.core.edits import edited, moved
 from crosscheck.core.plain import commandless, inert, one_line
 from crosscheck.core.source import Span
 from crosscheck.findings.directives import as_comment
-from crosscheck.findings.results import OPEN, CheckedFile, FailedFile, FileResult, Finding, Notice, Place, Tally
+from crosscheck.findings.results import OPEN, CheckedFile, FailedFile, FileResult, Finding, Location, Notice, Tally
 from crosscheck.read.document import Document
-from crosscheck.report.excerpt import Row, columns, excerpt
+from crosscheck.report.excerpt import ScreenRow, columns, excerpt
 from crosscheck.report.options import Options
 from crosscheck.report.wording import facts, kind_of_fix
 
@@ -53,7 +53,7 @@ def _by_cause(causes: Counter[str]) -> Iterator[str]:
 
 
 def diagnostics(file: CheckedFile, options: Options) -> str:
-    page = _Page(file.document, options)
+    page = _DiagnosticPage(file.document, options)
     for notice in file.notices:
         page.notice(notice)
     in_full = set(map(id, file.new(OPEN)))
@@ -66,7 +66,7 @@ def diagnostics(file: CheckedFile, options: Options) -> str:
     return commandless(text if options.colour else click.unstyle(text))
 
 
-class _Mark(NamedTuple):
+class _Underline(NamedTuple):
     span: Span
     sign: str
     colour: str
@@ -76,7 +76,7 @@ class _Mark(NamedTuple):
         return _paint(self.sign * max(1, columns(text)), self.colour)
 
 
-class _Page:
+class _DiagnosticPage:
     """The lines of one file's diagnostics. Whatever comes from the document is made inert before it is coloured."""
 
     def __init__(self, document: Document, options: Options) -> None:
@@ -96,15 +96,15 @@ class _Page:
 
     def notice(self, notice: Notice) -> None:
         self._headline("warning", "yellow", notice.message, notice.span)
-        self._quote(_Mark(notice.span, "^", "yellow"))
+        self._quote(_Underline(notice.span, "^", "yellow"))
         self.lines.append("")
 
     def diagnostic(self, claim: Finding) -> None:
         colour, fault = COLOURS[claim.verdict], claim.fault or claim.span
         self._headline(f"{claim.verdict}[{claim.rule}]", colour, claim.message, fault)
-        marks = [_Mark(fault, "^", colour)]
+        marks = [_Underline(fault, "^", colour)]
         if claim.against and not claim.against.overlaps(fault):
-            marks = sorted([*marks, _Mark(claim.against, "-", "blue", "compared with this")])
+            marks = sorted([*marks, _Underline(claim.against, "-", "blue", "compared with this")])
         if len(marks) > 1 and len(rows := excerpt(self.document.text, marks[0].span.to(marks[1].span), self.room)) == 1:
             self._quote_both(rows[0], *marks)
         else:
@@ -119,11 +119,11 @@ class _Page:
             self.lines.append("")
         self.lines += [
             _paint(label, colour) + click.style(f": {one_line(message)}", bold=True),
-            f"{self.margin}{_paint('-->', 'blue')} {inert(str(Place.of(self.document, span)))}",
+            f"{self.margin}{_paint('-->', 'blue')} {inert(str(Location.of(self.document, span)))}",
             self.bar,
         ]
 
-    def _quote(self, mark: _Mark, fix: Fix | None = None) -> None:
+    def _quote(self, mark: _Underline, fix: Fix | None = None) -> None:
         """The marked text, underlined; with a fix, as it would read afterwards."""
         span = mark.span
         text = edited(self.document.text, fix.edits) if fix else self.document.text
@@ -140,7 +140,7 @@ class _Page:
         elif mark.label:
             self.lines.append(f"{self.bar} {_paint(mark.label, mark.colour)}")
 
-    def _quote_both(self, row: Row, first: _Mark, second: _Mark) -> None:
+    def _quote_both(self, row: ScreenRow, first: _Underline, second: _Underline) -> None:
         """Two marks that fit in one row."""
         ends = (row.offset, first.span.end, second.span.start, second.span.end)
         opening, between, closing = (inert(self.document.text[start:end]) for start, end in pairwise(ends))
@@ -149,7 +149,7 @@ class _Page:
         labelled, indent = (first, 0) if first.label else (second, columns(opening + between))
         self.lines.append(f"{self.bar} {' ' * (columns(row.before) + indent)}{_paint(labelled.label, labelled.colour)}")
 
-    def _row(self, row: Row, line: int | None, underline: str) -> None:
+    def _row(self, row: ScreenRow, line: int | None, underline: str) -> None:
         gutter = self.bar if line is None else _paint(f"{line:>{len(self.margin)}} |", "blue")
         self.lines.append(f"{gutter} {row.before}{row.marked}{row.after}")
         self.lines.append(f"{self.bar} {' ' * columns(row.before)}{underline}")
@@ -169,7 +169,7 @@ class _Page:
             self._wrapped(kind if claim.fix else f"{self.margin} {number}. ", fix.description)
             together = fix.span.end - fix.span.start <= self.width // 2
             for span in [fix.span] if together else sorted(edit.span for edit in fix.edits):
-                self._quote(_Mark(span, "~", "green"), fix)
+                self._quote(_Underline(span, "~", "green"), fix)
         if claim.settle:
             self._wrapped(help_, "a line like this, above the formula, would settle it")
             self.lines.append(f"{self.bar} {inert(as_comment(claim.settle, self.document))}")

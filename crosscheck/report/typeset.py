@@ -26,14 +26,14 @@ _TALL = (r"\frac", r"\sum", r"\prod", r"\int", r"\begin", r"\binom")
 
 
 @dataclass(frozen=True)
-class Atom:
+class Glyph:
     base: str
     span: Span
     sub: str = ""
     sup: str = ""
     marked: bool = False
     size: str = ""  # of a bracket
-    fraction: tuple[tuple[Atom, ...], ...] = ()  # its numerator and denominator
+    fraction: tuple[tuple[Glyph, ...], ...] = ()  # its numerator and denominator
 
     @property
     def is_relation(self) -> bool:
@@ -56,8 +56,8 @@ class Atom:
 
 
 @dataclass(frozen=True)
-class Row:
-    atoms: tuple[Atom, ...]
+class TypesetRow:
+    atoms: tuple[Glyph, ...]
 
     @property
     def span(self) -> Span:
@@ -71,14 +71,14 @@ class Row:
         return joined(self.atoms)
 
 
-def typeset(tokens: Sequence[Token], text: Callable[[str], str], marks: Sequence[Span] = ()) -> list[Row]:
+def typeset(tokens: Sequence[Token], text: Callable[[str], str], marks: Sequence[Span] = ()) -> list[TypesetRow]:
     """`text` makes words safe inside `\\text`; what stands in `marks` is coloured. Raises `LatexError`."""
     atoms = _Reader(Stream(tokens), text, marks).sequence()
     rows = (tuple(atom for atom in row if atom.base != _COLUMN_END) for row in _split(_spaced(atoms), _ROW_END))
-    return [Row(_sized(row)) for row in rows if row]
+    return [TypesetRow(_sized(row)) for row in rows if row]
 
 
-def joined(atoms: Sequence[Atom]) -> str:
+def joined(atoms: Sequence[Glyph]) -> str:
     """The spaces also keep `<b>` and `[a](b)` from being markup where the LaTeX stands in Markdown."""
     latex = previous = ""
     for atom in atoms:
@@ -89,8 +89,8 @@ def joined(atoms: Sequence[Atom]) -> str:
     return latex.strip()
 
 
-def _split(atoms: Sequence[Atom], separator: str) -> list[list[Atom]]:
-    parts: list[list[Atom]] = [[]]
+def _split(atoms: Sequence[Glyph], separator: str) -> list[list[Glyph]]:
+    parts: list[list[Glyph]] = [[]]
     for atom in atoms:
         if atom.base == separator:
             parts.append([])
@@ -99,18 +99,18 @@ def _split(atoms: Sequence[Atom], separator: str) -> list[list[Atom]]:
     return parts
 
 
-def _spaced(atoms: Sequence[Atom]) -> list[Atom]:
+def _spaced(atoms: Sequence[Glyph]) -> list[Glyph]:
     """A column mark only aligns, unless it parts two things that would otherwise run together."""
     spaced = list(atoms)
     for index in range(1, len(atoms) - 1):
         left, atom, right = atoms[index - 1 : index + 2]
         beside_a_sign = left.is_operator or right.is_operator or left.base in (_ROW_END, _COLUMN_END)
         if atom.base == _COLUMN_END and not beside_a_sign:
-            spaced[index] = Atom(r"\quad", atom.span)
+            spaced[index] = Glyph(r"\quad", atom.span)
     return spaced
 
 
-def _sized(atoms: Sequence[Atom]) -> tuple[Atom, ...]:
+def _sized(atoms: Sequence[Glyph]) -> tuple[Glyph, ...]:
     """Brackets get fixed sizes: unlike `\\left` and `\\right`, those need no partner, and a line can break inside."""
     sized = list(atoms)
     opened: list[int] = []
@@ -134,9 +134,9 @@ class _Reader:
     depth: int = 0
     bold: bool = False  # nested bold, like nested text, takes TeX exponential time
 
-    def sequence(self, closer: str = "") -> list[Atom]:
+    def sequence(self, closer: str = "") -> list[Glyph]:
         """Braces that only group are dissolved, so that a line can break inside them."""
-        atoms: list[Atom] = []
+        atoms: list[Glyph] = []
         while self.stream.peek() and not self.stream.accept(closer):
             if self.stream.peek() in ("_", "^", "'"):
                 self._script(atoms)
@@ -144,20 +144,20 @@ class _Reader:
                 command = commands.INFIX_FRACTIONS[self.stream.take().text]
                 below = self._deeper().sequence(closer)
                 whole = (atoms[0] if atoms else self.stream.last).span.to(self.stream.last.span)
-                return [Atom(f"{command}{{{joined(atoms)}}}{{{joined(below)}}}", whole)]
+                return [Glyph(f"{command}{{{joined(atoms)}}}{{{joined(below)}}}", whole)]
             else:
                 atoms += self._unit()
         return atoms
 
-    def _script(self, atoms: list[Atom]) -> None:
+    def _script(self, atoms: list[Glyph]) -> None:
         sign = self.stream.take()
         bare = not atoms or atoms[-1].base in (_ROW_END, _COLUMN_END)
-        base = Atom("{}", sign.span) if bare else atoms.pop()
+        base = Glyph("{}", sign.span) if bare else atoms.pop()
         inner = self._inside(base.marked)
         script = str(inner._atom(r"\prime", sign)) if sign.text == "'" else inner._argument(small=True)
         if base.sub if sign.text == "_" else base.sup.replace(r"\prime", "").strip():
             atoms.append(base)
-            base = Atom("{}", sign.span)
+            base = Glyph("{}", sign.span)
         base = replace(base, span=base.span.to(self.stream.last.span))
         atoms.append(
             replace(base, sub=script) if sign.text == "_" else replace(base, sup=f"{base.sup} {script}".strip())
@@ -167,10 +167,10 @@ class _Reader:
         atoms = self._operand()
         return joined(atoms if small else _sized(atoms))
 
-    def _operand(self) -> list[Atom]:
+    def _operand(self) -> list[Glyph]:
         return [] if self.stream.peek() in ("", "}") else self._unit()
 
-    def _unit(self) -> list[Atom]:
+    def _unit(self) -> list[Glyph]:
         token = self.stream.take()
         return self._deeper()._atoms(token)
 
@@ -179,7 +179,7 @@ class _Reader:
             raise LatexError("this formula is nested too deeply to typeset", self.stream.last.span)
         return _Reader(self.stream, self.text, self.marks, self.depth + 1, self.bold)
 
-    def _atoms(self, token: Token) -> list[Atom]:
+    def _atoms(self, token: Token) -> list[Glyph]:
         name = token.text
         if name not in vocabulary.SYMBOLS:
             name = vocabulary.RESPELT.get(name) or commands.SYNONYMS.get(name, name)
@@ -204,7 +204,7 @@ class _Reader:
             return [replace(fraction, fraction=(above, below))]
         return [self._atom(inner._latex(name), token)]
 
-    def _switched(self, font: str, switch: Token) -> list[Atom]:
+    def _switched(self, font: str, switch: Token) -> list[Glyph]:
         """As in `{\\bf X}`: the letters that follow are the font's argument."""
         letters = []
         while self.stream.peek().isalnum() or self.stream.peek() in commands.GREEK:
@@ -222,8 +222,8 @@ class _Reader:
     def _is_marked(self, token: Token) -> bool:
         return any(mark.contains(token.span) for mark in self.marks)
 
-    def _atom(self, latex: str, first: Token) -> Atom:
-        return Atom(latex, first.span.to(self.stream.last.span), marked=self._is_marked(first))
+    def _atom(self, latex: str, first: Token) -> Glyph:
+        return Glyph(latex, first.span.to(self.stream.last.span), marked=self._is_marked(first))
 
     def _latex(self, name: str) -> str:
         if name in vocabulary.SYMBOLS or name == _COLUMN_END:
@@ -280,7 +280,7 @@ class _Reader:
                 pieces.append(rf"\text{{{self.text(words)}}}")
         return f"{{{' '.join(pieces + trailing)}}}"
 
-    def _skipped(self, name: str, token: Token) -> list[Atom]:
+    def _skipped(self, name: str, token: Token) -> list[Glyph]:
         self.stream.accept("*")
         if self.stream.peek() == "[":
             bracket = self.stream.take()
@@ -288,11 +288,11 @@ class _Reader:
             if not bracket.spaced:
                 self.stream.option()
         if name == _ROW_END:
-            return [Atom(name, token.span)]
+            return [Glyph(name, token.span)]
         self.stream.argument()
-        return [Atom(r"\quad", token.span)] if name == r"\hspace" else []
+        return [Glyph(r"\quad", token.span)] if name == r"\hspace" else []
 
-    def _environment(self, token: Token) -> list[Atom]:
+    def _environment(self, token: Token) -> list[Glyph]:
         name = spell(self.stream.argument()).rstrip("*")
         if name in commands.WITH_COLUMNS:
             self.stream.option()

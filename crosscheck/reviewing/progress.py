@@ -10,7 +10,7 @@ from pathlib import Path
 from crosscheck.core.claims import Rule
 from crosscheck.core.edits import mover
 from crosscheck.core.source import Edit, InputError, Span
-from crosscheck.findings.baseline import Entry
+from crosscheck.findings.baseline import BaselineEntry
 from crosscheck.findings.results import FLAGGED, CheckedFile, FailedFile, Finding
 from crosscheck.running.jobs import Job
 
@@ -46,10 +46,10 @@ class Progress:
     def reloaded(self) -> Progress:
         """Checks the file again after someone else's changes. What was passed is then known by its words."""
         file = self._checked()
-        left = Counter(Entry.of(claim) for claim in self.file.new(FLAGGED) if _key(claim) in self.passed)
+        left = Counter(BaselineEntry.of(claim) for claim in self.file.new(FLAGGED) if _key(claim) in self.passed)
         passed = set()
         for claim in file.new(FLAGGED):
-            if left[entry := Entry.of(claim)]:
+            if left[entry := BaselineEntry.of(claim)]:
                 left[entry] -= 1
                 passed.add(_key(claim))
         return Progress(self.job, file, frozenset(passed))

@@ -23,8 +23,8 @@ from crosscheck.report.text import diagnostics
 from crosscheck.report.wording import lines_of
 from crosscheck.reviewing.answers import Action, Answer, Menu
 from crosscheck.reviewing.progress import Progress
-from crosscheck.reviewing.sheet import Effect, Entry, Sheet
-from crosscheck.running.jobs import Job, Outcome
+from crosscheck.reviewing.sheet import FixEffect, ReviewSheet, SheetEntry
+from crosscheck.running.jobs import Job, JobOutcome
 
 _MOST_UNDONE = 20  # each step keeps a checked document
 _DONE = {Action.APPLY: "fixed", Action.MARK: "marked as right", Action.LIST: "listed", Action.SKIP: "skipped"}
@@ -35,7 +35,7 @@ class _Chosen:
     """All the answers so far."""
 
     actions: tuple[Action, ...] = ()
-    entries: tuple[Entry, ...] = ()
+    entries: tuple[SheetEntry, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class _Step:
 
 
 class Session:
-    def __init__(self, options: Options, answers: TextIO, sheet: Sheet | None) -> None:
+    def __init__(self, options: Options, answers: TextIO, sheet: ReviewSheet | None) -> None:
         self.options, self.answers, self.sheet = options, answers, sheet
         self.has_failed = False
         self._chosen = _Chosen()
@@ -56,7 +56,7 @@ class Session:
         self._open: list[Progress] = []  # the file in hand is the last; an undo may reopen an earlier one
         self._is_finished = False
 
-    def run(self, checked: Iterable[tuple[Job, Outcome]]) -> None:
+    def run(self, checked: Iterable[tuple[Job, JobOutcome]]) -> None:
         try:
             for progress in self._readable(checked):
                 self._open.append(progress)
@@ -67,7 +67,7 @@ class Session:
         finally:
             self._conclude()
 
-    def _readable(self, checked: Iterable[tuple[Job, Outcome]]) -> Iterator[Progress]:
+    def _readable(self, checked: Iterable[tuple[Job, JobOutcome]]) -> Iterator[Progress]:
         for job, outcome in checked:
             if isinstance(outcome.result, FailedFile):
                 self._fail(outcome.result.error)
@@ -143,7 +143,7 @@ class Session:
         self._record(progress, [Action.APPLY], entry, data)
         after = self._check_again(progress, fix.edits)
         # A verdict on a file that was saved again meanwhile says nothing of this fix.
-        effect = Effect.of(claim, fix, after.file) if after and after.data == data else Effect.UNCHECKED
+        effect = FixEffect.of(claim, fix, after.file) if after and after.data == data else FixEffect.UNCHECKED
         self._tell(f"Applied. {effect.in_words('en')}")
         if self.sheet:
             entry = self.sheet.entry(claim, progress.file, note, fix, effect)
@@ -172,7 +172,7 @@ class Session:
         return self._open[-1]
 
     def _record(
-        self, progress: Progress, actions: list[Action], entry: Entry | None = None, data: bytes | None = None
+        self, progress: Progress, actions: list[Action], entry: SheetEntry | None = None, data: bytes | None = None
     ) -> None:
         before = self._chosen
         chosen = _Chosen((*before.actions, *actions), (*before.entries, entry) if entry else before.entries)

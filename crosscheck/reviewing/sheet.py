@@ -20,7 +20,7 @@ from crosscheck.report.errata import PHRASES, Erratum, Part, Phrases, coverage, 
 from derivations.typeset.escape import formula_text, latex_text
 
 
-class Effect(Enum):
+class FixEffect(Enum):
     """What a check of the whole document said of a row, once its fix was applied."""
 
     PROVED = auto()
@@ -31,7 +31,7 @@ class Effect(Enum):
     UNCHECKED = auto()
 
     @classmethod
-    def of(cls, claim: Finding, fix: Fix, mended: CheckedFile) -> Effect:
+    def of(cls, claim: Finding, fix: Fix, mended: CheckedFile) -> FixEffect:
         claims = after_fix(claim, fix, mended)
         verdicts = {each.verdict for each in claims}
         if verdicts and all(verdict.holds for verdict in verdicts):
@@ -44,37 +44,37 @@ class Effect(Enum):
         return PHRASES[lang].results[_CERTIFIED[self]] if self in _CERTIFIED else _WORDS[lang].effects[self]
 
 
-_CERTIFIED = {Effect.PROVED: Verdict.PROVED, Effect.CONFIRMED: Verdict.CONFIRMED, Effect.WELL_FORMED: None}
+_CERTIFIED = {FixEffect.PROVED: Verdict.PROVED, FixEffect.CONFIRMED: Verdict.CONFIRMED, FixEffect.WELL_FORMED: None}
 
 
 @dataclass(frozen=True)
-class _Words:
+class _ReviewWords:
     preface: str
     note: str
-    effects: dict[Effect, str]
+    effects: dict[FixEffect, str]
 
 
 _WORDS = {
-    "en": _Words(
+    "en": _ReviewWords(
         "These errata were found with crosscheck, and chosen in a review; the text may have others. “Should read” "
         "gives a correction that was checked; “Perhaps” gives a suggestion. Notes were not checked. Lines and "
         "formulas are those of the source file when each erratum was chosen.",
         "Note",
         {
-            Effect.UNDECIDED: "With the change, it could be neither shown nor refuted.",
-            Effect.STILL_FLAGGED: "With the change, it still does not pass.",
-            Effect.UNCHECKED: "The document was not checked again after the change.",
+            FixEffect.UNDECIDED: "With the change, it could be neither shown nor refuted.",
+            FixEffect.STILL_FLAGGED: "With the change, it still does not pass.",
+            FixEffect.UNCHECKED: "The document was not checked again after the change.",
         },
     ),
-    "es": _Words(
+    "es": _ReviewWords(
         "Estas erratas se han hallado con crosscheck y se han elegido en una revisión; el texto puede tener otras. "
         "“Debe decir” da una corrección comprobada; “Quizá” da una sugerencia. Las notas no se han comprobado. Las "
         "líneas y las fórmulas son las del archivo fuente cuando se eligió cada errata.",
         "Nota",
         {
-            Effect.UNDECIDED: "Con el cambio, no se ha podido demostrar ni refutar.",
-            Effect.STILL_FLAGGED: "Con el cambio, sigue sin superar la comprobación.",
-            Effect.UNCHECKED: "El documento no se ha vuelto a comprobar tras el cambio.",
+            FixEffect.UNDECIDED: "Con el cambio, no se ha podido demostrar ni refutar.",
+            FixEffect.STILL_FLAGGED: "Con el cambio, sigue sin superar la comprobación.",
+            FixEffect.UNCHECKED: "El documento no se ha vuelto a comprobar tras el cambio.",
         },
     ),
 }
@@ -95,14 +95,14 @@ _FORMATS = {
 
 
 @dataclass(frozen=True)
-class Entry:
+class SheetEntry:
     path: str
     scope: str
     erratum: Erratum
     is_doubtful: bool
 
 
-class Sheet:
+class ReviewSheet:
     def __init__(self, path: Path, lang: str) -> None:
         if path.suffix.lower() not in _FORMATS:
             raise InputError(f"the errata sheet {path} must be named {' or '.join(f'*{each}' for each in _FORMATS)}")
@@ -115,8 +115,13 @@ class Sheet:
         self.write([])  # a sheet that cannot be written must be found out before any answer is given
 
     def entry(
-        self, claim: Finding, file: CheckedFile, note: str, fix: Fix | None = None, effect: Effect = Effect.UNCHECKED
-    ) -> Entry:
+        self,
+        claim: Finding,
+        file: CheckedFile,
+        note: str,
+        fix: Fix | None = None,
+        effect: FixEffect = FixEffect.UNCHECKED,
+    ) -> SheetEntry:
         """With no fix, the finding is listed as a check would list it."""
         shown = replace(claim, fixes=(fix,)) if fix else claim
         made = erratum(0, shown, Citations(file.document), self.lang, self._format.text)
@@ -126,9 +131,9 @@ class Sheet:
             notes = [*notes, (phrases.result, effect.in_words(self.lang))]
         notes = [*notes, (_WORDS[self.lang].note, note)] if note else notes
         is_doubtful = claim.verdict is Verdict.SUSPECT and not fix
-        return Entry(file.path, coverage(file, self.lang), replace(made, forms=forms, notes=notes), is_doubtful)
+        return SheetEntry(file.path, coverage(file, self.lang), replace(made, forms=forms, notes=notes), is_doubtful)
 
-    def write(self, entries: Sequence[Entry]) -> None:
+    def write(self, entries: Sequence[SheetEntry]) -> None:
         """After what earlier reviews wrote. A sheet that was edited meanwhile is left alone."""
         earlier = self._earlier.decode(errors="surrogateescape") or self._head
         numbers = count(max(map(int, re.findall(self._format.number, earlier)), default=0) + 1)
@@ -154,7 +159,7 @@ class Sheet:
             raise InputError(f"{self.path} cannot be read: {(error.strerror or str(error)).lower()}") from None
 
 
-def _parts(entries: Sequence[Entry], numbers: Iterator[int]) -> Iterator[Part]:
+def _parts(entries: Sequence[SheetEntry], numbers: Iterator[int]) -> Iterator[Part]:
     for path, group in groupby(entries, lambda entry: entry.path):
         own = list(group)
         sure, doubtful = (

@@ -25,7 +25,7 @@ STDIN = "<stdin>"
 
 
 @dataclass(frozen=True)
-class Outcome:
+class JobOutcome:
     result: FileResult
     mended: Mended | None = None  # where fixes were asked for, and some apply
 
@@ -45,21 +45,21 @@ class Job:
     def size(self) -> int:
         return os.path.getsize(self.name) if os.path.isfile(self.name) else len(self.stdin or b"")
 
-    def run(self) -> Outcome:
+    def run(self) -> JobOutcome:
         """Never raises: what goes wrong with one file must not stop the others."""
         try:
             return self._run()
         except InputError as error:
-            return Outcome(FailedFile(self.name, str(error)))
+            return JobOutcome(FailedFile(self.name, str(error)))
         except Exception as error:
-            return Outcome(FailedFile(self.name, f"{self.name} {own_fault(error)}"))
+            return JobOutcome(FailedFile(self.name, f"{self.name} {own_fault(error)}"))
 
-    def recall(self) -> Outcome | None:
+    def recall(self) -> JobOutcome | None:
         """Its outcome, if the cache has it and nothing is to be mended."""
         if self.cache and os.path.isfile(self.name) and self.cache.has_entry(self.name):
             with suppress(Exception):  # `run` reports it
                 if result := self.cache.recall(self._read(), self.settings):
-                    return None if self.fix and result.new(FLAGGED) else Outcome(self._accepted(result))
+                    return None if self.fix and result.new(FLAGGED) else JobOutcome(self._accepted(result))
         return None
 
     def _read(self) -> Document:
@@ -68,7 +68,7 @@ class Job:
             return read_file(self.name, macros=self.settings.macros, batch=self.batch)
         return read_bytes(self.stdin, macros=self.settings.macros)
 
-    def _run(self) -> Outcome:
+    def _run(self) -> JobOutcome:
         document, settings = self._read(), self.settings
         result = self._accepted(
             self.cache.checked(document, settings, _check) if self.cache else _check(document, settings)
@@ -82,8 +82,8 @@ class Job:
             return self._accepted(_check(edited, settings))
 
         if self.fix and (mended := mend(result, recheck, unsafe=self.unsafe_fixes)).fixes:
-            return Outcome(result, mended)
-        return Outcome(result)
+            return JobOutcome(result, mended)
+        return JobOutcome(result)
 
     def _accepted(self, result: CheckedFile) -> CheckedFile:
         return self.baseline.applied_to(result) if self.baseline else result

@@ -13,7 +13,7 @@ from threading import Thread
 from typing import Protocol, TypeVar
 
 from crosscheck.findings.results import FailedFile
-from crosscheck.running.jobs import Job, Outcome
+from crosscheck.running.jobs import Job, JobOutcome
 
 # Workers pay for themselves once this many bytes can be checked beside the largest file.
 MIN_SHARED_BYTES = 8_000
@@ -33,7 +33,7 @@ class Task(Protocol[_Done]):
     def run(self) -> _Done: ...
 
 
-def run_checks(jobs: Sequence[Job], workers: int | None = None) -> Generator[Outcome, None, None]:
+def run_checks(jobs: Sequence[Job], workers: int | None = None) -> Generator[JobOutcome, None, None]:
     """No worker is started, and no checker imported, until a document is not in the cache."""
     for done, job in enumerate(jobs):
         if (outcome := job.recall()) is None:
@@ -42,7 +42,7 @@ def run_checks(jobs: Sequence[Job], workers: int | None = None) -> Generator[Out
         yield outcome
 
 
-def run_jobs(jobs: Sequence[Task[_Done]], workers: int | None = None) -> Generator[_Done | Outcome, None, None]:
+def run_jobs(jobs: Sequence[Task[_Done]], workers: int | None = None) -> Generator[_Done | JobOutcome, None, None]:
     sizes = [job.size for job in jobs]
     workers = min(workers or _cores(), len(jobs))
     if workers < 2 or sum(sizes) - max(sizes) < MIN_SHARED_BYTES:
@@ -63,11 +63,11 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _alone(job: Task[_Done]) -> _Done | Outcome:
+def _alone(job: Task[_Done]) -> _Done | JobOutcome:
     """A worker that dies takes the whole pool with it; only alone does a file show that it is the cause."""
     failure = FailedFile(job.name, f"{job.name} could not be checked: the process was ended, perhaps for its memory")
     done = list(_until_a_worker_dies([job], 1))
-    return done[0] if done else Outcome(failure)
+    return done[0] if done else JobOutcome(failure)
 
 
 def depend_on_parent() -> None:

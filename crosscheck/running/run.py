@@ -24,7 +24,7 @@ from crosscheck.report.output import SIGNATURE, refuse_overwriting
 from crosscheck.report.patch import patch
 from crosscheck.report.skipped import find_skipped
 from crosscheck.report.terminal import for_stdout, say, show, with_progress
-from crosscheck.running.jobs import Job, Outcome, folder_of, plan
+from crosscheck.running.jobs import Job, JobOutcome, folder_of, plan
 from crosscheck.settings import Settings, find_settings, load_settings
 
 
@@ -81,7 +81,7 @@ class Run:
         self.tally = Tally()
         self.fixes = 0
 
-    def finish(self, outcomes: Iterable[Outcome]) -> int:
+    def finish(self, outcomes: Iterable[JobOutcome]) -> int:
         """Report the outcomes of `jobs` as they come, and give the exit status."""
         outcomes = with_progress(outcomes, len(self.jobs))
         if self.request.diff:
@@ -118,7 +118,7 @@ class Run:
         found = {os.path.realpath(job.name) for job in plan(default_paths(settings_in(Path())), settings_in)}
         return [job for job in jobs if os.path.realpath(job.name) in found or not os.path.exists(job.name)]
 
-    def _settle(self, outcome: Outcome) -> FileResult:
+    def _settle(self, outcome: JobOutcome) -> FileResult:
         """What to report of one file, once it has been mended and recorded as asked."""
         result = outcome.result
         if isinstance(result, CheckedFile) and outcome.mended and self.request.fix:
@@ -142,7 +142,7 @@ class Run:
         say(f"{original.path}: applied {counted(mended.fixes, 'fix', 'fixes')}")
         return mended.result
 
-    def _patch(self, outcome: Outcome) -> bytes:
+    def _patch(self, outcome: JobOutcome) -> bytes:
         result = self._settle(outcome)
         if isinstance(result, FailedFile) or not outcome.mended:
             return b""

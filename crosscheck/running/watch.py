@@ -14,7 +14,7 @@ from crosscheck.core.source import InputError
 from crosscheck.findings.results import CheckedFile, FileResult
 from crosscheck.read.datasets import files_named
 from crosscheck.report.terminal import say
-from crosscheck.running.jobs import Job, Outcome
+from crosscheck.running.jobs import Job, JobOutcome
 from crosscheck.running.parallel import run_checks
 from crosscheck.running.run import Request, Run
 
@@ -44,7 +44,7 @@ class Watcher:
         self.request = request
         self.workers = workers
         self.pause = POLL_SECONDS
-        self._known: dict[str, tuple[Job, Stamps, Outcome]] = {}
+        self._known: dict[str, tuple[Job, Stamps, JobOutcome]] = {}
 
     def round(self) -> None:
         """Report again if anything has changed."""
@@ -65,7 +65,7 @@ class Watcher:
         earlier, stamps, _ = self._known[job.name]
         return earlier == job and all(_stamp(path) == stamp for path, stamp in stamps.items())
 
-    def _outcomes(self, jobs: list[Job], stale: list[Job]) -> Iterator[Outcome]:
+    def _outcomes(self, jobs: list[Job], stale: list[Job]) -> Iterator[JobOutcome]:
         # Taken before the check, so that a save during it starts another round.
         before = {job.name: _stamps([Path(job.name), *job.settings.data.values()]) for job in stale}
         fresh = run_checks(stale, self.workers)

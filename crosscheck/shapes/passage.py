@@ -11,7 +11,7 @@ from itertools import count
 from crosscheck.bind.environment import Environment
 from crosscheck.bind.glossary import FUNCTIONS, LETTERS, MOMENTS
 from crosscheck.bind.mentions import Key, Mention
-from crosscheck.bind.models import Form
+from crosscheck.bind.models import ModelForm
 from crosscheck.core.outcomes import Fact, Source
 from crosscheck.core.source import Span
 from crosscheck.latex.syntax import Name, Node, Scripted, factors, nodes, spelling, unbracketed
@@ -173,7 +173,7 @@ class PassageShapes:
         return _Known(shape, env.fact(f"{key.latex} is {Equalities().describe(shape)}", near[0].place, source))
 
     def _of_the_model(self) -> Iterator[tuple[Key, _Known]]:
-        model = next((each for each in self.env.recent_models() if each.form is Form.MATRIX), None)
+        model = next((each for each in self.env.recent_models() if each.form is ModelForm.MATRIX), None)
         if model is None or model.response.slots or not model.terms[0].has_a_row:
             return
         (design,), (coefficients,) = model.data, model.coefficient_keys

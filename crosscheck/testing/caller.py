@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from crosscheck.testing.models import Model
+from crosscheck.testing.models import ReferenceModel
 from crosscheck.testing.strategies import Problem
 
 Implementation: TypeAlias = Callable[..., Mapping[str, Any]]
@@ -25,7 +25,7 @@ _NEW_ROWS = re.compile(r"new|new_?(x|data|rows)|x_?(new|test)", re.IGNORECASE)
 @dataclass(frozen=True)
 class Caller:
     function: Implementation
-    model: Model
+    model: ReferenceModel
 
     @cached_property
     def _parameters(self) -> list[Parameter] | None:

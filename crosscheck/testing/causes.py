@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 import numeric
-from crosscheck.testing.results import LEAST_SQUARES, ROBUST, Result, Solved
+from crosscheck.testing.results import LEAST_SQUARES, ROBUST, ComparedResult, Solved
 from crosscheck.testing.strategies import Problem
 from numeric.arithmetic import FLOAT
 from numeric.inference import Estimates
@@ -27,7 +27,7 @@ class ResultsOn(Mapping[str, Any]):
     """The results of another problem, each worked out when it is asked for. They are NaN if it has no estimate."""
 
     solve: Callable[[Problem], Solved]
-    results: Mapping[str, Result]
+    results: Mapping[str, ComparedResult]
     problem: Problem
 
     @cached_property

@@ -11,7 +11,7 @@ import numpy as np
 from crosscheck.derive.output import prove_each
 from crosscheck.derive.values import instance_of, name_of
 from crosscheck.testing.caller import Implementation
-from crosscheck.testing.models import Model
+from crosscheck.testing.models import ReferenceModel
 from crosscheck.testing.strategies import Problem
 from derivations.authoring import Derivation
 from derivations.evaluate import Undefined, matrices
@@ -28,7 +28,7 @@ _MOST_ROWS = 130  # a formula may form an n × n matrix of fractions
 @dataclass(frozen=True)
 class DerivedReference:
     derivation: Derivation
-    base: Model
+    base: ReferenceModel
 
     def __post_init__(self) -> None:
         name = self.derivation.name
@@ -53,7 +53,7 @@ class DerivedReference:
         return set(map(name_of, self._symbols))
 
     @property
-    def model(self) -> Model:
+    def model(self) -> ReferenceModel:
         """A derivation in xᵢ is about one predictor, so its problems keep only their last."""
         pose = partial(_with_one_predictor, self.base) if "x" in self._names else self.base.pose
         return replace(self.base, pose=pose, most_rows=min(self.base.most_rows, _MOST_ROWS))
@@ -79,5 +79,5 @@ class DerivedReference:
         return results
 
 
-def _with_one_predictor(model: Model, problem: Problem) -> Problem:
+def _with_one_predictor(model: ReferenceModel, problem: Problem) -> Problem:
     return model.pose(replace(problem, X=problem.X[:, [0, -1]]))

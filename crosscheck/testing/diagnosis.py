@@ -12,7 +12,7 @@ import numpy as np
 from crosscheck.testing.models import MODELS
 from crosscheck.testing.strategies import Problem
 from crosscheck.testing.tolerance import relative_error
-from crosscheck.testing.trial import Outcome, Trial
+from crosscheck.testing.trial import ImplementationTrial, TrialOutcome
 from numeric.arithmetic import Array
 
 _FLOAT32_ERRORS = 1e-3  # at most, on an ordinary problem
@@ -22,10 +22,10 @@ _MORE_ROWS = 3
 
 @dataclass
 class Diagnosis:
-    trial: Trial
+    trial: ImplementationTrial
     drawn: Problem
     """The least squares problem that the failure's was made from."""
-    failure: Outcome
+    failure: TrialOutcome
 
     def cause(self, name: str) -> str | None:
         """What follows the result's name."""
@@ -39,30 +39,30 @@ class Diagnosis:
             return self._formula(name) or self._float32(name) or (self._solver(name) if is_ordinary else None)
 
     @cached_property
-    def _ordinary(self) -> Outcome:
+    def _ordinary(self) -> TrialOutcome:
         """On well-conditioned data of the same width."""
         return self._first_of(lambda random: _generic_like(self.drawn, len(self.drawn.y), 0, random))
 
     @cached_property
-    def _wider(self) -> Outcome:
+    def _wider(self) -> TrialOutcome:
         return self._first_of(lambda random: _generic_like(self.drawn, len(self.drawn.y), 2, random))
 
     @cached_property
-    def _longer(self) -> Outcome:
+    def _longer(self) -> TrialOutcome:
         """A failure is cut to where it starts, and there a cap on the rows looks like the loss of the last one."""
         return self._first_of(lambda random: _generic_like(self.drawn, len(self.drawn.y) + _MORE_ROWS, 0, random))
 
     @cached_property
-    def _twin(self) -> Outcome:
+    def _twin(self) -> TrialOutcome:
         """On the same X, with another response."""
         y, sigma = self.drawn.y, float(self.drawn.exact.sigma)
         return self._first_of(lambda random: replace(self.drawn, y=y + random.normal(0, sigma, len(y))))
 
-    def _first_of(self, draw: Callable[[np.random.Generator], Problem]) -> Outcome:
+    def _first_of(self, draw: Callable[[np.random.Generator], Problem]) -> TrialOutcome:
         """On the first problem that has an estimate. If none has, the outcome holds no results."""
         random = np.random.default_rng(0)
         solved = next(filter(None, (self.trial.solve(draw(random)) for _ in range(_MOST_DRAWS))), None)
-        return self.trial.run(solved) if solved else Outcome(self.failure.solved, np.inf, 0)
+        return self.trial.run(solved) if solved else TrialOutcome(self.failure.solved, np.inf, 0)
 
     def _formula(self, name: str) -> str | None:
         """A wrong formula foretells every result, those that are right included."""
@@ -80,7 +80,7 @@ class Diagnosis:
                     return cause
         return None
 
-    def _explanations(self, name: str, outcome: Outcome) -> dict[str, bool]:
+    def _explanations(self, name: str, outcome: TrialOutcome) -> dict[str, bool]:
         """The causes that this outcome does not rule out, each with whether it bears them out."""
         causes: dict[str, bool] = {}
         for mistake, results in self.trial.model.mistakes(outcome.solved):
@@ -141,7 +141,7 @@ def _in_float32(values: Array) -> Array:
     return values.astype(np.float32).astype(float)
 
 
-def _penalty(outcome: Outcome) -> str | None:
+def _penalty(outcome: TrialOutcome) -> str | None:
     """The λ, to two digits, for which the coefficients are a ridge's, with the intercept penalised or not."""
     (X, y), found = outcome.problem.whitened, outcome.found["coef"]
     true = outcome.true["coef"]
@@ -157,7 +157,7 @@ def _penalty(outcome: Outcome) -> str | None:
     return None
 
 
-def _is_truncated(outcome: Outcome) -> bool:
+def _is_truncated(outcome: TrialOutcome) -> bool:
     return any(outcome.matches("coef", solution) for solution in _truncated_solutions(outcome.problem))
 
 

@@ -16,10 +16,10 @@ from crosscheck.testing import strategies
 from crosscheck.testing.caller import Caller, Implementation
 from crosscheck.testing.coverage import Coverage, Skip
 from crosscheck.testing.diagnosis import Diagnosis
-from crosscheck.testing.models import MODELS, Model
+from crosscheck.testing.models import MODELS, ReferenceModel
 from crosscheck.testing.search import smallest_failure, without_spare_rows
 from crosscheck.testing.strategies import Problem
-from crosscheck.testing.trial import Outcome, Trial
+from crosscheck.testing.trial import ImplementationTrial, TrialOutcome
 from numeric.arithmetic import Array
 
 if TYPE_CHECKING:
@@ -92,7 +92,7 @@ def check_implementation(
 
 def _trial(
     fit: Implementation, name: str, reference: Implementation | Derivation | None, stable: bool, tolerance: float | None
-) -> Trial:
+) -> ImplementationTrial:
     if name not in MODELS:
         raise ValueError(unknown("model", str(name), MODELS))
     model = MODELS[name]
@@ -102,13 +102,15 @@ def _trial(
         tolerance = max(model.tolerance, _BETWEEN_PROGRAMS if reference else 0)
     if not 0 <= tolerance < 1:
         raise ValueError(f"tolerance is a relative error, from 0 to below 1, not {tolerance}")
-    trial = Trial(Caller(fit, model), model, stable, tolerance, Caller(reference, model) if reference else None)
+    trial = ImplementationTrial(
+        Caller(fit, model), model, stable, tolerance, Caller(reference, model) if reference else None
+    )
     if trial.reference and trial.fit.weights and not trial.reference.weights:
         raise TypeError("fit takes weights, so reference must take them too")
     return trial
 
 
-def _from_derivation(derivation: object, model: Model) -> tuple[Implementation, Model]:
+def _from_derivation(derivation: object, model: ReferenceModel) -> tuple[Implementation, ReferenceModel]:
     """Imported here, since it loads SymPy."""
     from crosscheck.testing.derived import DerivedReference
     from derivations.authoring import Derivation
@@ -119,7 +121,7 @@ def _from_derivation(derivation: object, model: Model) -> tuple[Implementation, 
     return reference.function, reference.model
 
 
-def _default_stages(trial: Trial, examples: int) -> Iterator[_Stage]:
+def _default_stages(trial: ImplementationTrial, examples: int) -> Iterator[_Stage]:
     few = max(1, examples // 4)
     yield _Stage("plain", strategies.plain_problems(), examples)
     if trial.fit.weights is not None:
@@ -130,7 +132,7 @@ def _default_stages(trial: Trial, examples: int) -> Iterator[_Stage]:
     yield _Stage("large", None, 0, list(map(strategies.typical_problem, sizes)))
 
 
-def _fails(trial: Trial, kind: str, coverage: Coverage, problem: Problem) -> bool:
+def _fails(trial: ImplementationTrial, kind: str, coverage: Coverage, problem: Problem) -> bool:
     if (solved := trial.solve(problem)) is None:
         coverage.skipped[f"{kind} problems", Skip.NO_ESTIMATE] += 1
         return False
@@ -145,7 +147,7 @@ def _fails(trial: Trial, kind: str, coverage: Coverage, problem: Problem) -> boo
     return outcome.fails
 
 
-def _explain(trial: Trial, drawn: Problem, outcome: Outcome) -> str:
+def _explain(trial: ImplementationTrial, drawn: Problem, outcome: TrialOutcome) -> str:
     problem = outcome.problem
     elsewhere = "(too long to show; it is in the `problem` attribute of this error)"
     data = [

@@ -11,7 +11,7 @@ import numpy as np
 import numeric
 from crosscheck.testing import causes, model_causes, results, solvers
 from crosscheck.testing.causes import Mistake
-from crosscheck.testing.results import Result, Solved
+from crosscheck.testing.results import ComparedResult, Solved
 from crosscheck.testing.strategies import Problem
 from numeric.arithmetic import FLOAT
 
@@ -21,12 +21,12 @@ _LARGEST_COUNT = 12
 
 
 @dataclass(frozen=True)
-class Model:
+class ReferenceModel:
     pose: Callable[[Problem], Problem]
     """Makes a problem of this model from one of least squares, so that all share the strategies and the shrinking."""
     solve: Callable[[Problem], Solved]
     """It raises `numeric.DataError` where there is no estimate."""
-    results: Mapping[str, Result]
+    results: Mapping[str, ComparedResult]
     mistakes: Callable[[Solved], Iterator[Mistake]]
     argument: str | None = None
     """The field of the problem that the user's function gets third."""
@@ -66,14 +66,16 @@ def _with_counts(problem: Problem) -> Problem:
     return replace(problem, y=np.round(_LARGEST_COUNT * (problem.y - problem.y.min()) / (np.ptp(problem.y) or 1)))
 
 
-def _ridge(free: int) -> Model:
+def _ridge(free: int) -> ReferenceModel:
     solve, mistakes = partial(solvers.ridge, free=free), partial(model_causes.ridge, free=free)
-    return Model(_with_penalty, solve, results.RIDGE, mistakes, argument="penalty")
+    return ReferenceModel(_with_penalty, solve, results.RIDGE, mistakes, argument="penalty")
 
 
-def _generalized(pose: Callable[[Problem], Problem], family: str) -> Model:
+def _generalized(pose: Callable[[Problem], Problem], family: str) -> ReferenceModel:
     solve = partial(solvers.generalized, family=family)
-    return Model(pose, solve, results.GENERALIZED, model_causes.generalized, is_iterative=True, tolerance=_ITERATIVE)
+    return ReferenceModel(
+        pose, solve, results.GENERALIZED, model_causes.generalized, is_iterative=True, tolerance=_ITERATIVE
+    )
 
 
 # The other results depend on how the rows are decorrelated, or have rival definitions.
@@ -83,9 +85,11 @@ _GLS_RESULTS = (
 )
 
 MODELS = {
-    "ols": Model(lambda problem: problem, solvers.least_squares, results.LEAST_SQUARES, causes.least_squares),
-    "through-origin": Model(_without_intercept, solvers.least_squares, results.LEAST_SQUARES, causes.least_squares),
-    "gls": Model(
+    "ols": ReferenceModel(lambda problem: problem, solvers.least_squares, results.LEAST_SQUARES, causes.least_squares),
+    "through-origin": ReferenceModel(
+        _without_intercept, solvers.least_squares, results.LEAST_SQUARES, causes.least_squares
+    ),
+    "gls": ReferenceModel(
         _with_covariance,
         solvers.correlated,
         results.only(results.LEAST_SQUARES, _GLS_RESULTS),

@@ -55,7 +55,7 @@ class Solved:
 
 
 @dataclass(frozen=True)
-class Result:
+class ComparedResult:
     read: Callable[[Solved], Any]
     scale: Callable[[Solved], Any]
     """Added to the result's own size. An entry whose scale is not finite is not compared."""
@@ -66,9 +66,9 @@ class Result:
     """Its value under another convention that is as right."""
 
 
-def _of_fit(name: str, scale: Callable[[Any], Any], also: Callable[[Solved], Any] | None = None) -> Result:
+def _of_fit(name: str, scale: Callable[[Any], Any], also: Callable[[Solved], Any] | None = None) -> ComparedResult:
     of_one_solution = name in ("coef", "cov", "se", "t", "p", "conf_int")
-    return Result(lambda s: result_of(s.fit, name), lambda s: scale(s.fit), of_one_solution, also=also)
+    return ComparedResult(lambda s: result_of(s.fit, name), lambda s: scale(s.fit), of_one_solution, also=also)
 
 
 def _root_scale(square: Any, scale_of_square: Any) -> Array:
@@ -76,7 +76,7 @@ def _root_scale(square: Any, scale_of_square: Any) -> Array:
     return np.where(square > _NEARLY_ZERO * scale_of_square, scale_of_square / np.sqrt(square), np.inf)
 
 
-def _robust(kind: Robust) -> dict[str, Result]:
+def _robust(kind: Robust) -> dict[str, ComparedResult]:
     def variances(s: Solved) -> Array:
         return FLOAT.array(s.robust[kind].cov).diagonal()
 
@@ -84,21 +84,25 @@ def _robust(kind: Robust) -> dict[str, Result]:
         return np.asarray((variances(s) + s.fit.se**2) / (least_complement(s.fit) if kind in ("HC2", "HC3") else 1))
 
     return {
-        f"cov_{kind.lower()}": Result(lambda s: s.robust[kind].cov, lambda s: np.outer(*[size(s) ** 0.5] * 2), True),
-        f"se_{kind.lower()}": Result(lambda s: s.robust[kind].se, lambda s: _root_scale(variances(s), size(s)), True),
+        f"cov_{kind.lower()}": ComparedResult(
+            lambda s: s.robust[kind].cov, lambda s: np.outer(*[size(s) ** 0.5] * 2), True
+        ),
+        f"se_{kind.lower()}": ComparedResult(
+            lambda s: s.robust[kind].se, lambda s: _root_scale(variances(s), size(s)), True
+        ),
     }
 
 
-def _at_new(part: str, scale: Callable[[Solved], Any]) -> Result:
-    return Result(lambda s: getattr(s.at_new, part), scale, at_new_rows=True)
+def _at_new(part: str, scale: Callable[[Solved], Any]) -> ComparedResult:
+    return ComparedResult(lambda s: getattr(s.at_new, part), scale, at_new_rows=True)
 
 
 def _size_at_new(s: Solved) -> Array:
     return np.asarray(abs(FLOAT.array(s.at_new.fit)) + s.at_new.se + s.fit.sigma)
 
 
-def _in_anova(field: str, scale: Callable[[Solved], Any]) -> Result:
-    return Result(lambda s: [getattr(row, field) for row in s.anova], scale, of_one_solution=True)
+def _in_anova(field: str, scale: Callable[[Solved], Any]) -> ComparedResult:
+    return ComparedResult(lambda s: [getattr(row, field) for row in s.anova], scale, of_one_solution=True)
 
 
 def _anova_p_scale(s: Solved) -> Array:
@@ -107,7 +111,7 @@ def _anova_p_scale(s: Solved) -> Array:
     return np.asarray((p + 1e-3) * (size + _root_scale(f, size)))
 
 
-def only(results: dict[str, Result], names: Iterable[str]) -> dict[str, Result]:
+def only(results: dict[str, ComparedResult], names: Iterable[str]) -> dict[str, ComparedResult]:
     return {name: results[name] for name in names}
 
 
@@ -128,9 +132,9 @@ LEAST_SQUARES = {name: _of_fit(name, scale) for name, scale in SCALES.items()} |
 }
 
 
-def _of_data_rows(name: str) -> Result:
+def _of_data_rows(name: str) -> ComparedResult:
     """A ridge is fitted with a further row for each coefficient that is penalised."""
-    return Result(lambda s: getattr(s.fit, name)[: len(s.problem.y)], LEAST_SQUARES[name].scale)
+    return ComparedResult(lambda s: getattr(s.fit, name)[: len(s.problem.y)], LEAST_SQUARES[name].scale)
 
 
 def _ridge_rss(s: Solved) -> Any:
@@ -139,8 +143,8 @@ def _ridge_rss(s: Solved) -> Any:
 
 RIDGE = only(LEAST_SQUARES, ["coef", "predicted"]) | {
     **{name: _of_data_rows(name) for name in ("fitted", "residuals", "leverage")},
-    "rss": Result(_ridge_rss, lambda s: s.fit.rss),
-    "df_effective": Result(lambda s: s.fit.leverage[: len(s.problem.y)].sum(), lambda s: 1),
+    "rss": ComparedResult(_ridge_rss, lambda s: s.fit.rss),
+    "df_effective": ComparedResult(lambda s: s.fit.leverage[: len(s.problem.y)].sum(), lambda s: 1),
 }
 
 GENERALIZED = only(LEAST_SQUARES, ["coef", "cov", "se", "t", "conf_int", "n", "rank", "df_resid", "leverage"]) | {
@@ -158,5 +162,7 @@ GENERALIZED = only(LEAST_SQUARES, ["coef", "cov", "se", "t", "conf_int", "n", "r
     ),
     **_SANDWICHES,
     "predicted": _at_new("response", lambda s: 1),
-    "anova_deviance": Result(lambda s: [row.deviance for row in s.fit.anova()], lambda s: 1, of_one_solution=True),
+    "anova_deviance": ComparedResult(
+        lambda s: [row.deviance for row in s.fit.anova()], lambda s: 1, of_one_solution=True
+    ),
 }

@@ -11,7 +11,7 @@ import numpy as np
 
 from crosscheck.testing.caller import Caller
 from crosscheck.testing.coverage import Skip
-from crosscheck.testing.models import Model
+from crosscheck.testing.models import ReferenceModel
 from crosscheck.testing.results import Solved
 from crosscheck.testing.strategies import Problem
 from crosscheck.testing.tolerance import agrees, relative_error, scaled_condition
@@ -25,7 +25,7 @@ _SOLVABLE, _ALWAYS_FINITE = 1e7, ("coef", "fitted", "residuals")
 
 
 @dataclass
-class Outcome:
+class TrialOutcome:
     solved: Solved
     rounding: float
     """The relative error that rounding alone may cause."""
@@ -59,9 +59,9 @@ class Outcome:
 
 
 @dataclass(frozen=True)
-class Trial:
+class ImplementationTrial:
     fit: Caller
-    model: Model
+    model: ReferenceModel
     stable: bool
     tolerance: float
     reference: Caller | None = None
@@ -72,8 +72,8 @@ class Trial:
             return self.model.solve(self.model.pose(drawn))
         return None
 
-    def run(self, solved: Solved) -> Outcome:
-        outcome = Outcome(solved, relative_error(solved.linear, self.stable), self.tolerance * solved.flatness)
+    def run(self, solved: Solved) -> TrialOutcome:
+        outcome = TrialOutcome(solved, relative_error(solved.linear, self.stable), self.tolerance * solved.flatness)
         is_direct = self.reference is None and not self.model.is_iterative
         if outcome.is_too_hard and not (is_direct and scaled_condition(solved.linear) <= _SOLVABLE):
             return outcome
@@ -90,7 +90,7 @@ class Trial:
                 self._hold_against_reference(_mapping(results, "fit"), self.reference, outcome)
         return outcome
 
-    def _hold_against_model(self, results: Mapping[str, Any], outcome: Outcome) -> None:
+    def _hold_against_model(self, results: Mapping[str, Any], outcome: TrialOutcome) -> None:
         solved, known = outcome.solved, self.model.results
         outcome.skipped = {str(name): Skip.UNKNOWN_NAME for name in results if name not in known}
         for name in filter(results.__contains__, known):
@@ -102,7 +102,7 @@ class Trial:
             elif _record(outcome, name, results[name], result.read(solved), result.scale(solved)):
                 outcome.wrong += [] if self._is_right(name, outcome) else [name]
 
-    def _is_right(self, name: str, outcome: Outcome) -> bool:
+    def _is_right(self, name: str, outcome: TrialOutcome) -> bool:
         solved, found = outcome.solved, outcome.found[name]
         if name == "coef" and not solved.fit.kept.all():
             # Every solution gives the same fit. As in R, NaN marks a column that was left out.
@@ -115,7 +115,7 @@ class Trial:
         also = self.model.results[name].also
         return outcome.matches(name, outcome.true[name]) or bool(also and outcome.matches(name, also(solved)))
 
-    def _hold_against_reference(self, results: Mapping[str, Any], reference: Caller, outcome: Outcome) -> None:
+    def _hold_against_reference(self, results: Mapping[str, Any], reference: Caller, outcome: TrialOutcome) -> None:
         solved = outcome.solved
         try:
             returned = reference(solved.problem)
@@ -131,7 +131,7 @@ class Trial:
                 outcome.wrong.append(name)
 
 
-def _record(outcome: Outcome, name: str, found: Any, true: Any, scale: Any) -> bool:
+def _record(outcome: TrialOutcome, name: str, found: Any, true: Any, scale: Any) -> bool:
     """Whether there is anything to compare."""
     true, scale = (each.squeeze() for each in np.broadcast_arrays(FLOAT.array(true), FLOAT.array(scale)))
     if not np.isfinite(true).any():

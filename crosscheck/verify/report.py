@@ -12,7 +12,7 @@ import click
 from crosscheck.core.plain import counted, one_line
 from crosscheck.derive.output import Derived
 from crosscheck.report.options import Options
-from crosscheck.verify.routes import Check
+from crosscheck.verify.routes import RouteCheck
 from crosscheck.verify.run import Agreement, Verification, checks_of
 from derivations.typeset.rows import unbroken
 from derivations.writing.records import StepStatus
@@ -58,7 +58,7 @@ def _result(verification: Verification, derived: Derived) -> dict[str, Any]:
     }
 
 
-def _quantities(verification: Verification, checks: Sequence[Check]) -> list[dict[str, Any]]:
+def _quantities(verification: Verification, checks: Sequence[RouteCheck]) -> list[dict[str, Any]]:
     return [
         {
             "name": check.name,
@@ -95,10 +95,10 @@ def as_text(verification: Verification, options: Options) -> Iterator[str]:
 class _Entry(NamedTuple):
     name: str
     steps: list[StepStatus]
-    agreements: dict[Check, Agreement]
+    agreements: dict[RouteCheck, Agreement]
 
 
-def _agreements(verification: Verification, checks: Sequence[Check]) -> dict[Check, Agreement]:
+def _agreements(verification: Verification, checks: Sequence[RouteCheck]) -> dict[RouteCheck, Agreement]:
     return {check: verification.agreements[check] for check in checks}
 
 

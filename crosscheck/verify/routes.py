@@ -15,7 +15,7 @@ import numeric
 from crosscheck.derive.values import instance_of
 from crosscheck.testing import Problem
 from crosscheck.testing.tolerance import relative_error
-from crosscheck.verify.quantities import LEVEL, QUANTITIES, UNDERIVED, Fitted, Kind, Quantity
+from crosscheck.verify.quantities import LEVEL, QUANTITIES, UNDERIVED, DesignKind, Fitted, VerifiedQuantity
 from derivations.evaluate import Instance, Unevaluable, matrices
 from derivations.evaluate.numbers import Scalar
 from derivations.tree import Expr
@@ -25,12 +25,12 @@ _IRRATIONAL_ERROR = 1e-13  # from rationals, a root, a logarithm or a quantile s
 GIVEN = frozenset(["n", "p", "x", "y", "w", "X", "V", "x0", "d", "alpha"])
 
 
-class Check(NamedTuple):
+class RouteCheck(NamedTuple):
     name: str
     formula: Expr | None  # without one, the matrix form on rationals stands in for it
 
     @property
-    def quantity(self) -> Quantity:
+    def quantity(self) -> VerifiedQuantity:
         return (UNDERIVED if self.formula is None else QUANTITIES)[self.name]
 
 
@@ -54,15 +54,15 @@ class Disagreement:
 
 
 @dataclass
-class Trial:
-    kind: Kind
+class RouteTrial:
+    kind: DesignKind
     problem: Problem
-    checks: Collection[Check]
+    checks: Collection[RouteCheck]
     _fits: dict[Route, Fitted] = field(default_factory=dict)
 
     @cached_property
     def routes(self) -> list[Route]:
-        forms = ("matrix", "closed") if self.kind in (Kind.LINE, Kind.WEIGHTED) else ("matrix",)
+        forms = ("matrix", "closed") if self.kind in (DesignKind.LINE, DesignKind.WEIGHTED) else ("matrix",)
         return [Route(form, "exact") for form in forms] + [Route(form, "float") for form in forms]
 
     def _fitted(self, route: Route) -> Fitted:
@@ -72,7 +72,9 @@ class Trial:
                 line = numeric.simple(X[:, 1], y, weights=weights, precision=route.precision)
                 self._fits[route] = Fitted(line, X[0, 1], self._new_x)
             else:
-                spread: Any = {"covariance": self._covariance} if self.kind is Kind.CORRELATED else {"weights": weights}
+                spread: Any = (
+                    {"covariance": self._covariance} if self.kind is DesignKind.CORRELATED else {"weights": weights}
+                )
                 fit = numeric.ols(X, y, precision=route.precision, **spread)
                 self._fits[route] = Fitted(fit, X[0], [1, self._new_x])
         return self._fits[route]
@@ -85,7 +87,7 @@ class Trial:
     def _covariance(self) -> Array:
         """Of a random walk plus noise; for a weighted line, the diagonal matrix that means the same as its weights."""
         assert self.problem.weights is not None
-        if self.kind is Kind.WEIGHTED:
+        if self.kind is DesignKind.WEIGHTED:
             return np.diag([1 / Fraction(weight) for weight in self.problem.weights])
         steps = np.arange(len(self.problem.y))
         return np.asarray(np.minimum.outer(steps, steps) / 4 + np.diag(np.ceil(self.problem.weights)))
@@ -103,9 +105,9 @@ class Trial:
     @cached_property
     def _float_error(self) -> float:
         error = relative_error(self.problem, stable=True)
-        return error * float(np.linalg.cond(self._covariance)) if self.kind is Kind.CORRELATED else error
+        return error * float(np.linalg.cond(self._covariance)) if self.kind is DesignKind.CORRELATED else error
 
-    def disagreement(self, check: Check) -> Disagreement | None:
+    def disagreement(self, check: RouteCheck) -> Disagreement | None:
         quantity, truth = check.quantity, []
         if check.formula is not None:
             try:

@@ -14,31 +14,31 @@ from crosscheck.core.source import InputError
 from crosscheck.derive.output import Derived, prove_each
 from crosscheck.derive.values import name_of
 from crosscheck.testing.search import smallest_failure
-from crosscheck.verify.quantities import QUANTITIES, UNDERIVED, Kind
-from crosscheck.verify.routes import GIVEN, Check, Disagreement, Route, Trial
+from crosscheck.verify.quantities import QUANTITIES, UNDERIVED, DesignKind
+from crosscheck.verify.routes import GIVEN, Disagreement, Route, RouteCheck, RouteTrial
 from derivations.evaluate import Sampler
-from derivations.writing.derivation import Draft
+from derivations.writing.derivation import DerivationDraft
 from derivations.writing.meanings import on_data
 from derivations.writing.records import Misprint, StepStatus
 from derivations.writing.verdicts import Refutation, refute
 
 _MOST_ROWS = 12
-_WITH_WEIGHTS = {Kind.WEIGHTED, Kind.CORRELATED}
-UNDERIVED_CHECKS = [Check(name, None) for name in UNDERIVED]
+_WITH_WEIGHTS = {DesignKind.WEIGHTED, DesignKind.CORRELATED}
+UNDERIVED_CHECKS = [RouteCheck(name, None) for name in UNDERIVED]
 
 
-def _problems(kind: Kind) -> st.SearchStrategy[testing.Problem]:
+def _problems(kind: DesignKind) -> st.SearchStrategy[testing.Problem]:
     line, several = {"max_predictors": 1, "max_rows": _MOST_ROWS}, {"min_predictors": 2, "max_rows": _MOST_ROWS}
     match kind:
-        case Kind.LINE:
+        case DesignKind.LINE:
             return testing.plain_problems(**line) | testing.large_offset_problems(**line)
-        case Kind.WEIGHTED:
+        case DesignKind.WEIGHTED:
             return testing.weighted_problems(**line)
-        case Kind.MULTIPLE:
+        case DesignKind.MULTIPLE:
             return testing.plain_problems(**several) | testing.ill_conditioned_problems(**several)
-        case Kind.DEFICIENT:
+        case DesignKind.DEFICIENT:
             return testing.rank_deficient_problems(max_rows=_MOST_ROWS)
-        case Kind.CORRELATED:
+        case DesignKind.CORRELATED:
             return testing.weighted_problems(max_rows=_MOST_ROWS)
 
 
@@ -53,13 +53,13 @@ class Agreement:
 
 @dataclass
 class Verification:
-    derivations: Sequence[Draft]
+    derivations: Sequence[DerivationDraft]
     examples: int
     seed: int
-    underived: Sequence[Check] = ()
+    underived: Sequence[RouteCheck] = ()
     derived: list[Derived] = field(default_factory=list)
-    agreements: dict[Check, Agreement] = field(default_factory=dict)
-    misprints: list[tuple[Draft, Misprint, Refutation | None]] = field(default_factory=list)
+    agreements: dict[RouteCheck, Agreement] = field(default_factory=dict)
+    misprints: list[tuple[DerivationDraft, Misprint, Refutation | None]] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         checks = [check for derivation in self.derivations for check in checks_of(derivation)]
@@ -78,11 +78,11 @@ class Verification:
         proofs = prove_each(self.derivations)
         return [
             *[lambda: self.derived.append(next(proofs))] * len(self.derivations),
-            *(partial(self._search, kind) for kind in Kind),
+            *(partial(self._search, kind) for kind in DesignKind),
             self._refute_misprints,
         ]
 
-    def _search(self, kind: Kind) -> None:
+    def _search(self, kind: DesignKind) -> None:
         """A disagreement is shrunk and recorded, and the search goes on with the checks that still stand."""
         while checks := [
             check
@@ -92,12 +92,12 @@ class Verification:
             problem = smallest_failure(_problems(kind), partial(self._fails, kind, checks), self.examples, self.seed)
             if problem is None:
                 return
-            trial = Trial(kind, problem, checks)
+            trial = RouteTrial(kind, problem, checks)
             for check in checks:
                 self.agreements[check].disagreement = trial.disagreement(check)
 
-    def _fails(self, kind: Kind, checks: list[Check], problem: testing.Problem) -> bool:
-        trial = Trial(kind, problem, checks)
+    def _fails(self, kind: DesignKind, checks: list[RouteCheck], problem: testing.Problem) -> bool:
+        trial = RouteTrial(kind, problem, checks)
         for check in checks:
             self.agreements[check].examples += 1
             self.agreements[check].routes.update(trial.routes)
@@ -108,7 +108,7 @@ class Verification:
         self.misprints = [(d, wrong, refute(wrong.closed, sampler)) for d in self.derivations for wrong in d.misprints]
 
 
-def checks_of(derivation: Draft) -> list[Check]:
+def checks_of(derivation: DerivationDraft) -> list[RouteCheck]:
     formulas = {name: on_data(formula) for name, formula in derivation.quantities.items()}
     for name, formula in formulas.items():
         if name not in QUANTITIES:
@@ -116,4 +116,4 @@ def checks_of(derivation: Draft) -> list[Check]:
         given = GIVEN if set(QUANTITIES[name].kinds) <= _WITH_WEIGHTS else GIVEN - {"w", "V"}
         if strangers := sorted(set(map(name_of, formula.symbols)) - given):
             raise InputError(f"{derivation.name}: {name} depends on {strangers[0]}, which is not among the data")
-    return [Check(name, formula) for name, formula in formulas.items()]
+    return [RouteCheck(name, formula) for name, formula in formulas.items()]

@@ -54,7 +54,8 @@ def normal_family(d: Derivation) -> None:
 
 
 @derivation(
-    Text("The Bernoulli law as an exponential family", "La Bernoulli como familia exponencial"), as_written=True
+    Text("The Bernoulli law as an exponential family", "La Bernoulli como familia exponencial"),
+    as_written=True,
 )
 def bernoulli_family(d: Derivation) -> None:
     d.aim(

@@ -194,7 +194,8 @@ def expected_mean_squares(d: Derivation) -> None:
     d.equals(E(y.T * X * G * X.T * y), DEFINITION)
     d.equals(sigma**2 * Trace(X * G * X.T) + signal, quadratic)
     d.equals(
-        r * sigma**2 + signal, Text("the trace of a projection is its rank", "la traza de una proyección es su rango")
+        r * sigma**2 + signal,
+        Text("the trace of a projection is its rank", "la traza de una proyección es su rango"),
     )
 
     d.start(E(SSE))

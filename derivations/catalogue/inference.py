@@ -134,7 +134,9 @@ def chi_squared_laws(d: Derivation) -> None:
 
 
 @derivation(
-    Text("The t laws of the coefficients", "Las distribuciones t de los coeficientes"), NORMAL_FIT, as_written=True
+    Text("The t laws of the coefficients", "Las distribuciones t de los coeficientes"),
+    NORMAL_FIT,
+    as_written=True,
 )
 def t_laws(d: Derivation) -> None:
     d.aim(
@@ -161,7 +163,9 @@ def t_laws(d: Derivation) -> None:
 
 
 @derivation(
-    Text("The F test is the t test squared", "La prueba F es la prueba t al cuadrado"), NORMAL_FIT, as_written=True
+    Text("The F test is the t test squared", "La prueba F es la prueba t al cuadrado"),
+    NORMAL_FIT,
+    as_written=True,
 )
 def f_test(d: Derivation) -> None:
     d.aim(
@@ -211,7 +215,9 @@ def coefficient_intervals(d: Derivation) -> None:
 
 
 @derivation(
-    Text("An interval for the mean response", "Un intervalo para la respuesta media"), NORMAL_FIT, as_written=True
+    Text("An interval for the mean response", "Un intervalo para la respuesta media"),
+    NORMAL_FIT,
+    as_written=True,
 )
 def mean_response_interval(d: Derivation) -> None:
     d.aim(

@@ -182,7 +182,11 @@ def residuals(d: Derivation) -> None:
     d.result()
 
     d.start(Sum(x[i] * e[i], i))
-    d.equals(Sum((x[i] - xbar) * e[i], i), Text("the residuals sum to zero", "los residuos suman cero"), Sum(e[i], i))
+    d.equals(
+        Sum((x[i] - xbar) * e[i], i),
+        Text("the residuals sum to zero", "los residuos suman cero"),
+        Sum(e[i], i),
+    )
     d.equals(Sxy - b1 * Sxx, EXPAND)
     d.equals(0, SLOPE_VALUE, b1)
     d.result()

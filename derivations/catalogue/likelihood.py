@@ -137,7 +137,11 @@ def ml_variance(d: Derivation) -> None:
             "Supongamos que esta derivada se anula en los estimadores:",
         ),
     )
-    d.state(Eq(n * variance_hat, SSE), Text("clear the denominators", "se eliminan los denominadores"), variance_hat)
+    d.state(
+        Eq(n * variance_hat, SSE),
+        Text("clear the denominators", "se eliminan los denominadores"),
+        variance_hat,
+    )
     d.hence(Eq(variance_hat, SSE / n), DIVIDE_BY_N)
     d.computes(ml_variance=variance_hat)
 

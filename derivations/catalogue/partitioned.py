@@ -57,7 +57,10 @@ def frisch_waugh_lovell(d: Derivation) -> None:
     )
     d.start(Z.T * residual)
     d.equals(Z.T * M * group(y - X * ours), SUBSTITUTE, y - X * ours - Z * g)
-    d.equals(0, Text("residuals are orthogonal to their regressors", "los residuos son ortogonales a sus regresores"))
+    d.equals(
+        0,
+        Text("residuals are orthogonal to their regressors", "los residuos son ortogonales a sus regresores"),
+    )
     d.start(X.T * residual)
     d.equals(X.T * M * y - X.T * M * X * ours, SUBSTITUTE, y - X * ours - Z * g)
     d.equals(0, DEFINITION)

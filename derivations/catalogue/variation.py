@@ -101,7 +101,9 @@ def r_squared(d: Derivation) -> None:
 
 
 @derivation(
-    Text("The adjusted coefficient of determination", "El coeficiente de determinación ajustado"), FIT, as_written=True
+    Text("The adjusted coefficient of determination", "El coeficiente de determinación ajustado"),
+    FIT,
+    as_written=True,
 )
 def adjusted_r_squared(d: Derivation) -> None:
     d.aim(

@@ -5,14 +5,14 @@ from derivations.evaluate.display import show_value
 from derivations.evaluate.errors import Undefined, Unevaluable
 from derivations.evaluate.facts import is_random
 from derivations.evaluate.instance import Instance
-from derivations.evaluate.sampler import Comparison, Sampler, Status, holds
+from derivations.evaluate.sampler import SampledComparison, Sampler, Status, holds
 from derivations.evaluate.shrink import Counterexample, counterexample
 
 __all__ = [
     "Cell",
-    "Comparison",
     "Counterexample",
     "Instance",
+    "SampledComparison",
     "Sampler",
     "Status",
     "Undefined",

@@ -37,7 +37,7 @@ KINKED = (Op.ABS, Op.MIN, Op.MAX)
 
 
 @interned
-class Facts:
+class NodeFacts:
     """Few nodes have facts of their own, so equal facts are one object, and are joined once."""
 
     indices: tuple[Symbol, ...] = ()  # the free ones, each after those that its limit depends on
@@ -56,15 +56,15 @@ class Facts:
         return itemgetter(*self.indices) if self.indices else None
 
 
-_NONE, _RANDOM, _BRANCHING = Facts(), Facts(random=True), Facts(branching=True)
-_ESTIMATED = Facts(estimated=True)
-_OF_OP = dict.fromkeys(KINKED, _BRANCHING) | {Op.DELTA: Facts(delta=True), Op.INFINITY: _ESTIMATED}
+_NONE, _RANDOM, _BRANCHING = NodeFacts(), NodeFacts(random=True), NodeFacts(branching=True)
+_ESTIMATED = NodeFacts(estimated=True)
+_OF_OP = dict.fromkeys(KINKED, _BRANCHING) | {Op.DELTA: NodeFacts(delta=True), Op.INFINITY: _ESTIMATED}
 
 
-class FactTable(dict[Expr, Facts]):
+class FactTable(dict[Expr, NodeFacts]):
     """The facts of each node, worked out when they are first asked for."""
 
-    def __missing__(self, node: Expr) -> Facts:
+    def __missing__(self, node: Expr) -> NodeFacts:
         parts = [self[child] for child in node.children]
         match node:
             case Add() | Mul():
@@ -88,16 +88,16 @@ class FactTable(dict[Expr, Facts]):
 
 
 @recent
-def joined(*parts: Facts) -> Facts:
+def joined(*parts: NodeFacts) -> NodeFacts:
     """The facts of several expressions together."""
     return reduce(_both, parts, _NONE)
 
 
 @recent
-def _both(a: Facts, b: Facts) -> Facts:
+def _both(a: NodeFacts, b: NodeFacts) -> NodeFacts:
     if a is _NONE or b is _NONE or a is b:
         return b if a is _NONE else a
-    return Facts(
+    return NodeFacts(
         tuple(dict.fromkeys(a.indices + b.indices)),
         a.names | b.names,
         tuple(dict.fromkeys(a.sizes + b.sizes)),
@@ -111,19 +111,19 @@ def _both(a: Facts, b: Facts) -> Facts:
 
 
 @recent
-def _averaged(facts: Facts) -> Facts:
+def _averaged(facts: NodeFacts) -> NodeFacts:
     return replace(facts, random=False, discrete=False)
 
 
 @recent
-def _under(facts: Facts, bound: tuple[Symbol, ...]) -> Facts:
+def _under(facts: NodeFacts, bound: tuple[Symbol, ...]) -> NodeFacts:
     return replace(facts, indices=tuple(index for index in facts.indices if index not in bound))
 
 
-def _own(symbol: Symbol) -> Facts:
+def _own(symbol: Symbol) -> NodeFacts:
     position = tuple(int(index.value) for index in symbol.indices if isinstance(index, Num))
     is_size = symbol.domain in SIZES and len(position) == len(symbol.indices)
-    return Facts(
+    return NodeFacts(
         indices=(symbol,) if symbol.domain is Domain.INDEX else (),
         names=frozenset([symbol.name]),
         sizes=(Cell(symbol.name, symbol.domain, position),) if is_size else (),

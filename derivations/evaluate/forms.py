@@ -31,7 +31,7 @@ Polynomial: TypeAlias = Any
 _GCD_COST = 40  # in products of terms, for each term
 
 
-class Kind(Enum):
+class IndeterminateKind(Enum):
     NORMAL = auto()
     NOISE = auto()
     CONSTANT = auto()
@@ -42,15 +42,15 @@ class Kind(Enum):
     __hash__ = object.__hash__  # that of Enum is slow
 
 
-NOISES = (Kind.NORMAL, Kind.NOISE)
-FUNCTIONS = (Kind.ROOT, Kind.EXP, Kind.LOG)
+NOISES = (IndeterminateKind.NORMAL, IndeterminateKind.NOISE)
+FUNCTIONS = (IndeterminateKind.ROOT, IndeterminateKind.EXP, IndeterminateKind.LOG)
 
 
 _NO_ROOTS: frozenset[int] = frozenset()
 
 
-class Atom(NamedTuple):
-    kind: Kind
+class Indeterminate(NamedTuple):
+    kind: IndeterminateKind
     argument: Any  # the ball of a constant, or the form under a function
 
 
@@ -58,39 +58,39 @@ class SpaceFull(Unevaluable):
     """A space has no variable left for another atom."""
 
 
-class Space:
+class PolynomialRing:
     """The polynomial ring of one instance, and what each of its variables stands for."""
 
     def __init__(self, capacity: int, budget: Budget) -> None:
         self.ring: Any = fmpq_mpoly_ctx.get(("z", capacity), "deglex")  # in which the total degree costs nothing
         self.capacity, self.budget = capacity, budget
         self.one = self.ring.constant(1)
-        self.atoms: list[Atom] = []
-        self._forms: dict[Hashable, Form] = {}
-        self._kinds: set[Kind] = set()
+        self.atoms: list[Indeterminate] = []
+        self._forms: dict[Hashable, RationalForm] = {}
+        self._kinds: set[IndeterminateKind] = set()
         self._findings: dict[Hashable, Any] = {}
 
-    def atom(self, kind: Kind, key: Hashable, argument: Any = None) -> Form:
+    def atom(self, kind: IndeterminateKind, key: Hashable, argument: Any = None) -> RationalForm:
         if (form := self._forms.get((kind, key))) is None:
             position = len(self.atoms)
             if position == self.capacity:
                 raise SpaceFull("it involves too many random terms")
-            self.atoms.append(Atom(kind, argument))
+            self.atoms.append(Indeterminate(kind, argument))
             self._kinds.add(kind)
-            roots = frozenset([position] if kind is Kind.ROOT else [])
-            form = self._forms[kind, key] = Form(self, self.ring.gen(position), self.one, roots)
+            roots = frozenset([position] if kind is IndeterminateKind.ROOT else [])
+            form = self._forms[kind, key] = RationalForm(self, self.ring.gen(position), self.one, roots)
         return form
 
-    def lift(self, value: Scalar) -> Form:
-        if isinstance(value, Form):
+    def lift(self, value: Scalar) -> RationalForm:
+        if isinstance(value, RationalForm):
             return value
         if type(value) is arb:
             if value < 0:
                 return -self.lift(-value)
-            return self.atom(Kind.CONSTANT, (value.mid().man_exp(), value.rad().man_exp()), value)
-        return Form(self, self.one * value, self.one)
+            return self.atom(IndeterminateKind.CONSTANT, (value.mid().man_exp(), value.rad().man_exp()), value)
+        return RationalForm(self, self.one * value, self.one)
 
-    def variables(self, polynomial: Polynomial, *kinds: Kind) -> list[int]:
+    def variables(self, polynomial: Polynomial, *kinds: IndeterminateKind) -> list[int]:
         """The atoms that occur, of these kinds or else of any."""
         if polynomial.is_constant() or (kinds and self._kinds.isdisjoint(kinds)):
             return []
@@ -111,17 +111,17 @@ class Space:
         """Those of a polynomial of degree at most one, by atom, with the constant under None."""
         return dict(zip([*self.variables(linear), None], linear.coeffs(), strict=False))
 
-    def atoms_within(self, form: Form) -> Iterator[Atom]:
+    def atoms_within(self, form: RationalForm) -> Iterator[Indeterminate]:
         """Those of the form, and those under its functions."""
         for position in {*self.variables(form.top), *self.variables(form.bottom)}:
             yield (atom := self.atoms[position])
-            if isinstance(atom.argument, Form):
+            if isinstance(atom.argument, RationalForm):
                 yield from self.atoms_within(atom.argument)
 
     def is_fixed(self, polynomial: Polynomial) -> bool:
         if polynomial.is_constant():
             return True
-        return Kind.CONSTANT in self._kinds and not self.variables(polynomial, *NOISES, *FUNCTIONS)
+        return IndeterminateKind.CONSTANT in self._kinds and not self.variables(polynomial, *NOISES, *FUNCTIONS)
 
     def number(self, polynomial: Polynomial) -> Scalar:
         """The value of a polynomial that is fixed."""
@@ -158,7 +158,7 @@ class Space:
             coefficients.append(remainder)
         return coefficients
 
-    def gathered(self, polynomial: Polynomial, *kinds: Kind) -> Iterator[tuple[Polynomial, Polynomial]]:
+    def gathered(self, polynomial: Polynomial, *kinds: IndeterminateKind) -> Iterator[tuple[Polynomial, Polynomial]]:
         """The polynomial as a sum of terms, each a polynomial in the other atoms times a product of these kinds."""
         if not (positions := self.variables(polynomial, *kinds)):
             yield polynomial, self.one
@@ -169,32 +169,34 @@ class Space:
                     yield rest, atoms * self.ring.gen(positions[0]) ** degree if degree else atoms
 
 
-class Form:
+class RationalForm:
     """`top / bottom` in lowest terms, with no root squared and a bottom whose leading coefficient is 1."""
 
     __slots__ = ("bottom", "roots", "space", "top")
 
-    def __init__(self, space: Space, top: Polynomial, bottom: Polynomial, roots: frozenset[int] = _NO_ROOTS) -> None:
+    def __init__(
+        self, space: PolynomialRing, top: Polynomial, bottom: Polynomial, roots: frozenset[int] = _NO_ROOTS
+    ) -> None:
         self.space, self.top, self.bottom = space, top, bottom
         self.roots = roots  # every root atom that may occur
 
-    def __add__(self, other: Scalar) -> Form:
+    def __add__(self, other: Scalar) -> RationalForm:
         if type(other) is fmpq or type(other) is int:
-            return Form(self.space, self.top + self.bottom * other, self.bottom, self.roots)
-        if type(other) is not Form and not is_number(other):
+            return RationalForm(self.space, self.top + self.bottom * other, self.bottom, self.roots)
+        if type(other) is not RationalForm and not is_number(other):
             return NotImplemented
         other = self.space.lift(other)
         if self.bottom.is_one() and other.bottom.is_one():
-            return Form(self.space, self.top + other.top, self.bottom, self.roots | other.roots)
+            return RationalForm(self.space, self.top + other.top, self.bottom, self.roots | other.roots)
         if self.bottom == other.bottom:
             return self._quotient(self.top + other.top, self.bottom, other)
         top = self.space.times(self.top, other.bottom) + self.space.times(other.top, self.bottom)
         return self._quotient(top, self.space.times(self.bottom, other.bottom), other)
 
-    def __mul__(self, other: Scalar) -> Form:
+    def __mul__(self, other: Scalar) -> RationalForm:
         if type(other) is fmpq or type(other) is int:
-            return Form(self.space, self.top * other, self.bottom if other else self.space.one, self.roots)
-        if type(other) is not Form and not is_number(other):
+            return RationalForm(self.space, self.top * other, self.bottom if other else self.space.one, self.roots)
+        if type(other) is not RationalForm and not is_number(other):
             return NotImplemented
         other = self.space.lift(other)
         top, bottom, other_top, other_bottom = self.top, self.bottom, other.top, other.bottom
@@ -202,12 +204,12 @@ class Form:
             top, other_bottom = self.space.cancel(top, other_bottom)
             other_top, bottom = self.space.cancel(other_top, bottom)
         top, bottom = self.space.times(top, other_top), self.space.times(bottom, other_bottom)
-        return Form(self.space, top, bottom, self.roots | other.roots)._without_squared_roots()
+        return RationalForm(self.space, top, bottom, self.roots | other.roots)._without_squared_roots()
 
     __radd__ = __add__
     __rmul__ = __mul__
 
-    def __neg__(self) -> Form:
+    def __neg__(self) -> RationalForm:
         return self * -1
 
     def __sub__(self, other: Scalar) -> Scalar:
@@ -216,17 +218,17 @@ class Form:
     def __rsub__(self, other: Scalar) -> Scalar:
         return -self + other
 
-    def reciprocal(self) -> Form:
+    def reciprocal(self) -> RationalForm:
         if not self.top:
             raise Undefined(DIVIDES_BY_ZERO)
         lead = self.top.leading_coefficient()
-        return Form(self.space, self.bottom / lead, self.top / lead, self.roots)
+        return RationalForm(self.space, self.bottom / lead, self.top / lead, self.roots)
 
-    def under(self, kind: Kind) -> Form:
+    def under(self, kind: IndeterminateKind) -> RationalForm:
         """The root, exponential or logarithm of this form, as an atom."""
         return self.space.atom(kind, (str(self.top), str(self.bottom)), self)
 
-    def normalised(self) -> tuple[Scalar, Form]:
+    def normalised(self) -> tuple[Scalar, RationalForm]:
         """A positive number and a form whose product is this one. Its positive multiples all give the same form."""
         size = (
             self.polynomial(self._fixed_factor(self.top))
@@ -238,14 +240,14 @@ class Form:
         return size.settled() * sign, self * size.reciprocal() * sign
 
     def _fixed_factor(self, part: Polynomial) -> Polynomial:
-        factors = part.factor_squarefree()[1] if self.space.variables(part, Kind.CONSTANT) else []
+        factors = part.factor_squarefree()[1] if self.space.variables(part, IndeterminateKind.CONSTANT) else []
         return prod((factor**times for factor, times in factors if self.space.is_fixed(factor)), start=self.space.one)
 
-    def exponential_parts(self) -> tuple[Scalar, Form]:
+    def exponential_parts(self) -> tuple[Scalar, RationalForm]:
         """The factor and the exponent, when this is written as factor·exp(exponent) with all exponentials gathered."""
         factor, exponent = self, self.space.lift(NOUGHT)
         for part, side in ((self.top, 1), (self.bottom, -1)):
-            for position in self.space.variables(part, Kind.EXP):
+            for position in self.space.variables(part, IndeterminateKind.EXP):
                 degree = int(part.degrees()[position])
                 exponent += self.space.atoms[position].argument * (side * degree)
                 atom = self.polynomial(self.space.ring.gen(position) ** degree)
@@ -258,30 +260,32 @@ class Form:
             return self.space.number(self.top) / self.space.number(self.bottom)
         return self
 
-    def _quotient(self, top: Polynomial, bottom: Polynomial, other: Form) -> Form:
-        return Form(self.space, *self.space.cancel(top, bottom), self.roots | other.roots)._without_squared_roots()
+    def _quotient(self, top: Polynomial, bottom: Polynomial, other: RationalForm) -> RationalForm:
+        return RationalForm(
+            self.space, *self.space.cancel(top, bottom), self.roots | other.roots
+        )._without_squared_roots()
 
-    def _without_squared_roots(self) -> Form:
+    def _without_squared_roots(self) -> RationalForm:
         for position in sorted(self.roots, reverse=True) if self.roots else ():
             square, radicand = self.space.ring.gen(position) ** 2, self.space.atoms[position].argument
             halves = [divmod(part, square) for part in (self.top, self.bottom)]
             if any(quotient for quotient, _ in halves):
                 top, bottom = (self.polynomial(high) * radicand + self.polynomial(low) for high, low in halves)
-                reduced: Form = top * bottom.reciprocal()
+                reduced: RationalForm = top * bottom.reciprocal()
                 return reduced
         return self
 
-    def polynomial(self, part: Polynomial) -> Form:
+    def polynomial(self, part: Polynomial) -> RationalForm:
         """A polynomial in the atoms of this form, as a form."""
-        return Form(self.space, part, self.space.one, self.roots)
+        return RationalForm(self.space, part, self.space.one, self.roots)
 
 
-def combination(weights: list[Scalar], scalars: list[Scalar]) -> Form | None:
+def combination(weights: list[Scalar], scalars: list[Scalar]) -> RationalForm | None:
     """The weighted sum, without a form for each step; None unless it is of polynomials, with rational weights."""
     total, last, roots = NOUGHT, None, _NO_ROOTS
     for weight, scalar in zip(weights, scalars, strict=True):
-        if type(weight) is not fmpq or type(scalar) is not Form or not scalar.bottom.is_one():
+        if type(weight) is not fmpq or type(scalar) is not RationalForm or not scalar.bottom.is_one():
             return None
         if weight:
             total, last, roots = scalar.top * weight + total, scalar, roots | scalar.roots
-    return last and Form(last.space, total, last.bottom, roots)
+    return last and RationalForm(last.space, total, last.bottom, roots)

@@ -18,8 +18,8 @@ from derivations.evaluate import limits, matrices, scalars, special
 from derivations.evaluate.budget import MAX_STEPS, Budget, OverBudget
 from derivations.evaluate.data import Data, Position
 from derivations.evaluate.errors import Undefined, Unevaluable
-from derivations.evaluate.facts import KINKED, MOMENTS, NOISES, Facts, FactTable
-from derivations.evaluate.forms import Form, Kind, Space
+from derivations.evaluate.facts import KINKED, MOMENTS, NOISES, FactTable, NodeFacts
+from derivations.evaluate.forms import IndeterminateKind, PolynomialRing, RationalForm
 from derivations.evaluate.moments import covariance, mean
 from derivations.evaluate.numbers import (
     MAX_BITS,
@@ -93,26 +93,26 @@ _FUNCTIONS: dict[Op, Callable[..., Value]] = {
 }
 
 
-class Context:
+class InstanceContext:
     """What the frames of one instance share."""
 
     def __init__(self, data: Data, facts: FactTable, budget: Budget, capacity: int) -> None:
         self.data, self.facts, self.budget = data, facts, budget
-        self.space = Space(capacity, self.budget)
+        self.space = PolynomialRing(capacity, self.budget)
 
 
-class Frame:
+class ValueFrame:
     """Reads symbols as the data are."""
 
-    def __init__(self, context: Context, parent: Frame | None = None) -> None:
+    def __init__(self, context: InstanceContext, parent: ValueFrame | None = None) -> None:
         self.context, self.parent = context, parent
         self.level: int = parent.level if parent else 0  # of the innermost derivative
         self._facts, self._budget = context.facts, context.budget
         self._known: dict[object, Value] = {}
-        self._outcomes: dict[int, Frame] = {}
+        self._outcomes: dict[int, ValueFrame] = {}
         self._too_long: set[Reduce] = set()  # sums that spent most of a budget, and are not begun again
 
-    def affects(self, facts: Facts) -> bool:
+    def affects(self, facts: NodeFacts) -> bool:
         return True
 
     def cell(self, symbol: Symbol, position: Position) -> Scalar:
@@ -123,7 +123,7 @@ class Frame:
     def observed(self, node: Random, indices: Indices) -> Value:
         return self.value(node.symbol, indices)
 
-    def at_outcome(self, outcome: int) -> Frame:
+    def at_outcome(self, outcome: int) -> ValueFrame:
         if outcome not in self._outcomes:
             self._outcomes[outcome] = _RandomFrame(self, outcome)
         return self._outcomes[outcome]
@@ -164,7 +164,7 @@ class Frame:
         """Pay for arithmetic on long numbers and large matrices; elimination is `cubic`, and lengthens them."""
         if type(value) not in matrices.MATRICES and (type(value) is not fmpq or value.height_bits() < _BITS_PER_STEP):
             return value
-        bits = _BITS_PER_STEP if type(value) is matrices.Grid else matrices.height(value) + _OVERHEAD_BITS
+        bits = _BITS_PER_STEP if type(value) is matrices.EntryGrid else matrices.height(value) + _OVERHEAD_BITS
         if bits > MAX_BITS:
             raise Unevaluable(TOO_LARGE)
         rows, columns = matrices.size_of(value)
@@ -377,14 +377,14 @@ def _zeros(line: limits.Function) -> list[Scalar]:
     return [-start * scalars.reciprocal(slope)] if compare_numbers(scalars.primal(slope)) else []
 
 
-class _FrameAtPoint(Frame):
+class _FrameAtPoint(ValueFrame):
     """Reads the variable of an integral or a limit at one point."""
 
-    def __init__(self, parent: Frame, variable: Symbol, point: Scalar) -> None:
+    def __init__(self, parent: ValueFrame, variable: Symbol, point: Scalar) -> None:
         super().__init__(parent.context, parent)
         self._outer, self._name, self._point = parent, variable.name, point
 
-    def affects(self, facts: Facts) -> bool:
+    def affects(self, facts: NodeFacts) -> bool:
         return self._name in facts.names
 
     def cell(self, symbol: Symbol, position: Position) -> Scalar:
@@ -394,19 +394,19 @@ class _FrameAtPoint(Frame):
         return self._outer.value(node, indices)
 
 
-class _RandomFrame(Frame):
+class _RandomFrame(ValueFrame):
     """Reads noise as variables, data as their expansions, and RANDOM symbols at one outcome."""
 
-    def __init__(self, parent: Frame, outcome: int) -> None:
+    def __init__(self, parent: ValueFrame, outcome: int) -> None:
         super().__init__(parent.context, parent)
         self._outer, self._outcome = parent, outcome
 
-    def affects(self, facts: Facts) -> bool:
+    def affects(self, facts: NodeFacts) -> bool:
         return facts.random
 
     def cell(self, symbol: Symbol, position: Position) -> Scalar:
         if symbol.domain in NOISES:
-            kind = Kind.NORMAL if symbol.domain is Domain.NORMAL else Kind.NOISE
+            kind = IndeterminateKind.NORMAL if symbol.domain is Domain.NORMAL else IndeterminateKind.NOISE
             return self.context.space.atom(kind, (symbol.name, position))
         if symbol.domain is Domain.RANDOM:
             return self.context.data.entry(symbol.name, symbol.domain, (*position, self._outcome))
@@ -416,10 +416,10 @@ class _RandomFrame(Frame):
         return self.value(node.expansion, indices)
 
 
-class _PerturbedFrame(Frame):
+class _PerturbedFrame(ValueFrame):
     """Reads the cells of `variable` at `point`, with a unit slope in the one that is `moving`."""
 
-    def __init__(self, parent: Frame, variable: Symbol, point: dict[Position, Scalar], moving: Position) -> None:
+    def __init__(self, parent: ValueFrame, variable: Symbol, point: dict[Position, Scalar], moving: Position) -> None:
         super().__init__(parent.context, parent)
         self.level += 1
         self._outer, self._variable = parent, variable
@@ -428,7 +428,7 @@ class _PerturbedFrame(Frame):
     def slope(self, body: Expr, indices: Indices) -> Value:
         return matrices.entrywise(lambda cell: scalars.split(cell, self.level)[1], self.value(body, indices))
 
-    def affects(self, facts: Facts) -> bool:
+    def affects(self, facts: NodeFacts) -> bool:
         return self._variable.name in facts.names
 
     def cell(self, symbol: Symbol, position: Position) -> Scalar:
@@ -444,9 +444,9 @@ class _PerturbedFrame(Frame):
             return self.value(node.symbol, indices)
         return self._outer.value(node, indices)
 
-    def at_outcome(self, outcome: int) -> Frame:
+    def at_outcome(self, outcome: int) -> ValueFrame:
         varies = self._variable.domain in (*NOISES, Domain.RANDOM)
-        if varies or any(type(scalars.primal(value)) is Form for value in self._point.values()):
+        if varies or any(type(scalars.primal(value)) is RationalForm for value in self._point.values()):
             raise Unevaluable("it differentiates a mean at a point that is itself random")
         return super().at_outcome(outcome)
 
@@ -457,18 +457,18 @@ class _PerturbedFrame(Frame):
         return isinstance(frame, _RandomFrame)
 
 
-_RULES: dict[type[Expr], Callable[[Frame, Any, Indices], Value]] = {
-    Num: Frame._number,
-    Symbol: Frame._symbol,
+_RULES: dict[type[Expr], Callable[[ValueFrame, Any, Indices], Value]] = {
+    Num: ValueFrame._number,
+    Symbol: ValueFrame._symbol,
     Random: lambda frame, node, indices: frame.observed(node, indices),
-    Add: Frame._sum,
-    Mul: Frame._product,
-    Pow: Frame._power,
-    Apply: Frame._apply,
-    Reduce: Frame._reduce,
-    Build: Frame._build,
-    Blocks: Frame._blocks,
-    Derivative: Frame._derivative,
-    Integral: Frame._integral,
-    Limit: Frame._limit,
+    Add: ValueFrame._sum,
+    Mul: ValueFrame._product,
+    Pow: ValueFrame._power,
+    Apply: ValueFrame._apply,
+    Reduce: ValueFrame._reduce,
+    Build: ValueFrame._build,
+    Blocks: ValueFrame._blocks,
+    Derivative: ValueFrame._derivative,
+    Integral: ValueFrame._integral,
+    Limit: ValueFrame._limit,
 }

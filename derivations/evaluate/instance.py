@@ -8,9 +8,9 @@ from typing import Any, TypeVar
 from derivations.evaluate.budget import Budget
 from derivations.evaluate.data import Cell, Data
 from derivations.evaluate.errors import Undefined, limited_depth
-from derivations.evaluate.facts import Facts, FactTable, is_definite_entry, joined
-from derivations.evaluate.forms import Space, SpaceFull
-from derivations.evaluate.frames import Context, Frame, Indices
+from derivations.evaluate.facts import FactTable, NodeFacts, is_definite_entry, joined
+from derivations.evaluate.forms import PolynomialRing, SpaceFull
+from derivations.evaluate.frames import Indices, InstanceContext, ValueFrame
 from derivations.evaluate.numbers import Scalar, Value, precise
 from derivations.tree import ONE, Apply, Domain, Expr, Op, Symbol, apply, rewrite, walk
 
@@ -41,8 +41,8 @@ class Instance:
         self.facts = FactTable() if facts is None else facts
         self.estimating = 0  # steps spent on what has an integral, a series or a limit
         self.indices: Indices = {}  # the free ones of the latest call
-        self._context = Context(self.data, self.facts, Budget(trusted), _CAPACITIES[0])
-        self._frame = Frame(self._context)
+        self._context = InstanceContext(self.data, self.facts, Budget(trusted), _CAPACITIES[0])
+        self._frame = ValueFrame(self._context)
         self._findings: dict[Hashable, Any] = {}
         self._chosen: dict[tuple[tuple[Symbol, ...], bool], Indices] = {}
 
@@ -68,7 +68,7 @@ class Instance:
         found: T = self._findings[key]
         return found
 
-    def _run(self, exprs: Sequence[Expr], frame: Callable[[], Frame], finish: Callable[[list[Value]], T]) -> T:
+    def _run(self, exprs: Sequence[Expr], frame: Callable[[], ValueFrame], finish: Callable[[list[Value]], T]) -> T:
         capacities = list(_CAPACITIES)
         while True:
             self._context.budget.steps = 0
@@ -83,10 +83,10 @@ class Instance:
             except SpaceFull:
                 if not capacities:
                     raise
-                self._context.space = Space(capacities.pop(0), self._context.budget)
+                self._context.space = PolynomialRing(capacities.pop(0), self._context.budget)
                 self._frame.forget_noise()
 
-    def _free_indices(self, exprs: Sequence[Expr], facts: Facts) -> Indices:
+    def _free_indices(self, exprs: Sequence[Expr], facts: NodeFacts) -> Indices:
         # A limit may need an index that a sum has bound.
         free = joined(*map(self.facts.__getitem__, facts.indices)).indices
         key = free, facts.delta and len(free) > 1 and self.number % 2 == 1 and _has_delta(exprs, free)

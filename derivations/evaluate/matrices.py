@@ -32,7 +32,7 @@ _MISMATCH = "the sizes of its matrices do not conform"
 _ROOT_STEPS = 60
 
 
-class Grid:
+class EntryGrid:
     """A matrix with random or differentiated entries, which has the methods of flint's that are used here."""
 
     def __init__(self, rows: int, columns: int, cells: Sequence[Scalar]) -> None:
@@ -47,14 +47,14 @@ class Grid:
     def entries(self) -> list[Scalar]:
         return self._cells
 
-    def transpose(self) -> Grid:
-        return Grid(self._columns, self._rows, [cell for column in _columns(self) for cell in column])
+    def transpose(self) -> EntryGrid:
+        return EntryGrid(self._columns, self._rows, [cell for column in _columns(self) for cell in column])
 
     def __mul__(self, other: Matrix) -> Value:
         return multiply(self, other)
 
 
-MATRICES = frozenset([fmpq_mat, arb_mat, Grid])
+MATRICES = frozenset([fmpq_mat, arb_mat, EntryGrid])
 
 
 def is_matrix(value: Value) -> bool:
@@ -84,7 +84,7 @@ def matrix(rows: int, columns: int, cells: Sequence[Scalar]) -> Value:
     if rows == columns == 1:
         return cells[0]
     kinds = set(map(type, cells))
-    build: Callable[..., Matrix] = fmpq_mat if kinds == {fmpq} else arb_mat if kinds <= {fmpq, arb} else Grid
+    build: Callable[..., Matrix] = fmpq_mat if kinds == {fmpq} else arb_mat if kinds <= {fmpq, arb} else EntryGrid
     return build(rows, columns, cells)
 
 
@@ -148,8 +148,8 @@ def add(left: Value, right: Value) -> Value:
         if not (is_zero(left) or is_zero(right)):
             raise Undefined(_MISMATCH)
         return max(left, right, key=lambda value: (not is_zero(value), is_matrix(value)))
-    if type(left) is Grid or type(right) is Grid:
-        return Grid(*size_of(left), [a + b for a, b in paired_entries(left, right)])
+    if type(left) is EntryGrid or type(right) is EntryGrid:
+        return EntryGrid(*size_of(left), [a + b for a, b in paired_entries(left, right)])
     return left + right
 
 
@@ -164,7 +164,7 @@ def multiply(left: Value, right: Value) -> Value:
         return _scaled(right, left)
     if left.ncols() != right.nrows():
         raise Undefined(_MISMATCH)
-    if type(left) is Grid or type(right) is Grid:
+    if type(left) is EntryGrid or type(right) is EntryGrid:
         if level := max(_level(left), _level(right)):
             return _product_rule(left, right, level)
         columns = _columns(right)
@@ -175,7 +175,7 @@ def multiply(left: Value, right: Value) -> Value:
 
 def _level(value: Matrix) -> int:
     """Of the innermost derivative that its entries carry."""
-    levels = [cell.level for cell in value.entries() if type(cell) is scalars.Dual] if type(value) is Grid else []
+    levels = [cell.level for cell in value.entries() if type(cell) is scalars.Dual] if type(value) is EntryGrid else []
     return max(levels, default=0)
 
 
@@ -198,7 +198,7 @@ def _product_rule(left: Matrix, right: Matrix, level: int) -> Value:
 
 def slow_products(left: Value, right: Value) -> int:
     """How many products of entries `multiply` works out one by one, beyond one for each entry of the result."""
-    slow = is_matrix(left) and is_matrix(right) and Grid in (type(left), type(right))
+    slow = is_matrix(left) and is_matrix(right) and EntryGrid in (type(left), type(right))
     return left.nrows() * (left.ncols() - 1) * right.ncols() if slow else 0
 
 
@@ -207,7 +207,7 @@ def product(*factors: Value) -> Value:
 
 
 def _scaled(scalar: Scalar, value: Matrix) -> Matrix:
-    if type(value) is Grid or not is_number(scalar):
+    if type(value) is EntryGrid or not is_number(scalar):
         return entrywise(lambda cell: NOUGHT if is_nought(cell) else cell * scalar, value)
     return value * scalar if type(scalar) is fmpq else arb_mat(value) * scalar
 
@@ -236,7 +236,7 @@ def entry(value: Value, row: int, column: int) -> Scalar:
     return entries(value)[(row - 1) * columns + column - 1]
 
 
-def _eliminate(grid: Grid) -> tuple[Scalar, Matrix]:
+def _eliminate(grid: EntryGrid) -> tuple[Scalar, Matrix]:
     """The determinant and the inverse, by Gauss and Jordan."""
     size, determinant = grid.nrows(), UNITY
     rows = [row + unit for row, unit in zip(rows_of(grid), rows_of(identity(size)), strict=True)]
@@ -254,13 +254,13 @@ def _eliminate(grid: Grid) -> tuple[Scalar, Matrix]:
 
 
 def determinant(value: Value) -> Scalar:
-    if type(value) is Grid:
+    if type(value) is EntryGrid:
         return _eliminate(value)[0]
     return value.det() if is_matrix(value) else value
 
 
 def inverse(value: Value) -> Value:
-    if type(value) is Grid:
+    if type(value) is EntryGrid:
         return _eliminate(value)[1]
     try:
         return value.inv() if is_matrix(value) else scalars.reciprocal(value)
@@ -336,7 +336,7 @@ def _symmetric_root(value: Matrix) -> Matrix:
     cells = entries(value)
     if all(is_nought(cell) for position, cell in enumerate(cells) if position % (size + 1)):
         return diagonal([scalars.power(cell, ONE_HALF) for cell in cells[:: size + 1]])
-    if type(value) is Grid:
+    if type(value) is EntryGrid:
         raise Unevaluable("it takes the root of a matrix that is random or is being differentiated")
     if least_eigenvalue_sign(value) < 1:
         raise Undefined("it takes the root of a matrix that is not positive definite")

@@ -14,7 +14,7 @@ from flint import fmpq, fmpq_mat
 
 from derivations.evaluate import matrices
 from derivations.evaluate.errors import Undefined, Unevaluable
-from derivations.evaluate.forms import FUNCTIONS, NOISES, Form, Kind, Polynomial, Space
+from derivations.evaluate.forms import FUNCTIONS, NOISES, IndeterminateKind, Polynomial, PolynomialRing, RationalForm
 from derivations.evaluate.numbers import NOUGHT, UNITY, Scalar, Value
 from derivations.evaluate.quadratics import Quadratic, as_quadratics, quadratics, sure_sign
 from derivations.evaluate.scalars import Dual, exp, power, reciprocal, settle
@@ -56,7 +56,7 @@ def _loadings(value: Value) -> list[dict[int | None, fmpq]] | None:
     """The rational coefficients of each entry of a column, if it is linear in the noise."""
     rows = []
     for cell in matrices.entries(value):
-        if type(cell) is Form and cell.bottom.is_one() and cell.top.total_degree() < 2:
+        if type(cell) is RationalForm and cell.bottom.is_one() and cell.top.total_degree() < 2:
             rows.append(cell.space.coefficients(cell.top))
             if not all(at is None or cell.space.atoms[at].kind in NOISES for at in rows[-1]):
                 return None
@@ -70,7 +70,7 @@ def _loadings(value: Value) -> list[dict[int | None, fmpq]] | None:
 def _mean(scalar: Scalar) -> Scalar:
     if type(scalar) is Dual:
         return Dual(_mean(scalar.value), _mean(scalar.slope), scalar.level)
-    if type(scalar) is not Form:
+    if type(scalar) is not RationalForm:
         return scalar
     if scalar.bottom.is_one() and not scalar.space.variables(scalar.top, *FUNCTIONS):
         return _integrate(scalar.space, scalar.top, {})
@@ -78,24 +78,24 @@ def _mean(scalar: Scalar) -> Scalar:
     divisor = scalar.polynomial(scalar.bottom).reciprocal()
     for polynomial, atoms in space.gathered(scalar.top, *FUNCTIONS):
         weight = settle(scalar.polynomial(atoms) * divisor)
-        if type(weight) is not Form:
+        if type(weight) is not RationalForm:
             total += weight * _integrate(space, polynomial, {})
-        elif any(atom.kind is Kind.NOISE for atom in space.atoms_within(scalar)):
+        elif any(atom.kind is IndeterminateKind.NOISE for atom in space.atoms_within(scalar)):
             raise Unevaluable(_NOT_POLYNOMIAL)
-        elif space.variables(weight.top * weight.bottom, Kind.EXP):
+        elif space.variables(weight.top * weight.bottom, IndeterminateKind.EXP):
             total += _with_exponential(polynomial, weight)
         else:
             total += _with_chi_square(polynomial, weight)
     return total
 
 
-def _integrate(space: Space, polynomial: Polynomial, means: Mapping[int, Polynomial]) -> Scalar:
+def _integrate(space: PolynomialRing, polynomial: Polynomial, means: Mapping[int, Polynomial]) -> Scalar:
     """Average over the noise, each variable with its mean moved to that given: E[p(z)] = exp(∂²/2)·p at the mean."""
-    if not means and polynomial.total_degree() < 2 and not space.variables(polynomial, Kind.CONSTANT):
+    if not means and polynomial.total_degree() < 2 and not space.variables(polynomial, IndeterminateKind.CONSTANT):
         return polynomial[(0,) * space.capacity]
     degrees = polynomial.degrees()
     noise = [at for at, atom in compress(enumerate(space.atoms), degrees) if atom.kind in NOISES]
-    known = [at for at in noise if degrees[at] < 3 or space.atoms[at].kind is Kind.NORMAL]
+    known = [at for at in noise if degrees[at] < 3 or space.atoms[at].kind is IndeterminateKind.NORMAL]
     if noise and not known:
         raise Unevaluable("it depends on moments of the errors beyond their variance, and their law is not given")
     for position in known:
@@ -111,18 +111,18 @@ def _integrate(space: Space, polynomial: Polynomial, means: Mapping[int, Polynom
     return space.number(polynomial) if len(known) == len(noise) else _integrate(space, polynomial, {})
 
 
-def _with_exponential(polynomial: Polynomial, weight: Form) -> Scalar:
+def _with_exponential(polynomial: Polynomial, weight: RationalForm) -> Scalar:
     """E[p(z)·exp(b′z + c)] = exp(c + b′b/2)·E[p(z + b)]."""
     space, (factor, exponent) = weight.space, weight.exponential_parts()
     found = as_quadratics(space, [exponent])
-    if type(factor) is Form or not found or not found[0].is_linear():
+    if type(factor) is RationalForm or not found or not found[0].is_linear():
         raise Unevaluable(_NOT_POLYNOMIAL)
-    slopes = dict(zip(space.variables(exponent.top, Kind.NORMAL), found[0].gradient, strict=False))
+    slopes = dict(zip(space.variables(exponent.top, IndeterminateKind.NORMAL), found[0].gradient, strict=False))
     size = exp(found[0].constant + sum((slope * slope / 2 for slope in slopes.values()), NOUGHT))
     return factor * size * _integrate(space, polynomial, {at: space.lift(slope).top for at, slope in slopes.items()})
 
 
-def _with_chi_square(polynomial: Polynomial, weight: Form) -> Scalar:
+def _with_chi_square(polynomial: Polynomial, weight: RationalForm) -> Scalar:
     """Where the weight is c·Qᵃ with Q = s·z′Pz and P a projection, the length of Pz is independent of all else.
 
     So the part of the polynomial that has degree d in Pz has its mean multiplied by that of (s·χ²(rank + d))ᵃ.
@@ -139,10 +139,10 @@ def _with_chi_square(polynomial: Polynomial, weight: Form) -> Scalar:
     [(base, times)] = factors
     if base.total_degree() == 1:
         base, times = base * base, times // 2
-    found = None if space.variables(base, Kind.CONSTANT) else quadratics(space, [base])
+    found = None if space.variables(base, IndeterminateKind.CONSTANT) else quadratics(space, [base])
     law = found[0].chi_square if found and found[0].is_central() else None
     constant = settle(square * power(weight.polynomial(base), fmpq(-times)))
-    if not found or law is None or law.scale < 0 or type(constant) is Form:
+    if not found or law is None or law.scale < 0 or type(constant) is RationalForm:
         raise Unevaluable(_NOT_POLYNOMIAL)
     exponent, total = fmpq(times, 2), NOUGHT
     for degree, part in enumerate(_by_degree_in(space, polynomial, base, found[0] * (UNITY / law.scale))):
@@ -154,9 +154,11 @@ def _with_chi_square(polynomial: Polynomial, weight: Form) -> Scalar:
     return total * sign * power(constant, fmpq(1, 2)) * power(2 * law.scale, exponent)
 
 
-def _by_degree_in(space: Space, polynomial: Polynomial, base: Polynomial, projection: Quadratic) -> list[Polynomial]:
+def _by_degree_in(
+    space: PolynomialRing, polynomial: Polynomial, base: Polynomial, projection: Quadratic
+) -> list[Polynomial]:
     """The parts of the polynomial by their degree in the projection of the noise of `base`."""
-    marker = space.atom(Kind.CONSTANT, "degree").top
+    marker = space.atom(IndeterminateKind.CONSTANT, "degree").top
     variables, noise = space.ring.gens(), space.variables(base)
     images = list(variables)
     for position, row in zip(noise, matrices.rows_of(projection.curvature), strict=True):

@@ -8,7 +8,7 @@ from flint import arb, ctx, fmpq
 
 from derivations.evaluate.errors import Undefined, Unevaluable
 
-# Arithmetic dispatches on the operands: fmpq, arb, `Form` and `Dual`; and fmpq_mat, arb_mat and `Grid`.
+# Arithmetic dispatches on the operands: fmpq, arb, `RationalForm` and `Dual`; and fmpq_mat, arb_mat and `EntryGrid`.
 Scalar: TypeAlias = Any
 Matrix: TypeAlias = Any
 Value: TypeAlias = Any

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from flint import arb, fmpq_mat
 
 from derivations.evaluate import matrices
-from derivations.evaluate.forms import FUNCTIONS, NOISES, Form, Kind, Polynomial, Space
+from derivations.evaluate.forms import FUNCTIONS, NOISES, IndeterminateKind, Polynomial, PolynomialRing, RationalForm
 from derivations.evaluate.numbers import NOUGHT, ONE_HALF, UNITY, Matrix, Scalar, compare_numbers
 from derivations.evaluate.scalars import settle
 from derivations.memo import cached_property, record
@@ -97,7 +97,7 @@ def _noise_only(size: int) -> Matrix:
     return matrices.diagonal([UNITY] * (size - 1) + [NOUGHT])
 
 
-def quadratics(space: Space, polynomials: Sequence[Polynomial]) -> list[Quadratic] | None:
+def quadratics(space: PolynomialRing, polynomials: Sequence[Polynomial]) -> list[Quadratic] | None:
     """The polynomials over the same noise variables, if each is of degree at most two in them."""
     kinds = {at: space.atoms[at].kind for at in sorted(set().union(*map(space.variables, polynomials)))}
     if any(kind in FUNCTIONS for kind in kinds.values()):
@@ -106,7 +106,7 @@ def quadratics(space: Space, polynomials: Sequence[Polynomial]) -> list[Quadrati
     found = []
     for polynomial in polynomials:
         total = None
-        for part, constants in space.gathered(polynomial, Kind.CONSTANT):
+        for part, constants in space.gathered(polynomial, IndeterminateKind.CONSTANT):
             if part.total_degree() > 2:
                 return None
             matrix = _symmetric(space, part, noise)
@@ -116,7 +116,7 @@ def quadratics(space: Space, polynomials: Sequence[Polynomial]) -> list[Quadrati
     return found
 
 
-def _symmetric(space: Space, polynomial: Polynomial, noise: list[int]) -> Matrix:
+def _symmetric(space: PolynomialRing, polynomial: Polynomial, noise: list[int]) -> Matrix:
     """The matrix of a polynomial in the noise alone. Each row is half a derivative."""
     last = max(len(noise), 1)
     places: dict[int | None, int] = {None: last, **{at: place for place, at in enumerate(noise)}}
@@ -132,7 +132,7 @@ def _symmetric(space: Space, polynomial: Polynomial, noise: list[int]) -> Matrix
     return matrix * ONE_HALF
 
 
-def as_quadratics(space: Space, scalars: Sequence[Scalar]) -> list[Quadratic] | None:
+def as_quadratics(space: PolynomialRing, scalars: Sequence[Scalar]) -> list[Quadratic] | None:
     forms = [space.lift(scalar) for scalar in scalars]
     tops = quadratics(space, [form.top for form in forms]) if all(space.is_fixed(f.bottom) for f in forms) else None
     return tops and [top * (1 / space.number(form.bottom)) for top, form in zip(tops, forms, strict=True)]
@@ -141,20 +141,20 @@ def as_quadratics(space: Space, scalars: Sequence[Scalar]) -> list[Quadratic] | 
 def sure_sign(scalar: Scalar) -> int | None:
     """The sign that a scalar almost surely has, or None if it is not seen to have one."""
     scalar = settle(scalar)
-    if type(scalar) is not Form:
+    if type(scalar) is not RationalForm:
         return compare_numbers(scalar)
     top = _sign_of_polynomial(scalar.space, scalar.top)
     bottom = top and _sign_of_polynomial(scalar.space, scalar.bottom)
     return top and bottom and top * bottom
 
 
-def _sign_of_polynomial(space: Space, polynomial: Polynomial) -> int | None:
+def _sign_of_polynomial(space: PolynomialRing, polynomial: Polynomial) -> int | None:
     if space.is_fixed(polynomial):
         return compare_numbers(space.number(polynomial))
     return space.remember(_sign_by_factors, polynomial / abs(polynomial.leading_coefficient()))
 
 
-def _sign_by_factors(space: Space, polynomial: Polynomial) -> int | None:
+def _sign_by_factors(space: PolynomialRing, polynomial: Polynomial) -> int | None:
     lead, factors = polynomial.factor_squarefree()
     sign = compare_numbers(lead)
     for factor, multiplicity in factors:
@@ -165,10 +165,12 @@ def _sign_by_factors(space: Space, polynomial: Polynomial) -> int | None:
     return sign
 
 
-def _sign_of_factor(space: Space, factor: Polynomial) -> int | None:
+def _sign_of_factor(space: PolynomialRing, factor: Polynomial) -> int | None:
     if space.is_fixed(factor):
         return compare_numbers(space.number(factor))
-    if len(factor) == 1 and space.variables(factor) == space.variables(factor, Kind.ROOT, Kind.EXP):
+    if len(factor) == 1 and space.variables(factor) == space.variables(
+        factor, IndeterminateKind.ROOT, IndeterminateKind.EXP
+    ):
         return compare_numbers(factor.leading_coefficient())
     found = quadratics(space, [factor]) if factor.total_degree() > 1 else None
     return found[0].sign() if found else None

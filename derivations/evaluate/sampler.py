@@ -40,7 +40,7 @@ class Status(Enum):
 
 
 @record
-class Comparison:
+class SampledComparison:
     status: Status
     reason: str = ""  # why it is unknown
     diverges: bool = False  # on some instances, which were left out
@@ -80,7 +80,7 @@ class Sampler:
     def __init__(self) -> None:
         self.facts = FactTable()
         self._instances: dict[tuple[int, frozenset[str]], Instance] = {}
-        self._comparisons: dict[tuple[Expr, str, Expr], Comparison] = {}
+        self._comparisons: dict[tuple[Expr, str, Expr], SampledComparison] = {}
 
     def instance(self, number: int, redrawn: frozenset[str] = frozenset()) -> Instance:
         if (instance := self._instances.get((number, redrawn))) is None:
@@ -92,13 +92,13 @@ class Sampler:
         """The steps spent so far on integrals, series and limits, each of which costs as much as many formulas."""
         return sum(instance.estimating for instance in self._instances.values())
 
-    def compare(self, left: Expr, relation: str, right: Expr) -> Comparison:
+    def compare(self, left: Expr, relation: str, right: Expr) -> SampledComparison:
         """`!=` means "not identically equal". Raises ShapeError where the shapes do not conform."""
         if relation == "!=":
             same = self.compare(left, "=", right)
             if same.status is Status.UNKNOWN:
                 return same
-            return Comparison(Status.DIFFER if same.status is Status.AGREE else Status.AGREE)
+            return SampledComparison(Status.DIFFER if same.status is Status.AGREE else Status.AGREE)
         if (comparison := self._comparisons.get((left, relation, right))) is None:
 
             def test(instance: Instance) -> bool:
@@ -111,7 +111,7 @@ class Sampler:
                 for instance in self.extremes(left, right):
                     with suppress(Unevaluable):
                         if not test(instance):
-                            comparison = Comparison(Status.DIFFER)
+                            comparison = SampledComparison(Status.DIFFER)
                             break
             self._comparisons[left, relation, right] = comparison
         return comparison
@@ -128,7 +128,7 @@ class Sampler:
     def is_zero(self, expr: Expr) -> bool:
         return self.compare(expr, "=", ZERO).status is Status.AGREE
 
-    def proportional(self, left: Expr, right: Expr, ignoring: Collection[str] | None = None) -> Comparison:
+    def proportional(self, left: Expr, right: Expr, ignoring: Collection[str] | None = None) -> SampledComparison:
         """Whether left = c·right, for a non-zero scalar c that is free of the symbols named, or else of all."""
         ratios: list[Scalar] = []
 
@@ -182,7 +182,7 @@ class Sampler:
         if len(seen) < _FEWEST or (reason and not _tell_apart(seen, len(sizes))):
             raise Unevaluable(reason)
 
-    def _decide(self, left: Expr, right: Expr, test: Callable[[Instance], bool], wanted: int) -> Comparison:
+    def _decide(self, left: Expr, right: Expr, test: Callable[[Instance], bool], wanted: int) -> SampledComparison:
         try:
             with limited_depth():
                 common_shape("compare", (left, right))
@@ -195,8 +195,8 @@ class Sampler:
             diverges = False
             for count, (instance, passed) in enumerate(self.results((left, right), test, wanted)):
                 if not passed:
-                    return Comparison(Status.DIFFER)
+                    return SampledComparison(Status.DIFFER)
                 diverges = instance.number > count and (self.facts[left].estimated or self.facts[right].estimated)
         except Unevaluable as unevaluable:
-            return Comparison(Status.UNKNOWN, unevaluable.reason)
-        return Comparison(Status.AGREE, diverges=bool(diverges))
+            return SampledComparison(Status.UNKNOWN, unevaluable.reason)
+        return SampledComparison(Status.AGREE, diverges=bool(diverges))

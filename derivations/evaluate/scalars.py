@@ -1,11 +1,11 @@
-"""Functions of a scalar, which is a plain number, a random `Form`, or a `Dual` that carries a derivative."""
+"""Functions of a scalar, which is a plain number, a random `RationalForm`, or a `Dual` that carries a derivative."""
 
 from __future__ import annotations
 
 from flint import arb, fmpq
 
 from derivations.evaluate.errors import Undefined, Unevaluable
-from derivations.evaluate.forms import Form, Kind
+from derivations.evaluate.forms import IndeterminateKind, RationalForm
 from derivations.evaluate.numbers import (
     NOUGHT,
     ONE_HALF,
@@ -72,7 +72,7 @@ def primal(scalar: Scalar) -> Scalar:
 
 
 def settle(scalar: Scalar) -> Scalar:
-    return scalar.settled() if type(scalar) is Form else scalar
+    return scalar.settled() if type(scalar) is RationalForm else scalar
 
 
 def fixed(scalar: Scalar, role: str) -> Scalar:
@@ -92,11 +92,11 @@ def power(base: Scalar, exponent: Scalar) -> Scalar:
         return exp(exponent * log(base))
     if type(base) is Dual:
         return base.chain(power(base.value, exponent), exponent and exponent * power(base.value, exponent - 1))
-    if type(base) is not Form:
+    if type(base) is not RationalForm:
         return rational_power(base, exponent)
     if exponent.q == 2:
         size, radicand = base.normalised()
-        base = radicand.under(Kind.ROOT) * rational_power(size, ONE_HALF)
+        base = radicand.under(IndeterminateKind.ROOT) * rational_power(size, ONE_HALF)
     elif exponent.q != 1:
         return exp(exponent * log(base))
     return whole_power(base if exponent > 0 else base.reciprocal(), abs(int(exponent.p))) if exponent else UNITY
@@ -107,8 +107,8 @@ def exp(scalar: Scalar) -> Scalar:
     if type(scalar) is Dual:
         value = exp(scalar.value)
         return scalar.chain(value, value)
-    if type(scalar) is Form:
-        return scalar.under(Kind.EXP)
+    if type(scalar) is RationalForm:
+        return scalar.under(IndeterminateKind.EXP)
     if not scalar < 2**64:
         raise Undefined("an exponential is too large to work out")
     return UNITY if is_nought(scalar) else arb(scalar).exp()
@@ -118,9 +118,9 @@ def log(scalar: Scalar) -> Scalar:
     scalar = settle(scalar)
     if type(scalar) is Dual:
         return scalar.chain(log(scalar.value), reciprocal(scalar.value))
-    if type(scalar) is Form:
+    if type(scalar) is RationalForm:
         factor, exponent = scalar.exponential_parts()
-        return scalar.under(Kind.LOG) if type(factor) is Form else exponent + log(factor)
+        return scalar.under(IndeterminateKind.LOG) if type(factor) is RationalForm else exponent + log(factor)
     return NOUGHT if scalar == 1 else positive(scalar, "the logarithm").log()
 
 

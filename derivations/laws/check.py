@@ -14,7 +14,7 @@ from derivations.evaluate.sampler import FOR_IDENTITIES
 from derivations.evaluate.shrink import Shrinker
 from derivations.laws.claimed import Law, differences
 from derivations.laws.exact import ExactLaw, Family, Normal, Scaled, Unnamed, law_of
-from derivations.laws.fitting import Fitter, Quantity
+from derivations.laws.fitting import FittedQuantity, Fitter
 from derivations.memo import cached_property, record
 from derivations.shapes import common_shape
 from derivations.tree import ONE, Expr, Op, apply
@@ -127,7 +127,7 @@ class LawComparison:
         return laws if len(laws) == len(self._trials) and len({law.family for law in laws}) == 1 else []
 
     @cached_property
-    def _degrees(self) -> list[Quantity]:
+    def _degrees(self) -> list[FittedQuantity]:
         fits = [
             self._fitter.sum_of_sizes(values) for values in zip(*(law.degrees for law in self._scaled), strict=True)
         ]

@@ -8,7 +8,7 @@ from flint import fmpq
 
 from derivations.evaluate import matrices
 from derivations.evaluate.errors import Undefined, Unevaluable
-from derivations.evaluate.forms import Form, Kind, Polynomial, Space
+from derivations.evaluate.forms import IndeterminateKind, Polynomial, PolynomialRing, RationalForm
 from derivations.evaluate.numbers import NOUGHT, ONE_HALF, UNITY, Scalar, Value, compare_numbers
 from derivations.evaluate.quadratics import Quadratic, as_quadratics, quadratics, sure_sign
 from derivations.evaluate.scalars import power, settle
@@ -54,13 +54,13 @@ class Unnamed:
 ExactLaw: TypeAlias = Normal | Scaled | Unnamed
 
 
-def noise_space(value: Value) -> Space:
+def noise_space(value: Value) -> PolynomialRing:
     """The space of a random value whose noise is all normal."""
-    forms = [cell for cell in map(settle, matrices.entries(value)) if type(cell) is Form]
+    forms = [cell for cell in map(settle, matrices.entries(value)) if type(cell) is RationalForm]
     if not forms:
         raise Undefined(NOT_RANDOM)
     space = forms[0].space
-    if any(atom.kind is Kind.NOISE for form in forms for atom in space.atoms_within(form)):
+    if any(atom.kind is IndeterminateKind.NOISE for form in forms for atom in space.atoms_within(form)):
         raise Unevaluable("the errors are not stated to be normal")
     return space
 
@@ -105,7 +105,7 @@ def _quotient(top: Quadratic, bottom: Quadratic) -> ExactLaw:
     return Scaled("F", (fmpq(above.df), fmpq(below.df)), above.noncentrality, scale)
 
 
-def _studentised(statistic: Form) -> ExactLaw:
+def _studentised(statistic: RationalForm) -> ExactLaw:
     """A linear form over the root of a quadratic one, however that is written."""
     space, square = statistic.space, statistic * statistic
     root, form, squared = space.remember(_as_square, square.top, square.bottom)  # the same at both ends of an interval
@@ -117,10 +117,10 @@ def _studentised(statistic: Form) -> ExactLaw:
     return Scaled("t", squared.degrees[1:], sign * shift, power(squared.scale, ONE_HALF))
 
 
-def _as_square(space: Space, top: Polynomial, bottom: Polynomial) -> tuple[Polynomial, Quadratic, ExactLaw]:
+def _as_square(space: PolynomialRing, top: Polynomial, bottom: Polynomial) -> tuple[Polynomial, Quadratic, ExactLaw]:
     """Where `top` is a squared linear form: a multiple of that form, in two guises, and the law of the quotient."""
     parts = quadratics(space, [top, bottom])
-    noise = space.variables(top, Kind.NORMAL)
+    noise = space.variables(top, IndeterminateKind.NORMAL)
     if not parts or not noise or parts[0].rank() not in (1, None):
         raise Unevaluable(OUT_OF_REACH)
     root = top.derivative(noise[0])

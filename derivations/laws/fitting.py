@@ -26,7 +26,7 @@ _SYMBOL_POWERS = (1, 2, -1, -2, 4, -4)
 
 
 @record
-class Quantity:
+class FittedQuantity:
     expr: Expr
     text: str
     values: tuple[Scalar, ...]  # one for each instance
@@ -37,7 +37,7 @@ class Quantity:
 
 
 @record
-class Product:
+class FactorText:
     """The factors above and below the line, as text."""
 
     above: tuple[str, ...]
@@ -72,14 +72,14 @@ class Fitter:
         scalars = [s for s in symbols if s.domain in (Domain.REAL, Domain.POSITIVE) and s.shape == SCALAR]
         self._scalars = self._measure([(s, _name(s)) for s in sorted(scalars, key=lambda s: s.domain is Domain.REAL)])
 
-    def _measure(self, named: Sequence[tuple[Expr, str]]) -> list[Quantity]:
+    def _measure(self, named: Sequence[tuple[Expr, str]]) -> list[FittedQuantity]:
         found = []
         for expr, text in dict(named).items():
             with suppress(Unevaluable):
-                found.append(Quantity(expr, text, tuple(instance.value(expr) for instance in self._instances)))
+                found.append(FittedQuantity(expr, text, tuple(instance.value(expr) for instance in self._instances)))
         return found
 
-    def sum_of_sizes(self, values: Sequence[Scalar]) -> Quantity | None:
+    def sum_of_sizes(self, values: Sequence[Scalar]) -> FittedQuantity | None:
         if any(isinstance(value, arb) for value in values):
             return None
         columns = [[1] * len(values), *(size.values for size in self._sizes), values]
@@ -95,13 +95,13 @@ class Fitter:
         text = "".join(f"{weight:+}"[: 1 if abs(weight) == 1 else None] + size.text for weight, size in terms)
         text += f"{constant:+}" if constant or not terms else ""
         expr = add(*(weight * size.expr for weight, size in terms), lift(constant))
-        return Quantity(expr, text.removeprefix("+").replace("-", "−"), tuple(values))
+        return FittedQuantity(expr, text.removeprefix("+").replace("-", "−"), tuple(values))
 
-    def product_of_powers(self, values: Sequence[Scalar], sums: Sequence[Quantity] = ()) -> Product | None:
+    def product_of_powers(self, values: Sequence[Scalar], sums: Sequence[FittedQuantity] = ()) -> FactorText | None:
         """The values as a small rational times powers of scalar symbols, of the `sums` and of sizes."""
         targets = [float(value) for value in values]
         if all(abs(target) < 1e-40 for target in targets):
-            return Product(("0",), ())
+            return FactorText(("0",), ())
         nearby = (
             self.sum_of_sizes([value + step for value in size.values]) for size in self._sizes for step in (-1, 1)
         )
@@ -125,7 +125,7 @@ class Fitter:
         return None
 
 
-def _product(constant: float, factors: Sequence[tuple[Quantity, int]]) -> Product | None:
+def _product(constant: float, factors: Sequence[tuple[FittedQuantity, int]]) -> FactorText | None:
     fraction = Fraction(constant).limit_denominator(_LARGEST_CONSTANT)
     if not isclose(fraction, constant):
         return None
@@ -133,7 +133,7 @@ def _product(constant: float, factors: Sequence[tuple[Quantity, int]]) -> Produc
     below = [] if fraction.denominator == 1 else [str(fraction.denominator)]
     for quantity, power in factors:
         (above if power > 0 else below).append(quantity.bracketed + (script("^", str(abs(power))) * (abs(power) > 1)))
-    return Product(tuple(above), tuple(below))
+    return FactorText(tuple(above), tuple(below))
 
 
 def _is_total(node: Expr) -> bool:

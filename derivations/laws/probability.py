@@ -8,7 +8,7 @@ from flint import arb
 
 from derivations.evaluate import matrices
 from derivations.evaluate.errors import Unevaluable
-from derivations.evaluate.forms import Form, Kind
+from derivations.evaluate.forms import IndeterminateKind, RationalForm
 from derivations.evaluate.numbers import NOUGHT, ONE_HALF, UNITY, Scalar, compare_numbers
 from derivations.evaluate.quadratics import Quadratic, as_quadratics, sure_sign
 from derivations.evaluate.quantiles import chi2_cdf, f_cdf, noncentral_t_cdf, normal_cdf, t_cdf
@@ -37,15 +37,15 @@ def nonnegative(scalar: Scalar) -> Scalar:
         return UNITY if sign >= 0 else NOUGHT
     if not (sign := sure_sign(scalar.polynomial(scalar.bottom))):
         raise Unevaluable(_NO_PIVOT)
-    form: Form = scalar.polynomial(scalar.top * sign)
-    if roots := form.space.variables(form.top, Kind.ROOT):
+    form: RationalForm = scalar.polynomial(scalar.top * sign)
+    if roots := form.space.variables(form.top, IndeterminateKind.ROOT):
         return _with_root(form, roots[-1])
     if not (found := as_quadratics(form.space, [form])):
         raise Unevaluable(_NO_PIVOT)
     return _quadratic(found[0] * (1 / matrices.norm(found[0].matrix)))
 
 
-def _with_root(form: Form, root: int) -> Scalar:
+def _with_root(form: RationalForm, root: int) -> Scalar:
     rest = form.polynomial(form.space.powers(form.top, root)[0])
     rooted = form - rest
     if not rest.top:

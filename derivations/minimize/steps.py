@@ -17,7 +17,7 @@ from derivations.minimize.quadratic import NotQuadraticError, degree, gradient, 
 from derivations.minimize.tidy import folded, multiplied_out
 from derivations.prove import Prover
 from derivations.shapes import describe_shape, is_scalar, shape_of
-from derivations.statements import Relation, Text
+from derivations.statements import Text, WrittenRelation
 from derivations.tree import (
     ONE,
     ZERO,
@@ -183,7 +183,7 @@ class _Problem:
         if self.constraints:
             d.say(words.CONSTRAINTS)
             for left, right in self.constraints:
-                d.pose(Relation(left - right, "=", ZERO))
+                d.pose(WrittenRelation(left - right, "=", ZERO))
             d.say(words.LAGRANGIAN)
             function = Symbol(self._fresh("LMG") + CALL, indices=tuple(self.unknowns))
             d.define(function, add(objective, *self.penalty))
@@ -205,7 +205,7 @@ class _Problem:
         equations = [(add(*map(_times, row, self.estimates)), right) for row, right in sides]
         d.say(words.NORMAL_EQUATIONS)
         for left, right in equations:
-            d.pose(Relation(left, "=", right))
+            d.pose(WrittenRelation(left, "=", right))
         if values := self._explicit_solution():
             d.say(words.SOLUTION)
         else:

@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import count
 
 from derivations.prove.ratio import ONE, Ratio, total
-from derivations.prove.terms import Atom, Node, Term, digest_of
+from derivations.prove.terms import Atom, NormalNode, NormalTerm, digest_of
 from derivations.tree import Domain, Op
 
 RANDOM_DOMAINS = (Domain.NOISE, Domain.NORMAL, Domain.RANDOM)
@@ -35,7 +35,7 @@ def fresh(lower: Ratio, upper: Ratio, taken: Set[Atom]) -> Index:
 
 
 @dataclass(eq=False)
-class Entry(Atom):
+class EntryAtom(Atom):
     """A scalar symbol, or one entry of an array."""
 
     name: str
@@ -111,7 +111,7 @@ class Power(Atom):
 
 
 @dataclass(eq=False)
-class Call(Atom):
+class OpaqueCall(Atom):
     """A function of which only congruence is known."""
 
     op: Op
@@ -119,7 +119,7 @@ class Call(Atom):
 
 
 @dataclass(eq=False)
-class Moment(Atom):
+class OpenMoment(Atom):
     """An expectation that the laws of its symbols do not determine."""
 
     argument: Ratio
@@ -130,7 +130,7 @@ class Moment(Atom):
 
 
 @dataclass(eq=False)
-class Form(Atom):
+class BilinearForm(Atom):
     """A 1×1 product: a row, some matrices and a column."""
 
     word: Word
@@ -143,37 +143,37 @@ class Trace(Atom):
 
 @dataclass(eq=False)
 class Det(Atom):
-    matrix: Matrix
+    matrix: MatrixSum
 
 
 @dataclass(eq=False)
 class Rank(Atom):
-    matrix: Matrix
+    matrix: MatrixSum
 
 
-def is_random(term: Term) -> bool:
+def is_random(term: NormalTerm) -> bool:
     return any(domain in RANDOM_DOMAINS for _, domain in term.arrays)
 
 
-class Letter(Node):
+class MatrixLetter(NormalNode):
     """A matrix that is not a sum or a product of others."""
 
     shape: Shape
 
 
-Word = tuple[Letter, ...]
+Word = tuple[MatrixLetter, ...]
 
 
 @dataclass(eq=False)
-class Transposed(Letter):
-    letter: Letter
+class Transposed(MatrixLetter):
+    letter: MatrixLetter
 
     def settle(self) -> None:
         self.shape = self.letter.shape[::-1]
 
 
 @dataclass(eq=False)
-class Unit(Letter):
+class Unit(MatrixLetter):
     """The column with a one at `position`, which is within `size`."""
 
     position: Ratio
@@ -184,7 +184,7 @@ class Unit(Letter):
 
 
 @dataclass(eq=False)
-class Slice(Letter):
+class Slice(MatrixLetter):
     """The `width` columns of the identity of `size` that come after the first `offset`."""
 
     offset: Ratio
@@ -196,7 +196,7 @@ class Slice(Letter):
 
 
 @dataclass(eq=False)
-class Column(Letter):
+class Column(MatrixLetter):
     index: Index
     body: Ratio
 
@@ -206,7 +206,7 @@ class Column(Letter):
 
 
 @dataclass(eq=False)
-class Diagonal(Letter):
+class Diagonal(MatrixLetter):
     index: Index
     body: Ratio
 
@@ -216,7 +216,7 @@ class Diagonal(Letter):
 
 
 @dataclass(eq=False)
-class Grid(Letter):
+class BuiltMatrix(MatrixLetter):
     row: Index
     column: Index
     body: Ratio
@@ -227,7 +227,7 @@ class Grid(Letter):
 
 
 @dataclass(eq=False)
-class Array(Letter):
+class Array(MatrixLetter):
     """A matrix symbol of symbolic height and width. Only a positive definite one has a power other than 1."""
 
     name: str
@@ -241,33 +241,33 @@ class Array(Letter):
 
 
 @dataclass(eq=False)
-class Joined(Letter):
+class JoinedBlocks(MatrixLetter):
     """Blocks side by side, of symbolic width in all."""
 
-    parts: tuple[Matrix, ...]
+    parts: tuple[MatrixSum, ...]
 
     def settle(self) -> None:
         self.shape = self.parts[0].shape[0], total(part.shape[1] for part in self.parts)
 
 
 @dataclass(eq=False)
-class Inverse(Letter):
-    matrix: Matrix
+class Inverse(MatrixLetter):
+    matrix: MatrixSum
 
     def settle(self) -> None:
         self.shape = self.matrix.shape
 
 
 @dataclass(eq=False)
-class GeneralInverse(Letter):
-    matrix: Matrix
+class GeneralInverse(MatrixLetter):
+    matrix: MatrixSum
 
     def settle(self) -> None:
         self.shape = self.matrix.shape[::-1]
 
 
 @dataclass(eq=False)
-class Matrix(Node):
+class MatrixSum(NormalNode):
     """A linear combination of irreducible words, in `word_order`. The empty word is the identity."""
 
     shape: Shape
@@ -277,10 +277,10 @@ class Matrix(Node):
         return bool(self.terms)
 
 
-Value = Ratio | Matrix
+Value = Ratio | MatrixSum
 
 
-def is_vector(letter: Letter) -> bool:
+def is_vector(letter: MatrixLetter) -> bool:
     return ONE in letter.shape
 
 

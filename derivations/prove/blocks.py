@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 
 from derivations.prove import entries, signs, sums, words
-from derivations.prove.atoms import Joined, Letter, Matrix, Slice, Transposed, Unit, Value
+from derivations.prove.atoms import JoinedBlocks, MatrixLetter, MatrixSum, Slice, Transposed, Unit, Value
 from derivations.prove.ratio import ONE, ZERO, Ratio, total
 
 
@@ -41,18 +41,18 @@ def side_by_side(parts: Sequence[Value]) -> Value:
     """A design such as [1 Z] stays one letter, so that (X′X)⁻¹X′X = I needs no inverse by blocks."""
     widths = [words.shape_of(part)[1] for part in parts]
     height = words.shape_of(parts[0])[0]
-    matrices = tuple(part for part in parts if isinstance(part, Matrix))
+    matrices = tuple(part for part in parts if isinstance(part, MatrixSum))
     if len(parts) == 1 or any(sums.is_small(size) for size in (height, total(widths))):
         return assemble([parts], [height], widths)
-    return words.spelled(Joined(matrices))
+    return words.spelled(JoinedBlocks(matrices))
 
 
-def placed_parts(joined: Joined) -> list[tuple[Matrix, Value]]:
+def placed_parts(joined: JoinedBlocks) -> list[tuple[MatrixSum, Value]]:
     """Each part, and the E for which it is the whole times E."""
     return list(zip(joined.parts, embeddings([part.shape[1] for part in joined.parts]), strict=True))
 
 
-def partition(matrix: Matrix) -> list[Value]:
+def partition(matrix: MatrixSum) -> list[Value]:
     """Slices that cover the columns, as the matrix's own words suggest."""
     size = matrix.shape[1]
     for word, _ in matrix.terms:
@@ -62,7 +62,7 @@ def partition(matrix: Matrix) -> list[Value]:
     return []
 
 
-def _span(letter: Letter) -> tuple[Ratio, Ratio] | None:
+def _span(letter: MatrixLetter) -> tuple[Ratio, Ratio] | None:
     """The offset and the width of the columns of the identity that the letter is."""
     match letter:
         case Unit(position):
@@ -72,7 +72,7 @@ def _span(letter: Letter) -> tuple[Ratio, Ratio] | None:
     return None
 
 
-def select(left: Letter, right: Letter) -> Value | None:
+def select(left: MatrixLetter, right: MatrixLetter) -> Value | None:
     """A product with a slice picks out a part."""
     if (result := _select_columns(left, right)) is not None:
         return result
@@ -80,13 +80,13 @@ def select(left: Letter, right: Letter) -> Value | None:
     return None if mirrored is None else words.transpose(mirrored)
 
 
-def _select_columns(left: Letter, right: Letter) -> Value | None:
+def _select_columns(left: MatrixLetter, right: MatrixLetter) -> Value | None:
     if (span := _span(right)) is None:
         return None
     offset, width = span
     parts: Sequence[Value]
     match left:
-        case Joined(parts):
+        case JoinedBlocks(parts):
             start = ZERO
         case Transposed(inner) if (other := _span(inner)) is not None:
             start, parts = other[0], [entries.identity(other[1])]

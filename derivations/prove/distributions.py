@@ -12,7 +12,7 @@ from derivations.memo import record
 from derivations.prove import entries, goals, moments, powers, signs, words
 from derivations.prove.atoms import Exp, Value, fresh, is_random
 from derivations.prove.ratio import ONE, TWO, ZERO, Ratio, lone, number, part, total
-from derivations.prove.terms import ArrayName, Term
+from derivations.prove.terms import ArrayName, NormalTerm
 from derivations.prove.work import OutOfReach
 
 
@@ -25,7 +25,7 @@ class ChiSquared:
     noncentrality: Ratio
 
 
-def _noise(*terms: Term) -> frozenset[ArrayName]:
+def _noise(*terms: NormalTerm) -> frozenset[ArrayName]:
     if (arrays := moments.normal_noise(*terms)) is None:
         raise OutOfReach("the noise is not normal")
     return arrays
@@ -45,7 +45,7 @@ def _degree(ratio: Ratio) -> int:
     return max(_degrees(ratio), default=0)
 
 
-def _chi_squared(goal: goals.Goal, form: Ratio) -> ChiSquared:
+def _chi_squared(goal: goals.ProofGoal, form: Ratio) -> ChiSquared:
     if _degree(form) != 2:
         raise OutOfReach("not a quadratic form")
     scale = goal.settled(_gradient_product(form, form) / (number(4) * form))
@@ -57,12 +57,12 @@ def _chi_squared(goal: goals.Goal, form: Ratio) -> ChiSquared:
     return ChiSquared(scale, (moments.mean(form) - at_zero) / scale, at_zero / scale)
 
 
-def _has_noncentrality(goal: goals.Goal, form: ChiSquared, claimed: Sequence[Ratio]) -> bool:
+def _has_noncentrality(goal: goals.ProofGoal, form: ChiSquared, claimed: Sequence[Ratio]) -> bool:
     """Texts write λ for μ′μ or for μ′μ/2."""
     return any(goal.are_equal(form.noncentrality, factor * total(claimed)) for factor in (ONE, TWO))
 
 
-def is_normal(goal: goals.Goal, statistic: Value, mean: Value, covariance: Value) -> bool:
+def is_normal(goal: goals.ProofGoal, statistic: Value, mean: Value, covariance: Value) -> bool:
     rows, columns = words.shape_of(statistic)
     if columns != ONE:
         return False
@@ -74,7 +74,7 @@ def is_normal(goal: goals.Goal, statistic: Value, mean: Value, covariance: Value
     )
 
 
-def is_chi_squared(goal: goals.Goal, statistic: Ratio, degrees: Ratio, *noncentrality: Ratio) -> bool:
+def is_chi_squared(goal: goals.ProofGoal, statistic: Ratio, degrees: Ratio, *noncentrality: Ratio) -> bool:
     form = _chi_squared(goal, goal.settled(statistic))
     return (
         goal.are_equal(form.scale, ONE)
@@ -83,7 +83,7 @@ def is_chi_squared(goal: goals.Goal, statistic: Ratio, degrees: Ratio, *noncentr
     )
 
 
-def _fisher_numerator(goal: goals.Goal, statistic: Ratio, above: Ratio, below: Ratio) -> ChiSquared | None:
+def _fisher_numerator(goal: goals.ProofGoal, statistic: Ratio, above: Ratio, below: Ratio) -> ChiSquared | None:
     """The χ² above the line, if the statistic is F with these degrees of freedom."""
     statistic = goal.settled(statistic)
     top, bottom = part(statistic.numerator, is_random), part(statistic.denominator, is_random)
@@ -99,12 +99,12 @@ def _fisher_numerator(goal: goals.Goal, statistic: Ratio, above: Ratio, below: R
     return None
 
 
-def is_fisher(goal: goals.Goal, statistic: Ratio, above: Ratio, below: Ratio, *noncentrality: Ratio) -> bool:
+def is_fisher(goal: goals.ProofGoal, statistic: Ratio, above: Ratio, below: Ratio, *noncentrality: Ratio) -> bool:
     numerator = _fisher_numerator(goal, statistic, above, below)
     return numerator is not None and _has_noncentrality(goal, numerator, noncentrality)
 
 
-def is_student(goal: goals.Goal, statistic: Ratio, degrees: Ratio, *shift: Ratio) -> bool:
+def is_student(goal: goals.ProofGoal, statistic: Ratio, degrees: Ratio, *shift: Ratio) -> bool:
     """T² is F(1, df), and T has the sign of a linear form, whose mean is δ standard deviations."""
     statistic = goal.settled(statistic)
     if _fisher_numerator(goal, statistic**2, ONE, degrees) is None:

@@ -12,15 +12,15 @@ from derivations.prove import sums, words
 from derivations.prove.atoms import (
     SYMMETRIC_DOMAINS,
     Array,
+    BilinearForm,
+    BuiltMatrix,
     Column,
     Diagonal,
-    Entry,
-    Form,
-    Grid,
+    EntryAtom,
     Index,
-    Letter,
-    Matrix,
-    Moment,
+    MatrixLetter,
+    MatrixSum,
+    OpenMoment,
     Shape,
     Transposed,
     Unit,
@@ -38,7 +38,7 @@ from derivations.tree import Domain
 def symbol_entry(name: str, domain: Domain, indices: tuple[Ratio, ...]) -> Ratio:
     if domain in SYMMETRIC_DOMAINS:
         indices = (*indices[:-2], *sorted(indices[-2:], key=lambda index: index.digest))
-    return lone(Entry(name, domain, indices))
+    return lone(EntryAtom(name, domain, indices))
 
 
 def array(name: str, domain: Domain, indices: tuple[Ratio, ...], shape: Shape) -> Value:
@@ -54,7 +54,7 @@ def array(name: str, domain: Domain, indices: tuple[Ratio, ...], shape: Shape) -
 def identity(size: Ratio) -> Value:
     if sums.is_small(size):
         return build((size, size), frozenset(), sums.delta)
-    return Matrix((size, size), (((), ONE),))
+    return MatrixSum((size, size), (((), ONE),))
 
 
 def spelled_or_identity(word: Word, size: Ratio) -> Value:
@@ -68,7 +68,7 @@ def unit(position: Ratio, size: Ratio) -> Value:
         return ONE
     if position.integer is None and sums.is_small(size):
         return build((size, ONE), position.free, lambda row, _: sums.delta(row, position))
-    return Matrix((size, ONE), (((Unit(position, size),), ONE),))
+    return MatrixSum((size, ONE), (((Unit(position, size),), ONE),))
 
 
 @remembered
@@ -77,7 +77,7 @@ def entry(value: Value, row: Ratio, column: Ratio) -> Ratio:
     return words.scalar(words.times(words.transpose(unit(row, rows)), value, unit(column, columns)))
 
 
-def rows_of(matrix: Matrix) -> list[list[Ratio]] | None:
+def rows_of(matrix: MatrixSum) -> list[list[Ratio]] | None:
     """All the entries, if there is a small constant number of them."""
     rows, columns = (sums.written_out(ONE, size) for size in matrix.shape)
     if rows is None or columns is None:
@@ -146,7 +146,7 @@ def _grid(row: Index, column: Index, monomial: Ratio) -> Value:
     return words.spelled(_grid_letter(row, column, monomial))
 
 
-def _grid_letter(row: Index, column: Index, body: Ratio) -> Letter:
+def _grid_letter(row: Index, column: Index, body: Ratio) -> MatrixLetter:
     """Of a matrix and its transpose, only one is a letter of its own."""
     grid = words.named_grid(row, column, body)
     other = words.swapped(grid)
@@ -179,14 +179,14 @@ def _are_sides(row: Atom | None, column: Atom | None) -> bool:
 def _as_form(atom: Atom | None) -> Word | None:
     """The atom as a row times matrices times a column, if it is an entry of some matrix."""
     match atom:
-        case Form(word):
+        case BilinearForm(word):
             return word
-        case Entry(name, domain, (*rest, Ratio(atom=Index() as row), Ratio(atom=Index() as column))):
+        case EntryAtom(name, domain, (*rest, Ratio(atom=Index() as row), Ratio(atom=Index() as column))):
             shape = row.upper, column.upper
             fits = shape[0] == shape[1] or domain not in SYMMETRIC_DOMAINS
             if fits and _are_sides(row, column) and not _has_bound_index(*rest):
                 return Transposed(_unit_at(row)), Array(name, domain, tuple(rest), shape, Fraction(1)), _unit_at(column)
-        case Moment():
+        case OpenMoment():
             match sorted(atom.free, key=lambda index: index.digest):
                 case [Index() as row, Index() as column] if _are_sides(row, column):
                     return Transposed(_unit_at(row)), _grid_letter(row, column, lone(atom)), _unit_at(column)
@@ -216,15 +216,15 @@ def ends(index: Index, monomial: Ratio) -> tuple[list[Word], Ratio] | None:
     return None if _has_bound_index(*rest, besides=index.free) else (found, product(rest))
 
 
-def is_explicit(letter: Letter) -> bool:
+def is_explicit(letter: MatrixLetter) -> bool:
     """Whether its entries are formulas, in which products with it are worked out."""
     letter = words.upright(letter)
-    if isinstance(letter, Grid):
+    if isinstance(letter, BuiltMatrix):
         return _as_form(letter.body.atom) is None
     return isinstance(letter, (Unit, Column, Diagonal))
 
 
-def letter_entry(letter: Letter, row: Ratio, column: Ratio) -> Ratio | None:
+def letter_entry(letter: MatrixLetter, row: Ratio, column: Ratio) -> Ratio | None:
     match letter:
         case Transposed(inner):
             return letter_entry(inner, column, row)
@@ -234,7 +234,7 @@ def letter_entry(letter: Letter, row: Ratio, column: Ratio) -> Ratio | None:
             return higher().substitute(body, {index: row})
         case Diagonal(index, body):
             return sums.delta(row, column) * higher().substitute(body, {index: row})
-        case Grid(i, j, body):
+        case BuiltMatrix(i, j, body):
             return higher().substitute(body, {i: row, j: column})
         case Array(name, domain, indices, _, power) if power == 1:
             return symbol_entry(name, domain, (*indices, row, column))
@@ -262,7 +262,7 @@ def plain_entry(word: Word) -> Ratio | None:
 def cancelled(word: Word) -> Ratio | None:
     """a′f, where fᵢ has aᵢ for a denominator: as when group sizes weight the group means."""
     for *row, column in (word, words.flipped(word)):
-        if isinstance(column, Column) and any(isinstance(atom, Form) for atom in column.body.denominator.atoms):
+        if isinstance(column, Column) and any(isinstance(atom, BilinearForm) for atom in column.body.denominator.atoms):
             index = fresh(ONE, column.shape[0], free_in(*word))
             weight = entry(words.spelled(*row), ONE, lone(index))
             body = higher().substitute(column.body, {column.index: lone(index)})
@@ -271,12 +271,12 @@ def cancelled(word: Word) -> Ratio | None:
     return None
 
 
-def multiply_explicit(left: Letter, right: Letter) -> Value | None:
+def multiply_explicit(left: MatrixLetter, right: MatrixLetter) -> Value | None:
     if not (is_explicit(left) and is_explicit(right)):
         return None
     taken = free_in(left, right)
 
-    def at(letter: Letter, row: Ratio, column: Ratio) -> Ratio:
+    def at(letter: MatrixLetter, row: Ratio, column: Ratio) -> Ratio:
         value = letter_entry(letter, row, column)
         assert value is not None
         return value

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from derivations.memo import cached_property
 from derivations.prove import forms, moments, powers, signs, substitution, sums, words
-from derivations.prove.atoms import Matrix, Sign, Sum, Value, fresh, is_random
+from derivations.prove.atoms import MatrixSum, Sign, Sum, Value, fresh, is_random
 from derivations.prove.ratio import ONE, TWO, Ratio, lone, total
 from derivations.prove.recursion import Bindings
 from derivations.prove.terms import ArrayName, Atom, free_in
@@ -19,7 +19,7 @@ _CONTINUOUS = (Domain.REAL, Domain.NORMAL, Domain.NOISE, Domain.RANDOM, Domain.P
 _SEARCH_DEPTH = 3
 
 
-class Facts:
+class SignFacts:
     """Where the `sides` exist, their radicands are not negative; nor are sums of squares anywhere."""
 
     def __init__(self, *sides: Expr, bindings: Bindings = ()) -> None:
@@ -96,7 +96,7 @@ class Facts:
 
 def settled_form(body: Expr, bindings: Bindings) -> Value:
     """What is known of the signs in a body is used before a sum or an expectation hides them."""
-    return Facts(body, bindings=bindings).settled_value(forms.normal_form(body, bindings))
+    return SignFacts(body, bindings=bindings).settled_value(forms.normal_form(body, bindings))
 
 
 def _is_lagrange_sum(polynomial: Ratio) -> bool:
@@ -182,7 +182,9 @@ def is_made_of_squares(node: Expr, bindings: Bindings = ()) -> bool:
             positions = sums.written_out(lower, upper) or [lone(index)]
             return all(is_made_of_squares(body, forms.bind(bindings, bound, at)) for at in positions)
     form = forms.normal_form(node, bindings)
-    return signs.is_semidefinite(form) if isinstance(form, Matrix) else signs.is_nonnegative(powers.merge_powers(form))
+    return (
+        signs.is_semidefinite(form) if isinstance(form, MatrixSum) else signs.is_nonnegative(powers.merge_powers(form))
+    )
 
 
 def _factors(node: Expr) -> list[Expr]:

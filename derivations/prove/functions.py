@@ -7,7 +7,7 @@ from functools import reduce
 from math import ceil
 
 from derivations.prove import powers, signs
-from derivations.prove.atoms import Call
+from derivations.prove.atoms import OpaqueCall
 from derivations.prove.ratio import ONE, TWO, ZERO, Ratio, lone, number, product
 from derivations.prove.work import OutOfReach
 from derivations.tree import Op
@@ -29,7 +29,7 @@ def call(op: Op, arguments: tuple[Ratio, ...]) -> Ratio:
             return reduce(lambda a, b: (a + b + signs.absolute(a - b)) / TWO, arguments)
         case Op.QUANTILE_NORMAL | Op.QUANTILE_T:
             return _symmetric_quantile(op, *arguments)
-    return lone(Call(op, arguments))
+    return lone(OpaqueCall(op, arguments))
 
 
 def _gamma(argument: Ratio) -> Ratio:
@@ -41,7 +41,7 @@ def _gamma(argument: Ratio) -> Ratio:
     if base == _HALF:
         value = powers.power(call(Op.PI, ()), _HALF)
     else:
-        value = ONE if base == ONE else lone(Call(Op.GAMMA, (base,)))
+        value = ONE if base == ONE else lone(OpaqueCall(Op.GAMMA, (base,)))
     rising = product(base + number(step) for step in range(shift))
     return value * rising / product(base + number(step) for step in range(shift, 0))
 
@@ -50,4 +50,8 @@ def _symmetric_quantile(op: Op, probability: Ratio, *rest: Ratio) -> Ratio:
     excess = probability - _HALF
     if not excess:
         return ZERO
-    return lone(Call(op, (probability, *rest))) if excess.lead > 0 else -lone(Call(op, (ONE - probability, *rest)))
+    return (
+        lone(OpaqueCall(op, (probability, *rest)))
+        if excess.lead > 0
+        else -lone(OpaqueCall(op, (ONE - probability, *rest)))
+    )

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from derivations.names import plain
 from derivations.prove import blocks, entries, outline, powers, signs, substitution, sums, words
-from derivations.prove.atoms import Delta, Index, Matrix, Sum, Value, fresh
-from derivations.prove.facts import Facts
+from derivations.prove.atoms import Delta, Index, MatrixSum, Sum, Value, fresh
+from derivations.prove.facts import SignFacts
 from derivations.prove.ratio import ONE, ZERO, Ratio, lone, split, total
 from derivations.prove.terms import Atom
 from derivations.tree import Expr, Op
 
 
-class Goal(Facts):
+class ProofGoal(SignFacts):
     """The sides of one claim, and the conditions that its proof has used."""
 
     def __init__(self, *sides: Expr) -> None:
@@ -21,7 +21,7 @@ class Goal(Facts):
     def is_zero(self, value: Value) -> bool:
         if not value:
             return True
-        if isinstance(value, Matrix):
+        if isinstance(value, MatrixSum):
             return self._is_zero_matrix(value)
         ratio = self.settled(value).numerator
         return not ratio or self._is_zero_by_cases(ratio) or self._is_zero_under_one_sum(ratio)
@@ -77,11 +77,11 @@ class Goal(Facts):
             summands.append(scale * (alike[monomial.atom] if monomial.atom else sums.summed(index, ONE) ** -1))
         return not powers.merge_powers(total(summands))
 
-    def _is_zero_matrix(self, matrix: Matrix) -> bool:
+    def _is_zero_matrix(self, matrix: MatrixSum) -> bool:
         if all(self.is_zero(scale) for _, scale in matrix.terms):
             return True
         for side in (matrix, words.transpose(matrix)):
-            if isinstance(side, Matrix) and (places := blocks.partition(side)):
+            if isinstance(side, MatrixSum) and (places := blocks.partition(side)):
                 return all(self.is_zero(words.times(side, place)) for place in places)
         row = fresh(ONE, matrix.shape[0], matrix.free)
         column = fresh(ONE, matrix.shape[1], matrix.free | {row})

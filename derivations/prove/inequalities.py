@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from derivations.prove import entries, facts, forms, goals, ranks, signs, words
-from derivations.prove.atoms import Exp, Matrix, Sign, Value
+from derivations.prove.atoms import Exp, MatrixSum, Sign, Value
 from derivations.prove.ratio import ONE, Ratio
 from derivations.shapes import is_scalar
 from derivations.tree import Add, Apply, Blocks, Domain, Expr, Mul, Op
 
 
-def at_most(goal: goals.Goal, small: Expr, large: Expr) -> str | None:
+def at_most(goal: goals.ProofGoal, small: Expr, large: Expr) -> str | None:
     """Why, in words."""
     if _rank_at_most(goal, small, large):
         return "a product has no more rank than its factors, nor a block than its matrix"
@@ -20,7 +20,7 @@ def at_most(goal: goals.Goal, small: Expr, large: Expr) -> str | None:
     if goal.is_zero(gap):
         return "the two sides are equal"
     if _exceeds_by_terms(goal, small, large) or _is_nonnegative(goal, gap):
-        if isinstance(gap, Matrix):
+        if isinstance(gap, MatrixSum):
             return "the difference is positive semidefinite"
         return "the difference is made of squares and of other factors that cannot be negative"
     if isinstance(gap, Ratio) and _compares_by_squares(goal, forms.scalar_form(small), forms.scalar_form(large)):
@@ -28,15 +28,15 @@ def at_most(goal: goals.Goal, small: Expr, large: Expr) -> str | None:
     return None
 
 
-def below(goal: goals.Goal, small: Expr, large: Expr) -> str | None:
+def below(goal: goals.ProofGoal, small: Expr, large: Expr) -> str | None:
     gap = words.minus(forms.normal_form(large), forms.normal_form(small))
-    if isinstance(gap, Matrix):
+    if isinstance(gap, MatrixSum):
         definite = ranks.rank(gap) == gap.shape[0] and _is_nonnegative(goal, gap)
         return "the difference is positive semidefinite and of full rank" if definite else None
     return "the difference is made of positive terms" if signs.is_positive(goal.settled(gap)) else None
 
 
-def _is_nonnegative(goal: goals.Goal, value: Value) -> bool:
+def _is_nonnegative(goal: goals.ProofGoal, value: Value) -> bool:
     if isinstance(value, Ratio):
         return goal.is_nonnegative(value)
     if value.shape[0] != value.shape[1] or not goal.are_equal(value, words.transpose(value)):
@@ -45,7 +45,7 @@ def _is_nonnegative(goal: goals.Goal, value: Value) -> bool:
     return _is_nonnegative(goal, words.times(words.transpose(probe), value, probe))
 
 
-def _exceeds_by_terms(goal: goals.Goal, small: Expr, large: Expr) -> bool:
+def _exceeds_by_terms(goal: goals.ProofGoal, small: Expr, large: Expr) -> bool:
     """Whether the larger side is still large enough without some or all of its terms that are made of squares."""
     terms = large.terms if isinstance(large, Add) else (large,)
     squares = [forms.normal_form(term) for term in terms if facts.is_made_of_squares(term)]
@@ -55,7 +55,7 @@ def _exceeds_by_terms(goal: goals.Goal, small: Expr, large: Expr) -> bool:
     return not all(rests) or (len(terms) > 1 and any(_is_nonnegative(goal, rest) for rest in rests))
 
 
-def _compares_by_squares(goal: goals.Goal, small: Ratio, large: Ratio) -> bool:
+def _compares_by_squares(goal: goals.ProofGoal, small: Ratio, large: Ratio) -> bool:
     """a ≤ b where |a| ≤ b, or where |b| ≤ −a."""
     return any(isinstance(atom, (Exp, Sign)) for atom in (*small.atoms, *large.atoms)) and any(
         goal.is_nonnegative(outer) and goal.is_nonnegative(outer**2 - inner**2)
@@ -63,7 +63,7 @@ def _compares_by_squares(goal: goals.Goal, small: Ratio, large: Ratio) -> bool:
     )
 
 
-def _rank_at_most(goal: goals.Goal, small: Expr, large: Expr) -> bool:
+def _rank_at_most(goal: goals.ProofGoal, small: Expr, large: Expr) -> bool:
     match small, large:
         case Apply(Op.RANK), Apply(Op.MIN, bounds):
             return all(at_most(goal, small, bound) for bound in bounds)

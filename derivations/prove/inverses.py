@@ -13,9 +13,9 @@ from derivations.prove.atoms import (
     Diagonal,
     GeneralInverse,
     Inverse,
-    Joined,
-    Letter,
-    Matrix,
+    JoinedBlocks,
+    MatrixLetter,
+    MatrixSum,
     Transposed,
     Value,
     Word,
@@ -29,7 +29,7 @@ from derivations.tree import Domain
 Rule = tuple[Word, Word, Value]  # what stands before the letter, what stands after it, and the product of all three
 
 
-def is_definite(letter: Letter) -> TypeGuard[Array]:
+def is_definite(letter: MatrixLetter) -> TypeGuard[Array]:
     return isinstance(letter, Array) and letter.domain is Domain.DEFINITE
 
 
@@ -51,14 +51,14 @@ def matrix_power(value: Value, exponent: Fraction) -> Value:
     return words.times(*[base] * abs(int(exponent))) if exponent else entries.identity(value.shape[0])
 
 
-def diagonal_entry(matrix: Matrix, position: Ratio) -> Ratio | None:
+def diagonal_entry(matrix: MatrixSum, position: Ratio) -> Ratio | None:
     """The entry at this place on the diagonal, if all the others are zero."""
     if all(len(word) < 2 and all(isinstance(letter, Diagonal) for letter in word) for word, _ in matrix.terms):
         return entries.entry(matrix, position, position)
     return None
 
 
-def _map_diagonal(matrix: Matrix, exponent: Fraction) -> Value | None:
+def _map_diagonal(matrix: MatrixSum, exponent: Fraction) -> Value | None:
     index = fresh(ONE, matrix.shape[0], matrix.free)
     body = diagonal_entry(matrix, lone(index))
     return None if body is None else entries.diagonal(index, powers.power(body, number(exponent)))
@@ -67,7 +67,7 @@ def _map_diagonal(matrix: Matrix, exponent: Fraction) -> Value | None:
 @remembered
 def inverse(value: Value) -> Value:
     if isinstance(value, Ratio) or not value:
-        return (ZERO if isinstance(value, Matrix) else value) ** -1
+        return (ZERO if isinstance(value, MatrixSum) else value) ** -1
     for rule in (_invert_entries, _invert_diagonal, _invert_product, _invert_by_blocks, _woodbury):
         if (result := rule(value)) is not None:
             return result
@@ -75,14 +75,14 @@ def inverse(value: Value) -> Value:
     if not signs.is_generic(scale):
         raise OutOfReach("a coefficient that may vanish")
     monic = words.times(scale**-1, value)
-    assert isinstance(monic, Matrix)
+    assert isinstance(monic, MatrixSum)
     mirror = words.transpose(monic)
-    if isinstance(mirror, Matrix) and mirror.digest < monic.digest and mirror.terms[-1][1] == ONE:
+    if isinstance(mirror, MatrixSum) and mirror.digest < monic.digest and mirror.terms[-1][1] == ONE:
         return words.times(scale**-1, words.spelled(Transposed(Inverse(mirror))))
     return words.times(scale**-1, words.spelled(Inverse(monic)))
 
 
-def _invert_entries(matrix: Matrix) -> Value | None:
+def _invert_entries(matrix: MatrixSum) -> Value | None:
     if (rows := entries.rows_of(matrix)) is None:
         return None
     size = len(rows)
@@ -94,7 +94,7 @@ def _invert_entries(matrix: Matrix) -> Value | None:
     return blocks.assemble([row[size:] for row in solved], [ONE] * size, [ONE] * size)
 
 
-def _invert_diagonal(matrix: Matrix) -> Value | None:
+def _invert_diagonal(matrix: MatrixSum) -> Value | None:
     return _map_diagonal(matrix, Fraction(-1))
 
 
@@ -110,7 +110,7 @@ def bottleneck(word: Word) -> int | None:
     return next(cuts, None)
 
 
-def _invert_product(matrix: Matrix) -> Value | None:
+def _invert_product(matrix: MatrixSum) -> Value | None:
     """(AB)⁻¹ = B⁻¹A⁻¹ for square A and B."""
     if (term := words.single_word(matrix)) is None:
         return None
@@ -129,7 +129,7 @@ def _invert_product(matrix: Matrix) -> Value | None:
     return None
 
 
-def narrow_update(matrix: Matrix) -> tuple[Value, Value, Value] | None:
+def narrow_update(matrix: MatrixSum) -> tuple[Value, Value, Value] | None:
     """The matrix as B + UV, where B has an inverse and UV passes through fewer dimensions."""
     size = matrix.shape[0]
     for (base, base_scale), (update, scale) in permutations(matrix.terms) if len(matrix.terms) == 2 else ():
@@ -145,7 +145,7 @@ def capacitance(base: Value, left: Value, right: Value) -> Value:
     return words.plus(entries.identity(words.shape_of(right)[0]), words.times(right, inverse(base), left))
 
 
-def _woodbury(matrix: Matrix) -> Value | None:
+def _woodbury(matrix: MatrixSum) -> Value | None:
     """(B + UV)⁻¹ = B⁻¹ − B⁻¹U(I + VB⁻¹U)⁻¹VB⁻¹. Push-through and Sherman–Morrison are cases of it."""
     if (update := narrow_update(matrix)) is None:
         return None
@@ -153,7 +153,7 @@ def _woodbury(matrix: Matrix) -> Value | None:
     return words.minus(plain, words.times(words.times(plain, left), inverse(capacitance(*update)), right, plain))
 
 
-def schur(matrix: Matrix) -> tuple[Value, Value, list[Value]] | None:
+def schur(matrix: MatrixSum) -> tuple[Value, Value, list[Value]] | None:
     """Of a matrix [A B; C D] whose A has an inverse: A, D − CA⁻¹B, and the slices that pick the two parts."""
     if len(places := blocks.partition(matrix)) != 2:
         return None
@@ -163,7 +163,7 @@ def schur(matrix: Matrix) -> tuple[Value, Value, list[Value]] | None:
     return a, words.minus(d, words.times(words.times(c, inverse(a)), b)), places
 
 
-def _invert_by_blocks(matrix: Matrix) -> Value | None:
+def _invert_by_blocks(matrix: MatrixSum) -> Value | None:
     """M⁻¹ = P + (I − PM)·Q·(I − MP), where P and Q are the inverses of A and of its complement, in their places."""
     if (parts := schur(matrix)) is None:
         return None
@@ -177,7 +177,7 @@ def _outer_cut(word: Word) -> int:
     return next(cut for cut, letter in enumerate(word) if letter.shape[0] == ONE)
 
 
-def resolvent(left: Letter, right: Letter) -> Value | None:
+def resolvent(left: MatrixLetter, right: MatrixLetter) -> Value | None:
     """A⁻¹(A + λI)⁻¹ = (A⁻¹ − (A + λI)⁻¹)/λ."""
     if isinstance(left, Inverse) and isinstance(right, Inverse):
         match words.single_word(words.minus(right.matrix, left.matrix)):
@@ -201,7 +201,7 @@ def general_inverse(value: Value) -> Value:
 
 
 @remembered
-def rules_of(letter: Letter) -> tuple[Rule, ...]:
+def rules_of(letter: MatrixLetter) -> tuple[Rule, ...]:
     (mirror,) = words.flipped((letter,))
     mirrored = (
         (words.flipped(after), words.flipped(before), _mirrored(result))
@@ -216,7 +216,7 @@ def _mirrored(value: Value) -> Value:
     return words.combination(words.shape_of(value)[::-1], terms)
 
 
-def _cancellations_of(letter: Letter) -> Iterator[Rule]:
+def _cancellations_of(letter: MatrixLetter) -> Iterator[Rule]:
     match letter:
         case Inverse(matrix):
             yield from _cancellations(letter, matrix)
@@ -226,10 +226,10 @@ def _cancellations_of(letter: Letter) -> Iterator[Rule]:
             yield from _general_cancellations(letter, matrix)
 
 
-def _invariance(letter: Letter) -> Iterator[Rule]:
+def _invariance(letter: MatrixLetter) -> Iterator[Rule]:
     """AGA′ is the same for every generalised inverse G of A′A, and G′ is one."""
     match letter:
-        case Transposed(GeneralInverse(Matrix(_, ((word, scale),))) as upright) if signs.is_invertible(scale):
+        case Transposed(GeneralInverse(MatrixSum(_, ((word, scale),))) as upright) if signs.is_invertible(scale):
             if root := ranks.gram_root(word):
                 plain = (*root, upright, *words.flipped(root))
                 yield root, words.flipped(root), words.combination((root[0].shape[0],) * 2, [(plain, ONE)])
@@ -237,14 +237,14 @@ def _invariance(letter: Letter) -> Iterator[Rule]:
 
 def _parts_of(word: Word) -> Iterator[tuple[Word, Value]]:
     """If the word ends in blocks side by side: the word with one block in their place, and the E that picks it."""
-    if isinstance(word[-1], Joined):
+    if isinstance(word[-1], JoinedBlocks):
         for block, place in blocks.placed_parts(word[-1]):
             match words.single_word(words.times(*map(words.spelled, word[:-1]), block)):
                 case shorter, scale if signs.is_generic(scale):
                     yield shorter, words.times(scale**-1, place)
 
 
-def _cancellations(letter: Inverse, matrix: Matrix) -> Iterator[Rule]:
+def _cancellations(letter: Inverse, matrix: MatrixSum) -> Iterator[Rule]:
     """M⁻¹M = MM⁻¹ = I, used to remove the longest word of M."""
     longest, _ = matrix.terms[-1]
     if any(map(is_vector, longest)) or not longest:
@@ -258,7 +258,7 @@ def _cancellations(letter: Inverse, matrix: Matrix) -> Iterator[Rule]:
             yield (), shorter, place
 
 
-def _general_cancellations(letter: Letter, matrix: Matrix) -> Iterator[Rule]:
+def _general_cancellations(letter: MatrixLetter, matrix: MatrixSum) -> Iterator[Rule]:
     """MGM = M; and where M is A′PA, also AGM = A and MGA′ = A′."""
     if (term := words.single_word(matrix)) is None or not signs.is_invertible(term[1]):
         return

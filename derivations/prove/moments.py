@@ -8,11 +8,11 @@ from itertools import groupby
 from derivations.prove import entries, powers, sums, words
 from derivations.prove.atoms import (
     RANDOM_DOMAINS,
-    Entry,
+    BilinearForm,
+    EntryAtom,
     Exp,
-    Form,
     Index,
-    Moment,
+    OpenMoment,
     Sum,
     Trace,
     Value,
@@ -21,13 +21,13 @@ from derivations.prove.atoms import (
     is_random,
 )
 from derivations.prove.ratio import ONE, TWO, ZERO, Ratio, factors_of, lone, number, product, split, total
-from derivations.prove.terms import ArrayName, Atom, Term, arrays_in, free_in
+from derivations.prove.terms import ArrayName, Atom, NormalTerm, arrays_in, free_in
 from derivations.prove.work import OutOfReach, remembered
 from derivations.tree import Domain
 
 MAX_MOMENT = 8
 
-Varies = Callable[[Term], bool]
+Varies = Callable[[NormalTerm], bool]
 
 
 def spread(atom: Atom | None, varies: Varies, taken: Set[Atom]) -> tuple[tuple[Index, ...], Ratio] | None:
@@ -35,7 +35,7 @@ def spread(atom: Atom | None, varies: Varies, taken: Set[Atom]) -> tuple[tuple[I
     match atom:
         case Sum(indices) if not any(map(varies, indices)):
             return sums.unbind(atom, taken)
-        case Form(word) | Trace(word):
+        case BilinearForm(word) | Trace(word):
             return _spread_word(word, varies, taken | atom.free)
     return None
 
@@ -92,10 +92,10 @@ def _mean_of_monomial(monomial: Ratio) -> Ratio:
             exponent = number(times) * factor.atom.argument
             if (result := _mean_with_exponential(exponent, monomial / factor**times)) is not None:
                 return result
-        if times > 0 and isinstance(factor.atom, Entry) and _is_draw(factor.atom):
+        if times > 0 and isinstance(factor.atom, EntryAtom) and _is_draw(factor.atom):
             draws += [factor.atom] * times
     if product(map(lone, draws)) != monomial:
-        return number(monomial.lead) * lone(Moment(monomial / number(monomial.lead)))
+        return number(monomial.lead) * lone(OpenMoment(monomial / number(monomial.lead)))
     draws.sort(key=_source)
     return product(_joint_moment(tuple(group)) for _, group in groupby(draws, key=_source))
 
@@ -105,7 +105,7 @@ def fixed_part(ratio: Ratio) -> Ratio:
     return total(scale for scale, monomial in split(ratio, is_random) if monomial == ONE)
 
 
-def normal_noise(*terms: Term) -> frozenset[ArrayName] | None:
+def normal_noise(*terms: NormalTerm) -> frozenset[ArrayName] | None:
     """The random arrays within, if all are standard normal."""
     arrays = frozenset(array for array in arrays_in(*terms) if array[1] in RANDOM_DOMAINS)
     return arrays if all(domain is Domain.NORMAL for _, domain in arrays) else None
@@ -120,19 +120,19 @@ def _mean_with_exponential(exponent: Ratio, rest: Ratio) -> Ratio | None:
     return None
 
 
-def _is_draw(entry: Entry) -> bool:
+def _is_draw(entry: EntryAtom) -> bool:
     return entry.domain in (Domain.NOISE, Domain.NORMAL) and not any(map(is_random, entry.indices))
 
 
-def _source(draw: Entry) -> tuple[str, str]:
+def _source(draw: EntryAtom) -> tuple[str, str]:
     return draw.name, draw.domain.value
 
 
 @remembered
-def _joint_moment(draws: tuple[Entry, ...]) -> Ratio:
+def _joint_moment(draws: tuple[EntryAtom, ...]) -> Ratio:
     """Of entries of one array. Wick's theorem: the sum, over all pairings, of the products of covariances."""
     if len(draws) > 2 and draws[0].domain is Domain.NOISE:
-        return lone(Moment(product(map(lone, draws))))
+        return lone(OpenMoment(product(map(lone, draws))))
     if len(draws) % 2 or not draws:
         return ZERO if draws else ONE
     first, rest = draws[0], draws[1:]
@@ -141,7 +141,7 @@ def _joint_moment(draws: tuple[Entry, ...]) -> Ratio:
     )
 
 
-def _coincide(first: Entry, second: Entry) -> Ratio:
+def _coincide(first: EntryAtom, second: EntryAtom) -> Ratio:
     if (first.name, first.domain) != (second.name, second.domain):
         return ZERO
     if len(first.indices) != len(second.indices):
@@ -163,13 +163,17 @@ def gradient_product(left: Ratio, right: Ratio, arrays: frozenset[ArrayName]) ->
 
 @remembered
 def _atom_gradient_product(first: Atom, second: Atom, arrays: frozenset[ArrayName]) -> Ratio:
-    def varies(term: Term) -> bool:
+    def varies(term: NormalTerm) -> bool:
         return not arrays.isdisjoint(term.arrays)
 
     for atom, other in ((first, second), (second, first)):
         if opened := spread(atom, varies, first.free | second.free):
             return sums.summed_over_all(opened[0], gradient_product(opened[1], lone(other), arrays))
-    if isinstance(first, Entry) and isinstance(second, Entry) and not any(map(varies, first.indices + second.indices)):
+    if (
+        isinstance(first, EntryAtom)
+        and isinstance(second, EntryAtom)
+        and not any(map(varies, first.indices + second.indices))
+    ):
         return _coincide(first, second)
     raise OutOfReach("not a polynomial in the array")
 
@@ -178,7 +182,7 @@ def _atom_gradient_product(first: Atom, second: Atom, arrays: frozenset[ArrayNam
 def degrees(ratio: Ratio, arrays: frozenset[ArrayName]) -> frozenset[int] | None:
     """Those of the terms, if it is a polynomial in the entries of the arrays."""
 
-    def varies(term: Term) -> bool:
+    def varies(term: NormalTerm) -> bool:
         return not arrays.isdisjoint(term.arrays)
 
     found: set[int] = set()
@@ -186,7 +190,7 @@ def degrees(ratio: Ratio, arrays: frozenset[ArrayName]) -> frozenset[int] | None
         reached = {0}
         for factor, times in factors_of(monomial):
             opened = spread(factor.atom, varies, frozenset())
-            own = degrees(opened[1], arrays) if opened else {1} if isinstance(factor.atom, Entry) else None
+            own = degrees(opened[1], arrays) if opened else {1} if isinstance(factor.atom, EntryAtom) else None
             if times < 0 or own is None:
                 return None
             for _ in range(times):

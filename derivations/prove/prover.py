@@ -68,7 +68,7 @@ class Prover:
         return self._attempt(sides, lambda goal: _LAW_METHODS[law.family] if _has_law(goal, law) else None, noise=True)
 
     def _attempt(
-        self, sides: tuple[Expr, ...], method: Callable[[goals.Goal], str | None], noise: bool = False
+        self, sides: tuple[Expr, ...], method: Callable[[goals.ProofGoal], str | None], noise: bool = False
     ) -> Proof | None:
         with self._work.on_goal(), recursion.using(_RULES), suppress(OutOfReach, ShapeError, RecursionError):
             for side in sides:
@@ -79,17 +79,17 @@ class Prover:
         return None
 
 
-def _goals(sides: tuple[Expr, ...], noise: bool) -> Iterator[goals.Goal]:
+def _goals(sides: tuple[Expr, ...], noise: bool) -> Iterator[goals.ProofGoal]:
     """The claim with each design such as [1 Z] whole, and then, if it has any, in its parts."""
     whole = tuple(map(calculus.prepared, sides))
     if noise:
         whole = tuple(map(calculus.in_noise, whole))
-    yield goals.Goal(*whole)
+    yield goals.ProofGoal(*whole)
     if (apart := tuple(map(calculus.taken_apart, whole))) != whole:
-        yield goals.Goal(*apart)
+        yield goals.ProofGoal(*apart)
 
 
-def _relation(goal: goals.Goal, relation: str, left: Expr, right: Expr) -> str | None:
+def _relation(goal: goals.ProofGoal, relation: str, left: Expr, right: Expr) -> str | None:
     common_shape("compare", (left, right))
     if relation == "=":
         equal = goal.are_equal(*map(forms.normal_form, goal.sides))
@@ -100,7 +100,7 @@ def _relation(goal: goals.Goal, relation: str, left: Expr, right: Expr) -> str |
     return inequalities.below(goal, small, large) if relation in ("<", ">") else None
 
 
-def _has_law(goal: goals.Goal, law: Law) -> bool:
+def _has_law(goal: goals.ProofGoal, law: Law) -> bool:
     statistic, scale, *parameters = map(forms.normal_form, goal.sides)
     if any(map(is_random, (scale, *parameters))):
         return False

@@ -10,12 +10,12 @@ from derivations.prove.atoms import (
     Array,
     Column,
     Diagonal,
-    Entry,
+    EntryAtom,
     GeneralInverse,
     Inverse,
-    Joined,
-    Letter,
-    Matrix,
+    JoinedBlocks,
+    MatrixLetter,
+    MatrixSum,
     Rank,
     Trace,
     Value,
@@ -47,7 +47,7 @@ def _word_trace(word: Word, size: Ratio) -> Ratio:
         if all(len(shorter) < len(word) for shorter, _ in terms) or turn[0].shape[0] == ONE:
             return trace(words.spelled(*turn))
         match turn:
-            case GeneralInverse(Matrix(_, ((inner, scale),)) as matrix), *rest if tuple(rest) == inner:
+            case GeneralInverse(MatrixSum(_, ((inner, scale),)) as matrix), *rest if tuple(rest) == inner:
                 return rank(matrix) / scale if signs.is_invertible(scale) else lone(Trace(turn))
     return lone(Trace(min(turns, key=word_order)))
 
@@ -74,8 +74,8 @@ def _has_independent_columns(value: Value) -> bool:
     rows, width = words.shape_of(value)
     if any(domain not in (Domain.REAL, Domain.POSITIVE, Domain.SAMPLE_SIZE) for _, domain in value.arrays):
         return False
-    if isinstance(value, Matrix) and (written := entries.rows_of(value)) is not None:
-        plain = all(isinstance(atom, Entry) and not atom.free for row in written for x in row for atom in x.atoms)
+    if isinstance(value, MatrixSum) and (written := entries.rows_of(value)) is not None:
+        plain = all(isinstance(atom, EntryAtom) and not atom.free for row in written for x in row for atom in x.atoms)
         sized = any(domain is Domain.SAMPLE_SIZE for _, domain in value.arrays)
         return plain and not sized and bool(entries.eliminate(_cross_products(written))[1])
     columns = [words.times(value, entries.unit(j, width)) for j in sums.written_out(ONE, width) or ()]
@@ -96,7 +96,7 @@ def _are_independent(parts: list[Value]) -> bool:
                 names.append((name, ()))
             case (Column(_, body),), scale if scale == ONE and body == ONE:
                 names.append(("", ()))
-            case (Column(index, Ratio(atom=Entry(name, Domain.REAL, positions))),), scale if scale == ONE:
+            case (Column(index, Ratio(atom=EntryAtom(name, Domain.REAL, positions))),), scale if scale == ONE:
                 if [position.atom for position in positions if position.atoms] != [index]:
                     return False
                 names.append((name, tuple(position.value for position in positions)))
@@ -105,11 +105,11 @@ def _are_independent(parts: list[Value]) -> bool:
     return all(a != b or (i and j and i != j) for (a, i), (b, j) in combinations(names, 2))
 
 
-def _has_inverse(letter: Letter) -> bool:
+def _has_inverse(letter: MatrixLetter) -> bool:
     return letter.shape[0] == letter.shape[1] == _letter_rank(words.upright(letter))
 
 
-def _letter_rank(letter: Letter) -> Ratio | None:
+def _letter_rank(letter: MatrixLetter) -> Ratio | None:
     rows, columns = letter.shape
     narrowest = columns if signs.at_most(columns, rows) else rows if signs.at_most(rows, columns) else None
     match letter:
@@ -119,14 +119,14 @@ def _letter_rank(letter: Letter) -> Ratio | None:
             return rows
         case Column() if _are_independent([words.spelled(letter)]):
             return ONE
-        case Joined(parts) if _are_independent(list(parts)):
+        case JoinedBlocks(parts) if _are_independent(list(parts)):
             return narrowest
-        case Joined((first, second)):
+        case JoinedBlocks((first, second)):
             return _rank_beside(first, second) or _rank_beside(second, first)
     return None
 
 
-def _rank_beside(main: Matrix, extra: Matrix) -> Ratio | None:
+def _rank_beside(main: MatrixSum, extra: MatrixSum) -> Ratio | None:
     """rank [A B] = rank A where the columns of B are combinations of those of A, that is, where AGB = B."""
     if any(map(sums.is_small, main.shape)):
         return None
@@ -147,7 +147,7 @@ def word_rank(word: Word, size: Ratio) -> Ratio:
     for side in (word, words.flipped(word)):
         if len(side) > 1 and _letter_rank(words.upright(side[0])) == side[0].shape[1]:
             return word_rank(side[1:], side[0].shape[1])
-        if len(side) > 1 and isinstance(side[-1], Joined) and side[0].shape[0] != ONE:
+        if len(side) > 1 and isinstance(side[-1], JoinedBlocks) and side[0].shape[0] != ONE:
             return rank(blocks.side_by_side([words.times(words.spelled(*side[:-1]), part) for part in side[-1].parts]))
     matrix = words.spelled(*word)
     if isinstance(matrix, Ratio):

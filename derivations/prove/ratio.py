@@ -11,7 +11,7 @@ from zlib import crc32
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from derivations.memo import cached_property
-from derivations.prove.terms import Atom, Term, arrays_in, free_in
+from derivations.prove.terms import Atom, NormalTerm, arrays_in, free_in
 from derivations.prove.work import OutOfReach, remembered, spend
 
 MAX_ATOMS = 400
@@ -30,7 +30,7 @@ def _ring(size: int) -> fmpq_mpoly_ctx:
     return fmpq_mpoly_ctx.get(("v", size), "lex")
 
 
-class Ratio(Term):
+class Ratio(NormalTerm):
     """`top` and `bottom` are coprime, `bottom` is monic, and each of the ordered `atoms` occurs in one of them."""
 
     def __init__(self, atoms: Atoms, top: fmpq_mpoly, bottom: fmpq_mpoly) -> None:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from derivations.prove import blocks, entries, inverses, ranks, words
 from derivations.prove.atoms import (
-    Form,
+    BilinearForm,
     GeneralInverse,
     Index,
     Inverse,
-    Letter,
+    MatrixLetter,
     Value,
     Word,
     word_order,
@@ -30,7 +30,7 @@ def _rewrite_pair(word: Word) -> Rewrite:
 
 
 @remembered
-def _pair(left: Letter, right: Letter) -> Value | None:
+def _pair(left: MatrixLetter, right: MatrixLetter) -> Value | None:
     if left.shape[1] == ONE:
         return None
     for rule in (_add_exponents, entries.multiply_explicit, blocks.select, inverses.resolvent):
@@ -39,7 +39,7 @@ def _pair(left: Letter, right: Letter) -> Value | None:
     return None
 
 
-def _add_exponents(left: Letter, right: Letter) -> Value | None:
+def _add_exponents(left: MatrixLetter, right: MatrixLetter) -> Value | None:
     """VᵃVᵇ = Vᵃ⁺ᵇ for a positive definite V."""
     if inverses.is_definite(left) and inverses.is_definite(right) and words.raised(left, 1) is words.raised(right, 1):
         exponent = left.power + right.power
@@ -74,8 +74,8 @@ def _form(word: Word) -> Ratio:
             return result
     mirror = words.flipped(word)
     if word_order(mirror) < word_order(word) and not (_rewrite_pair(mirror) or _rewrite_around_inverse(mirror)):
-        return lone(Form(mirror))
-    return lone(Form(word))
+        return lone(BilinearForm(mirror))
+    return lone(BilinearForm(word))
 
 
 def contract(index: Index, monomial: Ratio) -> Ratio | None:

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from derivations.prove.atoms import (
     Array,
-    Call,
+    BilinearForm,
     Delta,
     Det,
     Diagonal,
-    Entry,
+    EntryAtom,
     Exp,
-    Form,
     Index,
     Inverse,
     Log,
-    Matrix,
-    Moment,
+    MatrixSum,
+    OpaqueCall,
+    OpenMoment,
     Power,
     Rank,
     Sign,
@@ -61,14 +61,16 @@ def is_positive(ratio: Ratio) -> bool:
 
 def _is_never_zero(factor: Ratio) -> bool:
     match factor.atom:
-        case Entry(domain=domain):
+        case EntryAtom(domain=domain):
             return domain in _POSITIVE_DOMAINS
         case Exp(argument):
             return _is_finite(argument)
         case None if is_nonnegative(factor) or is_nonnegative(-factor):
             size = absolute(factor)
             floors = [ONE, *(lone(atom) for atom in factor.atoms if _is_never_zero(lone(atom)))]
-            unit = len(factor.atoms) == 1 and isinstance(atom := factor.atoms[0], Entry) and atom.domain is Domain.UNIT
+            unit = (
+                len(factor.atoms) == 1 and isinstance(atom := factor.atoms[0], EntryAtom) and atom.domain is Domain.UNIT
+            )
             return (unit and size == ONE - lone(factor.atoms[0])) or any(at_most(floor, size) for floor in floors)
     return False
 
@@ -89,7 +91,7 @@ def is_invertible(ratio: Ratio) -> bool:
 
 def _is_plain(factor: Ratio) -> bool:
     match factor.atom:
-        case Entry(domain=domain):
+        case EntryAtom(domain=domain):
             return domain is not Domain.DEFICIENT
         case Sum((index,), body):
             return is_nonnegative(body) and at_most(index.lower, index.upper) and is_invertible(body)
@@ -108,7 +110,7 @@ def is_whole(ratio: Ratio) -> bool:
     return (
         ratio.bottom.is_one()
         and all(weight.q == 1 for weight in ratio.top.coeffs())
-        and all(isinstance(x, Index) or (isinstance(x, Entry) and x.domain in _WHOLE_DOMAINS) for x in ratio.atoms)
+        and all(isinstance(x, Index) or (isinstance(x, EntryAtom) and x.domain in _WHOLE_DOMAINS) for x in ratio.atoms)
     )
 
 
@@ -132,7 +134,7 @@ def _is_piecewise(atom: Atom) -> bool:
     return isinstance(atom, (Delta, Power, *SIGNS))
 
 
-def is_semidefinite(matrix: Matrix) -> bool:
+def is_semidefinite(matrix: MatrixSum) -> bool:
     return all(is_nonnegative(scale) and is_gram(word) for word, scale in matrix.terms)
 
 
@@ -187,16 +189,18 @@ def _bounds(atom: Atom, polynomial: Ratio) -> tuple[Ratio, Ratio | None] | None:
     match atom:
         case Index(_, lower, upper):
             return lower, upper
-        case Entry(domain=Domain.UNIT) | Delta():
+        case EntryAtom(domain=Domain.UNIT) | Delta():
             return ZERO, ONE
-        case Entry(domain=Domain.COUNT):
+        case EntryAtom(domain=Domain.COUNT):
             return ONE, None
-        case Entry(_, Domain.SAMPLE_SIZE, (_, *_)):
+        case EntryAtom(_, Domain.SAMPLE_SIZE, (_, *_)):
             return ONE, None
-        case Entry(domain=Domain.SAMPLE_SIZE):
-            counts = [other for other in polynomial.atoms if isinstance(other, Entry) and other.domain is Domain.COUNT]
+        case EntryAtom(domain=Domain.SAMPLE_SIZE):
+            counts = [
+                other for other in polynomial.atoms if isinstance(other, EntryAtom) and other.domain is Domain.COUNT
+            ]
             return TWO + (lone(counts[0]) if counts else ZERO), None
-        case Form(word) if len(word) > 2 and is_gram(word):
+        case BilinearForm(word) if len(word) > 2 and is_gram(word):
             if (whole := higher().unprojected(word)) is not None:
                 return ZERO, whole
         case Rank(matrix):
@@ -207,22 +211,22 @@ def _bounds(atom: Atom, polynomial: Ratio) -> tuple[Ratio, Ratio | None] | None:
 
 def _is_nonnegative_atom(atom: Atom) -> bool:
     match atom:
-        case Entry(_, Domain.DEFINITE, (*_, row, column)):
+        case EntryAtom(_, Domain.DEFINITE, (*_, row, column)):
             return row == column
-        case Entry(domain=domain):
+        case EntryAtom(domain=domain):
             return domain in _POSITIVE_DOMAINS
-        case Index(lower=inner) | Sum(body=inner) | Moment(inner):
+        case Index(lower=inner) | Sum(body=inner) | OpenMoment(inner):
             return is_nonnegative(inner)
         case Log(argument):
             return argument.value is not None
-        case Form(word):
+        case BilinearForm(word):
             return is_gram(word)
         case Trace(word):
             return any(is_gram(word[turn:] + word[:turn]) for turn in range(len(word)))
         case Det(matrix):
             return is_semidefinite(matrix)
-        case Call(Op.GAMMA, (argument,)):
+        case OpaqueCall(Op.GAMMA, (argument,)):
             return is_nonnegative(argument)
-        case Call(op):
+        case OpaqueCall(op):
             return op is Op.PI
     return isinstance(atom, (Delta, Exp, Rank))

@@ -19,23 +19,23 @@ from derivations.prove import (
 )
 from derivations.prove.atoms import (
     Array,
-    Call,
+    BilinearForm,
+    BuiltMatrix,
     Column,
     Delta,
     Det,
     Diagonal,
-    Entry,
+    EntryAtom,
     Exp,
-    Form,
     GeneralInverse,
-    Grid,
     Index,
     Inverse,
-    Joined,
-    Letter,
+    JoinedBlocks,
     Log,
-    Matrix,
-    Moment,
+    MatrixLetter,
+    MatrixSum,
+    OpaqueCall,
+    OpenMoment,
     Power,
     Rank,
     Sign,
@@ -51,7 +51,7 @@ from derivations.prove.atoms import (
     fresh,
 )
 from derivations.prove.ratio import ONE, Ratio, lone
-from derivations.prove.terms import Atom, Term, free_in
+from derivations.prove.terms import Atom, NormalTerm, free_in
 from derivations.prove.work import OutOfReach, remembered
 
 Values = Mapping[Atom, Ratio]
@@ -70,7 +70,7 @@ def _substitute(ratio: Ratio, changes: tuple[tuple[Atom, Ratio], ...]) -> Ratio:
     return values[ratio.atom] if ratio.atom in values else _in_atom(ratio.atom, values)
 
 
-def _taken(term: Term, values: Values) -> frozenset[Atom]:
+def _taken(term: NormalTerm, values: Values) -> frozenset[Atom]:
     return free_in(term, *values.values())
 
 
@@ -81,7 +81,7 @@ def _in_atom(atom: Atom, values: Values) -> Ratio:
     match atom:
         case Index():
             return lone(atom)  # a free index keeps its range, whatever is learnt of the indices in that range
-        case Entry(name, domain, indices):
+        case EntryAtom(name, domain, indices):
             return entries.symbol_entry(name, domain, tuple(map(put, indices)))
         case Delta(left, right):
             return sums.delta(put(left), put(right))
@@ -100,11 +100,11 @@ def _in_atom(atom: Atom, values: Values) -> Ratio:
             return powers.exponential(put(argument))
         case Power(base, exponent):
             return powers.power(put(base), put(exponent))
-        case Call(op, arguments):
+        case OpaqueCall(op, arguments):
             return functions.call(op, tuple(map(put, arguments)))
-        case Moment(argument):
+        case OpenMoment(argument):
             return moments.mean(put(argument))
-        case Form(word):
+        case BilinearForm(word):
             return words.scalar(_in_word(word, ONE, values))
         case Trace(word):
             return ranks.trace(_in_word(word, ONE, values))
@@ -127,7 +127,7 @@ def _in_sum(indices: tuple[Index, ...], body: Ratio, values: Values, taken: froz
     )
 
 
-def _in_matrix(matrix: Matrix, values: Values) -> Value:
+def _in_matrix(matrix: MatrixSum, values: Values) -> Value:
     if matrix.free.isdisjoint(values):
         return matrix
     rows, columns = (substitute(size, values) for size in matrix.shape)
@@ -139,7 +139,7 @@ def _in_word(word: Word, size: Ratio, values: Values) -> Value:
     return words.times(*(_in_letter(letter, values) for letter in word)) if word else entries.identity(size)
 
 
-def _in_letter(letter: Letter, values: Values) -> Value:
+def _in_letter(letter: MatrixLetter, values: Values) -> Value:
     if letter.free.isdisjoint(values):
         return words.spelled(letter)
     rows, columns = shape = substitute(letter.shape[0], values), substitute(letter.shape[1], values)
@@ -155,12 +155,12 @@ def _in_letter(letter: Letter, values: Values) -> Value:
             return entries.build(shape, taken, lambda i, _: substitute(body, {**values, index: i}))
         case Diagonal(index, body):
             return entries.build(shape, taken, lambda i, j: sums.delta(i, j) * substitute(body, {**values, index: i}))
-        case Grid(row, column, body):
+        case BuiltMatrix(row, column, body):
             return entries.build(shape, taken, lambda i, j: substitute(body, {**values, row: i, column: j}))
         case Array(name, domain, indices, _, power):
             array = entries.array(name, domain, tuple(substitute(index, values) for index in indices), shape)
             return inverses.matrix_power(array, power)
-        case Joined(parts):
+        case JoinedBlocks(parts):
             return blocks.side_by_side([_in_matrix(part, values) for part in parts])
         case Inverse(matrix):
             return inverses.inverse(_in_matrix(matrix, values))

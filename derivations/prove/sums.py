@@ -8,7 +8,7 @@ from fractions import Fraction
 from flint import fmpq_poly
 
 from derivations.prove import powers, signs
-from derivations.prove.atoms import Delta, Entry, Exp, Index, SignPower, SignProduct, Sum, fresh
+from derivations.prove.atoms import Delta, EntryAtom, Exp, Index, SignPower, SignProduct, Sum, fresh
 from derivations.prove.ratio import ONE, ZERO, Ratio, factors_of, lone, number, part, product, split, total
 from derivations.prove.recursion import higher
 from derivations.prove.terms import Atom, free_in
@@ -152,7 +152,7 @@ def shift_range(index: Index, monomial: Ratio) -> Ratio | None:
     if (index.lower == ONE and not extra) or extra % 1 or abs(extra) > WRITTEN_OUT or not _is_proper(index):
         return None
     # The summand is taken beyond its range, where only entries of arrays are sure to mean something.
-    if not all(isinstance(atom, Entry) or (atom is index and monomial.bottom.is_one()) for atom in monomial.atoms):
+    if not all(isinstance(atom, EntryAtom) or (atom is index and monomial.bottom.is_one()) for atom in monomial.atoms):
         return None
 
     def term(position: Ratio) -> Ratio:

@@ -13,41 +13,41 @@ from derivations.tree import Domain
 ArrayName = tuple[str, Domain]
 
 
-class Term:
+class NormalTerm:
     digest: int  # depends on content alone: not on the hash seed, nor on what was proved before
     free: frozenset[Atom]  # the indices and signs within, for which something can be substituted
     arrays: frozenset[ArrayName]  # the symbols within, without their indices
 
 
 def digest_of(part: object) -> int:
-    if isinstance(part, Term):
+    if isinstance(part, NormalTerm):
         return part.digest
     if isinstance(part, tuple):
         return hash(tuple(map(digest_of, part)))
     return crc32(str(part.value if isinstance(part, Enum) else part).encode())
 
 
-def terms_in(parts: Iterable[object]) -> list[Term]:
+def terms_in(parts: Iterable[object]) -> list[NormalTerm]:
     found = []
     for part in parts:
-        if isinstance(part, Term):
+        if isinstance(part, NormalTerm):
             found.append(part)
         elif isinstance(part, tuple):
             found += terms_in(part)
     return found
 
 
-def free_in(*terms: Term) -> frozenset[Atom]:
+def free_in(*terms: NormalTerm) -> frozenset[Atom]:
     return frozenset[Atom]().union(*[term.free for term in terms])
 
 
-def arrays_in(*terms: Term) -> frozenset[ArrayName]:
+def arrays_in(*terms: NormalTerm) -> frozenset[ArrayName]:
     return frozenset[ArrayName]().union(*[term.arrays for term in terms])
 
 
 @remembered
-def _intern(kind: type[Node], fields: tuple[object, ...]) -> Node:
-    node: Node = type.__call__(kind, *fields)
+def _intern(kind: type[NormalNode], fields: tuple[object, ...]) -> NormalNode:
+    node: NormalNode = type.__call__(kind, *fields)
     parts = terms_in(fields)
     node.digest, node.free, node.arrays = digest_of((kind.__name__, *fields)), free_in(*parts), arrays_in(*parts)
     node.settle()
@@ -59,7 +59,7 @@ class _Interned(type):
         return _intern(cls, fields)  # type: ignore[arg-type]
 
 
-class Node(Term, metaclass=_Interned):
+class NormalNode(NormalTerm, metaclass=_Interned):
     """Within a document, equal nodes are the same object."""
 
     def settle(self) -> None:
@@ -69,5 +69,5 @@ class Node(Term, metaclass=_Interned):
         self.free = frozenset(atom for atom in self.free if atom.free.isdisjoint(indices))
 
 
-class Atom(Node):
+class Atom(NormalNode):
     """A scalar that rational arithmetic treats as an indeterminate."""

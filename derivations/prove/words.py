@@ -9,12 +9,12 @@ from derivations.prove import powers, sums
 from derivations.prove.atoms import (
     SYMMETRIC_DOMAINS,
     Array,
+    BuiltMatrix,
     Diagonal,
-    Grid,
     Index,
     Inverse,
-    Letter,
-    Matrix,
+    MatrixLetter,
+    MatrixSum,
     Shape,
     Transposed,
     Value,
@@ -35,11 +35,11 @@ def shape_of(value: Value) -> Shape:
 
 
 def terms_of(value: Value) -> Terms:
-    return value.terms if isinstance(value, Matrix) else (((), value),) if value else ()
+    return value.terms if isinstance(value, MatrixSum) else (((), value),) if value else ()
 
 
 def scalar(value: Value) -> Ratio:
-    if isinstance(value, Matrix):
+    if isinstance(value, MatrixSum):
         raise OutOfReach("a matrix where a scalar is needed")
     return value
 
@@ -52,21 +52,21 @@ def combination(shape: Shape, terms: Iterable[tuple[Word, Ratio]]) -> Value:
     if shape == (ONE, ONE):
         return total(scales.get((), ()))
     collected = ((word, powers.merge_powers(total(scales[word]))) for word in sorted(scales, key=word_order))
-    return Matrix(shape, tuple(term for term in collected if term[1]))
+    return MatrixSum(shape, tuple(term for term in collected if term[1]))
 
 
 def zero(rows: Ratio, columns: Ratio) -> Value:
     return combination((rows, columns), ())
 
 
-def spelled(*word: Letter) -> Value:
+def spelled(*word: MatrixLetter) -> Value:
     """The product of one or more letters."""
     return combination((word[0].shape[0], word[-1].shape[1]), reduced(word))
 
 
 def plus(*values: Value) -> Value:
     """A zero takes the shape of what it is added to."""
-    kept = [value for value in values if value] or [max(values, key=lambda value: isinstance(value, Matrix))]
+    kept = [value for value in values if value] or [max(values, key=lambda value: isinstance(value, MatrixSum))]
     if len(kept) == 1:
         return kept[0]
     if any(shape_of(value) != shape_of(kept[0]) for value in kept):
@@ -81,9 +81,9 @@ def minus(left: Value, right: Value) -> Value:
 def times(*values: Value) -> Value:
     """The product from the left, in which a partial product that is 1×1 is a scalar."""
     scales: list[Ratio] = []
-    matrix: Matrix | None = None
+    matrix: MatrixSum | None = None
     for value in values:
-        if matrix is not None and isinstance(value, Matrix):
+        if matrix is not None and isinstance(value, MatrixSum):
             value, matrix = _multiply(matrix, value), None
         if isinstance(value, Ratio):
             scales.append(value)
@@ -96,7 +96,7 @@ def times(*values: Value) -> Value:
 
 
 @remembered
-def _multiply(left: Matrix, right: Matrix) -> Value:
+def _multiply(left: MatrixSum, right: MatrixSum) -> Value:
     if left.shape[1] != right.shape[0]:
         raise OutOfReach("the shapes do not conform")
     spend(len(left.terms) * len(right.terms))
@@ -125,7 +125,7 @@ def flipped(word: Word) -> Word:
 
 
 @remembered
-def _flip(letter: Letter) -> Letter:
+def _flip(letter: MatrixLetter) -> MatrixLetter:
     match letter:
         case Transposed(inner):
             return inner
@@ -135,12 +135,12 @@ def _flip(letter: Letter) -> Letter:
             return letter
         case Inverse(matrix) if transpose(matrix) is matrix:
             return letter
-        case Grid() if swapped(letter) is letter:
+        case BuiltMatrix() if swapped(letter) is letter:
             return letter
     return Transposed(letter)
 
 
-def upright(letter: Letter) -> Letter:
+def upright(letter: MatrixLetter) -> MatrixLetter:
     return letter.letter if isinstance(letter, Transposed) else letter
 
 
@@ -164,15 +164,15 @@ def raised(array: Array, exponent: Fraction | int) -> Array:
 
 
 def single_word(value: Value) -> tuple[Word, Ratio] | None:
-    return value.terms[0] if isinstance(value, Matrix) and len(value.terms) == 1 else None
+    return value.terms[0] if isinstance(value, MatrixSum) and len(value.terms) == 1 else None
 
 
-def named_grid(row: Index, column: Index, body: Ratio) -> Grid:
+def named_grid(row: Index, column: Index, body: Ratio) -> BuiltMatrix:
     (row, column), body = sums.renamed((row, column), body, sums.outside((row, column), body))
-    return Grid(row, column, body)
+    return BuiltMatrix(row, column, body)
 
 
-def swapped(grid: Grid) -> Grid:
+def swapped(grid: BuiltMatrix) -> BuiltMatrix:
     return named_grid(grid.column, grid.row, grid.body)
 
 
@@ -187,7 +187,7 @@ def unprojected(word: Word) -> Ratio | None:
     return scalar(spelled(row, column)) if is_idempotent(spelled(*middle)) else None
 
 
-def or_transpose(matrix: Value) -> Matrix:
+def or_transpose(matrix: Value) -> MatrixSum:
     chosen = min(matrix, transpose(matrix), key=lambda side: side.digest)
-    assert isinstance(chosen, Matrix)
+    assert isinstance(chosen, MatrixSum)
     return chosen

@@ -7,7 +7,7 @@ from typing import Any
 import sympy
 
 from derivations.laws import Law
-from derivations.statements import Claim, Covers, Follows, Originals, Relation
+from derivations.statements import Claim, Covers, Follows, Originals, WrittenRelation
 from derivations.symbolic.export import to_sympy
 from derivations.symbolic.translator import UnsupportedError
 
@@ -36,12 +36,12 @@ def interval(target: Any, estimate: Any, error: Any, df: Any) -> Covers:
 def as_claim(statement: Any) -> Claim:
     """A law, an interval, a SymPy relation, or a pair of equal sides; its parts are still SymPy's."""
     match statement:
-        case Relation() | Follows() | Covers():
+        case WrittenRelation() | Follows() | Covers():
             return statement
         case (left, right):
-            return Relation(left, "=", right)
+            return WrittenRelation(left, "=", right)
         case sympy.Eq() | sympy.Le() | sympy.Ge() | sympy.Lt() | sympy.Gt():
-            return Relation(statement.lhs, statement.rel_op.replace("==", "="), statement.rhs)
+            return WrittenRelation(statement.lhs, statement.rel_op.replace("==", "="), statement.rhs)
         case bool() | sympy.logic.boolalg.BooleanAtom():
             raise UnsupportedError(
                 f"SymPy has already reduced this statement to {statement}; write it as (left, right)"
@@ -52,9 +52,9 @@ def as_claim(statement: Any) -> Claim:
 def claim_to_sympy(claim: Claim, originals: Originals) -> Any:
     parts = [to_sympy(part, originals) for part in claim.parts]
     match claim:
-        case Relation(sign="="):
+        case WrittenRelation(sign="="):
             return sympy.Eq(*parts, evaluate=False)
-        case Relation(sign=sign):
+        case WrittenRelation(sign=sign):
             return sympy.Rel(*parts, sign, evaluate=False)
         case Follows(law=law):
             return sympy.Function("Follows")(parts[0], sympy.Function(law.family)(*parts[1:]))

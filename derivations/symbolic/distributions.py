@@ -8,7 +8,7 @@ from typing import Any
 import sympy
 
 from derivations.statements import Density, FiniteLaw, RandomVariable
-from derivations.symbolic.translator import Translator, UnsupportedError
+from derivations.symbolic.translator import SympyTranslator, UnsupportedError
 from derivations.tree import Expr, Symbol
 
 _MOST_VALUES = 12
@@ -22,7 +22,7 @@ def variables_in(expr: Any) -> list[Any]:
     return list(dict.fromkeys(nodes))
 
 
-def distribution_of(variable: Symbol, source: Any, translator: Translator) -> RandomVariable:
+def distribution_of(variable: Symbol, source: Any, translator: SympyTranslator) -> RandomVariable:
     """`variable` has the distribution of the `source` from `sympy.stats`."""
     space: Any = getattr(source, "pspace", None)
     family = getattr(space, "distribution", None)

@@ -26,7 +26,7 @@ class Scalar(sympy.Function):  # type: ignore[misc]
         return rf"{name}\left({operands}\right)" + ("" if exp is None else f"^{{{exp}}}")
 
 
-class Matrix(sympy.MatrixExpr):  # type: ignore[misc]
+class MatrixValued(sympy.MatrixExpr):  # type: ignore[misc]
     """The same, where the value is a matrix."""
 
     _sympystr, _latex = Scalar._sympystr, Scalar._latex
@@ -38,7 +38,7 @@ class Matrix(sympy.MatrixExpr):  # type: ignore[misc]
             return _shape(first)[0], _shape(rest[0])[0]
         return _shape(first)[::-1] if name.name == Op.GINVERSE.value else _shape(first)
 
-    def doit(self, **hints: Any) -> Matrix:
+    def doit(self, **hints: Any) -> MatrixValued:
         return self
 
 
@@ -47,7 +47,7 @@ def _shape(expr: Any) -> tuple[Any, Any]:
 
 
 def opaque(name: str, *operands: Any) -> Any:
-    value = Matrix(Str(name), *map(sympy.S, operands))
+    value = MatrixValued(Str(name), *map(sympy.S, operands))
     if name == Op.RANK.value or not operands or value.shape == (1, 1):
         return Scalar(*value.args)
     return value

@@ -84,7 +84,7 @@ class UnsupportedError(ValueError):
 
 def from_sympy(expr: Any) -> Expr:
     """Terms and factors go in teaching order; inside `sympy.evaluate(False)` they stay as they were written."""
-    return Translator().translate(expr)
+    return SympyTranslator().translate(expr)
 
 
 @lru_cache(maxsize=1024)
@@ -102,15 +102,15 @@ def latex_name(name: str) -> str:
 
 
 @dataclass
-class Translator:
+class SympyTranslator:
     """Remembers what each name ranges over, so that it is the same symbol in every expression."""
 
     domains: dict[str, Domain] = field(default_factory=dict)
     limits: dict[str, Any] = field(default_factory=dict)  # of indices
     originals: dict[tuple[str, type], Any] = field(default_factory=dict)
 
-    def copy(self) -> Translator:
-        return Translator(dict(self.domains), dict(self.limits), dict(self.originals))
+    def copy(self) -> SympyTranslator:
+        return SympyTranslator(dict(self.domains), dict(self.limits), dict(self.originals))
 
     @property
     def sizes(self) -> dict[str, Domain]:
@@ -159,7 +159,7 @@ class Translator:
                 for bound, _, upper in node.limits:
                     self.limits.setdefault(bound.name, sympy.S.One if upper is sympy.oo else upper)
                 return [bound for bound, _, _ in node.limits], [upper for _, _, upper in node.limits]
-            case functions.Matrix() if node.args[0].name in (functions.SUM, functions.PRODUCT):
+            case functions.MatrixValued() if node.args[0].name in (functions.SUM, functions.PRODUCT):
                 return [node.args[2]], []
             case sympy.Idx() if node.upper is None:
                 return [node], []
@@ -200,7 +200,7 @@ class Translator:
             case AppliedUndef():
                 self.originals.setdefault((latex_name(expr.name), sympy.Function), expr.func)
                 return Symbol(latex_name(expr.name) + CALL, indices=self._trees(expr.args))
-            case functions.Scalar() | functions.Matrix():
+            case functions.Scalar() | functions.MatrixValued():
                 return _opaque(expr.args[0].name, self._trees(expr.args[1:]))
             case sympy.Trace() if expr.arg.shape == (1, 1):
                 return self._tree(expr.arg)

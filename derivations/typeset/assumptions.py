@@ -14,9 +14,9 @@ from derivations.shapes import is_scalar
 from derivations.statements import Density, RandomVariable, Text
 from derivations.tree import ONE, Apply, Domain, Expr, Integral, Limit, Op, Symbol, lift, walk
 from derivations.typeset import phrases
-from derivations.writing.derivation import Draft
+from derivations.writing.derivation import DerivationDraft
 from derivations.writing.meanings import Key, key_of, keys_in
-from derivations.writing.records import Definition, Model, Supposition, expressions
+from derivations.writing.records import DefinedName, Supposition, WrittenModel, expressions
 from derivations.writing.suppositions import Generality, generality
 
 
@@ -63,12 +63,12 @@ def _about(*symbols: Symbol) -> frozenset[Key]:
 
 @dataclass(frozen=True)
 class AssumptionWriter:
-    derivation: Draft
+    derivation: DerivationDraft
     language: str
 
     def opening(self) -> list[StatedAssumption]:
         """Those that hold for the whole derivation."""
-        laws = [item for item in self.derivation.items if isinstance(item, (Model, RandomVariable))]
+        laws = [item for item in self.derivation.items if isinstance(item, (WrittenModel, RandomVariable))]
         has_distributions = any(isinstance(law, RandomVariable) for law in laws)
         remarks = {
             phrases.SEPARATE_VARIABLES if has_distributions else phrases.SEPARATE_MODELS: len(laws) > 1,
@@ -103,7 +103,7 @@ class AssumptionWriter:
     def _undefined(self) -> list[Symbol]:
         """Each symbol that is shown and that no formula defines, once."""
         items = self.derivation.items
-        defined = {key_of(item.name) for item in items if isinstance(item, Definition)}
+        defined = {key_of(item.name) for item in items if isinstance(item, DefinedName)}
         laws = [item.law for item in items if isinstance(item, RandomVariable)]
         bound = {node.variable for node in walk(self._shown) if isinstance(node, (Integral, Limit))}
         bound = bound.difference(*(expr.symbols for expr in self._shown))

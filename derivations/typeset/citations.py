@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from derivations.statements import RandomVariable
 from derivations.tree import Expr
-from derivations.writing.records import Citation, Definition, Item, Model, Step, Supposition, conclusions
+from derivations.writing.records import Citation, DefinedName, Item, Step, Supposition, WrittenModel, conclusions
 
 Place = tuple[int, Item]  # the part of the chapter, where 0 is its opening; and a premise, or the last step of a chain
 
@@ -46,7 +46,7 @@ class EquationNumbers:
 
 def _subjects(item: Item) -> Iterator[tuple[Expr, Item]]:
     match item:
-        case Definition(name) | Model(name) | RandomVariable(name):
+        case DefinedName(name) | WrittenModel(name) | RandomVariable(name):
             yield name, item
         case Supposition(_, steps, construction):
             yield from zip(construction.unknowns, steps, strict=False)

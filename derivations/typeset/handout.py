@@ -11,14 +11,14 @@ from derivations.typeset.assumptions import AssumptionWriter
 from derivations.typeset.blocks import Block, Handout, Section, Sentences, merge
 from derivations.typeset.citations import EquationNumbers
 from derivations.typeset.layout import SectionLayout
-from derivations.writing.derivation import Draft
+from derivations.writing.derivation import DerivationDraft
 from derivations.writing.meanings import keys_in
 from derivations.writing.records import Item, Step, StepStatus, expressions
 
 
 @dataclass(frozen=True)
 class Checked:
-    derivation: Draft
+    derivation: DerivationDraft
     standings: Mapping[Step, StepStatus]
     example: tuple[Block, ...] = ()
 
@@ -40,7 +40,7 @@ def lay_out(checked: Sequence[Checked], language: str = "en", title: str | None 
     return Handout(title, note.in_language(language), tuple(sections), language)
 
 
-def _shared(derivations: Sequence[Draft]) -> list[Item]:
+def _shared(derivations: Sequence[DerivationDraft]) -> list[Item]:
     """The premises that all start from. A definition that only one uses stays with that one."""
     shown = [derivation.items for derivation in derivations]
     common = (item for item in derivations[0].given if all(item in other.given for other in derivations))

@@ -8,7 +8,17 @@ from itertools import groupby
 
 from derivations.latex import to_latex
 from derivations.laws import Law
-from derivations.statements import Claim, Covers, Density, Drawn, FiniteLaw, Follows, RandomVariable, Relation, Text
+from derivations.statements import (
+    Claim,
+    Covers,
+    Density,
+    Drawn,
+    FiniteLaw,
+    Follows,
+    RandomVariable,
+    Text,
+    WrittenRelation,
+)
 from derivations.tree import INFINITY, ZERO, Apply, Derivative, Domain, Expr, Num, Op, Symbol, apply, lift, walk
 from derivations.typeset import phrases
 from derivations.typeset.assumptions import AssumptionWriter, StatedAssumption, sentences
@@ -17,38 +27,41 @@ from derivations.typeset.citations import EquationNumbers
 from derivations.typeset.rows import FORMULA_ROOM, Aligned, Unbroken, align, fill, unbroken
 from derivations.typeset.width import formula_width
 from derivations.writing.records import (
-    Definition,
+    DefinedName,
     Distinct,
     Item,
-    Link,
-    Model,
     NullHypothesis,
     Paragraph,
     PosedFormula,
     Step,
+    StepLink,
     StepStatus,
     Supposition,
+    WrittenModel,
     conclusions,
     expressions,
 )
 
 _BESIDE = r", \qquad "
-_PREMISES = (Model, RandomVariable, Supposition, Distinct, NullHypothesis)
+_PREMISES = (WrittenModel, RandomVariable, Supposition, Distinct, NullHypothesis)
 
 
 def premise_claims(item: Item) -> list[Claim | Drawn]:
     """The formulas that state a premise; none for a step or a paragraph."""
     match item:
-        case Definition(name, value) | NullHypothesis(name, value):
-            return [Relation(name, "=", value)]
+        case DefinedName(name, value) | NullHypothesis(name, value):
+            return [WrittenRelation(name, "=", value)]
         case Supposition(steps=steps):
             return [step.shown for step in steps]
         case Distinct(_, first, second):
-            return [Relation(first, "!=", second)]
-        case Model(response, mean, error, variance, normal):
-            moments = [Relation(apply(Op.MEAN, error), "=", ZERO), Relation(apply(Op.COV, error, error), "=", variance)]
+            return [WrittenRelation(first, "!=", second)]
+        case WrittenModel(response, mean, error, variance, normal):
+            moments = [
+                WrittenRelation(apply(Op.MEAN, error), "=", ZERO),
+                WrittenRelation(apply(Op.COV, error, error), "=", variance),
+            ]
             law = [Follows(error, Law("normal", (ZERO, variance)))]
-            return [Relation(response, "=", mean + error), *(law if normal else moments)]
+            return [WrittenRelation(response, "=", mean + error), *(law if normal else moments)]
         case RandomVariable(variable, _, family, arguments):
             return [*([Drawn(variable, family, arguments)] if family else []), *_probabilities(item)]
     return []
@@ -61,7 +74,7 @@ def result_claim(result: Item, items: Sequence[Item]) -> Claim | Drawn:
     return result.formula if isinstance(result, PosedFormula) else premise_claims(result)[0]
 
 
-def _probabilities(distribution: RandomVariable) -> list[Relation]:
+def _probabilities(distribution: RandomVariable) -> list[WrittenRelation]:
     name = to_latex(distribution.variable)
 
     def chance_of(value: Expr) -> Symbol:
@@ -69,10 +82,12 @@ def _probabilities(distribution: RandomVariable) -> list[Relation]:
 
     match distribution.law:
         case FiniteLaw(values, chances):
-            return [Relation(chance_of(value), "=", chance) for value, chance in zip(values, chances, strict=True)]
+            return [
+                WrittenRelation(chance_of(value), "=", chance) for value, chance in zip(values, chances, strict=True)
+            ]
         case Density(point, formula, is_discrete=is_discrete):
             head = chance_of(point) if is_discrete else Symbol(f"f_{{{name}}}({to_latex(point)})")
-            return [Relation(distribution.function or head, "=", formula)]
+            return [WrittenRelation(distribution.function or head, "=", formula)]
 
 
 def _range_of(density: Density) -> str:
@@ -107,12 +122,12 @@ class SectionLayout:
             if kind in _PREMISES:
                 yield from self._results(reached, items)
                 reached = []
-            if kind is Definition:
+            if kind is DefinedName:
                 if not (before is Paragraph and self._leads_in(items[items.index(group[0]) - 1])):
                     yield Sentences(self.say(phrases.DEFINE))
                 yield from self._statements([(claim, item) for item in group for claim in premise_claims(item)])
             elif steps := [step for step in group if isinstance(step, Step)]:
-                if before in (Definition, Model, RandomVariable, Supposition, Distinct):
+                if before in (DefinedName, WrittenModel, RandomVariable, Supposition, Distinct):
                     yield Sentences(self.say(phrases.THEN))
                 yield from self._chains(steps)
             elif posed := [item for item in group if isinstance(item, PosedFormula)]:
@@ -137,7 +152,7 @@ class SectionLayout:
         z, definitions = Symbol("z", Domain.POSITIVE), []
         slope = apply(Op.LOG, apply(Op.GAMMA, z))
         for order in map(lift, range(max((int(o.value) + 1 for o in orders if isinstance(o, Num)), default=0))):
-            definitions.append(Relation(function := apply(Op.POLYGAMMA, order, z), "=", Derivative(slope, z, z)))
+            definitions.append(WrittenRelation(function := apply(Op.POLYGAMMA, order, z), "=", Derivative(slope, z, z)))
             slope = function
         if definitions:
             yield Sentences(self.say(phrases.POLYGAMMA))
@@ -154,7 +169,9 @@ class SectionLayout:
         chains = [chain for item in reached for chain in align([self._unbroken(result_claim(item, items))]).chains]
         nulls = [item for item in items[: items.index(reached[0])] if isinstance(item, NullHypothesis)]
         under = (self.say(phrases.UNDER_NULL).format(self._unbroken(premise_claims(null)[0])) for null in nulls)
-        is_unsolved = any(isinstance(item, PosedFormula) and isinstance(item.formula, Relation) for item in reached)
+        is_unsolved = any(
+            isinstance(item, PosedFormula) and isinstance(item.formula, WrittenRelation) for item in reached
+        )
         yield Sentences(" ".join([*under, *[self.say(phrases.TO_SOLVE)] * is_unsolved]), label=self.say(phrases.RESULT))
         together = Aligned(tuple(chains))
         yield from map(
@@ -178,7 +195,7 @@ class SectionLayout:
                 yield from map(Sentences, self.assumptions.after(item))
             case Distinct(text):
                 yield Sentences(f"{self.say(text)} ${self._unbroken(claims[0])}$.")
-            case Model(response, text=text):
+            case WrittenModel(response, text=text):
                 opening = self.say(phrases.INDEPENDENT_MODEL if response.indices else phrases.MODEL)
                 yield Sentences((f"{self.say(text)} " if text else "") + opening.format(self._members(response)))
                 yield from self._statements([(claim, item) for claim in claims])
@@ -229,10 +246,10 @@ class SectionLayout:
             cited = self.say(phrases.CITES).format(numbers) if numbers else ""
             reason = self.say(step.reason) + cited + self.say(phrases.MARKS[self.standings[step]])
             row = replace(self._unbroken(step.shown), reason=reason, number=self._number(step))
-            if step.link is Link.OPENS:
+            if step.link is StepLink.OPENS:
                 chains.append([row])
             else:
-                follows = step.link is Link.FOLLOWS
+                follows = step.link is StepLink.FOLLOWS
                 chains[-1].append(replace(row, left=[r"\implies " + row.left[0], *row.left[1:]] if follows else []))
         return map(align, chains)
 

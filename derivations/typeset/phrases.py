@@ -35,7 +35,11 @@ MARKS = {
     StepStatus.CONFIRMED: Text("; confirmed", "; confirmado"),
     StepStatus.OPEN: Text(": NOT PROVED", ": NO DEMOSTRADO"),
 }
-CONTENTS, AIM, RESULT = Text("Contents", "Índice"), Text("Aim.", "Objetivo."), Text("Result.", "Resultado.")
+CONTENTS, AIM, RESULT = (
+    Text("Contents", "Índice"),
+    Text("Aim.", "Objetivo."),
+    Text("Result.", "Resultado."),
+)
 TO_SOLVE = Text("We must solve", "Hay que resolver")
 CITES = Text("; eq. {}", "; ec. {}")
 
@@ -57,7 +61,10 @@ WITH_DENSITY = (
     Text(" with the density", " con la densidad"),
     Text(" with the probabilities", " con las probabilidades"),
 )
-OF_DENSITY = (Text("whose density is", "cuya densidad es"), Text("whose probabilities are", "cuyas probabilidades son"))
+OF_DENSITY = (
+    Text("whose density is", "cuya densidad es"),
+    Text("whose probabilities are", "cuyas probabilidades son"),
+)
 POLYGAMMA = Text(
     "For the digamma function and its derivatives, define",
     "Para la función digamma y sus derivadas, se define",

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from derivations.latex import Printer, bracket
-from derivations.statements import ALPHA, Claim, Covers, Drawn, Follows, Relation
+from derivations.statements import ALPHA, Claim, Covers, Drawn, Follows, WrittenRelation
 from derivations.tree import Expr
 from derivations.typeset.width import formula_width, text_width
 
@@ -64,7 +64,7 @@ class Aligned:
 def unbroken(claim: Claim | Drawn, names: Mapping[str, str]) -> Unbroken:
     printer = Printer(names)
     match claim:
-        case Relation(left, sign, right):
+        case WrittenRelation(left, sign, right):
             return Unbroken(printer.terms(left), _SIGNS.get(sign, sign), printer.terms(right))
         case Follows(quantity, law):
             name = _FAMILIES[law.family] + ("^2" if law.power == 2 else "")

@@ -14,7 +14,7 @@ from derivations.evaluate import Instance, Undefined, matrices
 from derivations.evaluate.numbers import Scalar, Value, compare_numbers, precise
 from derivations.latex import Printer
 from derivations.shapes import is_scalar, shape_of
-from derivations.statements import Covers, Relation
+from derivations.statements import Covers, WrittenRelation
 from derivations.tree import (
     MINUS_ONE,
     Apply,
@@ -35,9 +35,9 @@ from derivations.tree import (
 )
 from derivations.typeset.rows import Aligned, Unbroken, align, run_together
 from derivations.typeset.sums import Sums
-from derivations.writing.derivation import Draft
+from derivations.writing.derivation import DerivationDraft
 from derivations.writing.meanings import on_data
-from derivations.writing.records import Definition, Link, Step
+from derivations.writing.records import DefinedName, Step, StepLink
 
 DIGITS = 6
 _LARGEST_SHOWN = (16, 4)  # rows and columns of a matrix
@@ -51,7 +51,7 @@ class WorkedResult:
     needs: frozenset[Symbol]  # the data and parameters that its value depends on
 
 
-def results(derivation: Draft) -> list[WorkedResult]:
+def results(derivation: DerivationDraft) -> list[WorkedResult]:
     """Each definition, and the conclusion of each chain, that is a number or a matrix of numbers."""
     pending = []
     for name, formula in dict.fromkeys(_formulas(derivation)):
@@ -68,18 +68,18 @@ def results(derivation: Draft) -> list[WorkedResult]:
     return ordered
 
 
-def _formulas(derivation: Draft) -> Iterator[tuple[Expr | None, Expr]]:
+def _formulas(derivation: DerivationDraft) -> Iterator[tuple[Expr | None, Expr]]:
     items = derivation.items
     head: Expr | None = None
     for item, following in zip(items, [*items[1:], None], strict=True):
         match item:
-            case Definition(name, body):
+            case DefinedName(name, body):
                 yield name, body
             case Step(Covers(estimate=estimate) as interval):
                 yield from ((None, end) for end in (estimate - interval.margin, estimate + interval.margin))
-            case Step(Relation(left, sign, right), link=link):
-                head = None if sign != "=" else head if link is Link.CONTINUES else left
-                goes_on = isinstance(following, Step) and following.link is not Link.OPENS
+            case Step(WrittenRelation(left, sign, right), link=link):
+                head = None if sign != "=" else head if link is StepLink.CONTINUES else left
+                goes_on = isinstance(following, Step) and following.link is not StepLink.OPENS
                 if head is not None and not goes_on:
                     is_name = isinstance(head, Symbol) or any(map(_is_abstract, walk([head])))
                     yield (head, right) if is_name else (None, head)
@@ -91,7 +91,7 @@ def _is_abstract(node: Expr) -> bool:
 
 @dataclass(frozen=True)
 class Worker:
-    derivation: Draft
+    derivation: DerivationDraft
     instance: Instance
     names: Mapping[str, str]
 

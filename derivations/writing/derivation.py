@@ -12,8 +12,8 @@ import sympy
 from derivations.evaluate import Sampler, Status, is_random
 from derivations.latex import printed_name, to_latex
 from derivations.shapes import common_shape
-from derivations.statements import Claim, Density, Drawn, RandomVariable, Relation, Text, Words, as_text
-from derivations.symbolic import Translator
+from derivations.statements import Claim, Density, Drawn, RandomVariable, Text, Words, WrittenRelation, as_text
+from derivations.symbolic import SympyTranslator
 from derivations.symbolic.claims import as_claim
 from derivations.symbolic.distributions import distribution_of, variables_in
 from derivations.symbolic.translator import latex_name
@@ -24,18 +24,18 @@ from derivations.writing.randomness import Randomness
 from derivations.writing.records import (
     Citation,
     Construction,
-    Definition,
+    DefinedName,
     Distinct,
     Item,
-    Link,
     Misprint,
-    Model,
     NullHypothesis,
     Paragraph,
     Place,
     PosedFormula,
     Step,
+    StepLink,
     Supposition,
+    WrittenModel,
     expressions,
 )
 from derivations.writing.solving import linear_system, solve
@@ -54,7 +54,7 @@ class Premises:
 
     def __init__(self, given: Premises | None = None, *, chapter: Words = "") -> None:
         self.chapter: Text | None = as_text(chapter) if chapter else given.chapter if given else None
-        self._translator: Translator = given._translator.copy() if given else Translator()
+        self._translator: SympyTranslator = given._translator.copy() if given else SympyTranslator()
         self._meanings: Meanings = given._meanings.copy() if given else Meanings()
         self._items: list[Item] = (
             [i for i in given._items if not isinstance(i, (Step, Paragraph, PosedFormula))] if given else []
@@ -74,7 +74,7 @@ class Premises:
     ) -> None:
         """response = mean + error, where the error has mean 0 and is independent of any other model's."""
         parts = self._name(response), self._tree(mean), self._name(error), self._tree(variance)
-        model = Model(*parts, normal, as_text(text) if text else None)
+        model = WrittenModel(*parts, normal, as_text(text) if text else None)
         self._meanings.bind_model(model)
         self._items.append(model)
 
@@ -110,7 +110,7 @@ class Premises:
     def define(self, name: Any, body: Any) -> None:
         """Give a meaning to a symbol, an indexed symbol, a matrix symbol or a function of symbols."""
         meaning = self._tree(body)
-        definition = Definition(self._name(name), meaning)
+        definition = DefinedName(self._name(name), meaning)
         self._meanings.bind(definition.name, definition.body)
         self._items.append(definition)
 
@@ -184,8 +184,8 @@ class Premises:
             raise DerivationError(f"{to_latex(name)} is not a symbol, so it cannot be given a meaning")
         return name
 
-    def _step(self, claim: Claim, reason: Words, link: Link = Link.OPENS) -> Step:
-        if isinstance(claim, Relation):
+    def _step(self, claim: Claim, reason: Words, link: StepLink = StepLink.OPENS) -> Step:
+        if isinstance(claim, WrittenRelation):
             common_shape("compare", claim.parts)
         used = self._meanings.reach(claim.parts)
         built = (item.construction for item in self._items if isinstance(item, Supposition))
@@ -197,13 +197,13 @@ class Premises:
     def _integrated(self, closed: Claim) -> Claim | None:
         stated = (item for item in self._items if isinstance(item, RandomVariable))
         laws = {key_of(each.variable): replace(each, law=each.law.map(self.close)) for each in stated}
-        if isinstance(closed, Relation) and not keys_in(closed.parts).isdisjoint(laws):
+        if isinstance(closed, WrittenRelation) and not keys_in(closed.parts).isdisjoint(laws):
             with suppress(NotSeparable):
                 return closed.map(Expectations(laws).integrated)
         return None
 
 
-class Draft(Premises):
+class DerivationDraft(Premises):
     """Steps from premises. Writing a step proves nothing: `derivations.prove_steps` does, and so does any display."""
 
     def __init__(self, name: str, title: Words, given: Premises | None = None) -> None:
@@ -215,7 +215,7 @@ class Draft(Premises):
         self._inherited = len(self._items)
         self._results: list[Item] = []
         self._last: Expr | None = None
-        self._link = Link.OPENS
+        self._link = StepLink.OPENS
 
     def aim(self, text: Words) -> None:
         """What is to be shown, and why. It opens the derivation."""
@@ -223,11 +223,11 @@ class Draft(Premises):
 
     def result(self) -> None:
         """Mark the chain or the definition that was just written. With no mark, the result is the last chain."""
-        if not self._items[self._inherited :] or not isinstance(self._items[-1], (Step, Definition, PosedFormula)):
+        if not self._items[self._inherited :] or not isinstance(self._items[-1], (Step, DefinedName, PosedFormula)):
             raise DerivationError("`result` marks the step or the definition just before it, and there is none")
         self._results.append(self._items[-1])
 
-    def pose(self, formula: Relation | Drawn) -> None:
+    def pose(self, formula: WrittenRelation | Drawn) -> None:
         self._items.append(PosedFormula(formula))
 
     def say(self, text: Words) -> None:
@@ -235,7 +235,7 @@ class Draft(Premises):
 
     def start(self, expr: Any) -> None:
         """Open a chain, for `equals`, `at_least` and `at_most` to go on with."""
-        self._last, self._link = self._tree(expr), Link.OPENS
+        self._last, self._link = self._tree(expr), StepLink.OPENS
 
     def equals(self, expr: Any, reason: Words, *cites: Any) -> None:
         """Each of `cites` is the left side of an earlier formula, or both ends of a chain: it gets a number."""
@@ -249,11 +249,11 @@ class Draft(Premises):
 
     def state(self, statement: Any, reason: Words, *cites: Any) -> None:
         """A relation, a pair of equal sides, a law or an interval, on a row of its own."""
-        self._add(as_claim(statement).map(self._tree), reason, Link.OPENS, cites)
+        self._add(as_claim(statement).map(self._tree), reason, StepLink.OPENS, cites)
 
     def hence(self, statement: Any, reason: Words, *cites: Any) -> None:
         """The same, where it rewrites the row before."""
-        self._add(as_claim(statement).map(self._tree), reason, Link.FOLLOWS, cites)
+        self._add(as_claim(statement).map(self._tree), reason, StepLink.FOLLOWS, cites)
 
     def misprint(self, statement: Any, place: Place, note: str) -> None:
         """What a text prints in place of a step of this derivation."""
@@ -268,9 +268,9 @@ class Draft(Premises):
     def items(self) -> list[Item]:
         """All that is shown, in order: an inherited definition only where it is used."""
         inherited, own = self._items[: self._inherited], self._items[self._inherited :]
-        always = [*(item for item in inherited if not isinstance(item, Definition)), *own]
+        always = [*(item for item in inherited if not isinstance(item, DefinedName)), *own]
         used = self._meanings.reach([expr for item in always for expr in expressions(item)])
-        return [item for item in inherited if not isinstance(item, Definition) or key_of(item.name) in used] + own
+        return [item for item in inherited if not isinstance(item, DefinedName) or key_of(item.name) in used] + own
 
     @property
     def given(self) -> list[Item]:
@@ -286,7 +286,9 @@ class Draft(Premises):
         """What the mean or the variance of a model is made of is constant, as is what was declared to be."""
         claims = [step.closed for step in self.steps]
         claims += [e for item in self._items if isinstance(item, Supposition) for e in item.construction.equations]
-        moments = [part for item in self._items if isinstance(item, Model) for part in (item.mean, item.variance)]
+        moments = [
+            part for item in self._items if isinstance(item, WrittenModel) for part in (item.mean, item.variance)
+        ]
         moments += [part for item in self._items if isinstance(item, RandomVariable) for part in item.law.parts]
         shown = keys_in([expr for item in self._items for expr in expressions(item)])
         declared: set[Key] = {key for key in shown if key[0] in self._constants}
@@ -304,13 +306,13 @@ class Draft(Premises):
     def _continue(self, sign: str, expr: Any, reason: Words, cites: Sequence[Any]) -> None:
         if self._last is None:
             raise DerivationError("there is no chain to go on with: call `start` first")
-        claim = Relation(self._last, sign, self._tree(expr))
+        claim = WrittenRelation(self._last, sign, self._tree(expr))
         self._add(claim, reason, self._link, cites)
 
-    def _add(self, claim: Claim, reason: Words, link: Link, cites: Sequence[Any]) -> None:
-        if link is not Link.OPENS and not (self._items and isinstance(self._items[-1], Step)):
-            link = Link.OPENS
+    def _add(self, claim: Claim, reason: Words, link: StepLink, cites: Sequence[Any]) -> None:
+        if link is not StepLink.OPENS and not (self._items and isinstance(self._items[-1], Step)):
+            link = StepLink.OPENS
         ends = [list(map(self._tree, each if isinstance(each, tuple) else (each,))) for each in cites]
         citations = tuple(Citation(left, self.close(left), *right) for left, *right in ends)
         self._items.append(replace(self._step(claim, reason, link), cites=citations))
-        self._last, self._link = claim.right if isinstance(claim, Relation) else None, Link.CONTINUES
+        self._last, self._link = claim.right if isinstance(claim, WrittenRelation) else None, StepLink.CONTINUES

@@ -27,7 +27,7 @@ from derivations.tree import (
     substitute,
     walk,
 )
-from derivations.writing.records import Model
+from derivations.writing.records import WrittenModel
 
 Key = tuple[str, int, bool]
 ANY_LAW = "#law"  # ends the name of what stands for a variable whose distribution the prover does not know
@@ -70,7 +70,7 @@ class Meanings:
         self.bound[key_of(name)] = name, body
         self._closed.clear()
 
-    def bind_model(self, model: Model) -> None:
+    def bind_model(self, model: WrittenModel) -> None:
         error = model.error
         noise = Symbol(
             error.name + "#noise", Domain.NORMAL if model.normal else Domain.NOISE, error.indices, error.shape

@@ -12,8 +12,8 @@ from derivations.statements import (
     Drawn,
     Originals,
     RandomVariable,
-    Relation,
     Text,
+    WrittenRelation,
 )
 from derivations.symbolic.claims import claim_to_sympy
 from derivations.tree import Expr, Symbol
@@ -33,7 +33,7 @@ class StepStatus(Enum):
     OPEN = "open"
 
 
-class Link(Enum):
+class StepLink(Enum):
     OPENS = "opens"
     CONTINUES = "continues"  # its left side is the right side of the step before
     FOLLOWS = "follows"  # an equation that rewrites the one before
@@ -65,7 +65,7 @@ class Step:
     shown: Claim
     closed: Claim
     reason: Text
-    link: Link = Link.OPENS
+    link: StepLink = StepLink.OPENS
     rests_on: tuple[Construction, ...] = ()
     distinct: frozenset[frozenset[Expr]] = frozenset()  # the pairs of indices that were supposed to differ
     integrated: Claim | None = None  # closed, with its moments as integrals, where its variables have distributions
@@ -84,13 +84,13 @@ class Paragraph:
 
 
 @dataclass(frozen=True)
-class Definition:
+class DefinedName:
     name: Symbol
     body: Expr
 
 
 @dataclass(frozen=True)
-class Model:
+class WrittenModel:
     response: Symbol
     mean: Expr
     error: Symbol
@@ -103,7 +103,7 @@ class Model:
 class PosedFormula:
     """A formula that the words around it explain, such as an equation to solve. No step may rest on it."""
 
-    formula: Relation | Drawn
+    formula: WrittenRelation | Drawn
 
 
 @dataclass(frozen=True)
@@ -130,7 +130,17 @@ class NullHypothesis:
     value: Expr
 
 
-Item = Paragraph | Definition | Model | RandomVariable | Supposition | Distinct | NullHypothesis | PosedFormula | Step
+Item = (
+    Paragraph
+    | DefinedName
+    | WrittenModel
+    | RandomVariable
+    | Supposition
+    | Distinct
+    | NullHypothesis
+    | PosedFormula
+    | Step
+)
 
 
 class Place(NamedTuple):
@@ -153,9 +163,9 @@ def conclusions(items: Sequence[Item]) -> dict[Step, Step]:
     ends: dict[Step, Step] = {}
     last: Step | None = None
     for step in (item for item in items if isinstance(item, Step)):
-        before = ends.pop(last, None) if last and step.link is not Link.OPENS else None
+        before = ends.pop(last, None) if last and step.link is not StepLink.OPENS else None
         whole = step
-        if before and step.link is Link.CONTINUES:
+        if before and step.link is StepLink.CONTINUES:
             whole = replace(step, shown=_joined(before.shown, step.shown), closed=_joined(before.closed, step.closed))
         ends[last := step] = whole
     return ends
@@ -163,19 +173,19 @@ def conclusions(items: Sequence[Item]) -> dict[Step, Step]:
 
 def _joined(first: Claim, second: Claim) -> Claim:
     """Only the second, where one rises and the other falls."""
-    if isinstance(first, Relation) and isinstance(second, Relation):
+    if isinstance(first, WrittenRelation) and isinstance(second, WrittenRelation):
         signs = {first.sign, second.sign} - {"="}
         if len({sign[0] for sign in signs}) < 2:
-            return Relation(first.left, min(signs, key=len, default="="), second.right)
+            return WrittenRelation(first.left, min(signs, key=len, default="="), second.right)
     return second
 
 
 def expressions(item: Item) -> tuple[Expr, ...]:
     """All that the item shows."""
     match item:
-        case Definition(name, body):
+        case DefinedName(name, body):
             return name, body
-        case Model(response, mean, error, variance):
+        case WrittenModel(response, mean, error, variance):
             return response, mean, error, variance
         case RandomVariable(variable, law, _, arguments):
             return variable, *arguments, *law.parts

@@ -15,7 +15,7 @@ from itertools import islice, permutations
 from derivations.evaluate import Sampler, Status
 from derivations.prove import Prover
 from derivations.shapes import ShapeError, same_shape, shape_of
-from derivations.statements import Relation
+from derivations.statements import WrittenRelation
 from derivations.tree import (
     ZERO,
     Blocks,
@@ -78,7 +78,7 @@ def generality(construction: Construction, randomness: Randomness) -> Generality
     def are_equal(left: Expr, right: Expr) -> bool:
         return bool(prover.prove(randomness.read(left), "=", randomness.read(right)))
 
-    if not all(isinstance(claim, Relation) and claim.sign == "=" for claim in construction.equations):
+    if not all(isinstance(claim, WrittenRelation) and claim.sign == "=" for claim in construction.equations):
         return Generality.NOT_SHOWN
     system, unknowns = construction.system, construction.unknowns
     if system and _is_square_in(system, unknowns):

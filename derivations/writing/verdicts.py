@@ -15,7 +15,7 @@ from derivations.laws import check_law, coverage
 from derivations.names import plain
 from derivations.prove import Prover
 from derivations.shapes import ShapeError
-from derivations.statements import ALPHA, Claim, Covers, Follows, Relation
+from derivations.statements import ALPHA, Claim, Covers, Follows, WrittenRelation
 from derivations.tree import (
     ONE,
     ZERO,
@@ -36,7 +36,7 @@ from derivations.tree import (
     mul,
     walk,
 )
-from derivations.writing.derivation import Draft
+from derivations.writing.derivation import DerivationDraft
 from derivations.writing.meanings import ANY_LAW, DerivationError, keys_in
 from derivations.writing.randomness import Randomness
 from derivations.writing.records import Step, StepStatus
@@ -61,13 +61,15 @@ class Refutation:
         )
 
 
-def prove_steps(derivation: Draft, prover: Prover | None = None, sampler: Sampler | None = None) -> dict[Step, bool]:
+def prove_steps(
+    derivation: DerivationDraft, prover: Prover | None = None, sampler: Sampler | None = None
+) -> dict[Step, bool]:
     """Whether each step is proved from the premises that are shown, for all values at which its sides exist."""
     return {step: standing is StepStatus.PROVED for step, standing in check_steps(derivation, prover, sampler).items()}
 
 
 def check_steps(
-    derivation: Draft, prover: Prover | None = None, sampler: Sampler | None = None
+    derivation: DerivationDraft, prover: Prover | None = None, sampler: Sampler | None = None
 ) -> dict[Step, StepStatus]:
     """As `prove_steps`; and an equation with an integral, a series, a limit or a special function may be confirmed."""
     judge = _Judge(derivation.randomness, prover or Prover(), sampler or Sampler())
@@ -83,12 +85,12 @@ def check_steps(
         else:
             verdicts[step] = StepStatus.CONFIRMED if exact and judge.confirms(exact, step) else StepStatus.OPEN
         match step.shown:
-            case Relation(Derivative() as derivative, "=", value) if verdicts[step] is StepStatus.PROVED:
+            case WrittenRelation(Derivative() as derivative, "=", value) if verdicts[step] is StepStatus.PROVED:
                 derivatives[derivative] = value
     return verdicts
 
 
-def why_unproved(derivation: Draft, step: Step) -> str:
+def why_unproved(derivation: DerivationDraft, step: Step) -> str:
     """What follows "step 3"."""
     judge = _Judge(derivation.randomness, Prover(), Sampler())
     if (gap := judge.gap_under(step)) is not None:
@@ -101,7 +103,7 @@ def why_unproved(derivation: Draft, step: Step) -> str:
     is_refutable = is_in_range and (not step.distinct or _is_equation(exact))
     if is_refutable and (found := refute(judge.reading(exact, step), judge.sampler)):
         return f"is false: {found}{hint}"
-    if isinstance(claim := judge.reading(exact, step), Relation):
+    if isinstance(claim := judge.reading(exact, step), WrittenRelation):
         with suppress(ShapeError):
             if is_refutable and claim.sign == "=" and _fails_far_out(claim, judge.sampler):
                 return f"is false where its symbols are very small or very large{hint}"
@@ -130,7 +132,7 @@ class _Judge:
 
     def confirms(self, closed: Claim, step: Step) -> bool:
         claim = self.reading(closed, step)
-        if not (isinstance(claim, Relation) and claim.sign == "=" and any(map(_is_analytic, walk(claim.parts)))):
+        if not (isinstance(claim, WrittenRelation) and claim.sign == "=" and any(map(_is_analytic, walk(claim.parts)))):
             return False
         try:
             found = self.sampler.results(claim.parts, partial(_agrees, claim), _FOR_CONFIRMING)
@@ -141,7 +143,7 @@ class _Judge:
     def holds_by(self, step: Step, derivatives: Mapping[Expr, Expr], close: Callable[[Expr], Expr]) -> bool:
         """The evaluator cannot take the mean of a derivative of log y!, so it gets the derivative that was found."""
         claim, simpler = self.reading(step.closed, step), step.shown.map(partial(_replaced, derivatives))
-        if not isinstance(claim, Relation) or simpler == step.shown:
+        if not isinstance(claim, WrittenRelation) or simpler == step.shown:
             return False
         if self.sampler.compare(claim.left, claim.sign, claim.right).status is Status.UNKNOWN:
             with suppress(DerivationError):  # a later premise may have given a value to a variable
@@ -161,12 +163,12 @@ class _Judge:
         return None
 
 
-def _agrees(claim: Relation, instance: Instance) -> bool:
+def _agrees(claim: WrittenRelation, instance: Instance) -> bool:
     left, right = instance.values(*claim.parts)
     return holds(left, "=", right)
 
 
-def _fails_far_out(claim: Relation, sampler: Sampler) -> bool:
+def _fails_far_out(claim: WrittenRelation, sampler: Sampler) -> bool:
     """Dropping a tail, as of ∫ exp(−tz) dz beyond 1000, shows only where a parameter is very small or very large."""
     for instance in map(sampler.instance, _FAR_OUT):
         with suppress(Unevaluable):
@@ -208,7 +210,7 @@ def _for_all_indices(claim: Claim, distinct: Set[frozenset[Expr]]) -> Claim:
         return claim
     one = add(ONE, *(Mul((ZERO, apply(Op.DELTA, *pair))) for pair in pairs))
     match claim:
-        case Relation():
+        case WrittenRelation():
             return replace(claim, right=one * claim.right)
         case Follows():
             return replace(claim, quantity=one * claim.quantity)
@@ -217,19 +219,21 @@ def _for_all_indices(claim: Claim, distinct: Set[frozenset[Expr]]) -> Claim:
 
 
 def _is_equation(claim: Claim) -> bool:
-    return isinstance(claim, Relation) and claim.sign == "="
+    return isinstance(claim, WrittenRelation) and claim.sign == "="
 
 
 def _is_proved(claim: Claim, prover: Prover, sampler: Sampler) -> bool:
     """The sampler must agree as well: a proof says nothing of sides that never exist."""
     match claim:
-        case Relation(left, sign, right):
+        case WrittenRelation(left, sign, right):
             return bool(prover.prove(left, sign, right)) and sampler.compare(left, sign, right).status is Status.AGREE
         case Follows(quantity, law):
             return bool(prover.prove_law(quantity, law)) and check_law(sampler, quantity, law).status is Status.AGREE
         case Covers():
             # The t law is symmetric, so a pivot and an error that is not negative give the interval.
-            return all(_is_proved(part, prover, sampler) for part in (claim.pivot, Relation(claim.error, ">=", ZERO)))
+            return all(
+                _is_proved(part, prover, sampler) for part in (claim.pivot, WrittenRelation(claim.error, ">=", ZERO))
+            )
 
 
 def refute(claim: Claim, sampler: Sampler | None = None) -> Refutation | None:
@@ -237,7 +241,7 @@ def refute(claim: Claim, sampler: Sampler | None = None) -> Refutation | None:
     sampler = sampler or Sampler()
     try:
         match claim:
-            case Relation(left, sign, right) if sampler.compare(left, sign, right).status is Status.DIFFER:
+            case WrittenRelation(left, sign, right) if sampler.compare(left, sign, right).status is Status.DIFFER:
                 found = counterexample(left, sign, right, sampler=sampler)
                 return Refutation(" and ".join(f"the {side} is {value}" for side, value in found.values), found.data)
             case Follows(quantity, law) if (held := check_law(sampler, quantity, law)).status is Status.DIFFER:

@@ -11,9 +11,9 @@ import numpy as np
 
 from numeric.arithmetic import Arithmetic, Array
 from numeric.errors import DataError
-from numeric.formula.frame import Factor, Frame, frame_of
+from numeric.formula.frame import Factor, ModelFrame, frame_of
 from numeric.formula.syntax import Node, names_in, show
-from numeric.formula.terms import Formula, Term
+from numeric.formula.terms import ModelFormula, Term
 from numeric.formula.variables import Value, Variables
 
 MOST_COLUMNS = 1000
@@ -27,7 +27,7 @@ def columns_in(nodes: list[Node], data: Any) -> list[str]:
 
 @dataclass(frozen=True)
 class Design:
-    formula: Formula
+    formula: ModelFormula
     X: Array
     names: list[str]
     columns: dict[Term, list[int]]
@@ -45,7 +45,7 @@ class Design:
         return design_of(self.formula, frame, arithmetic, self)
 
 
-def design_of(formula: Formula, frame: Frame, arithmetic: Arithmetic, fitted: Design | None = None) -> Design:
+def design_of(formula: ModelFormula, frame: ModelFrame, arithmetic: Arithmetic, fitted: Design | None = None) -> Design:
     variables = Variables(frame, arithmetic, None if fitted is None else iter(fitted.means))
     values = {node: _categorised(node, variables.value(node), fitted) for node in _used(formula)}
     levels = {node: value.levels for node, value in values.items() if isinstance(value, Factor)}
@@ -69,7 +69,7 @@ def design_of(formula: Formula, frame: Frame, arithmetic: Arithmetic, fitted: De
     return Design(formula, X, names, columns, offset, levels, variables.means, variables.irrational)
 
 
-def _used(formula: Formula) -> list[Node]:
+def _used(formula: ModelFormula) -> list[Node]:
     in_terms = frozenset().union(*formula.terms)
     return [node for node in formula.variables if node in in_terms]
 
@@ -95,7 +95,7 @@ def _categorised(node: Node, value: Value, fitted: Design | None) -> Value:
     return value.with_levels(levels)
 
 
-def _codings(formula: Formula, factors: set[Node]) -> dict[Term, list[tuple[Node, bool]]]:
+def _codings(formula: ModelFormula, factors: set[Node]) -> dict[Term, list[tuple[Node, bool]]]:
     """For each variable of each term, whether a factor has a column for every level, its baseline included.
 
     It has where no earlier term holds the rest of the term; and without an intercept, the first factor has.

@@ -63,14 +63,14 @@ def _is_missing(value: Any) -> bool:
 
 
 @dataclass(frozen=True)
-class Frame:
+class ModelFrame:
     columns: Mapping[str, Array | Factor]
     rows: Array
     """Where its rows stand in the data, from 0."""
     dropped: int
 
 
-def frame_of(data: Any, names: Iterable[str], extra: Mapping[str, Any] | None = None) -> Frame:
+def frame_of(data: Any, names: Iterable[str], extra: Mapping[str, Any] | None = None) -> ModelFrame:
     """`data` is a mapping of columns or a data frame; `extra` holds columns that are given apart."""
     given = {name: _lookup(data, name) for name in names} | dict(extra or {})
     columns = {name: _column(name, values) for name, values in given.items()}
@@ -85,7 +85,7 @@ def frame_of(data: Any, names: Iterable[str], extra: Mapping[str, Any] | None = 
     rows = np.flatnonzero(~missing)
     if missing.any():
         columns = {name: column[rows] for name, column in columns.items()}
-    return Frame(columns, rows, int(missing.sum()))
+    return ModelFrame(columns, rows, int(missing.sum()))
 
 
 def _lookup(data: Any, name: str) -> Any:

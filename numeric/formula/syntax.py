@@ -15,7 +15,7 @@ MOST_DEPTH = 50
 
 
 @dataclass(frozen=True)
-class Name:
+class FormulaName:
     text: str
 
 
@@ -30,7 +30,7 @@ class Quoted:
 
 
 @dataclass(frozen=True)
-class Call:
+class FormulaCall:
     """A function, a sign or, as `(`, parentheses."""
 
     function: str
@@ -39,14 +39,14 @@ class Call:
 
 
 @dataclass(frozen=True)
-class Chain:
+class OperatorChain:
     """Operators of one precedence, applied from the left. It is flat, so a long formula is not deep."""
 
     first: Node
     rest: tuple[tuple[str, Node], ...]
 
 
-Node: TypeAlias = Name | Numeral | Quoted | Call | Chain
+Node: TypeAlias = FormulaName | Numeral | Quoted | FormulaCall | OperatorChain
 
 TRUTHS = dict.fromkeys(("TRUE", "T", "True"), True) | dict.fromkeys(("FALSE", "F", "False"), False)
 FACTORS = ("factor", "as.factor", "C")
@@ -61,7 +61,7 @@ _TOKEN = re.compile(
 
 
 def parse(text: str) -> Node:
-    parser = _Parser(text)
+    parser = _FormulaParser(text)
     tree = parser.expression()
     parser.expect("")
     return tree
@@ -69,26 +69,26 @@ def parse(text: str) -> Node:
 
 def show(node: Node) -> str:
     match node:
-        case Name(text):
+        case FormulaName(text):
             return text if re.fullmatch(rf"{_NAME}(\${_NAME})?", text) else f"`{text}`"
         case Numeral(text):
             return text
         case Quoted(text):
             return f'"{text}"'
-        case Call("+" | "-" as sign, (operand,)):
+        case FormulaCall("+" | "-" as sign, (operand,)):
             return sign + show(operand)
-        case Call(function, arguments, options):
+        case FormulaCall(function, arguments, options):
             parts = [*map(show, arguments), *(f"{name} = {show(value)}" for name, value in options)]
             return f"{function.rstrip('(')}({', '.join(parts)})"
-        case Chain(first, rest):
+        case OperatorChain(first, rest):
             return show(first) + "".join((op if op in _UNSPACED else f" {op} ") + show(right) for op, right in rest)
 
 
 def names_in(node: Node) -> Iterator[str]:
     match node:
-        case Name(text):
+        case FormulaName(text):
             yield text
-        case Call("scale" | "poly", (first, *rest), options):
+        case FormulaCall("scale" | "poly", (first, *rest), options):
             settings = (*rest, *(value for name, value in options if name != "raw"))
             for operand in (first, *(setting for setting in settings if show(setting) not in TRUTHS)):
                 yield from names_in(operand)
@@ -100,7 +100,7 @@ def names_in(node: Node) -> Iterator[str]:
 def factors_in(node: Node) -> Iterator[str]:
     """The columns that the formula itself calls factors."""
     match node:
-        case Call(function, (Name(text), *_)) if function in (*FACTORS, "relevel"):
+        case FormulaCall(function, (FormulaName(text), *_)) if function in (*FACTORS, "relevel"):
             yield text
         case _:
             for operand in _operands(node):
@@ -109,14 +109,14 @@ def factors_in(node: Node) -> Iterator[str]:
 
 def _operands(node: Node) -> tuple[Node, ...]:
     match node:
-        case Call(_, arguments, options):
+        case FormulaCall(_, arguments, options):
             return (*arguments, *(value for _, value in options))
-        case Chain(first, rest):
+        case OperatorChain(first, rest):
             return (first, *(right for _, right in rest))
     return ()
 
 
-class _Parser:
+class _FormulaParser:
     def __init__(self, text: str) -> None:
         self.tokens = [*_TOKEN.findall(unicodedata.normalize("NFC", text).replace("−", "-").strip()), ""]
         if len(self.tokens) > MOST_TOKENS:
@@ -149,16 +149,16 @@ class _Parser:
         first, rest = self.expression(level + 1), []
         while self.next in _PRECEDENCE[level]:
             rest.append((self.take(), self.expression(level + 1)))
-        return Chain(first, tuple(rest)) if rest else first
+        return OperatorChain(first, tuple(rest)) if rest else first
 
     def signed(self) -> Node:
         self.depth += 1
         if self.depth > MOST_DEPTH:
             raise DataError(f"the formula is nested too deeply: the limit is {MOST_DEPTH} levels")
-        node = Call(self.take(), (self.signed(),)) if self.next in ("+", "-") else self.atom()
+        node = FormulaCall(self.take(), (self.signed(),)) if self.next in ("+", "-") else self.atom()
         if self.next in ("^", "**"):
             self.take()
-            node = Chain(node, (("^", self.signed()),))
+            node = OperatorChain(node, (("^", self.signed()),))
         self.depth -= 1
         return node
 
@@ -168,15 +168,15 @@ class _Parser:
             self.take()
             inner = self.expression()
             self.expect(")")
-            return Call("(", (inner,))
+            return FormulaCall("(", (inner,))
         if re.match(r"\.?\d", token):
             return Numeral(self.take().rstrip("L"))
         if len(token) > 1 and token[0] in "`\"'":
-            return (Name if token[0] == "`" else Quoted)(self.take()[1:-1])
+            return (FormulaName if token[0] == "`" else Quoted)(self.take()[1:-1])
         if not re.match(_NAME, token):
             raise self.unexpected("a name or a number")
         self.take()
-        return self.call(token) if self.next == "(" else Name(token)
+        return self.call(token) if self.next == "(" else FormulaName(token)
 
     def call(self, function: str) -> Node:
         arguments, options = [], []
@@ -191,5 +191,5 @@ class _Parser:
             separator = ","
         self.expect(")")
         if function == "Q" and len(arguments) == 1 and isinstance(arguments[0], Quoted):
-            return Name(arguments[0].text)
-        return Call(function, tuple(arguments), tuple(options))
+            return FormulaName(arguments[0].text)
+        return FormulaCall(function, tuple(arguments), tuple(options))

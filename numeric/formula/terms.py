@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from numeric.errors import DataError
-from numeric.formula.syntax import Call, Chain, Name, Node, Numeral, names_in, parse, show
+from numeric.formula.syntax import FormulaCall, FormulaName, Node, Numeral, OperatorChain, names_in, parse, show
 
 MOST_TERMS = 1000
 
@@ -16,7 +16,7 @@ Term: TypeAlias = frozenset[Node]
 
 
 @dataclass(frozen=True)
-class Formula:
+class ModelFormula:
     response: Node
     intercept: bool
     terms: tuple[Term, ...]
@@ -35,20 +35,20 @@ class Formula:
         return f"{show(self.response)} ~ {' + '.join(parts) or '1'}"
 
 
-def read_formula(text: str, columns: Iterable[str]) -> Formula:
+def read_formula(text: str, columns: Iterable[str]) -> ModelFormula:
     """`columns` are those of the data, for which a dot stands."""
     match parse(text):
-        case Chain(response, (("~", right),)):
+        case OperatorChain(response, (("~", right),)):
             in_response = set(names_in(response))
-            expansion = _Expansion([Name(column) for column in columns if column not in in_response])
+            expansion = _Expansion([FormulaName(column) for column in columns if column not in in_response])
             terms = sorted((term for term in expansion.terms(right) if term != {response}), key=len)
             variables, offsets = tuple(expansion.variables), tuple(expansion.offsets)
-            return Formula(response, expansion.intercept, tuple(terms), variables, offsets)
+            return ModelFormula(response, expansion.intercept, tuple(terms), variables, offsets)
     raise DataError(f"a formula has one '~' between the response and the predictors, as in 'y ~ x', not {text!r}")
 
 
 class _Expansion:
-    def __init__(self, dot: list[Name]) -> None:
+    def __init__(self, dot: list[FormulaName]) -> None:
         self.dot = dot
         self.intercept = True
         self.variables: dict[Node, None] = {}
@@ -59,27 +59,27 @@ class _Expansion:
             case Numeral("0" | "1" as digit):
                 self.intercept = adding == (digit == "1")
                 return []
-            case Name("."):
+            case FormulaName("."):
                 return [self.variable(name) for name in self.dot]
-            case Call("(" | "+", (inner,)):
+            case FormulaCall("(" | "+", (inner,)):
                 return self.terms(inner, adding)
-            case Call("-", (inner,)):
+            case FormulaCall("-", (inner,)):
                 self.terms(inner, not adding)
                 return []
-            case Call("offset", (_,)):
+            case FormulaCall("offset", (_,)):
                 self.offsets[node] = None
                 return []
-            case Chain(base, (("^", Numeral(power)),)) if power.isdigit() and len(power) < 9 and int(power):
+            case OperatorChain(base, (("^", Numeral(power)),)) if power.isdigit() and len(power) < 9 and int(power):
                 terms = crossed = self.terms(base, adding)
                 for _ in range(min(int(power), len(terms)) - 1):
                     crossed = _interactions(terms, crossed)
                 return crossed
-            case Chain(first, rest) if rest[0][0] in ("+", "-", "*", "/", ":", "%in%"):
+            case OperatorChain(first, rest) if rest[0][0] in ("+", "-", "*", "/", ":", "%in%"):
                 terms = self.terms(first, adding)
                 for operator, right in rest:
                     terms = _combine(operator, terms, self.terms(right, adding != (operator == "-")))
                 return terms
-            case Name() | Call():
+            case FormulaName() | FormulaCall():
                 return [self.variable(node)]
         raise DataError(f"'{show(node)}' is not a term of a model; arithmetic goes inside I(), as in I(2*x)")
 

@@ -13,8 +13,19 @@ import numpy as np
 
 from numeric.arithmetic import FLOAT, Arithmetic, Array, Digits, each, with_digits
 from numeric.errors import DataError
-from numeric.formula.frame import Factor, Frame, level_name
-from numeric.formula.syntax import FACTORS, TRUTHS, Call, Chain, Name, Node, Numeral, Quoted, names_in, show
+from numeric.formula.frame import Factor, ModelFrame, level_name
+from numeric.formula.syntax import (
+    FACTORS,
+    TRUTHS,
+    FormulaCall,
+    FormulaName,
+    Node,
+    Numeral,
+    OperatorChain,
+    Quoted,
+    names_in,
+    show,
+)
 
 IRRATIONAL_DIGITS = 40
 """An exact fit takes logarithms, roots and the like to at least this many digits."""
@@ -46,7 +57,7 @@ _OTHERS = ("I", "abs", "log2", "mean", "sd", "scale", "poly", "relevel", "offset
 class Variables:
     """Evaluates variables on a frame. A float in the data stands for the decimal that it prints as."""
 
-    frame: Frame
+    frame: ModelFrame
     arithmetic: Arithmetic
     replayed: Iterator[Any] | None = None
     """On new data, the `means` of the fitted data: `scale` and `poly` must stay the functions that were fitted."""
@@ -84,20 +95,20 @@ class Variables:
 
     def _evaluate(self, node: Node) -> Value:
         match node:
-            case Name(name):
+            case FormulaName(name):
                 column = self.frame.columns.get(name, np.array(math.pi))
                 return column if isinstance(column, Factor) or column.dtype == bool else self._read(node, column)
             case Numeral(text):
                 return self._read(node, np.array(float(text)))
-            case Chain(left, (("==" | "!=" as relation, Quoted(text)),)):
+            case OperatorChain(left, (("==" | "!=" as relation, Quoted(text)),)):
                 factor = self._factor(left)
                 return np.isin(factor.codes, Factor([text], factor.levels).codes, invert=relation == "!=")
-            case Chain(first, rest):
+            case OperatorChain(first, rest):
                 value = self._operand(first)
                 for sign, right in rest:
                     value = self._apply(sign, value, self._operand(right))
                 return value
-            case Call():
+            case FormulaCall():
                 return self._call(node)
         raise DataError(f"{show(node)} is text, where a column or a number belongs")
 
@@ -142,7 +153,7 @@ class Variables:
 
         return np.asarray(each(precise, rough, *arguments))
 
-    def _call(self, node: Call) -> Value:
+    def _call(self, node: FormulaCall) -> Value:
         function, options = node.function.removeprefix("np.").removeprefix("numpy."), dict(node.options)
         match function, node.arguments, sorted(options):
             case "(" | "I" | "+" | "offset", (x,), []:
@@ -162,13 +173,13 @@ class Variables:
                 return self._sd(self.numbers(x))
             case "scale", (x, *given), named if len(given) <= 2 and set(named) <= set(_SCALE_OPTIONS[len(given) :]):
                 settings = dict(zip(_SCALE_OPTIONS, given, strict=False)) | options
-                return self._scale(x, *(settings.get(name, Name("TRUE")) for name in _SCALE_OPTIONS))
+                return self._scale(x, *(settings.get(name, FormulaName("TRUE")) for name in _SCALE_OPTIONS))
             case _, (x,), [] if function in FACTORS:
                 return self._factor(x)
             case ("relevel", (x, _), []) | ("relevel", (x,), ["ref"]):
                 return self._relevel(x, [*node.arguments, *options.values()][1])
             case "poly", (x, *degree), ([] | ["raw"] | ["degree"] | ["degree", "raw"]) if len(degree) < 2:
-                raw = _truth(options.get("raw", Name("FALSE")))
+                raw = _truth(options.get("raw", FormulaName("FALSE")))
                 return self._polynomial(x, degree[0] if degree else options.get("degree", Numeral("1")), raw)
         known = (*_FUNCTIONS, *FACTORS, *_OTHERS)
         if function in known:

@@ -16,34 +16,34 @@ _SLICE_BITS = 21
 _MOST_SLICES = 10
 
 
-class Pair(NamedTuple):
+class DoubleDouble(NamedTuple):
     """Numbers of about 32 digits, each the sum of two floats."""
 
     high: Array
     low: Array
 
 
-def product(a: Array, b: Array) -> Pair:
+def product(a: Array, b: Array) -> DoubleDouble:
     """a·b exactly, by Dekker's method."""
     (a_high, a_low), (b_high, b_low) = _halves(a), _halves(b)
     high = a * b
-    return Pair(high, ((a_high * b_high - high) + a_high * b_low + a_low * b_high) + a_low * b_low)
+    return DoubleDouble(high, ((a_high * b_high - high) + a_high * b_low + a_low * b_high) + a_low * b_low)
 
 
-def _halves(values: Array) -> Pair:
+def _halves(values: Array) -> DoubleDouble:
     spread = values * (2.0**27 + 1)
     high = spread - (spread - values)
-    return Pair(high, values - high)
+    return DoubleDouble(high, values - high)
 
 
-def _sum(a: Array, b: Array) -> Pair:
+def _sum(a: Array, b: Array) -> DoubleDouble:
     """a + b exactly, by Knuth's method."""
     high = a + b
     from_b = high - a
-    return Pair(high, (a - (high - from_b)) + (b - from_b))
+    return DoubleDouble(high, (a - (high - from_b)) + (b - from_b))
 
 
-def matmul(left: Array, right: Pair) -> Pair:
+def matmul(left: Array, right: DoubleDouble) -> DoubleDouble:
     """The matrix product, as accurate as in twice a float's precision."""
     high, low = np.zeros((right.high.shape[1], len(left))), right.low.T @ left.T
     for start in range(0, len(left), BLOCK_ROWS):
@@ -55,12 +55,12 @@ def matmul(left: Array, right: Pair) -> Pair:
     return _sum(high.T, low.T)
 
 
-def exact_gram(blocks: Iterable[Pair]) -> Array:
+def exact_gram(blocks: Iterable[DoubleDouble]) -> Array:
     """Z′Z as Decimals, from blocks of Z's rows. Each is cut into whole numbers that BLAS multiplies exactly."""
     total = np.array(Decimal(0))
     for block in blocks:
         _, exponents = np.frexp(np.abs(block.high).max(axis=0))
-        slices = _slices(Pair(np.ldexp(block.high, -exponents), np.ldexp(block.low, -exponents)))
+        slices = _slices(DoubleDouble(np.ldexp(block.high, -exponents), np.ldexp(block.low, -exponents)))
         count, width = len(slices), len(exponents)
         side_by_side = np.hstack(slices)
         parts = (side_by_side.T @ side_by_side).astype(np.int64).reshape(count, width, count, width)
@@ -73,7 +73,7 @@ def exact_gram(blocks: Iterable[Pair]) -> Array:
     return total
 
 
-def _slices(fractions: Pair) -> list[Array]:
+def _slices(fractions: DoubleDouble) -> list[Array]:
     """The digits, in base 2²¹, of numbers below 1."""
     high, low = fractions
     has_low = low.any()

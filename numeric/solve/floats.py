@@ -7,7 +7,7 @@ from collections.abc import Callable
 import numpy as np
 
 from numeric.arithmetic import Array, Number, every, per_problem
-from numeric.solve.problem import Problem, Solution, require_finite
+from numeric.solve.problem import LeastSquaresProblem, Solution, require_finite
 from numeric.solve.raised import solve_raised
 
 # The factor by which rounding errors may grow: about 12 digits stay, or 13 where the data's decimals are known.
@@ -16,7 +16,7 @@ _MOST_GROWTH_OF_DECIMALS = 100.0
 _BLOCK_ROWS = 4096
 
 
-def solve_floats(problem: Problem) -> Solution:
+def solve_floats(problem: LeastSquaresProblem) -> Solution:
     solution, accurate = _attempt(problem)
     if every(accurate):
         return solution
@@ -30,7 +30,7 @@ def solve_floats(problem: Problem) -> Solution:
 
 
 @np.errstate(all="ignore")
-def _attempt(problem: Problem) -> tuple[Solution, Array]:
+def _attempt(problem: LeastSquaresProblem) -> tuple[Solution, Array]:
     """A solution, and whether it is accurate.
 
     y is made orthogonal to X as one more column, so the basis ends in a multiple of (−β, 1).
@@ -87,7 +87,7 @@ def _attempt(problem: Problem) -> tuple[Solution, Array]:
     return solution, accurate
 
 
-def _losses(problem: Problem, centre: Array, squares: Array, basis: Array) -> tuple[Number, Number]:
+def _losses(problem: LeastSquaresProblem, centre: Array, squares: Array, basis: Array) -> tuple[Number, Number]:
     """The growth of rounding errors in X's part of the basis and in y's; NaN where squares may be out of range.
 
     Digits are lost where a basis vector is a small difference of large columns. For X that is measured by the
@@ -110,7 +110,7 @@ def _product_for(matrices: Array) -> Callable[[Array, Array], Array]:
     return np.ndarray.dot if matrices.ndim == 2 else np.matmul
 
 
-def _centred(problem: Problem) -> tuple[Array, Array]:
+def _centred(problem: LeastSquaresProblem) -> tuple[Array, Array]:
     """The mean of [X y], if the model has an intercept to absorb it, and [X y]′ about that point."""
     X = problem.X
     n, p = X.shape[-2:]

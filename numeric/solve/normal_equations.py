@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from numeric.arithmetic import Array, Number
-from numeric.solve.problem import Problem, Solution
+from numeric.solve.problem import LeastSquaresProblem, Solution
 
 _MOST_COLUMNS = 100
 
@@ -33,7 +33,7 @@ def orthogonalize(gram: Array, resolutions: list[Number]) -> tuple[Array, Array]
     return basis, squares
 
 
-def solve_gram(gram: Array, problem: Problem, x_resolution: Number, y_resolution: Number) -> Solution:
+def solve_gram(gram: Array, problem: LeastSquaresProblem, x_resolution: Number, y_resolution: Number) -> Solution:
     """The solution from the cross products of [X y]: the residual is y made orthogonal to X."""
     basis, squares = orthogonalize(gram, [x_resolution] * (len(gram) - 1) + [y_resolution])
     coef, kept = -basis[:-1, -1], squares[:-1] != 0
@@ -55,7 +55,7 @@ def solve_gram(gram: Array, problem: Problem, x_resolution: Number, y_resolution
     )
 
 
-def solve_directly(problem: Problem) -> Solution:
+def solve_directly(problem: LeastSquaresProblem) -> Solution:
     problem.require_at_most(_MOST_COLUMNS, "a fit in fractions or many digits")
     gram = problem.arithmetic.gram(problem.decorrelate(problem.augmented()), problem.weights)
     return solve_gram(gram, problem, problem.arithmetic.resolution, problem.arithmetic.resolution)

@@ -11,7 +11,7 @@ from numeric.arithmetic import Arithmetic, Array, Number
 from numeric.errors import DataError
 
 
-class Problem(NamedTuple):
+class LeastSquaresProblem(NamedTuple):
     """Minimise (y − Xβ)′ M′ diag(weights) M (y − Xβ). Leading axes, if any, stack several problems."""
 
     X: Array
@@ -35,11 +35,11 @@ class Problem(NamedTuple):
         if self.X.shape[-1] > columns:
             raise DataError(f"{route} is limited to {columns:,} columns, and X has {self.X.shape[-1]:,}")
 
-    def member(self, index: tuple[int, ...]) -> Problem:
+    def member(self, index: tuple[int, ...]) -> LeastSquaresProblem:
         weights = None if self.weights is None else self.weights[index]
         return self._replace(X=self.X[index], y=self.y[index], weights=weights)
 
-    def with_columns(self, columns: list[int]) -> Problem:
+    def with_columns(self, columns: list[int]) -> LeastSquaresProblem:
         rounding = self.rounding
         return self._replace(
             X=self.X[..., columns],

@@ -10,9 +10,9 @@ import numpy as np
 from numeric.arithmetic import FLOAT, Array, each
 from numeric.errors import DataError
 from numeric.solve import doubled
-from numeric.solve.doubled import Pair
+from numeric.solve.doubled import DoubleDouble
 from numeric.solve.normal_equations import solve_gram
-from numeric.solve.problem import Problem, Solution
+from numeric.solve.problem import LeastSquaresProblem, Solution
 
 # Beyond it or its reciprocal, a variance might not fit in a float.
 _LARGEST_SQUARE = 1e154
@@ -20,10 +20,10 @@ _MOST_COLUMNS = 1000
 _PAIR_RESOLUTION = Decimal("1e-30")
 
 
-def solve_raised(problem: Problem) -> Solution:
+def solve_raised(problem: LeastSquaresProblem) -> Solution:
     problem.require_at_most(_MOST_COLUMNS, "this fit needs more precision than floats have, which")
     high = problem.augmented()
-    data = Pair(high, np.broadcast_to(0.0, high.shape) if problem.rounding is None else problem.rounding())
+    data = DoubleDouble(high, np.broadcast_to(0.0, high.shape) if problem.rounding is None else problem.rounding())
     with localcontext(Context(prec=100)):
         gram = doubled.exact_gram(_whitened_blocks(data, problem))
         _require_moderate(gram.diagonal())
@@ -34,7 +34,7 @@ def solve_raised(problem: Problem) -> Solution:
     def residuals() -> Array:
         if not solution.rss and problem.weights is None:
             return np.zeros_like(problem.y)
-        combination = Pair(np.vstack([-coef.high, [1.0]]), np.vstack([-coef.low, [0.0]]))
+        combination = DoubleDouble(np.vstack([-coef.high, [1.0]]), np.vstack([-coef.low, [0.0]]))
         return np.ravel(doubled.matmul(data.high, combination).high + data.low @ combination.high)
 
     return Solution(
@@ -52,23 +52,23 @@ def solve_raised(problem: Problem) -> Solution:
     )
 
 
-def _whitened_blocks(data: Pair, problem: Problem) -> Iterator[Pair]:
+def _whitened_blocks(data: DoubleDouble, problem: LeastSquaresProblem) -> Iterator[DoubleDouble]:
     """A rounded root of a weight is a slightly different weight, which is harmless; a rounded product is not."""
     if problem.mixing is not None:
         data = doubled.matmul(problem.mixing, data)
     for start in range(0, len(data.high), doubled.BLOCK_ROWS):
         rows = slice(start, start + doubled.BLOCK_ROWS)
         if problem.weights is None:
-            yield Pair(data.high[rows], data.low[rows])
+            yield DoubleDouble(data.high[rows], data.low[rows])
         else:
             roots = np.sqrt(problem.weights[rows, None])
             high, low = doubled.product(data.high[rows], roots)
-            yield Pair(high, low + data.low[rows] * roots)
+            yield DoubleDouble(high, low + data.low[rows] * roots)
 
 
-def _rounded(values: Array) -> Pair:
+def _rounded(values: Array) -> DoubleDouble:
     high = values.astype(float)
-    return Pair(high, (values - each(Decimal, high)).astype(float))
+    return DoubleDouble(high, (values - each(Decimal, high)).astype(float))
 
 
 def _require_moderate(squares: Array) -> None:

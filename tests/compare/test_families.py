@@ -8,7 +8,7 @@ import pytest
 from editions import effects
 from scipy import integrate, special
 
-from crosscheck.algebra.terms import Op
+from crosscheck.algebra.terms import TermOp
 from crosscheck.comparing.by_name import _FAMILIES, _pattern
 
 BINOMIAL = r"The binomial distribution has the mass function $$p(i) = {}$$"
@@ -27,14 +27,14 @@ SCALAR = [
 def value(term, x):
     parts = [value(each, x) for each in term.args]
     match term.op:
-        case Op.NUMBER:
+        case TermOp.NUMBER:
             top, _, bottom = term.name.partition("/")
             return int(top) / int(bottom or 1)
-        case Op.SYMBOL:
+        case TermOp.SYMBOL:
             return x if term.name == "x" else VALUES[term.name]
-        case Op.FUNCTION:
+        case TermOp.FUNCTION:
             return FUNCTIONS[term.name](*parts)
-    return {Op.ADD: sum, Op.MULTIPLY: math.prod, Op.POWER: lambda pair: pair[0] ** pair[1]}[term.op](parts)
+    return {TermOp.ADD: sum, TermOp.MULTIPLY: math.prod, TermOp.POWER: lambda pair: pair[0] ** pair[1]}[term.op](parts)
 
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")

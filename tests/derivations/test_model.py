@@ -15,7 +15,7 @@ from crosscheck.derive.model import from_model
 from crosscheck.derive.model.families import formulas
 from crosscheck.derive.output import prove_each
 from crosscheck.derive.values import instance_of
-from crosscheck.probability.families import FAMILIES, Domain
+from crosscheck.probability.families import FAMILIES, ParameterDomain
 from derivations import StepStatus
 from derivations.writing.meanings import on_data
 
@@ -73,10 +73,10 @@ def test_the_estimator_is_where_the_likelihood_is_greatest(law):
 @pytest.mark.parametrize("family", FAMILIES, ids=lambda family: family.name)
 def test_the_formula_of_each_form_is_the_familys_own_log_density(family):
     values = {
-        Domain.COUNT: (9, 5, 3),
-        Domain.CHANCE: (0.25, 0.375),
-        Domain.POSITIVE: (1.5, 2.5, 3.5),
-        Domain.REAL: (1, 4),
+        ParameterDomain.COUNT: (9, 5, 3),
+        ParameterDomain.CHANCE: (0.25, 0.375),
+        ParameterDomain.POSITIVE: (1.5, 2.5, 3.5),
+        ParameterDomain.REAL: (1, 4),
     }
     x = sympy.Symbol("x")
     for form in family.forms:

@@ -11,8 +11,8 @@ from trees import any_trees
 from derivations import CATALOGUE, Derivation, Var, from_sympy, group, to_latex, to_sympy
 from derivations.catalogue import line
 from derivations.evaluate import Sampler, Status
-from derivations.statements import Relation
-from derivations.symbolic import Translator, UnsupportedError
+from derivations.statements import WrittenRelation
+from derivations.symbolic import SympyTranslator, UnsupportedError
 from derivations.tree import Symbol, walk
 
 n, p, i, a, b = symbols("n p i a b")
@@ -57,7 +57,7 @@ def test_what_a_tree_cannot_hold_is_refused(expr):
 
 
 def test_a_name_keeps_one_range():
-    translator = Translator()
+    translator = SympyTranslator()
     translator.translate(a + 1)
     with pytest.raises(UnsupportedError, match="first used as 'real'"):
         translator.translate(Sum(x[a], (a, 1, n)))
@@ -69,7 +69,7 @@ def test_each_step_is_a_sympy_expression_that_is_still_true(derivation):
     translator = derivation._translator.copy()
     for step in derivation.steps:
         assert isinstance(step.sympy, sympy.Basic)
-        if isinstance(step.shown, Relation):
+        if isinstance(step.shown, WrittenRelation):
             for shown, side in zip(step.shown.parts, step.sympy.args, strict=True):
                 back = derivation.close(translator.translate(side))
                 assert sampler.compare(back, "=", derivation.close(shown)).status is Status.AGREE, to_latex(shown)
@@ -102,5 +102,5 @@ def test_a_tree_keeps_its_value_through_sympy(tree):
     domains = {node.name: node.domain for node in walk([tree]) if isinstance(node, Symbol)}
     limits = {node.name: to_sympy(node.limit) for node in walk([tree]) if isinstance(node, Symbol)}
     with mock.patch("derivations.symbolic.translator.latex_name", str):  # these names would be respelt
-        back = Translator(domains, limits).translate(to_sympy(tree))
+        back = SympyTranslator(domains, limits).translate(to_sympy(tree))
     assert sampler.compare(back, "=", tree).status is not Status.DIFFER

@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from crosscheck.core.claims import Evidence, Verdict
 from crosscheck.findings.results import FailedFile
 from crosscheck.report.formats import FORMATS
-from crosscheck.report.skipped import Skip, SkippedFile
+from crosscheck.report.skipped import SkippedFile, SkipReason
 
 ACTIVE = [
     r"\text{<script>alert(1)</script>}",
@@ -55,7 +55,7 @@ def test_no_control_character_gets_through(format):
 
 
 def test_html_gains_no_element():
-    page = report("html", *FILES, skipped=tuple(SkippedFile(words, Skip.PDF) for words in ACTIVE))
+    page = report("html", *FILES, skipped=tuple(SkippedFile(words, SkipReason.PDF) for words in ACTIVE))
     assert not tags(page) & {"script", "img", "src", "onerror"}
     assert all(re.fullmatch(r"#[a-z]+(-\d+)?", target) for target in re.findall(r'<a [^>]*href="([^"]*)"', page))
     assert "<b>bold" not in page

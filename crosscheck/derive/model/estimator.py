@@ -21,7 +21,7 @@ from crosscheck.derive.model.words import filled
 from derivations.authoring import Derivation
 from derivations.latex import to_latex
 from derivations.prove import Prover
-from derivations.statements import Relation
+from derivations.statements import WrittenRelation
 from derivations.tree import ONE, ZERO, Domain, Op, apply, lift
 
 _NOT_REGULAR = "the range depends on {}, and the likelihood was not shown to rise or fall with it all the way"
@@ -105,7 +105,7 @@ class Estimator:
         if solved:
             d.say(words.TO_SOLVE)
             for each in smooth:
-                d.pose(Relation(writer.sum(scores[each]), "=", ZERO))
+                d.pose(WrittenRelation(writer.sum(scores[each]), "=", ZERO))
             if system:
                 self._define_together(d, system)
             if isolated:
@@ -146,7 +146,7 @@ class Estimator:
     def _without_closed_form(self, d: Derivation, scores: Mapping[Any, Sequence[Any]]) -> None:
         d.say(filled(words.NO_CLOSED_FORM, self.likelihood.names([self.hats[each] for each in scores])))
         for terms in scores.values():
-            d.pose(Relation(self.writer.sum(terms), "=", ZERO))
+            d.pose(WrittenRelation(self.writer.sum(terms), "=", ZERO))
             d.result()
 
     def _curvature(self, d: Derivation) -> None:

@@ -15,10 +15,10 @@ from crosscheck.probability.families import Family, Form
 from derivations.tree import Domain
 
 DOMAINS = {
-    families.Domain.COUNT: Domain.COUNT,
-    families.Domain.CHANCE: Domain.UNIT,
-    families.Domain.POSITIVE: Domain.POSITIVE,
-    families.Domain.REAL: Domain.REAL,
+    families.ParameterDomain.COUNT: Domain.COUNT,
+    families.ParameterDomain.CHANCE: Domain.UNIT,
+    families.ParameterDomain.POSITIVE: Domain.POSITIVE,
+    families.ParameterDomain.REAL: Domain.REAL,
 }
 
 
@@ -70,7 +70,7 @@ def generic(named: tuple[Family, Form], variable: Any) -> SymbolicLaw:
     """The family with a new letter for each argument."""
     family, form = named
     domains = {
-        sympy.Dummy(real=True, positive=role.domain is not families.Domain.REAL or None): DOMAINS[role.domain]
+        sympy.Dummy(real=True, positive=role.domain is not families.ParameterDomain.REAL or None): DOMAINS[role.domain]
         for role in form.roles
     }
     arguments = tuple(domains)

@@ -137,5 +137,6 @@ def roles_of(law: SymbolicLaw, writer: Writer) -> Text | None:
         for name, value in roles
     ]
     return filled(
-        words.ROLES, Text(listed([each.en for each in clauses], "en"), listed([each.es for each in clauses], "es"))
+        words.ROLES,
+        Text(listed([each.en for each in clauses], "en"), listed([each.es for each in clauses], "es")),
     )

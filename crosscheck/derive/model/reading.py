@@ -174,7 +174,9 @@ def _call(node: s.Node) -> tuple[str, list[s.Node]]:
     bracket = parts.pop() if parts[1:] and isinstance(parts[-1], s.Group) else None
     name, given = "", list(s.listed(bracket.body)) if isinstance(bracket, s.Group) else []
     for part in (each.base if isinstance(each, s.Scripted) else s.unsigned(each) for each in parts):
-        name += part.words if isinstance(part, s.Text) else part.base if isinstance(part, s.Name) else part.spelling
+        name += (
+            part.words if isinstance(part, s.PlainWords) else part.base if isinstance(part, s.Name) else part.spelling
+        )
         if isinstance(part, s.Name) and part.sub:
             given = [*s.listed(s.unbracketed(part.sub)), *given]
     return name, given

@@ -14,7 +14,7 @@ from crosscheck.derive.model.law import SymbolicLaw, is_observed, symbol
 from derivations.latex import CALL, DENSITY, factorial, to_latex
 from derivations.shapes import shape_of
 from derivations.statements import Density, RandomVariable
-from derivations.symbolic import Translator
+from derivations.symbolic import SympyTranslator
 from derivations.symbolic.order import order_product
 from derivations.tree import (
     MINUS_ONE,
@@ -191,7 +191,7 @@ def family_name(law: SymbolicLaw) -> str:
     )
 
 
-class _Letters(Translator):
+class _Letters(SympyTranslator):
     """Gives each letter and each sum its tree, before terms and factors are put in order."""
 
     def __init__(self, writer: Writer) -> None:

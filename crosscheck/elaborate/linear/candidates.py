@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from crosscheck.bind.environment import Environment
 from crosscheck.bind.mentions import Key, Mention
-from crosscheck.bind.models import NO_MODEL, Form, Model
+from crosscheck.bind.models import NO_MODEL, ModelForm, StatedModel
 from crosscheck.core.outcomes import Source
 from crosscheck.elaborate.reading import Reading, Standing
 from crosscheck.latex.chains import Chain
@@ -13,7 +13,7 @@ from crosscheck.outline import Cue
 _OF_REGRESSION = ("X", "M", "P", "H", "\\beta", "b")
 
 
-def choose_model(reading: Reading) -> Model:
+def choose_model(reading: Reading) -> StatedModel:
     env = reading.env
     allowed, rivals = env.while_unchanged(reading.chain, lambda: _candidates(env, reading.chain))
     by_name = {model.spelling: model for model in (*allowed, *rivals)}
@@ -23,7 +23,7 @@ def choose_model(reading: Reading) -> Model:
     return by_name[reading.choose(f"the model#{reading.chain.span.start}", list(by_name), guesses)]
 
 
-def use_model(model: Model, reading: Reading) -> None:
+def use_model(model: StatedModel, reading: Reading) -> None:
     """Words that come after a model may change it, as "now drop the intercept" does, and then it is only a guess."""
     env = reading.env
     is_changed = env.said_since(Cue.OTHER_DESIGN, env.outline.prose.sentence(model.place).end)
@@ -32,14 +32,14 @@ def use_model(model: Model, reading: Reading) -> None:
     reading.model = model
 
 
-def _candidates(env: Environment, chain: Chain) -> tuple[list[Model], list[Model]]:
+def _candidates(env: Environment, chain: Chain) -> tuple[list[StatedModel], list[StatedModel]]:
     """The models that the claim may be about, the likeliest first; and earlier ones that the text may go back to."""
     stated, mentions = env.recent_models(), env.mentions_in(chain)
     if partitioned := _partitioned(stated, mentions, env):
         # After a longer model, a shorter one may be that which is fitted.
-        is_shortened = stated[0].form is Form.MATRIX and stated[0].response.key == partitioned.response.key
+        is_shortened = stated[0].form is ModelForm.MATRIX and stated[0].response.key == partitioned.response.key
         return [partitioned, *stated[:is_shortened]], []
-    stated = [model for model in stated if model.form is not Form.BLOCKS]
+    stated = [model for model in stated if model.form is not ModelForm.BLOCKS]
     if not stated:
         return [NO_MODEL], []
     bases = {mention.key.base for mention in mentions}
@@ -49,24 +49,26 @@ def _candidates(env: Environment, chain: Chain) -> tuple[list[Model], list[Model
     return allowed, [model for model in earlier if model not in allowed][:2]
 
 
-def _in_the_claims_form(current: Model, stated: list[Model], chain: Chain, env: Environment) -> list[Model]:
+def _in_the_claims_form(
+    current: StatedModel, stated: list[StatedModel], chain: Chain, env: Environment
+) -> list[StatedModel]:
     """A claim about `X` needs a general model, and one about `S_{xx}` a straight line, whichever was stated last."""
     mentions, in_matrices = env.mentions_in(chain), env.survey.has_matrices(chain)
     if current.is_general:
         line = next((model for model in stated if len(model.terms) == 2 and not model.is_general), None)
         if line is None or not any(map(_belongs_to_a_line, mentions)):
             return [current]
-        return [line, current] if current.form is Form.MATRIX and not in_matrices else [current, line]
+        return [line, current] if current.form is ModelForm.MATRIX and not in_matrices else [current, line]
     general = next((model for model in stated if model.is_general), None)
     has_design = in_matrices and any(mention.key == Key("X") and not mention.slots for mention in mentions)
     return [general, current] if general and has_design and Key("X") not in env.definitions else [current]
 
 
-def _partitioned(stated: list[Model], mentions: list[Mention], env: Environment) -> Model | None:
+def _partitioned(stated: list[StatedModel], mentions: list[Mention], env: Environment) -> StatedModel | None:
     """A model in blocks is for the claims that name a block, or that follow it with no other model since."""
     keys = {Key(mention.key.base, label=mention.key.label) for mention in mentions}
     has_blocks = any(mention.is_block and mention.key.base in _OF_REGRESSION for mention in mentions)
-    for model in (model for model in stated if model.form is Form.BLOCKS):
+    for model in (model for model in stated if model.form is ModelForm.BLOCKS):
         own = {*model.data, *model.coefficient_keys} - {Key("X"), Key("\\beta")}
         is_latest = model is stated[0] and env.encloses(model.place)
         is_numbered = all(key.label for key in model.data)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from crosscheck.bind.bindings import Spread
 from crosscheck.bind.environment import Environment
-from crosscheck.bind.models import Model
+from crosscheck.bind.models import StatedModel
 from crosscheck.core.outcomes import Fact
 from crosscheck.elaborate.reading import Reading
 from crosscheck.latex.syntax import spelling
@@ -14,7 +14,7 @@ _SAME_PARAGRAPH = 160  # characters
 _JUST_BEFORE = 30
 
 
-def spread_of(model: Model, reading: Reading) -> Spread | None:
+def spread_of(model: StatedModel, reading: Reading) -> Spread | None:
     """The latest statement of the errors' variance; outside its section an earlier one may be meant."""
     env, slots = reading.env, model.response.spelt_slots
     is_of_one_group = any(map(str.isdigit, slots))
@@ -26,7 +26,7 @@ def spread_of(model: Model, reading: Reading) -> Spread | None:
     return reading.pick(f"the errors' variance, since {latest.place}", options)
 
 
-def check_errors(model: Model, reading: Reading) -> None:
+def check_errors(model: StatedModel, reading: Reading) -> None:
     """Where the text denies what we take of errors by default, the default is only a guess."""
     env, spread = reading.env, spread_of(model, reading)
     if _has_variance_in_words(spread, model, env):
@@ -38,7 +38,7 @@ def check_errors(model: Model, reading: Reading) -> None:
         reading.use(Fact("the errors are independent and normal, with mean zero"))
 
 
-def _has_variance_in_words(spread: Spread | None, model: Model, env: Environment) -> bool:
+def _has_variance_in_words(spread: Spread | None, model: StatedModel, env: Environment) -> bool:
     """As in "with errors whose standard deviation is $\\sigma x_i$", just after the model."""
     start = model.place
     if not model.stated or (spread is not None and spread.place >= start):

@@ -7,7 +7,7 @@ from functools import partial
 
 from crosscheck.bind.mentions import Key, Mention
 from crosscheck.elaborate.forms import inverse, projection, residual_maker, side_by_side, stacked
-from crosscheck.elaborate.linear.setting import Setting, setting_of
+from crosscheck.elaborate.linear.setting import LinearSetting, setting_of
 from crosscheck.elaborate.reading import ESTIMATE, Frame, Mode, Options
 from derivations.shapes import shape_of
 from derivations.tree import ONE, Expr, Symbol, mul
@@ -15,7 +15,7 @@ from derivations.tree import ONE, Expr, Symbol, mul
 _SHORT = "the estimate from its own block alone"
 
 
-def block_of_model(key: Key, setting: Setting) -> Expr | None:
+def block_of_model(key: Key, setting: LinearSetting) -> Expr | None:
     """A block of the design or of the coefficients, or all of the coefficients."""
     for k, term in enumerate(setting.model.terms):
         if key in (term.design, term.coefficient.key):
@@ -24,7 +24,7 @@ def block_of_model(key: Key, setting: Setting) -> Expr | None:
     return setting.coefficients if _names_all_coefficients(key, setting) else None
 
 
-def _names_all_coefficients(key: Key, setting: Setting) -> bool:
+def _names_all_coefficients(key: Key, setting: LinearSetting) -> bool:
     return all(each.label and key == Key(each.base) for each in setting.model.coefficient_keys)
 
 
@@ -63,6 +63,6 @@ def _estimate(k: int, at: Frame) -> Expr:
     return _regressed(k, residual_maker(side_by_side(blocks[:k] + blocks[k + 1 :])), setting)
 
 
-def _regressed(k: int, metric: Expr, setting: Setting) -> Expr:
+def _regressed(k: int, metric: Expr, setting: LinearSetting) -> Expr:
     block = setting.design_blocks[k]
     return mul(inverse(mul(block.T, metric, block)), block.T, metric, setting.response)

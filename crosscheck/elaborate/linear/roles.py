@@ -6,12 +6,19 @@ from dataclasses import replace
 
 from crosscheck.bind.bindings import COLUMN, ROW
 from crosscheck.bind.mentions import Key, Mention
-from crosscheck.bind.models import Form, Model
+from crosscheck.bind.models import ModelForm, StatedModel
 from crosscheck.elaborate.forms import column_of, entry, fresh_index, root, spread_over, stacked, transpose
 from crosscheck.elaborate.linear.candidates import use_model
 from crosscheck.elaborate.linear.errors import spread_of
 from crosscheck.elaborate.linear.partition import block_of_model
-from crosscheck.elaborate.linear.setting import IN_MODEL, ONE_OBSERVATION, RANDOM_VARIABLES, SIGMA, Setting, setting_of
+from crosscheck.elaborate.linear.setting import (
+    IN_MODEL,
+    ONE_OBSERVATION,
+    RANDOM_VARIABLES,
+    SIGMA,
+    LinearSetting,
+    setting_of,
+)
 from crosscheck.elaborate.linear.sizes import read_size
 from crosscheck.elaborate.reading import Frame, Mode, Resolver, Standing, Unknown
 from crosscheck.latex.syntax import Name, Number, spelling
@@ -28,22 +35,22 @@ def in_model(mention: Mention, place: tuple[Expr, ...], at: Frame, resolve: Reso
         return None
     if (key in model.coefficient_keys or key.base == SIGMA.name) and _takes_estimates(setting, at):
         return resolve(replace(mention, key=key._replace(accents=("hat",))), place, at)
-    if model.form is Form.BLOCKS and (block := block_of_model(key, setting)):
+    if model.form is ModelForm.BLOCKS and (block := block_of_model(key, setting)):
         return entry(block, *place) if place else block
     if mention.is_block:
         return None
     if key in model.coefficient_keys:
         return _coefficient(mention, place, at, setting)
-    if model.form is not Form.OTHER:
+    if model.form is not ModelForm.OTHER:
         if setting.regressor_named(key):
             return _regressor(mention, place, at, setting)
-        if key == Key("X") and not place and model.form is not Form.MATRIX and _may_be_the_design(key, at):
+        if key == Key("X") and not place and model.form is not ModelForm.MATRIX and _may_be_the_design(key, at):
             return _regressor(mention, place, at, setting)
         if len(place) < 2 and setting.is_response(key):
             return _response(place, at, setting)
         if len(place) < 2 and key == (model.error or Key("\\varepsilon")):
             return _error(mention, place, at, setting, resolve)
-    being_read = {each.response.key for each in at.expanding if isinstance(each, Model)}
+    being_read = {each.response.key for each in at.expanding if isinstance(each, StatedModel)}
     for other in at.reading.env.recent_models():
         is_in_it = key in (other.response.key, other.error) and other.response.key not in being_read
         if is_in_it and _matches(other, mention):
@@ -56,7 +63,7 @@ def _may_be_the_design(key: Key, at: Frame) -> bool:
     return at.reading.survey.has_matrices(at.reading.chain) and not at.reading.env.declared(key).shape
 
 
-def _takes_estimates(setting: Setting, at: Frame) -> bool:
+def _takes_estimates(setting: LinearSetting, at: Frame) -> bool:
     """In an equation for the parameters, and in a fit written with Latin letters, they stand for their estimates."""
     reading = at.reading
     is_latin = not any(key.is_greek for key in setting.model.coefficient_keys)
@@ -64,22 +71,22 @@ def _takes_estimates(setting: Setting, at: Frame) -> bool:
     if (
         not (is_latin or reading.mode & (Mode.SOLVING | Mode.MAY_SOLVE))
         or IN_MODEL in at.expanding
-        or setting.model.form is Form.OTHER
+        or setting.model.form is ModelForm.OTHER
     ):
         return False
     return reading.choose("the parameters#0", ["any values", _AT_ESTIMATES], {_AT_ESTIMATES: standing}) == _AT_ESTIMATES
 
 
-def coefficient_position(setting: Setting, number: Expr) -> Expr:
+def coefficient_position(setting: LinearSetting, number: Expr) -> Expr:
     shift = 1 - setting.first_coefficient
     return Num(number.value + shift) if isinstance(number, Num) else number + shift
 
 
-def _coefficient(mention: Mention, place: tuple[Expr, ...], at: Frame, setting: Setting) -> Expr:
+def _coefficient(mention: Mention, place: tuple[Expr, ...], at: Frame, setting: LinearSetting) -> Expr:
     model = setting.used()
     if mention.key in setting.env.spreads:
         at.reading.doubt(f"{mention.key.latex} has a law of its own")
-    if model.form is Form.MATRIX:
+    if model.form is ModelForm.MATRIX:
         if place and at.in_matrices and mention.spelt_slots[0][0] in "tk" and _is_an_iterate(mention, at):
             at.reading.doubt(f"the text does not say what {spelling(mention.node)} is")
             return Symbol(f"{mention.key.latex}#iterate", indices=place, shape=shape_of(setting.coefficients))
@@ -89,13 +96,13 @@ def _coefficient(mention: Mention, place: tuple[Expr, ...], at: Frame, setting: 
     if place or (mention.key, ()) in [(term.coefficient.key, term.coefficient.slots) for term in model.terms]:
         spelt = [term.coefficient.spelt_slots for term in model.terms]
         if (
-            model.form is Form.WRITTEN
+            model.form is ModelForm.WRITTEN
             and mention.spelt_slots not in spelt
             and all(map(str.isdigit, mention.spelt_slots))
         ):
             at.reading.doubt(f"the model has no coefficient {spelling(mention.node)}")
         return Symbol(mention.key.latex, indices=place)
-    if model.form is Form.WRITTEN:
+    if model.form is ModelForm.WRITTEN:
         at.reading.doubt(f"the text does not say that {mention.key.latex} is the vector of the model's coefficients")
         return stacked([at.read(term.coefficient.node) for term in model.terms])
     return setting.coefficients
@@ -108,7 +115,7 @@ def _is_an_iterate(mention: Mention, at: Frame) -> bool:
     return any(use.spelt_slots in ((f"{letter}+1",), (f"{letter}-1",)) for use, _ in uses)
 
 
-def _regressor(mention: Mention, place: tuple[Expr, ...], at: Frame, setting: Setting) -> Expr | None:
+def _regressor(mention: Mention, place: tuple[Expr, ...], at: Frame, setting: LinearSetting) -> Expr | None:
     model, reading = setting.model, at.reading
     key = setting.regressor_named(mention.key) or mention.key
     setting.used()
@@ -123,12 +130,18 @@ def _regressor(mention: Mention, place: tuple[Expr, ...], at: Frame, setting: Se
         return Symbol(key.latex, Domain.RANDOM, place)
     if is_matrix:
         return transpose(setting.design) if setting.has_cases_in_columns else setting.design
-    if not place and model.form is Form.MATRIX and model.stated and key == mention.key and not model.response.slots:
+    if (
+        not place
+        and model.form is ModelForm.MATRIX
+        and model.stated
+        and key == mention.key
+        and not model.response.slots
+    ):
         reading.doubt(f"{key.latex} is the regressors of one case, and is read as those of all")
         return setting.design if model.terms[0].has_a_row else transpose(setting.design)
     if len(place) == 2 and _names_the_column_first(mention, setting):
         place = place[::-1]
-    if model.form is Form.WRITTEN:
+    if model.form is ModelForm.WRITTEN:
         if (
             len(place) == 1
             and IN_MODEL not in at.expanding
@@ -152,10 +165,10 @@ def _regressor(mention: Mention, place: tuple[Expr, ...], at: Frame, setting: Se
         )
         return entry(whole, i) if i else whole
     if len(place) == 2:
-        if model.form is Form.DOTS:
+        if model.form is ModelForm.DOTS:
             return Symbol(key.latex, indices=place)
         column = coefficient_position(setting, place[1])
-        if model.form is Form.MATRIX and column is place[1] and setting.intercept:
+        if model.form is ModelForm.MATRIX and column is place[1] and setting.intercept:
             column = reading.pick(
                 "the regressors are numbered#0", {"with the ones": column, "after the ones": column + 1}
             )
@@ -163,14 +176,14 @@ def _regressor(mention: Mention, place: tuple[Expr, ...], at: Frame, setting: Se
     return _line_of_design(mention, place[0], at, setting) if len(place) == 1 else None
 
 
-def _is_random(place: tuple[Expr, ...], setting: Setting) -> bool:
+def _is_random(place: tuple[Expr, ...], setting: LinearSetting) -> bool:
     """Whether data are read as random variables: with no index, or with one in a model that is written out."""
     return (
-        not place or (setting.model.form is Form.WRITTEN and setting.has_random_regressors)
+        not place or (setting.model.form is ModelForm.WRITTEN and setting.has_random_regressors)
     ) and setting.view == RANDOM_VARIABLES
 
 
-def _names_the_column_first(mention: Mention, setting: Setting) -> bool:
+def _names_the_column_first(mention: Mention, setting: LinearSetting) -> bool:
     observation = (*setting.model.response.spelt_slots, "i")[0]
     first, second = (*mention.spelt_slots, "", "")[:2]
     if observation in (first, second):
@@ -186,7 +199,7 @@ def _names_the_column_first(mention: Mention, setting: Setting) -> bool:
     )
 
 
-def _line_of_design(mention: Mention, number: Expr, at: Frame, setting: Setting) -> Expr:
+def _line_of_design(mention: Mention, number: Expr, at: Frame, setting: LinearSetting) -> Expr:
     """`x_i` is a row of the design, written either way up; `x_j` and `x_1` are columns, and `x_0` is a new point."""
     reading, design = at.reading, setting.design
     slot = mention.slots[0] if mention.slots else None
@@ -203,7 +216,7 @@ def _line_of_design(mention: Mention, number: Expr, at: Frame, setting: Setting)
     options.sort(key=lambda option: option in guesses)
     choice = reading.choose(f"{mention.key.latex}_{{{'j' if len(options) > 2 else 'i'}}}", options, guesses)
     if choice == "a column of the design":
-        column = number + 1 if setting.model.form is Form.DOTS and setting.intercept else number
+        column = number + 1 if setting.model.form is ModelForm.DOTS and setting.intercept else number
         return Build(entry(design, i, column), i, j, (setting.n, ONE))
     row: Expr
     if isinstance(slot, Number) and not slot.value:
@@ -214,31 +227,31 @@ def _line_of_design(mention: Mention, number: Expr, at: Frame, setting: Setting)
     return row if choice == COLUMN else transpose(row)
 
 
-def observation_of(place: tuple[Expr, ...], at: Frame, setting: Setting) -> Expr | None:
+def observation_of(place: tuple[Expr, ...], at: Frame, setting: LinearSetting) -> Expr | None:
     """Which observation is meant, or None for the whole vector."""
     if place:
         return place[0]
     return setting.free_index("i", setting.n) if setting.view == ONE_OBSERVATION else None
 
 
-def _response(place: tuple[Expr, ...], at: Frame, setting: Setting) -> Expr:
+def _response(place: tuple[Expr, ...], at: Frame, setting: LinearSetting) -> Expr:
     if _is_random(place, setting):
         is_modelled = any(mention.key in setting.model.coefficient_keys for mention in setting.mentions)
-        if is_modelled and len(setting.model.response.slots) == len(place) and setting.model.form is Form.WRITTEN:
+        if is_modelled and len(setting.model.response.slots) == len(place) and setting.model.form is ModelForm.WRITTEN:
             return _random_mean(place, at, setting) + _random_error(place, at, setting)
         return Symbol(setting.model.response.key.latex, Domain.RANDOM, place)
     i = observation_of(place, at, setting)
     return entry(setting.response, i) if i else setting.response
 
 
-def _random_mean(place: tuple[Expr, ...], at: Frame, setting: Setting) -> Expr:
+def _random_mean(place: tuple[Expr, ...], at: Frame, setting: LinearSetting) -> Expr:
     model = setting.used()
     return replace(at.inside(model), indices=dict(zip(model.response.spelt_slots, place, strict=False))).read(
         model.mean
     )
 
 
-def _random_error(place: tuple[Expr, ...], at: Frame, setting: Setting) -> Expr:
+def _random_error(place: tuple[Expr, ...], at: Frame, setting: LinearSetting) -> Expr:
     """A claim that writes its covariance with a regressor does not take that to be zero, or not at first."""
     model, reading = setting.used(), at.reading
     key = model.error or Key("\\varepsilon")
@@ -250,7 +263,7 @@ def _random_error(place: tuple[Expr, ...], at: Frame, setting: Setting) -> Expr:
     return _of_any_model(model, key, place, at)
 
 
-def _error(mention: Mention, place: tuple[Expr, ...], at: Frame, setting: Setting, resolve: Resolver) -> Expr:
+def _error(mention: Mention, place: tuple[Expr, ...], at: Frame, setting: LinearSetting, resolve: Resolver) -> Expr:
     if _is_random(place, setting):
         return _random_error(place, at, setting)
     options = ["the error", "the residual"]
@@ -262,14 +275,14 @@ def _error(mention: Mention, place: tuple[Expr, ...], at: Frame, setting: Settin
     return entry(whole, i) if i else whole
 
 
-def _matches(model: Model, mention: Mention) -> bool:
+def _matches(model: StatedModel, mention: Mention) -> bool:
     own, given = model.response.spelt_slots, mention.spelt_slots
     if not own or not given:
         return len(own) + len(given) < 2
     return len(own) == len(given) and all(not a.isdigit() or a == b for a, b in zip(own, given, strict=True))
 
 
-def _of_any_model(model: Model, key: Key, place: tuple[Expr, ...], at: Frame) -> Expr:
+def _of_any_model(model: StatedModel, key: Key, place: tuple[Expr, ...], at: Frame) -> Expr:
     """The response or the error of a model whose mean is any expression, with any indices."""
     setting, letters = setting_of(at.reading), model.response.spelt_slots
     if letters and not place:

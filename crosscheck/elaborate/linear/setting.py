@@ -7,7 +7,7 @@ from functools import partial
 
 from crosscheck.bind.glossary import LETTERS
 from crosscheck.bind.mentions import Key, Mention
-from crosscheck.bind.models import Form, Model
+from crosscheck.bind.models import ModelForm, StatedModel
 from crosscheck.elaborate.forms import (
     column_of,
     diagonal_of,
@@ -39,19 +39,21 @@ CENTRING = "sums of squares"
 SIGMA = Symbol("\\sigma", Domain.POSITIVE)
 
 
-def setting_of(reading: Reading) -> Setting:
-    setting: Setting = reading.memo.get(Setting) or reading.memo.setdefault(Setting, Setting(reading))
+def setting_of(reading: Reading) -> LinearSetting:
+    setting: LinearSetting = reading.memo.get(LinearSetting) or reading.memo.setdefault(
+        LinearSetting, LinearSetting(reading)
+    )
     return setting
 
 
-class Setting:
+class LinearSetting:
     def __init__(self, reading: Reading) -> None:
         self.reading, self.env, self.survey = reading, reading.env, reading.survey
         self.at = Frame(reading, expanding=(IN_MODEL,))
         self.mentions = self.env.mentions_in(reading.chain)
         self.model = choose_model(reading)
 
-    def used(self) -> Model:
+    def used(self) -> StatedModel:
         """The model, once the claim is seen to depend on it."""
         if not self.model.stated:
             raise Unknown("the text states no model for this passage", "assume y = X\\beta + \\varepsilon")
@@ -89,7 +91,7 @@ class Setting:
 
     def _views(self) -> list[str]:
         in_matrices = self.survey.has_matrices(self.reading.chain)
-        is_whole = in_matrices or self.model.form in (Form.MATRIX, Form.BLOCKS)
+        is_whole = in_matrices or self.model.form in (ModelForm.MATRIX, ModelForm.BLOCKS)
         fixed = [VECTORS] if is_whole else [ONE_OBSERVATION, VECTORS]
         bare = (each for each in self.mentions if not each.slots and not each.key.accents)
         regressors = [each for each in bare if self.regressor_named(each.key)]
@@ -109,7 +111,7 @@ class Setting:
 
     @cached_property
     def _written_shape(self) -> tuple[Node, Node] | None:
-        if self.model.form is not Form.MATRIX:
+        if self.model.form is not ModelForm.MATRIX:
             return None
         (key,) = self.model.data
         shape = self.env.declared(key.capital).shape
@@ -168,9 +170,9 @@ class Setting:
         """The letters in which the number of columns is stated."""
         if self.declared_shape:
             return [name.base for name in names(self.declared_shape[1])]
-        if self.model.form is Form.DOTS:
+        if self.model.form is ModelForm.DOTS:
             return [name.base for name in names(self._last_regressor)]
-        return [self.survey.commonest(LETTERS["counts"][:3])] if self.model.form is Form.MATRIX else []
+        return [self.survey.commonest(LETTERS["counts"][:3])] if self.model.form is ModelForm.MATRIX else []
 
     @cached_property
     def _last_regressor(self) -> Node:
@@ -182,14 +184,14 @@ class Setting:
     def any_rank(self) -> bool:
         env = self.env
         start, says = self.model.place, env.outline.says
-        is_said = self.model.form is Form.MATRIX and says(
+        is_said = self.model.form is ModelForm.MATRIX and says(
             Cue.DEFICIENT, env.outline.passage(start).start, env.passage.end
         )
         return is_said and not says(Cue.FULL_RANK_HENCEFORTH, start, env.place)
 
     @cached_property
     def intercept(self) -> bool:
-        if self.model.form is not Form.MATRIX or self.any_rank:
+        if self.model.form is not ModelForm.MATRIX or self.any_rank:
             return self.model.has_intercept
         return self.reading.choose("the design#0", ["any matrix", "has a column of ones"]) != "any matrix"
 
@@ -197,7 +199,7 @@ class Setting:
     def _counts_every_column(self) -> bool:
         if self.declared_shape:
             return isinstance(self.declared_shape[1], Name)
-        if self.model.form is Form.DOTS:
+        if self.model.form is ModelForm.DOTS:
             return False
         letter = self.count_letters[0]
         options = ["counts every coefficient", "leaves out the intercept"]
@@ -213,18 +215,18 @@ class Setting:
     def columns(self) -> Expr:
         if self.declared_shape:
             return self.at.read(self.declared_shape[1])
-        if self.model.form is Form.DOTS:
+        if self.model.form is ModelForm.DOTS:
             return self.at.read(self._last_regressor) + int(self.intercept)
-        if self.model.form is Form.MATRIX:
+        if self.model.form is ModelForm.MATRIX:
             return self.count(self.count_letters[0]) + int(not self._counts_every_column)
-        if self.model.form is Form.BLOCKS:
+        if self.model.form is ModelForm.BLOCKS:
             return shape_of(self.design)[1]
         return lift(len(self.model.terms))
 
     @cached_property
     def first_coefficient(self) -> int:
         """The number that the text gives it."""
-        if self.model.form is Form.MATRIX:
+        if self.model.form is ModelForm.MATRIX:
             key = self.model.terms[0].coefficient.key
             from_zero = any(m.spelt_slots == ("0",) for m in self.mentions if m.key.base == key.base)
             return int(not from_zero)
@@ -233,9 +235,9 @@ class Setting:
 
     @cached_property
     def design(self) -> Expr:
-        if self.model.form is Form.WRITTEN:
+        if self.model.form is ModelForm.WRITTEN:
             return self.least_squares.design
-        if self.model.form is Form.BLOCKS:
+        if self.model.form is ModelForm.BLOCKS:
             return side_by_side(self.design_blocks)
         (key,) = self.model.data
         if not self.intercept:
@@ -247,12 +249,12 @@ class Setting:
     @cached_property
     def coefficients(self) -> Expr:
         terms = [term.coefficient for term in self.model.terms]
-        if self.model.form is Form.BLOCKS:
+        if self.model.form is ModelForm.BLOCKS:
             return stacked(self.coefficient_blocks)
-        if self.model.form is Form.WRITTEN:
+        if self.model.form is ModelForm.WRITTEN:
             return stacked([self.at.read(term.node) for term in terms])
         name = terms[-1].key.latex
-        if self.model.form is Form.MATRIX:
+        if self.model.form is ModelForm.MATRIX:
             return Symbol(name, shape=(self.columns, ONE))
         return column_of(lambda j: Symbol(name, indices=(j + (self.first_coefficient - 1),)), self.columns)
 
@@ -265,11 +267,11 @@ class Setting:
 
     def mean(self, at: Frame) -> Expr:
         """The vector of means, at the coefficients that `at` binds."""
-        if self.model.form is Form.WRITTEN:
+        if self.model.form is ModelForm.WRITTEN:
             return column_of(lambda i: entry(self.observed(at, i).read(self.model.mean), i), self.n, *at.bound)
-        if self.model.form is Form.MATRIX:
+        if self.model.form is ModelForm.MATRIX:
             return self.design * at.read(self.model.terms[0].coefficient.node)
-        if self.model.form is Form.BLOCKS:
+        if self.model.form is ModelForm.BLOCKS:
             parts = zip(self.design_blocks, self.model.coefficient_keys, self.coefficient_blocks, strict=True)
             return add(*(block * at.values.get((key, ()), own) for block, key, own in parts))
         return self.design * at.values.get((self.model.terms[-1].coefficient.key, ()), self.coefficients)
@@ -301,7 +303,7 @@ class Setting:
 
     @cached_property
     def least_squares(self) -> MatrixFit:
-        if self.used().form is Form.OTHER:
+        if self.used().form is ModelForm.OTHER:
             raise Unknown("the model is not one that is fitted by linear least squares")
         metrics: dict[str, Expr] = {"ordinary least squares": ONE}
         if not is_scalar(self.variance):
@@ -321,7 +323,7 @@ class Setting:
     def is_centred(self, about: Key) -> bool:
         """Whether sums of squares are taken about the mean."""
         options = ["about the mean", "about zero"]
-        if self.model.form is Form.WRITTEN:
+        if self.model.form is ModelForm.WRITTEN:
             options = options[:1] if self.model.has_intercept else options[::-1]
         return self.reading.choose(CENTRING, options, about=about) == "about the mean"
 

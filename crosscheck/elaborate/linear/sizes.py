@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from crosscheck.bind.glossary import LETTERS
 from crosscheck.bind.mentions import Key, Mention
-from crosscheck.bind.models import Form
-from crosscheck.elaborate.linear.setting import IN_MODEL, Setting, setting_of
+from crosscheck.bind.models import ModelForm
+from crosscheck.elaborate.linear.setting import IN_MODEL, LinearSetting, setting_of
 from crosscheck.elaborate.means import group_total
 from crosscheck.elaborate.reading import Frame, Resolver, Standing
 from crosscheck.latex.syntax import Name, names, nodes, spelling
@@ -23,7 +23,7 @@ def read_size(mention: Mention, place: tuple[Expr, ...], at: Frame, resolve: Res
     if not key.label and (is_the_models or letter in LETTERS["samples"][:2] or (letter == "T" and is_counted)):
         return _group_size(mention, place, setting) if place else _sample_size(mention, is_the_models, at, resolve)
     if spelling(mention.node) in survey.part_sizes:
-        if setting.model.form is Form.MATRIX and letter in setting.count_letters:
+        if setting.model.form is ModelForm.MATRIX and letter in setting.count_letters:
             at.reading.doubt(f"the model does not say what part of the design {spelling(mention.node)} counts")
         return Symbol(plain(spelling(mention.node)), Domain.COUNT)
     if place:
@@ -34,7 +34,7 @@ def read_size(mention: Mention, place: tuple[Expr, ...], at: Frame, resolve: Res
     return _count(key, at) if is_counted or (letter in LETTERS["counts"] and _is_degrees(key, setting)) else None
 
 
-def _group_size(mention: Mention, place: tuple[Expr, ...], setting: Setting) -> Expr:
+def _group_size(mention: Mention, place: tuple[Expr, ...], setting: LinearSetting) -> Expr:
     if all(isinstance(each, Num) for each in place) and len(setting.model.response.slots) < 2:
         setting.reading.doubt(f"the text does not say what {spelling(mention.node)} counts")
     return Symbol(mention.key.base, Domain.SAMPLE_SIZE, place)
@@ -62,13 +62,13 @@ def _count(key: Key, at: Frame) -> Expr:
     in_sample_size = [name.base for name in names(setting.size_node)] if setting.size_node else []
     if key.base not in (*setting.count_letters, *in_sample_size):
         reading.arbitrary.update(
-            {} if setting.model.form is not Form.OTHER and key.base in LETTERS["counts"] else {key.latex: None}
+            {} if setting.model.form is not ModelForm.OTHER and key.base in LETTERS["counts"] else {key.latex: None}
         )
-    is_unrelated = setting.model.form is Form.OTHER or key.base not in LETTERS["counts"] or is_in_model
+    is_unrelated = setting.model.form is ModelForm.OTHER or key.base not in LETTERS["counts"] or is_in_model
     return own if is_unrelated or own in setting.columns.symbols else _count_by_convention(key, own, setting)
 
 
-def _count_by_convention(key: Key, own: Expr, setting: Setting) -> Expr:
+def _count_by_convention(key: Key, own: Expr, setting: LinearSetting) -> Expr:
     """A letter that the model is not stated in may still count its columns."""
     reading, is_counted, is_usual = setting.reading, key.base in setting.survey.sizes, key.base in LETTERS["counts"][:3]
     counts = {"the number of coefficients": setting.columns, "the number of regressors": setting.columns - 1}
@@ -83,7 +83,7 @@ def _count_by_convention(key: Key, own: Expr, setting: Setting) -> Expr:
     return options[reading.choose(key.latex, list(options), guesses, about=key)]
 
 
-def _is_degrees(key: Key, setting: Setting) -> bool:
+def _is_degrees(key: Key, setting: LinearSetting) -> bool:
     """Whether a letter such as `k` counts coefficients: it is taken from the sample size, or tied to one that is."""
     is_beside_one = key.base in "pk" and any(each.key.base in setting.count_letters for each in setting.mentions)
     return is_beside_one or key.base in (*setting.survey.subtracted, *setting.count_letters)

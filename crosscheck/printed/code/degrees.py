@@ -9,15 +9,15 @@ from crosscheck.core.outcomes import Agrees, Check, Differs, Support
 from crosscheck.core.plain import counted
 from crosscheck.core.source import Edit
 from crosscheck.printed.code.session import QuantileUse
-from crosscheck.printed.code.tree import Call, Constant, Expression
+from crosscheck.printed.code.tree import CodeCall, Constant, Expression
 from crosscheck.printed.code.values import ResidualDf, RowCount
-from crosscheck.printed.quantities import Key, Q
+from crosscheck.printed.quantities import Q, QuantityKey
 
 
 def degrees_claim(use: QuantileUse, text: str) -> Check | None:
     (node, df), model = use.quantile, use.model
     rank = int(model.fit.rank) if model.fit else model.coefficients
-    residual = model.facts.get(Key(Q.DF_RESID))
+    residual = model.facts.get(QuantityKey(Q.DF_RESID))
     less = df.origin.less if isinstance(df.origin, RowCount) and df.origin.data is model.data else None
     if less is not None and not rank:
         return _too_many(use, less, text)
@@ -72,7 +72,7 @@ def _fix(node: Expression, excess: float, text: str) -> Fix:
     match node:
         case Constant(value=float() as df):
             right = f"{df - excess:g}"
-        case Call(function="-", arguments=(_, Constant(span=span, value=float() as less))):
+        case CodeCall(function="-", arguments=(_, Constant(span=span, value=float() as less))):
             right = f"{text[node.span.start : span.start]}{less + excess:g}"
         case _:
             right = f"{written} {'-' if excess > 0 else '+'} {abs(excess):g}"

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from crosscheck.printed.code.frames import CONSTANT
-from crosscheck.printed.code.tree import Call
+from crosscheck.printed.code.tree import CodeCall
 from crosscheck.printed.code.values import (
+    CodeData,
     Coefficients,
     Column,
     Covariance,
-    Data,
+    FittedModel,
     Limits,
-    Model,
     Origin,
     ResidualDf,
     StandardError,
@@ -53,7 +53,7 @@ _TABLE_COLUMNS: dict[object, str] = {
 }
 
 
-def member(model: Model, spelling: str) -> Vector | None:
+def member(model: FittedModel, spelling: str) -> Vector | None:
     if spelling == "vcov":
         return Vector(origin=Covariance(model))
     if not (name := _OF_THE_FIT.get(spelling)):
@@ -66,39 +66,39 @@ def member(model: Model, spelling: str) -> Vector | None:
     return Vector(_of_the_fit(model, name), origins.get(name))
 
 
-def of_model(call: Call, model: Model, others: Sequence[Value], named: Mapping[str, Value]) -> Value:
+def of_model(call: CodeCall, model: FittedModel, others: Sequence[Value], named: Mapping[str, Value]) -> Value:
     """The result of a function whose first argument is the model."""
     options = [*others, *named.values()]
     match call.function, options:
         case "update" | "step" | "stepAIC", _ if not named.keys() & {"data", "subset", "weights"}:
-            return Model(call.span.start, "", model.data, model.columns, model.weights)
+            return FittedModel(call.span.start, "", model.data, model.columns, model.weights)
         case "fit", []:
             return model
         case "confint", []:
             return Vector(origin=Limits(model, DEFAULT_LEVEL))
         case "confint", [Vector(single=float() as level)] if "level" in named and 0 < level < 1:
             return Vector(origin=Limits(model, level))
-        case "predict", [Data() as new]:
+        case "predict", [CodeData() as new]:
             return Vector(_predictions(model, new))
         case "vif" | "VIF", [] if model.fit and model.fit.kept.all():
             return Vector([row.gvif for row in model.fit.vif()])
         case function, []:
-            return member(model, function) or Data()
-    return Data()
+            return member(model, function) or CodeData()
+    return CodeData()
 
 
-def model_of_design(place: int, response: Vector, design: Value) -> Model:
+def model_of_design(place: int, response: Vector, design: Value) -> FittedModel:
     """statsmodels' `OLS(y, X)`."""
     alone = {"x1": design.items} if isinstance(design, Vector) and design.items is not None else None
-    columns = dict((design.columns if isinstance(design, Data) else alone) or {})
+    columns = dict((design.columns if isinstance(design, CodeData) else alone) or {})
     if response.items is None or not columns:
-        return Model(place)
+        return FittedModel(place)
     formula = "y ~ ." if columns.pop(CONSTANT, None) else "y ~ 0 + ."
     numbered = {f"x{k}": column for k, column in enumerate(columns.values(), 1)}
-    return Model(place, formula, columns={"y": response.items} | numbered)
+    return FittedModel(place, formula, columns={"y": response.items} | numbered)
 
 
-def _predictions(model: Model, new: Data) -> list[float] | None:
+def _predictions(model: FittedModel, new: CodeData) -> list[float] | None:
     if not (model.fit and new.columns):
         return None
     from numeric import DataError
@@ -109,7 +109,7 @@ def _predictions(model: Model, new: Data) -> list[float] | None:
         return None
 
 
-def _of_the_fit(model: Model, name: str) -> list[float] | None:
+def _of_the_fit(model: FittedModel, name: str) -> list[float] | None:
     if not model.fit:
         return None
     value = getattr(model.fit, name)

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from crosscheck.printed.code.tree import Call
+from crosscheck.printed.code.tree import CodeCall
 from crosscheck.printed.code.values import Covariance, Origin, RowCount, StandardError, TQuantile, Vector
 
 
-def origin_of(call: Call, given: Sequence[Vector]) -> Origin:
+def origin_of(call: CodeCall, given: Sequence[Vector]) -> Origin:
     """`given` holds the values of the arguments, the named ones last."""
     match call.function, [vector.origin for vector in given]:
         case "qt" | "t.ppf", _ if df := call.argument(1, "df"):
@@ -27,7 +27,7 @@ def origin_of(call: Call, given: Sequence[Vector]) -> Origin:
     return None
 
 
-def margin_of_error(call: Call, given: Sequence[Vector]) -> tuple[TQuantile, StandardError] | None:
+def margin_of_error(call: CodeCall, given: Sequence[Vector]) -> tuple[TQuantile, StandardError] | None:
     """The two factors, where the call multiplies a t quantile by the standard error of a coefficient."""
     match call.function, [vector.origin for vector in given]:
         case "*", [TQuantile() as t, StandardError() as se] | [StandardError() as se, TQuantile() as t]:

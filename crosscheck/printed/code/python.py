@@ -8,7 +8,7 @@ import warnings
 from itertools import accumulate
 
 from crosscheck.core.source import Span
-from crosscheck.printed.code.tree import ASSIGN, BLOCK, INDEX, MEMBER, Call, Constant, Expression, Variable
+from crosscheck.printed.code.tree import ASSIGN, BLOCK, INDEX, MEMBER, CodeCall, CodeVariable, Constant, Expression
 
 _OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "^"}
 _MODULES = frozenset({"np", "numpy", "pd", "pandas", "sm", "smf", "math", "stats", "st", "scipy"})
@@ -44,7 +44,7 @@ class _Converter:
         span = self._span(node)
         match node:
             case ast.Assign(targets=[ast.Name() | ast.Subscript() as target], value=value):
-                return Call(span, ASSIGN, (self.expression(target), self.expression(value)))
+                return CodeCall(span, ASSIGN, (self.expression(target), self.expression(value)))
             case ast.Expr(value=value) if not _mutates(value):
                 return self.expression(value)
         changed = [
@@ -54,7 +54,7 @@ class _Converter:
             for part in ast.walk(inner)
             if isinstance(part, ast.Name)
         ]
-        return Call(span, BLOCK, tuple(Call(span, ASSIGN, (self.expression(name),)) for name in changed))
+        return CodeCall(span, BLOCK, tuple(CodeCall(span, ASSIGN, (self.expression(name),)) for name in changed))
 
     def expression(self, node: ast.expr) -> Expression:
         span = self._span(node)
@@ -64,39 +64,39 @@ class _Converter:
             case ast.Constant(value=str() as string):
                 return Constant(span, string)
             case ast.Name(id=name):
-                return Variable(span, name)
+                return CodeVariable(span, name)
             case ast.List(elts=items) | ast.Tuple(elts=items):
-                return Call(span, "c", tuple(map(self.expression, items)))
+                return CodeCall(span, "c", tuple(map(self.expression, items)))
             case ast.Dict(keys=keys, values=values) if all(isinstance(key, ast.Constant) for key in keys):
                 labels = (str(key.value) for key in keys if isinstance(key, ast.Constant))
-                return Call(span, "data.frame", (), dict(zip(labels, map(self.expression, values), strict=True)))
+                return CodeCall(span, "data.frame", (), dict(zip(labels, map(self.expression, values), strict=True)))
             case ast.UnaryOp(op=ast.USub(), operand=operand):
-                return Call(span, "-", (self.expression(operand),))
+                return CodeCall(span, "-", (self.expression(operand),))
             case ast.BinOp(left=left, op=operator, right=right) if type(operator) in _OPERATORS:
-                return Call(span, _OPERATORS[type(operator)], (self.expression(left), self.expression(right)))
+                return CodeCall(span, _OPERATORS[type(operator)], (self.expression(left), self.expression(right)))
             case ast.Attribute(value=value, attr=name):
-                return Call(span, MEMBER, (self.expression(value), Constant(span, name)))
+                return CodeCall(span, MEMBER, (self.expression(value), Constant(span, name)))
             case ast.Subscript(value=value, slice=ast.Constant(value=int() as place)):
-                return Call(span, INDEX, (self.expression(value), Constant(span, place + 1.0)))
+                return CodeCall(span, INDEX, (self.expression(value), Constant(span, place + 1.0)))
             case ast.Subscript(value=value, slice=ast.Constant() | ast.List() as labels):
-                return Call(span, INDEX, (self.expression(value), self.expression(labels)))
+                return CodeCall(span, INDEX, (self.expression(value), self.expression(labels)))
             case ast.Call():
                 return self._call(node, span)
-        return Call(span, "", ())
+        return CodeCall(span, "", ())
 
-    def _call(self, node: ast.Call, span: Span) -> Call:
+    def _call(self, node: ast.Call, span: Span) -> CodeCall:
         arguments = tuple(map(self.expression, node.args))
         named = {keyword.arg or "": self.expression(keyword.value) for keyword in node.keywords}
         match node.func:
             case ast.Attribute(value=ast.Name(id="t") | ast.Attribute(attr="t"), attr=method):
-                return Call(span, f"t.{method}", arguments, named)
+                return CodeCall(span, f"t.{method}", arguments, named)
             case ast.Attribute(value=ast.Name(id=module), attr=function) if module in _MODULES:
-                return Call(span, function, arguments, named)
+                return CodeCall(span, function, arguments, named)
             case ast.Attribute(value=receiver, attr=method):
-                return Call(span, method, (self.expression(receiver), *arguments), named)
+                return CodeCall(span, method, (self.expression(receiver), *arguments), named)
             case ast.Name(id=function):
-                return Call(span, function, arguments, named)
-        return Call(span, "", arguments, named)
+                return CodeCall(span, function, arguments, named)
+        return CodeCall(span, "", arguments, named)
 
 
 def _mutates(node: ast.AST) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from crosscheck.core.source import Span
-from crosscheck.printed.code.tree import ASSIGN, BLOCK, INDEX, MEMBER, Call, Constant, Expression, Variable
+from crosscheck.printed.code.tree import ASSIGN, BLOCK, INDEX, MEMBER, CodeCall, CodeVariable, Constant, Expression
 
 _TOKEN = re.compile(
     r"""(?P<skip>(?<![^\n])[>+][ ]|[^\S\n]+|\#[^\n]*|\w+:::?)
@@ -41,10 +41,10 @@ def parse_r(text: str, span: Span) -> list[Expression]:
         for match in _TOKEN.finditer(text, *span)
         if match.lastgroup != "skip"
     ]
-    return _Parser([*tokens, _Token("end", "", Span(span.end, span.end))]).statements()
+    return _RParser([*tokens, _Token("end", "", Span(span.end, span.end))]).statements()
 
 
-class _Parser:
+class _RParser:
     def __init__(self, tokens: list[_Token]) -> None:
         self.tokens = tokens
         self.at = 0
@@ -68,7 +68,7 @@ class _Parser:
         while self.tokens[self.at].text not in ("\n", ""):
             self.at += 1
         first = self.tokens[start]
-        return Call(first.span, BLOCK, (Call(first.span, ASSIGN, (Variable(first.span, first.text),)),))
+        return CodeCall(first.span, BLOCK, (CodeCall(first.span, ASSIGN, (CodeVariable(first.span, first.text),)),))
 
     def _skip(self, *texts: str) -> _Token:
         while self.tokens[self.at].text in texts:
@@ -105,19 +105,19 @@ class _Parser:
         if kind == "string":
             return Constant(span, text[1:-1])
         if kind == "name":
-            return Variable(span, text.strip("`"))
+            return CodeVariable(span, text.strip("`"))
         if text in ("-", "+", "!", "~"):
             body = self._expression(_POWER["~" if text == "~" else "unary"], enclosed)
-            return Call(span.to(body.span), text, (body,))
+            return CodeCall(span.to(body.span), text, (body,))
         if text == "(":
             body = self._expression(0, enclosed=True)
-            return Call(span.to(self._take(")").span), "(", (body,))
+            return CodeCall(span.to(self._take(")").span), "(", (body,))
         if text != "{":
             raise _SyntaxError
         lines = []
         while self._skip("\n", ";").text != "}":
             lines.append(self._expression(0, enclosed=False))
-        return Call(span.to(self._take().span), BLOCK, tuple(lines))
+        return CodeCall(span.to(self._take().span), BLOCK, tuple(lines))
 
     def _control(self, start: Span, enclosed: bool) -> Expression:
         self._take("(")
@@ -128,24 +128,28 @@ class _Parser:
         if self.tokens[self.at].text == "else":
             self.at += 1
             bodies.append(self._expression(0, enclosed))
-        return Call(start.to(bodies[-1].span), BLOCK, tuple(bodies))
+        return CodeCall(start.to(bodies[-1].span), BLOCK, tuple(bodies))
 
     def _suffixed(self, base: Expression) -> Expression:
         while (sign := self.tokens[self.at].text) in ("(", "[", "$", "@"):
             self.at += 1
             if sign == "(":
-                base = self._arguments(Call(base.span, base.name if isinstance(base, Variable) else "", ()), ")")
+                base = self._arguments(
+                    CodeCall(base.span, base.name if isinstance(base, CodeVariable) else "", ()), ")"
+                )
             elif sign == "[":
                 doubled = self.tokens[self.at].text == "["
                 self.at += doubled
-                base = self._arguments(Call(base.span, INDEX, (base,)), "]")
+                base = self._arguments(CodeCall(base.span, INDEX, (base,)), "]")
                 base = replace(base, span=base.span.to(self._take("]").span)) if doubled else base
             else:
                 member = self._take()
-                base = Call(base.span.to(member.span), MEMBER, (base, Constant(member.span, member.text.strip("`\"'"))))
+                base = CodeCall(
+                    base.span.to(member.span), MEMBER, (base, Constant(member.span, member.text.strip("`\"'")))
+                )
         return base
 
-    def _arguments(self, call: Call, closer: str) -> Call:
+    def _arguments(self, call: CodeCall, closer: str) -> CodeCall:
         arguments, named = list(call.arguments), {}
         while True:
             token = self._skip("\n")
@@ -157,25 +161,25 @@ class _Parser:
             else:
                 arguments.append(self._expression(_POWER["="], enclosed=True))
             if self._skip("\n").text != ",":
-                return Call(call.span.to(self._take(closer).span), call.function, tuple(arguments), named)
+                return CodeCall(call.span.to(self._take(closer).span), call.function, tuple(arguments), named)
             self.at += 1
 
 
-def _binary(sign: str, left: Expression, right: Expression) -> Call:
+def _binary(sign: str, left: Expression, right: Expression) -> CodeCall:
     span = left.span.to(right.span)
     if sign == "->":
-        return Call(span, ASSIGN, (right, left))
+        return CodeCall(span, ASSIGN, (right, left))
     if sign == "%<>%":
-        return Call(span, ASSIGN, (left, _binary("%>%", left, right)))
+        return CodeCall(span, ASSIGN, (left, _binary("%>%", left, right)))
     if sign not in ("%>%", "|>"):
-        return Call(span, _ALIASES.get(sign, sign), (left, right))
-    if not isinstance(right, Call):
-        return Call(span, right.name if isinstance(right, Variable) else "", (left,))
+        return CodeCall(span, _ALIASES.get(sign, sign), (left, right))
+    if not isinstance(right, CodeCall):
+        return CodeCall(span, right.name if isinstance(right, CodeVariable) else "", (left,))
     named = {key: left if _is_placeholder(value) else value for key, value in right.named.items()}
     arguments = tuple(left if _is_placeholder(value) else value for value in right.arguments)
     placed = any(map(_is_placeholder, (*right.arguments, *right.named.values())))
-    return Call(span, right.function, arguments if placed else (left, *arguments), named)
+    return CodeCall(span, right.function, arguments if placed else (left, *arguments), named)
 
 
 def _is_placeholder(node: Expression) -> bool:
-    return isinstance(node, Variable) and node.name in (".", "_")
+    return isinstance(node, CodeVariable) and node.name in (".", "_")

@@ -21,13 +21,13 @@ class Constant:
 
 
 @record
-class Variable:
+class CodeVariable:
     span: Span
     name: str
 
 
 @record
-class Call:
+class CodeCall:
     """A method's receiver is its first argument."""
 
     span: Span
@@ -40,7 +40,7 @@ class Call:
         return given or (self.arguments[position] if 0 <= position < len(self.arguments) else None)
 
 
-Expression = Constant | Variable | Call
+Expression = Constant | CodeVariable | CodeCall
 
 
 def walk(root: Expression) -> Iterator[Expression]:
@@ -48,12 +48,12 @@ def walk(root: Expression) -> Iterator[Expression]:
     while stack:
         node = stack.pop()
         yield node
-        if isinstance(node, Call):
+        if isinstance(node, CodeCall):
             stack.extend(reversed((*node.arguments, *node.named.values())))
 
 
 def assigned_name(target: Expression) -> str | None:
     """The variable that an assignment to `x`, `x$a[2]` or `names(x)` changes."""
-    while isinstance(target, Call) and target.arguments:
+    while isinstance(target, CodeCall) and target.arguments:
         target = target.arguments[0]
-    return target.name if isinstance(target, Variable) else None
+    return target.name if isinstance(target, CodeVariable) else None

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from crosscheck.core.source import InputError
 from crosscheck.printed.code.tree import Expression
 from crosscheck.printed.intervals import Interval
-from crosscheck.printed.quantities import Key
+from crosscheck.printed.quantities import QuantityKey
 from derivations.memo import cached_property, record
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ class Labels(list[Any]):
         self.levels = levels
 
 
-class Unreadable(list[float]):
+class UnreadableColumn(list[float]):
     """A column of the user's own file that cannot be read. It is an error only in a model that uses it."""
 
     def __init__(self, rows: int, error: InputError) -> None:
@@ -38,7 +38,7 @@ class Unreadable(list[float]):
 
 
 @dataclass(eq=False)
-class Data:
+class CodeData:
     """A data frame, or anything unknown. Two are the same only if they are one object."""
 
     columns: Mapping[str, Column] | None = None
@@ -51,15 +51,15 @@ class Data:
 
 
 @dataclass(eq=False)
-class Model:
+class FittedModel:
     place: int
     formula: str = ""  # empty where code that is not followed chose the terms
-    data: Data | None = None
+    data: CodeData | None = None
     columns: Mapping[str, Column] | None = None  # those that the formula may use, where they are known
     weights: Column | None = None
     name: str = ""  # of the variable that holds it
     coefficients: int | None = None  # how many, as its printed summary shows
-    facts: dict[Key, Interval] = field(default_factory=dict)
+    facts: dict[QuantityKey, Interval] = field(default_factory=dict)
 
     def adopt(self, formula: str) -> None:
         self.formula = formula
@@ -77,7 +77,7 @@ class Model:
         except numeric.DataError:
             used = re.findall(r"(?<=`)[^`]+(?=`)|[\w.]+", self.formula)
             for name, column in self.columns.items():
-                if isinstance(column, Unreadable) and (name in used or "." in used):
+                if isinstance(column, UnreadableColumn) and (name in used or "." in used):
                     raise column.error from None
                 respelt = [each for each in used if each not in self.columns and each.casefold() == name.casefold()]
                 if respelt and self.data and self.data.given and name in (self.data.columns or ()):
@@ -91,29 +91,29 @@ class Model:
 class Coefficients(NamedTuple):
     """The estimates or, when indexed by row and column, a table. With no model, that of one never shown."""
 
-    model: Model | None
+    model: FittedModel | None
 
 
 class Limits(NamedTuple):
-    model: Model
+    model: FittedModel
     level: float
 
 
 class StandardError(NamedTuple):
-    model: Model | None
+    model: FittedModel | None
 
 
 class Covariance(NamedTuple):
-    model: Model
+    model: FittedModel
 
 
 class RowCount(NamedTuple):
-    data: Data
+    data: CodeData
     less: float
 
 
 class ResidualDf(NamedTuple):
-    model: Model
+    model: FittedModel
 
 
 class TQuantile(NamedTuple):
@@ -142,4 +142,4 @@ class Vector:
         return self.items[0] if self.items is not None and len(self.items) == 1 else None
 
 
-Value = Vector | Data | Model
+Value = Vector | CodeData | FittedModel

@@ -14,12 +14,12 @@ from crosscheck.latex import syntax
 from crosscheck.latex.chains import Link
 from crosscheck.printed.figures import Figure
 from crosscheck.printed.formulas import doubts, matrices
-from crosscheck.printed.formulas.context import Context
+from crosscheck.printed.formulas.context import LinkContext
 from crosscheck.printed.formulas.doubts import Pair
-from crosscheck.printed.formulas.evaluate import Evaluator, Lookup, no_symbols
+from crosscheck.printed.formulas.evaluate import IntervalEvaluator, Lookup, no_symbols
 from crosscheck.printed.formulas.matrices import NotNumeric
 from crosscheck.printed.formulas.numerals import as_figure, entries, figures_in
-from crosscheck.printed.formulas.readings import Reading, readings
+from crosscheck.printed.formulas.readings import NumberReading, readings
 from crosscheck.printed.formulas.rounding import (
     Width,
     exact,
@@ -51,11 +51,11 @@ def _are_points(a: Interval, b: Interval) -> bool:
 
 
 @record
-class Arithmetic:
+class NumericLink:
     """`link` is the context's own, or two parts or sides of its chain. A result, if there is one, is on the right."""
 
     link: Link
-    context: Context
+    context: LinkContext
     lookup: Lookup = no_symbols
     known_rounded: Container[float] = ()  # the values that earlier steps came to by rounding
 
@@ -64,7 +64,7 @@ class Arithmetic:
         return " ".join(side.span.of(self.context.text) for side in (self.link.left, self.link.right))
 
     @cached_property
-    def _readings(self) -> list[Reading]:
+    def _readings(self) -> list[NumberReading]:
         """Those in which the sides have values of one shape."""
         return [reading for reading in readings(self._source, self._base) if self._pairs(reading, exact, exact)]
 
@@ -120,7 +120,7 @@ class Arithmetic:
     def _check(self, outcome: Outcome, evidence: Evidence | None = None) -> Check:
         return Check(self.context.written.right.span, Rule.ARITHMETIC, outcome, evidence or Evidence())
 
-    def _reservation(self, reading: Reading) -> str:
+    def _reservation(self, reading: NumberReading) -> str:
         """Why the step is not to be called right, though it holds in this reading."""
         if self.context.changes_unit:
             return "the numbers agree, but their units are not the same"
@@ -163,16 +163,18 @@ class Arithmetic:
     def _stays_whole(self) -> bool:
         return not self._has_decimals and not re.search(r"/|div|frac|sqrt|log|ln|exp|e\^|pi|Phi|\^\{?-", self._source)
 
-    def _pairs(self, reading: Reading, left_width: Width, right_width: Width, by_hand: bool = False) -> list[Pair]:
+    def _pairs(
+        self, reading: NumberReading, left_width: Width, right_width: Width, by_hand: bool = False
+    ) -> list[Pair]:
         with suppress(NotNumeric):
-            left = Evaluator(reading, left_width, self.lookup, by_hand).side(self.link.left)
-            right = Evaluator(reading, right_width, self.lookup).side(self.link.right)
+            left = IntervalEvaluator(reading, left_width, self.lookup, by_hand).side(self.link.left)
+            right = IntervalEvaluator(reading, right_width, self.lookup).side(self.link.right)
             is_entrywise = self.link.relation not in _ORDERS or matrices.shape(left) == (1, 1)
             if matrices.shape(left) == matrices.shape(right) and is_entrywise:
                 return list(zip(matrices.entries(left), matrices.entries(right), strict=True))
         return []
 
-    def _generous_pairs(self, reading: Reading) -> list[Pair]:
+    def _generous_pairs(self, reading: NumberReading) -> list[Pair]:
         is_approximate = self.link.relation == "≈"
         given, worked = figures_in(self.link.left), figures_in(self.link.right)
         # An estimate over its standard error, or a quotient whose result is no finer than its inputs.
@@ -197,7 +199,7 @@ class Arithmetic:
     def _is_result(self) -> bool:
         return all(as_figure(entry, self.context.text) for entry in entries(self.link.right))
 
-    def _confirms(self, reading: Reading) -> bool:
+    def _confirms(self, reading: NumberReading) -> bool:
         """Exactly, or with the result rounded, or with finely rounded inputs too."""
         attempts: list[tuple[Width, Width]] = [(exact, exact)]
         if self.link.relation not in _ORDERS:
@@ -215,7 +217,7 @@ class Arithmetic:
         is_rounded = self.link.relation == "≈" or abs(figure.value) >= 10
         return figure.within(0.5) if is_rounded and self._is_result else rounded(figure)
 
-    def _results(self, reading: Reading, count: int) -> list[Figure | None]:
+    def _results(self, reading: NumberReading, count: int) -> list[Figure | None]:
         sides = entries(self.link.right)
         is_plus_minus = any(isinstance(side, syntax.Signed) and side.sign not in "+-" for side in sides)
         shown = [as_figure(entry, self.context.text, reading.decimal_mark) for entry in sides]

@@ -10,8 +10,8 @@ from crosscheck.core.outcomes import Check, Differs, Inherits, Support
 from crosscheck.latex.chains import Link
 from crosscheck.latex.syntax import Group, Listing, Node
 from crosscheck.printed.checks import agrees, is_wrong
-from crosscheck.printed.formulas.arithmetic import Arithmetic
-from crosscheck.printed.formulas.context import Context
+from crosscheck.printed.formulas.arithmetic import NumericLink
+from crosscheck.printed.formulas.context import LinkContext
 from crosscheck.printed.formulas.doubts import has_constant_as_symbol
 from crosscheck.printed.formulas.numerals import as_figure, figures_in, grouped_digits, is_literal, is_numeric
 from crosscheck.printed.formulas.parts import changed_parts, changed_within
@@ -26,14 +26,14 @@ class ClosedArithmetic:
     def __init__(self) -> None:
         self._rounded: deque[float] = deque(maxlen=_REMEMBERED)
 
-    def of_sides(self, context: Context) -> Check | None:
+    def of_sides(self, context: LinkContext) -> Check | None:
         link = context.link
         check = self._compared(link, context)
         if not agrees(check) and (has_constant_as_symbol(link.left) or has_constant_as_symbol(link.right)):
             return None
         return self._narrowed(check, context) if check and is_wrong(check) and not check.fixes else check
 
-    def _narrowed(self, check: Check, context: Context) -> Check:
+    def _narrowed(self, check: Check, context: LinkContext) -> Check:
         """Where the sides have one form and just one part is worked out wrongly, that part is the one to mend."""
         link = context.link
         parts = changed_within(link.left, link.right) if link.relation == "=" else []
@@ -43,7 +43,7 @@ class ClosedArithmetic:
             return replace(check, fixes=failed[0].fixes, fault=failed[0].fault)
         return check
 
-    def of_membership(self, context: Context) -> Check | None:
+    def of_membership(self, context: LinkContext) -> Check | None:
         """A number in an interval. Which ends are open is not looked at, so a number at an end is left alone."""
         link = context.link
         match link.right:
@@ -51,17 +51,17 @@ class ClosedArithmetic:
                 ends = [replace(link, left=a, relation="<", right=b) for a, b in ((low, link.left), (link.left, high))]
             case _:
                 return None
-        strict = [Arithmetic(end, context).check() for end in ends]
+        strict = [NumericLink(end, context).check() for end in ends]
         if strict[0] and all(map(agrees, strict)):
             return strict[0]
         for end in ends:
-            check = Arithmetic(replace(end, relation="<="), context).check()
+            check = NumericLink(replace(end, relation="<="), context).check()
             if check and isinstance(check.outcome, Differs) and all(strict):
                 outcome = replace(check.outcome, message="the number is outside the interval")
                 return replace(check, outcome=outcome, evidence=Evidence(), fault=None)
         return None
 
-    def of_parts(self, context: Context) -> Check | None:
+    def of_parts(self, context: LinkContext) -> Check | None:
         """A failure counts only where one part is worked out to a number, and all the others hold."""
         link, text = context.link, context.text
         parts = changed_parts(link.left, link.right)
@@ -83,20 +83,20 @@ class ClosedArithmetic:
         message = check.outcome.message.replace("the left side", "the part that is worked out", 1)
         return replace(check, outcome=Differs(message, {Support.CLOSED}))
 
-    def _is_symmetric_or_stepped(self, before: Node, after: Node, context: Context) -> bool:
+    def _is_symmetric_or_stepped(self, before: Node, after: Node, context: LinkContext) -> bool:
         """φ(-z) is φ(z), and for a count X, P(X > 2.5) is P(X > 2)."""
-        value = Arithmetic(replace(context.link, left=before, right=after), context).left_value
+        value = NumericLink(replace(context.link, left=before, right=after), context).left_value
         result = as_figure(after, context.text)
         if not value or not result:
             return True
         return result.within(1.5).meets(-value) or (result.whole and result.within(1).meets(value))
 
-    def _compared(self, link: Link, context: Context) -> Check | None:
+    def _compared(self, link: Link, context: LinkContext) -> Check | None:
         if link.relation in _EQUALS and _has_result_first(link, context.text):
             check = self._compared(replace(link, left=link.right, right=link.left), context)
             # Later in a chain, the result has been worked out already, and what follows it is at fault.
             return replace(check, fixes=(), fault=None) if check and context.position else check
-        arithmetic = Arithmetic(link, context, known_rounded=self._rounded)
+        arithmetic = NumericLink(link, context, known_rounded=self._rounded)
         check = arithmetic.check()
         if check and link.relation in _EQUALS and not arithmetic.is_exact:
             inputs = {figure.value for figure in figures_in(link.left)}
@@ -104,7 +104,7 @@ class ClosedArithmetic:
             self._rounded.extend(value for value in results if value not in inputs)
         return check
 
-    def blamed_once(self, checks: dict[int, Check], contexts: list[Context]) -> dict[int, Check]:
+    def blamed_once(self, checks: dict[int, Check], contexts: list[LinkContext]) -> dict[int, Check]:
         """The steps after a wrong one carry its mistake on, or else go back to the value from before it."""
         found, origin = dict(checks), None
         for context in contexts:
@@ -122,8 +122,8 @@ class ClosedArithmetic:
                 origin = context
         return found
 
-    def _returns(self, origin: Context, context: Context) -> bool:
-        return agrees(Arithmetic(replace(context.link, left=origin.link.left), context).check())
+    def _returns(self, origin: LinkContext, context: LinkContext) -> bool:
+        return agrees(NumericLink(replace(context.link, left=origin.link.left), context).check())
 
 
 def _has_result_first(link: Link, text: str) -> bool:

@@ -70,7 +70,7 @@ class LogBases:
 
 
 @record
-class Context:
+class LinkContext:
     chain: Chain
     position: int  # of the link
     text: str

@@ -13,7 +13,7 @@ from itertools import pairwise
 from crosscheck.latex import syntax
 from crosscheck.latex.chains import Link
 from crosscheck.latex.syntax import Group, Name, Node, Number, Product, Scripted, spelling
-from crosscheck.printed.formulas.context import Context
+from crosscheck.printed.formulas.context import LinkContext
 from crosscheck.printed.formulas.numerals import (
     as_figure,
     entries,
@@ -33,7 +33,7 @@ _TIMES_AND_ANGLES = (60, 3600, 1440, 86400, 365, 365.25, 180 / math.pi)
 _CONVERSIONS = (7, 8, 12, 16, 24, 52, 1024, 5280, 2.54, 0.3048, 1.609, 2.2046, math.log(2))
 
 
-def of_layout(context: Context) -> Iterator[str]:
+def of_layout(context: LinkContext) -> Iterator[str]:
     link = context.link
     if link.loose or context.is_cut:
         yield "a side may have more to it than was read"
@@ -43,7 +43,7 @@ def of_layout(context: Context) -> Iterator[str]:
         yield "the sentence may deny the inequality, or ask about it"
 
 
-def of_notation(link: Link, context: Context) -> Iterator[str]:
+def of_notation(link: Link, context: LinkContext) -> Iterator[str]:
     nodes = [*syntax.nodes(link.left), *syntax.nodes(link.right)]
     figures = [*figures_in(link.left), *figures_in(link.right)]
     if context.units_may_differ:
@@ -80,7 +80,7 @@ def has_constant_as_symbol(side: Node) -> bool:
     return any(spelling(name) in ("e", "\\pi") and id(name) not in sure for name in syntax.names(side))
 
 
-def of_values(link: Link, pairs: Sequence[Pair], context: Context) -> Iterator[str]:
+def of_values(link: Link, pairs: Sequence[Pair], context: LinkContext) -> Iterator[str]:
     """`pairs` are the generous values of the two sides, entry by entry."""
     if link.relation in ("=", "≈"):
         if any(all((a * f).meets(b) for a, b in pairs) for f in _factors(pairs[0], context)):
@@ -101,7 +101,7 @@ def _in_base_two(digits: str) -> Interval:
     return Interval(0, unit) + int(found[1][-50:] + found[2], 2) * unit
 
 
-def _factors(pair: Pair, context: Context) -> list[float]:
+def _factors(pair: Pair, context: LinkContext) -> list[float]:
     factors: list[float] = [*_TIMES_AND_ANGLES]
     if context.has_unit:
         factors += [*_CONVERSIONS, 10, *_SCALES]

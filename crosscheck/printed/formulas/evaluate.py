@@ -24,7 +24,7 @@ from crosscheck.printed.formulas.numerals import (
     whole_fraction,
     with_raised_points,
 )
-from crosscheck.printed.formulas.readings import Reading
+from crosscheck.printed.formulas.readings import NumberReading
 from crosscheck.printed.formulas.rounding import Width, as_by_hand, as_from_a_table
 from crosscheck.printed.intervals import Interval
 from derivations.memo import record
@@ -40,8 +40,8 @@ def no_symbols(run: Sequence[Node]) -> None:
 
 
 @record
-class Evaluator:
-    reading: Reading
+class IntervalEvaluator:
+    reading: NumberReading
     width: Width
     lookup: Lookup = no_symbols
     by_hand: bool = False  # values on the way may have been rounded, or read from a table
@@ -63,7 +63,7 @@ class Evaluator:
         return [[as_by_hand(entry) for entry in row] for row in found] if is_worked_out else found
 
     @property
-    def _exact(self) -> Evaluator:
+    def _exact(self) -> IntervalEvaluator:
         return replace(self, width=lambda figure: Interval.of(figure.value), by_hand=False)
 
     def _value(self, node: Node) -> Grid:

@@ -18,10 +18,10 @@ from crosscheck.latex.syntax import Name, Node, spelling
 from crosscheck.printed.checks import agrees, is_alarm, is_wrong
 from crosscheck.printed.figures import Figure, parse_figure
 from crosscheck.printed.formulas import matrices
-from crosscheck.printed.formulas.arithmetic import RELATIONS, Arithmetic
+from crosscheck.printed.formulas.arithmetic import RELATIONS, NumericLink
 from crosscheck.printed.formulas.closed import ClosedArithmetic
-from crosscheck.printed.formulas.context import Context, LogBases
-from crosscheck.printed.formulas.evaluate import Evaluator, Lookup
+from crosscheck.printed.formulas.context import LinkContext, LogBases
+from crosscheck.printed.formulas.evaluate import IntervalEvaluator, Lookup
 from crosscheck.printed.formulas.matrices import NotNumeric
 from crosscheck.printed.formulas.numerals import as_figure, figures_in, is_literal, is_numeric, numbers
 from crosscheck.printed.formulas.quantiles import read_quantile
@@ -31,7 +31,7 @@ from crosscheck.printed.formulas.substitution import Put, merged_factors, substi
 from crosscheck.printed.formulas.symbols import Meaning, Memory, results_named
 from crosscheck.printed.intervals import Interval
 from crosscheck.printed.nearby import Nearby, is_measured, is_slope, only
-from crosscheck.printed.quantities import INTERCEPT, Key, Q
+from crosscheck.printed.quantities import INTERCEPT, Q, QuantityKey
 
 _LONGEST_LINK = 4000  # characters
 _LEADS_ON = re.compile(r"(?:[\s,$]|\\[()\[\]]|\\q?quad|\b(?:and|then|so|we (?:have|get)|y|entonces|e|então)\b){0,20}")
@@ -47,12 +47,12 @@ class ChainNumbers:
         self._memory, self._closed, self._bases = Memory(), ClosedArithmetic(), LogBases(text)
 
     def checks(self, chain: Chain, meaning: Meaning) -> dict[int, Check]:
-        contexts = [Context(chain, position, self._text, self._bases) for position in range(len(chain.links))]
+        contexts = [LinkContext(chain, position, self._text, self._bases) for position in range(len(chain.links))]
         found = {context.position: check for context in contexts if (check := self._check(context, meaning))}
         self._remember(chain, failed=any(map(is_wrong, found.values())))
         return self._closed.blamed_once(found, contexts)
 
-    def _check(self, context: Context, meaning: Meaning) -> Check | None:
+    def _check(self, context: LinkContext, meaning: Meaning) -> Check | None:
         link = context.link
         if link.right.span.end - link.left.span.start >= _LONGEST_LINK or link.relation not in (*RELATIONS, "∈"):
             return None
@@ -81,7 +81,7 @@ class ChainNumbers:
 class _Values:
     """A link between symbols and numbers."""
 
-    def __init__(self, context: Context, meaning: Meaning, memory: Memory, nearby: Nearby) -> None:
+    def __init__(self, context: LinkContext, meaning: Meaning, memory: Memory, nearby: Nearby) -> None:
         self.context, self.text, self.meaning, self.memory, self.nearby = context, context.text, meaning, memory, nearby
 
     def check(self) -> Check | None:
@@ -103,7 +103,7 @@ class _Values:
     def _gives_a_value(self, link: Link) -> bool:
         """Only `symbol = number` does, at the start of a chain."""
         symbol = link.left.base if isinstance(link.left, syntax.Scripted) else link.left
-        is_symbol = isinstance(symbol, Name | syntax.Accent | syntax.Text)
+        is_symbol = isinstance(symbol, Name | syntax.Accent | syntax.PlainWords)
         return is_symbol and is_literal(link.right, self.text) and not self.context.position
 
     def _value_given(self, link: Link) -> Check | None:
@@ -122,7 +122,7 @@ class _Values:
         puts = None if figure else substitutions(link.left, link.right, self.text)
         # A symbol on its own is being given a value, whatever it had before.
         is_symbol = isinstance(link.left, Name) or self.memory.recall([link.left])
-        worked = None if is_symbol else Arithmetic(link, self.context, self._lookup).check()
+        worked = None if is_symbol else NumericLink(link, self.context, self._lookup).check()
         if worked and (agrees(worked) or (is_data and self._contradicts(link, worked, puts))):
             return worked
         if not is_data:
@@ -213,7 +213,7 @@ class _Values:
             return None
         for facts in self.nearby.at(link.right.span.start):
             for key, se in facts.items():
-                limits = [facts.get(Key(end, key.term)) for end in (Q.LOWER, Q.UPPER)]
+                limits = [facts.get(QuantityKey(end, key.term)) for end in (Q.LOWER, Q.UPPER)]
                 if key.quantity != Q.SE or not all(limits):
                     continue
                 pair = _values(link.right, self.text, rounded, partial(_for_any_symbol, se))
@@ -233,7 +233,7 @@ class _Values:
             if any(is_numeric(factor) for _, factor in factors[1:]) or (not figure and any(numbers(term))):
                 return None
             if figure:
-                wanted = is_slope if factors[1:] else only(Key(Q.ESTIMATE, INTERCEPT))
+                wanted = is_slope if factors[1:] else only(QuantityKey(Q.ESTIMATE, INTERCEPT))
                 claims.append(self.nearby.quotation(figure, wanted) or _assumed(term))
         # One coefficient that matches shows which fit is meant.
         return _weakest(claims) if any(agrees(claim) for claim in claims) else None
@@ -248,7 +248,7 @@ class _Values:
                 name = spelling(run[0]) if _is_symbol(run) else ""
                 return Interval.of(trial * (1 + symbols.index(name) / 3)) if name in symbols else self._lookup(run)
 
-            claims.append(Arithmetic(link, self.context, lookup).check())
+            claims.append(NumericLink(link, self.context, lookup).check())
         wrong = any(claim and isinstance(claim.outcome, Differs) for claim in claims)
         if sum(map(agrees, claims)) >= len(claims) - 1 and not wrong:
             return next(claim for claim in claims if claim and agrees(claim))
@@ -272,7 +272,7 @@ class _Values:
 def _values(node: Node, text: str, width: Width, lookup: Lookup) -> list[Interval]:
     for reading in readings(node.span.of(text)):
         with suppress(NotNumeric):
-            return matrices.entries(Evaluator(reading, width, lookup).side(node))
+            return matrices.entries(IntervalEvaluator(reading, width, lookup).side(node))
     return []
 
 

@@ -16,7 +16,7 @@ CONSTANTS = ("e", "\\pi")
 _KNOWN_COMMANDS = ("\\lfloor", "\\lceil", "\\$", "\\%")
 _ARITHMETIC = (
     *(Number, Group, Listing, Matrix, Scripted, syntax.Terms, syntax.Signed, syntax.Quotient, syntax.Root),
-    *(syntax.Mark, syntax.Text, syntax.Opaque),
+    *(syntax.Mark, syntax.PlainWords, syntax.Opaque),
 )
 _TRANSPOSES = ("T", "t", "'", "\\top", "\\intercal", "\\prime")
 
@@ -47,7 +47,7 @@ def _is_closed(node: Node, indices: frozenset[str]) -> bool:
 
 
 def _is_call_of_words(before: Node | None, item: Node) -> bool:
-    return isinstance(before, syntax.Text) and isinstance(item, Group) and not function_name(before)
+    return isinstance(before, syntax.PlainWords) and isinstance(item, Group) and not function_name(before)
 
 
 def _on_the_line(node: Node) -> Iterator[Node]:
@@ -67,7 +67,7 @@ def index_range(operator: BigOperator) -> tuple[Name, Node, Node] | None:
 
 
 def function_name(node: Node) -> str:
-    name = node.words.strip() if isinstance(node, syntax.Text) else ""
+    name = node.words.strip() if isinstance(node, syntax.PlainWords) else ""
     if isinstance(node, Name) and not node.accents and (not node.sub or node.base == "log"):
         name = node.base.lstrip("\\")
     return name if name in FUNCTIONS or name == "det" else ""
@@ -146,7 +146,7 @@ def is_unit(node: Node) -> bool:
     """Words such as `\\text{cm}^2`, or a dollar sign."""
     words = node.base if isinstance(node, Scripted) else node
     is_dollar = isinstance(node, syntax.Opaque) and node.command == "\\$"
-    return is_dollar or (isinstance(words, syntax.Text) and not function_name(words))
+    return is_dollar or (isinstance(words, syntax.PlainWords) and not function_name(words))
 
 
 def units(node: Node) -> set[str]:

@@ -10,7 +10,7 @@ from derivations.memo import record
 
 
 @record
-class Reading:
+class NumberReading:
     decimal_mark: str = ""
     long_slash: bool = False  # a/b·c is a/(b·c)
     log_base: float = math.e
@@ -20,10 +20,10 @@ class Reading:
     raised_points: bool = False  # 1·5 is one and a half, as in older British print
 
 
-def readings(source: str, log_base: float = math.e) -> list[Reading]:
+def readings(source: str, log_base: float = math.e) -> list[NumberReading]:
     """The usual one first."""
     marks = ",." if "{,}" in source else ".," if re.search(r"\d[.,]\d", source) else "."
-    found = [Reading(mark, log_base=log_base) for mark in marks]
+    found = [NumberReading(mark, log_base=log_base) for mark in marks]
     if re.search(r"\d[\s{]*(?:\\[,;! ]\s*)?\\[dt]?frac", source):
         found += [replace(reading, mixed_numbers=False) for reading in found]
     if marks == "." and re.search(r"\d\{?(?:\\cdot|[·⋅])\}?\d", source):

@@ -19,7 +19,7 @@ class Put(NamedTuple):
     figure: Figure
 
 
-class _Mismatch(Exception):
+class _NoSubstitution(Exception):
     pass
 
 
@@ -27,7 +27,7 @@ def substitutions(before: Node, after: Node, text: str) -> list[Put] | None:
     """None unless the two differ only where `after` has a number for a symbol."""
     try:
         return list(_matched(before, after, text))
-    except _Mismatch:
+    except _NoSubstitution:
         return None
 
 
@@ -45,24 +45,24 @@ def _matched(before: Node, after: Node, text: str) -> Iterator[Put]:
         for pair in zip(before.children, after.children, strict=True):
             yield from _matched(*pair, text)
     else:
-        raise _Mismatch
+        raise _NoSubstitution
 
 
 def _with_sign(before: Signed, after: Signed, text: str) -> Put:
     """`+ b x` may become `- 0.3 x`."""
     if (before.sign, after.sign) != ("+", "-"):
-        raise _Mismatch
+        raise _NoSubstitution
     match list(_matched(before.body, after.body, text)):
         case [Put(symbol, figure)] if figure.span.start == after.body.span.start:
             if signed := parse_figure(text[after.span.start : figure.span.end], after.span.start):
                 return Put(symbol, signed)
-    raise _Mismatch
+    raise _NoSubstitution
 
 
 def _factors(before: Product, after: Product, text: str) -> Iterator[Put]:
     old, new = merged_factors(before), merged_factors(after)
     if [joint == "/" for joint, _ in old] != [joint == "/" for joint, _ in new]:
-        raise _Mismatch
+        raise _NoSubstitution
     for (_, symbol), (_, value) in zip(old, new, strict=True):
         yield from _matched(symbol, value, text)
 

@@ -9,13 +9,13 @@ from crosscheck.core.source import Span
 from crosscheck.latex.syntax import Node, spelling
 from crosscheck.printed.intervals import Interval
 from crosscheck.printed.nearby import Selector, any_of, is_slope, only
-from crosscheck.printed.quantities import INTERCEPT, P_VALUES, REGRESSION, RESIDUALS, TOTAL, Key, Q
+from crosscheck.printed.quantities import INTERCEPT, P_VALUES, REGRESSION, RESIDUALS, TOTAL, Q, QuantityKey
 
 Meaning = Callable[[Node], str | None]
 
 _REACH = 3000  # characters for which a value is remembered
 _ROLES: dict[str, Selector] = {
-    "intercept_estimate": only(Key(Q.ESTIMATE, INTERCEPT)),
+    "intercept_estimate": only(QuantityKey(Q.ESTIMATE, INTERCEPT)),
     "slope_estimate": is_slope,
     "coefficient_estimate": any_of(Q.ESTIMATE),
     "standard_error": any_of(Q.SE),
@@ -24,12 +24,12 @@ _ROLES: dict[str, Selector] = {
     "response_mean": any_of(Q.RESPONSE_MEAN),
     "sxx": any_of(Q.SXX),
     "sxy": any_of(Q.SXY),
-    "syy": only(Key(Q.SS, TOTAL)),
-    "total_ss": only(Key(Q.SS, TOTAL)),
-    "residual_ss": only(Key(Q.SS, RESIDUALS)),
-    "regression_ss": only(Key(Q.SS, REGRESSION)),
-    "residual_ms": only(Key(Q.MS, RESIDUALS)),
-    "regression_ms": only(Key(Q.MS, REGRESSION)),
+    "syy": only(QuantityKey(Q.SS, TOTAL)),
+    "total_ss": only(QuantityKey(Q.SS, TOTAL)),
+    "residual_ss": only(QuantityKey(Q.SS, RESIDUALS)),
+    "regression_ss": only(QuantityKey(Q.SS, REGRESSION)),
+    "residual_ms": only(QuantityKey(Q.MS, RESIDUALS)),
+    "regression_ms": only(QuantityKey(Q.MS, REGRESSION)),
     "r2": any_of(Q.R2),
     "adjusted_r2": any_of(Q.ADJ_R2),
     "sigma_estimate": any_of(Q.SIGMA),

@@ -5,14 +5,14 @@ from __future__ import annotations
 from enum import Enum, auto
 from typing import TYPE_CHECKING
 
-from crosscheck.probability.terms import Op, Term, make, number, symbol
+from crosscheck.probability.terms import LawOp, LawTerm, make, number, symbol
 from derivations.memo import record
 
 if TYPE_CHECKING:
     from crosscheck.probability.families import Family, Form
 
 
-class Kind(Enum):
+class ConstructKind(Enum):
     """Each with its arguments."""
 
     ITEM = auto()  # its indices; its name is the letter
@@ -45,77 +45,81 @@ class Kind(Enum):
 
 
 @record
-class Construct(Term):
-    kind: Kind = Kind.ITEM
+class Construct(LawTerm):
+    kind: ConstructKind = ConstructKind.ITEM
     reading: tuple[Family, Form] | None = None
 
 
-RUNS = (Kind.TOTAL, Kind.PRODUCT, Kind.LARGEST, Kind.SMALLEST, Kind.STACK)
+RUNS = (ConstructKind.TOTAL, ConstructKind.PRODUCT, ConstructKind.LARGEST, ConstructKind.SMALLEST, ConstructKind.STACK)
 # No text can write these names.
 MEMBER, ENTRY, SIZE, WIDTH, FUTURE = map(symbol, ("#member", "#entry", "#size", "#width", "#future"))
 HALF, ONE, TWO = number(0.5), number(1), number(2)
 
 
-def build(kind: Kind, *args: Term, name: str = "") -> Construct:
-    return Construct(Op.APPLY, args, name, kind=kind)
+def build(kind: ConstructKind, *args: LawTerm, name: str = "") -> Construct:
+    return Construct(LawOp.APPLY, args, name, kind=kind)
 
 
-def kind_of(term: Term) -> Kind | None:
+def kind_of(term: LawTerm) -> ConstructKind | None:
     return term.kind if isinstance(term, Construct) else None
 
 
-def has(term: Term, *kinds: Kind) -> bool:
+def has(term: LawTerm, *kinds: ConstructKind) -> bool:
     return any(kind_of(each) in kinds for each in term.walk())
 
 
-def item(letter: str, *indices: Term) -> Term:
-    return build(Kind.ITEM, *indices, name=letter)
+def item(letter: str, *indices: LawTerm) -> LawTerm:
+    return build(ConstructKind.ITEM, *indices, name=letter)
 
 
-def over_sample(kind: Kind, body: Term) -> Term:
+def over_sample(kind: ConstructKind, body: LawTerm) -> LawTerm:
     return build(kind, MEMBER, ONE, SIZE, body)
 
 
-def at(variable: Term, value: Term, body: Term) -> Term:
-    return body if variable == value else build(Kind.AT, variable, value, body)
+def at(variable: LawTerm, value: LawTerm, body: LawTerm) -> LawTerm:
+    return body if variable == value else build(ConstructKind.AT, variable, value, body)
 
 
-def minus(left: Term, right: Term) -> Term:
-    return make(Op.ADD, left, make(Op.NEGATE, right))
+def minus(left: LawTerm, right: LawTerm) -> LawTerm:
+    return make(LawOp.ADD, left, make(LawOp.NEGATE, right))
 
 
-def squared(term: Term) -> Term:
-    return make(Op.POWER, term, TWO)
+def squared(term: LawTerm) -> LawTerm:
+    return make(LawOp.POWER, term, TWO)
 
 
-def call(name: str, *args: Term) -> Term:
-    return make(Op.CALL, *args, name=name)
+def call(name: str, *args: LawTerm) -> LawTerm:
+    return make(LawOp.CALL, *args, name=name)
 
 
-def letter_in(variable: Term) -> str:
+def letter_in(variable: LawTerm) -> str:
     """Of a symbol, an item, or the square, vector or definition of one."""
-    if variable.op is Op.SYMBOL or kind_of(variable) is Kind.ITEM:
+    if variable.op is LawOp.SYMBOL or kind_of(variable) is ConstructKind.ITEM:
         return variable.name
-    if kind_of(variable) is Kind.STACK:
+    if kind_of(variable) is ConstructKind.STACK:
         return letter_in(variable.args[-1])
-    is_wrapped = variable.op is Op.POWER or kind_of(variable) in (Kind.DEFINED, Kind.TRANSPOSE)
+    is_wrapped = variable.op is LawOp.POWER or kind_of(variable) in (ConstructKind.DEFINED, ConstructKind.TRANSPOSE)
     return letter_in(variable.args[0]) if is_wrapped else ""
 
 
-def letters(term: Term) -> set[str]:
-    return {each.name for each in term.walk() if each.op is Op.SYMBOL or kind_of(each) is Kind.ITEM}
+def letters(term: LawTerm) -> set[str]:
+    return {each.name for each in term.walk() if each.op is LawOp.SYMBOL or kind_of(each) is ConstructKind.ITEM}
 
 
-def free_letters(term: Term) -> set[str]:
-    if term.op is Op.SYMBOL:
+def free_letters(term: LawTerm) -> set[str]:
+    if term.op is LawOp.SYMBOL:
         return {term.name}
     inside = {name for each in term.args for name in free_letters(each)}
-    if kind_of(term) is Kind.ITEM:
+    if kind_of(term) is ConstructKind.ITEM:
         return inside | {term.name}
-    if kind_of(term) is Kind.AT:
+    if kind_of(term) is ConstructKind.AT:
         return (free_letters(term.args[2]) - {term.args[0].name}) | free_letters(term.args[1])
-    return inside - {term.args[0].name} if kind_of(term) in (*RUNS, Kind.INTEGRAL, Kind.FORMULA, Kind.MASS) else inside
+    return (
+        inside - {term.args[0].name}
+        if kind_of(term) in (*RUNS, ConstructKind.INTEGRAL, ConstructKind.FORMULA, ConstructKind.MASS)
+        else inside
+    )
 
 
-def swapped(term: Term, old: Term, new: Term) -> Term:
+def swapped(term: LawTerm, old: LawTerm, new: LawTerm) -> LawTerm:
     return term.rewritten(lambda each: new if each == old else None)

@@ -15,9 +15,16 @@ from crosscheck.latex.commands import EQUALS
 from crosscheck.latex.syntax import Node, spelling
 from crosscheck.outline import Kind
 from crosscheck.outline.cues import FORMULA
-from crosscheck.probability.inference.heads import Call, Letter, letter_at, transposed_in, whole_call, without_log
-from crosscheck.probability.inference.stated import Sentence, Stated, sentences_in_reach
-from crosscheck.probability.inference.words import Noun, Word, last_noun, says
+from crosscheck.probability.inference.heads import (
+    WrittenCall,
+    WrittenLetter,
+    letter_at,
+    transposed_in,
+    whole_call,
+    without_log,
+)
+from crosscheck.probability.inference.stated import ModelSentence, StatedDistribution, sentences_in_reach
+from crosscheck.probability.inference.words import ModelWord, Noun, last_noun, says
 from crosscheck.probability.reading import has_operator
 from crosscheck.probability.setting import Setting
 from crosscheck.probability.terms import letter_of
@@ -35,7 +42,7 @@ _DATA = ("D", "data", "Data")
 _ERRORS = ("\\epsilon", "\\varepsilon", "e", "u")
 
 
-class Link(Enum):
+class LinkedLetter(Enum):
     """The function of a letter that a formula is for."""
 
     NONE = auto()
@@ -44,16 +51,16 @@ class Link(Enum):
 
 
 @entity
-class Definition:
+class NearbyDefinition:
     chain: Chain
-    letter: Letter
+    letter: WrittenLetter
     bodies: tuple[Node, ...]  # the last first
-    call: Call | None = None  # if it is of a function
-    link: Link = Link.NONE
+    call: WrittenCall | None = None  # if it is of a function
+    link: LinkedLetter = LinkedLetter.NONE
 
 
-class Context:
-    def __init__(self, setting: Setting, known: dict[Span, Sentence]) -> None:
+class InferenceContext:
+    def __init__(self, setting: Setting, known: dict[Span, ModelSentence]) -> None:
         self.setting, self.chain = setting, setting.chain
         self.sentences = sentences_in_reach(setting, known)
         self.laws = [law for each in self.sentences for law in reversed(each.laws) if law.span != self.chain.span]
@@ -64,11 +71,11 @@ class Context:
         self.sentence = self.sentences[0].words
         self.nodes = [node for side in self.chain.sides for node in s.nodes(side)]
 
-    def says(self, word: Word | Noun) -> bool:
+    def says(self, word: ModelWord | Noun) -> bool:
         return any(says(word, each) for each in self._sentences_in_words)
 
     @cached_property
-    def data(self) -> Stated | None:
+    def data(self) -> StatedDistribution | None:
         """The latest law of an observation. In one sentence, a formula settles what a name leaves open."""
         found = [
             law
@@ -103,9 +110,9 @@ class Context:
     def has_exponential_family(self) -> bool:
         """Whether the text says so, or gives a density of that form."""
         density = spelling(self.data.density) if self.data else ""
-        return self.says(Word.EXPONENTIAL_FAMILY) or re.match(r"exp.*-\w\(\\(theta|eta)\)", density) is not None
+        return self.says(ModelWord.EXPONENTIAL_FAMILY) or re.match(r"exp.*-\w\(\\(theta|eta)\)", density) is not None
 
-    def earlier_value(self, call: Call) -> Chain | None:
+    def earlier_value(self, call: WrittenCall) -> Chain | None:
         """The equation that gives this very probability or moment a formula."""
         spelt = [spelling(each) for each in (call.head, *call.arguments, *call.given)]
         for chain in (each for each in self.setting.chains if each.span.start < self.chain.span.start):
@@ -116,7 +123,7 @@ class Context:
 
     def mentions_data(self, nodes: Sequence[Node]) -> bool:
         names = [
-            spelling(each) if isinstance(each, s.Text) else getattr(each, "base", "")
+            spelling(each) if isinstance(each, s.PlainWords) else getattr(each, "base", "")
             for node in nodes
             for each in s.nodes(node)
         ]
@@ -132,7 +139,7 @@ class Context:
             for each in self.setting.chains
             if spelling(each.sides[0]) == key
         )
-        return any(says(Word.ESTIMATING, words[-24:]) for words in before)
+        return any(says(ModelWord.ESTIMATING, words[-24:]) for words in before)
 
     @cached_property
     def known(self) -> set[str]:
@@ -141,12 +148,12 @@ class Context:
         for chain in self.setting.chains:
             statement, letter = self.setting.outline.statement(chain), letter_at(chain.sides[0])
             around = (" ".join(statement.before.split()[-2:]), " ".join(statement.after.split()[:2]).partition(",")[0])
-            if letter and any(says(Word.KNOWN, each) and FORMULA not in each for each in around):
+            if letter and any(says(ModelWord.KNOWN, each) and FORMULA not in each for each in around):
                 found.add(letter.key)
         return found
 
     @cached_property
-    def posteriors(self) -> list[Stated]:
+    def posteriors(self) -> list[StatedDistribution]:
         """Those that the text has given since its model."""
         since = max((law.span.start for law in self.laws if not _is_of_the_future(law)), default=0)
         return [
@@ -154,28 +161,28 @@ class Context:
         ]
 
     @cached_property
-    def errors(self) -> Stated | None:
+    def errors(self) -> StatedDistribution | None:
         return next((law for law in self.laws if law.subject and law.subject.base in _ERRORS), None)
 
     @cached_property
-    def priors(self) -> list[Stated]:
+    def priors(self) -> list[StatedDistribution]:
         """The latest for each parameter."""
-        found: dict[str, Stated] = {}
+        found: dict[str, StatedDistribution] = {}
         for law in self.laws:
             is_later = law.span.start > self.chain.span.start
-            is_posterior = says(Word.POSTERIOR, law.words) and not says(Word.PRIOR, law.words)
+            is_posterior = says(ModelWord.POSTERIOR, law.words) and not says(ModelWord.PRIOR, law.words)
             is_other = (is_later and law.subject is None) or (is_posterior and law.words != self.sentence)
             if law.is_prior and law is not self.errors and not is_other:
                 found.setdefault(law.subject.key if law.subject else "", law)
         return list(found.values())
 
     @cached_property
-    def sample(self) -> Stated | Letter | None:
+    def sample(self) -> StatedDistribution | WrittenLetter | None:
         """What names the data: the subject of its law, or else the latest that is written out."""
         if self.data and self.data.subject:
             return self.data
         chains = [self.chain, *self.setting.chains]
-        if not self.data and (self.errors or self.says(Word.BINARY) or self.says(Word.COUNTS)):
+        if not self.data and (self.errors or self.says(ModelWord.BINARY) or self.says(ModelWord.COUNTS)):
             return letter_at(s.Name(self.chain.span, "y"))
         runs = (s.listed(each.sides[0])[0] for each in chains if "..." in map(spelling, s.listed(each.sides[0])))
         used = (each for chain in chains for side in chain.sides for each in s.nodes(side))
@@ -186,13 +193,13 @@ class Context:
 
     @cached_property
     def data_letter(self) -> str:
-        letter = self.sample.subject if isinstance(self.sample, Stated) else self.sample
+        letter = self.sample.subject if isinstance(self.sample, StatedDistribution) else self.sample
         return (letter.base.lower() or letter.key) if letter else "x"
 
     @cached_property
-    def definitions(self) -> dict[str, Definition]:
+    def definitions(self) -> dict[str, NearbyDefinition]:
         """The latest of each letter that leads to no circle. The key of a function ends in a bracket."""
-        found: dict[str, Definition] = {}
+        found: dict[str, NearbyDefinition] = {}
         needs: dict[str, set[str]] = {}
         for each in (one for chain in self.setting.chains for one in self._definitions_in(chain)):
             key = each.letter.key + "(" * bool(each.call) + "_" * bool(each.letter.indices)
@@ -205,7 +212,7 @@ class Context:
                     needs[each.letter.key] = used
         return found
 
-    def _definitions_in(self, chain: Chain) -> Iterator[Definition]:
+    def _definitions_in(self, chain: Chain) -> Iterator[NearbyDefinition]:
         count = next((k for k, link in enumerate(chain.links) if link.relation not in EQUALS), len(chain.links))
         sides = chain.sides[: count + 1]
         if not count or chain.label or isinstance(sides[-1], s.Listing):
@@ -217,9 +224,9 @@ class Context:
             is_solved = self.setting.outline.statement(chain).kind is Kind.SOLVES
             if letter and (letter.accents or not is_solved) and (k == 0 or not letter_at(sides[0])):
                 if k < count or not isinstance(sides[0], s.Terms):
-                    yield Definition(chain, letter, others, link=link)
+                    yield NearbyDefinition(chain, letter, others, link=link)
             elif call and _may_be_defined(call, others) and k < count and (name := letter_at(call.head)):
-                yield Definition(chain, name, others, call, link)
+                yield NearbyDefinition(chain, name, others, call, link)
 
     def noun_of(self, head: s.Name) -> Noun | None:
         """What the text calls the function, or else what its letter usually stands for."""
@@ -253,7 +260,7 @@ class Context:
     @cached_property
     def pools(self) -> dict[str, tuple[float, ...]]:
         """As `y_i \\in \\{0, 1\\}` gives."""
-        found: dict[str, tuple[float, ...]] = {"y": (0, 1)} if self.says(Word.BINARY) else {}
+        found: dict[str, tuple[float, ...]] = {"y": (0, 1)} if self.says(ModelWord.BINARY) else {}
         for chain in reversed(self.setting.chains):
             letter, values = letter_at(chain.sides[0]), chain.sides[-1]
             if letter and isinstance(values, s.Group) and values.bracket == "\\{":
@@ -263,32 +270,34 @@ class Context:
         return found
 
 
-def _is_of_the_future(law: Stated) -> bool:
+def _is_of_the_future(law: StatedDistribution) -> bool:
     subject = law.subject
     is_new = subject and subject.base in "xyXY" and subject.accents == ("tilde",)
     return bool(is_new or (subject and subject.key.endswith(("+1}", "{new}", "^{*}"))))
 
 
-def _may_be_defined(call: Call, bodies: Sequence[Node]) -> bool:
+def _may_be_defined(call: WrittenCall, bodies: Sequence[Node]) -> bool:
     """`V(S) = a + b` gives one variance, and `V(\\mu) = \\mu` a function."""
     own, used = ({each.base for node in part for each in s.names(node)} for part in (call.arguments, bodies))
     return bool(call.arguments) and not call.primes and not (has_operator(call.head) and own.isdisjoint(used))
 
 
-def _linked(side: Node) -> tuple[Link, Node]:
+def _linked(side: Node) -> tuple[LinkedLetter, Node]:
     call, logged = whole_call(side), without_log(side)
     if call and call.head.base == "logit" and call.arguments:
-        return Link.LOGIT, call.arguments[0]
+        return LinkedLetter.LOGIT, call.arguments[0]
     if spelling(s.factors(side)[0]) == "logit" and isinstance(side, s.Product):
-        return Link.LOGIT, s.Product(side.span, side.items[1:], side.joints[1:]) if side.items[2:] else side.items[1]
+        return LinkedLetter.LOGIT, s.Product(side.span, side.items[1:], side.joints[1:]) if side.items[
+            2:
+        ] else side.items[1]
     is_a_ratio = isinstance(logged, s.Quotient) or getattr(logged, "joints", ()) == ("/",)
     odds = logged.children if logged and is_a_ratio else ()
     if odds and spelling(s.unbracketed(odds[1])) == f"1-{spelling(odds[0])}":
-        return Link.LOGIT, odds[0]
-    return (Link.LOG, logged) if logged else (Link.NONE, side)
+        return LinkedLetter.LOGIT, odds[0]
+    return (LinkedLetter.LOG, logged) if logged else (LinkedLetter.NONE, side)
 
 
-def _inner_product(left: Node, right: Node) -> list[Letter]:
+def _inner_product(left: Node, right: Node) -> list[WrittenLetter]:
     """The letters of `x^T \\beta`, `X \\beta`, or two bold ones."""
     first, second = letter_at(transposed_in(left) or left), letter_at(right)
     if not first or (spelling(left).endswith("{'}") and first.key != "X" and not isinstance(right, s.Name)):

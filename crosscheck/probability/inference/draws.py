@@ -7,14 +7,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
 
-from crosscheck.probability.families import Domain
+from crosscheck.probability.families import ParameterDomain
 from crosscheck.probability.inference.constructs import SIZE, WIDTH
-from crosscheck.probability.terms import Term, letter_of
+from crosscheck.probability.terms import LawTerm, letter_of
 
 _ABOVE_ONE = (1.25, 1.5, 1.75, 2.25, 2.5, 2.75, 3.5, 1.2, 1.6, 2.4, 1.8, 3.2)
 _BELOW_ONE = (0.2, 0.3, 0.4, 0.6, 0.7, 0.75, 0.35, 0.45, 0.65, 0.55)
 _SIGNED = (-1.5, -0.8, -0.5, -0.3, 0.2, 0.4, 0.7, 1.2)
-_POOLS = {Domain.COUNT: (4, 5, 6, 8, 9), Domain.CHANCE: _BELOW_ONE, Domain.POSITIVE: _ABOVE_ONE}
+_POOLS = {
+    ParameterDomain.COUNT: (4, 5, 6, 8, 9),
+    ParameterDomain.CHANCE: _BELOW_ONE,
+    ParameterDomain.POSITIVE: _ABOVE_ONE,
+}
 _SIZES, _LARGE = (3, 2, 7, 3, 4, 5), 10**6
 _LAST_POSITIVE = 5  # a natural parameter may have to be negative
 FINE, COARSE, ROUGH = 3e-5, 5e-4, 0.15  # errors: of most values, of a mean over a sample, and of a simulated one
@@ -29,10 +33,10 @@ class Ranges:
     widths: set[str] = field(default_factory=set)  # that end other sums
     indices: set[str] = field(default_factory=set)
     vectors: set[str] = field(default_factory=set)
-    domains: dict[str, Domain] = field(default_factory=dict)
+    domains: dict[str, ParameterDomain] = field(default_factory=dict)
     pools: dict[str, Sequence[float]] = field(default_factory=dict)
     one_hot: set[str] = field(default_factory=set)
-    laws: dict[str, Term] = field(default_factory=dict)  # of the data
+    laws: dict[str, LawTerm] = field(default_factory=dict)  # of the data
     held: set[str] = field(default_factory=set)  # the parameters that an estimator takes as known
     work: int = 0  # terms that have been evaluated
     has_matrices: bool = False

@@ -15,7 +15,7 @@ _TRANSPOSES = ("T", "\\top", "'", "t")
 
 
 @record
-class Letter:
+class WrittenLetter:
     """`X_{ij}` is `x` at `i` and `j`, and `\\hat\\sigma_0^2` is the square of `\\hat{\\sigma}_{0}`."""
 
     name: Node
@@ -36,23 +36,23 @@ class Letter:
         return self.base.startswith("\\")
 
 
-def letter_at(node: Node, indices: Set[str] = INDICES) -> Letter | None:
+def letter_at(node: Node, indices: Set[str] = INDICES) -> WrittenLetter | None:
     node = s.unbracketed(node)
     if isinstance(node, s.Scripted) and not node.lower and (inner := letter_at(node.base, indices)):
         if spelling(node.script) == "2" and (inner.is_greek or inner.key == "s") and not inner.is_squared:
             return replace(inner, is_squared=True)
         if isinstance(node.script, s.Group) and spelling(node.script.body) in indices:
             return replace(inner, indices=(node.script.body, *inner.indices))
-        if s.is_mark(node.script, "*") or isinstance(node.script, s.Text) or _is_a_word(node.script):
+        if s.is_mark(node.script, "*") or isinstance(node.script, s.PlainWords) or _is_a_word(node.script):
             return replace(inner, key=f"{inner.key}^{{{spelling(node.script)}}}")
     if not isinstance(node, s.Name):
         return None
     parts = tuple(each for part in (s.listed(node.sub) if node.sub else ()) for each in s.factors(part))
     letters = [each.base for part in parts for each in s.nodes(part) if isinstance(each, s.Name)]
     if not letters or not set(letters) <= indices or isinstance(node.sub, s.Group):
-        return Letter(node, spelling(replace(node, font="")))
+        return WrittenLetter(node, spelling(replace(node, font="")))
     base = node.base.lower() if node.base in "XYZT" else node.base
-    return Letter(node, spelling(replace(node, base=base, sub=None, font="")), parts)
+    return WrittenLetter(node, spelling(replace(node, base=base, sub=None, font="")), parts)
 
 
 def _is_a_word(node: Node) -> bool:
@@ -60,7 +60,7 @@ def _is_a_word(node: Node) -> bool:
 
 
 @record
-class Call:
+class WrittenCall:
     """`\\ell''(\\theta; x)` has two primes, the argument `\\theta`, and `x` after its bar."""
 
     head: s.Name
@@ -69,11 +69,11 @@ class Call:
     given: tuple[Node, ...] = ()
 
 
-def call_of(head: Node, body: Node | None = None) -> Call | None:
+def call_of(head: Node, body: Node | None = None) -> WrittenCall | None:
     name, primes = without_primes(head)
-    if isinstance(name, s.Text) and name.words.strip().isalpha():
+    if isinstance(name, s.PlainWords) and name.words.strip().isalpha():
         name = s.Name(name.span, name.words.strip(), upright=True)
-    return Call(name, primes, *(parted(body) if body else ())) if isinstance(name, s.Name) else None
+    return WrittenCall(name, primes, *(parted(body) if body else ())) if isinstance(name, s.Name) else None
 
 
 def parted(body: Node) -> tuple[tuple[Node, ...], tuple[Node, ...]]:
@@ -83,7 +83,7 @@ def parted(body: Node) -> tuple[tuple[Node, ...], tuple[Node, ...]]:
     return items[:bar], items[bar:]
 
 
-def whole_call(side: Node) -> Call | None:
+def whole_call(side: Node) -> WrittenCall | None:
     match s.factors(side):
         case (head, s.Group(bracket="(" | "[" | "\\{", body=body)):
             return call_of(head, body)
@@ -110,7 +110,7 @@ def written_law(node: Node) -> tuple[str, tuple[Node, ...], tuple[Node, ...]] | 
     *parts, bracket = (each for term in s.terms(node) for each in s.factors(s.unsigned(term)))
     if not isinstance(bracket, s.Group) or bracket.bracket not in "([":
         return None
-    names = [each.words if isinstance(each, s.Text) else getattr(each, "base", None) for each in parts]
+    names = [each.words if isinstance(each, s.PlainWords) else getattr(each, "base", None) for each in parts]
     if not names or not all(isinstance(each, str) for each in names):
         return None
     before, after = parted(bracket.body)

@@ -16,16 +16,16 @@ from crosscheck.core.claims import Evidence, Rule
 from crosscheck.core.outcomes import Agrees, Check, Differs, Fact, Support
 from crosscheck.latex import syntax as s
 from crosscheck.probability.inference import constructs as c
-from crosscheck.probability.inference.claims import Reading, Slack, readings
-from crosscheck.probability.inference.constructs import Kind
-from crosscheck.probability.inference.context import Context
+from crosscheck.probability.inference.claims import InferenceReading, Slack, readings
+from crosscheck.probability.inference.constructs import ConstructKind
+from crosscheck.probability.inference.context import InferenceContext
 from crosscheck.probability.inference.draws import ROUGH
-from crosscheck.probability.inference.notation import Choice
+from crosscheck.probability.inference.notation import InferenceChoice
 from crosscheck.probability.inference.slips import repairs
-from crosscheck.probability.inference.trials import FEWEST, MOVES, Match, Pair, Trial, agree, group_of
-from crosscheck.probability.inference.words import Word, says
+from crosscheck.probability.inference.trials import FEWEST, MOVES, InferenceTrial, Match, SidePair, agree, group_of
+from crosscheck.probability.inference.words import ModelWord, says
 from crosscheck.probability.rounding import Tolerance, tolerance_of
-from crosscheck.probability.terms import Op, Unread
+from crosscheck.probability.terms import LawOp, Unread
 from derivations.names import plain
 
 _NEAR = 900  # characters of prose between a fact and a claim that it refutes
@@ -35,16 +35,16 @@ _MOST_REPAIRS, _MOST_FAILURES = 700, 4
 
 
 class Judge:
-    def __init__(self, context: Context, shown: dict[Hashable, int]) -> None:
+    def __init__(self, context: InferenceContext, shown: dict[Hashable, int]) -> None:
         """`shown` has the form of each family that an earlier likelihood of this model has shown."""
         self.context, self.setting, self.chain, self.shown = context, context.setting, context.chain, shown
-        self._readings, self._trials = readings(context, shown), list[Trial]()
+        self._readings, self._trials = readings(context, shown), list[InferenceTrial]()
 
-    def _trials_of(self, k: int, tolerance: Tolerance) -> Iterator[Trial]:
-        def all_of_them() -> Iterator[Trial]:
+    def _trials_of(self, k: int, tolerance: Tolerance) -> Iterator[InferenceTrial]:
+        def all_of_them() -> Iterator[InferenceTrial]:
             yield from self._trials
             for reading in self._readings:
-                self._trials.append(Trial(reading, tolerance))
+                self._trials.append(InferenceTrial(reading, tolerance))
                 yield self._trials[-1]
 
         for trial in all_of_them():
@@ -57,13 +57,13 @@ class Judge:
         """Of the link that arrives at side `k`."""
         link = self.chain.links[k - 1]
         is_a_number = isinstance(s.unsigned(link.right), s.Number)
-        if s.spelling(link.right) == "0" and not says(Word.BIAS, self.context.sentence):
+        if s.spelling(link.right) == "0" and not says(ModelWord.BIAS, self.context.sentence):
             return None  # an equation to solve
         try:
             tolerance = tolerance_of(link.right, link.right, link.relation == "≈" and is_a_number)
         except Unread:
             return None
-        failed, is_excused = list[Trial](), False
+        failed, is_excused = list[InferenceTrial](), False
         for trial in self._trials_of(k, tolerance):
             reading, is_usual = trial.reading, not trial.reading.reader.is_an_excuse
             is_excused |= link.relation == "≈" and not is_a_number and not reading.reader.ranges.is_large
@@ -76,7 +76,7 @@ class Judge:
         checks = [] if is_excused else [*filter(None, (self._failure(each, k) for each in failed[:_MOST_FAILURES]))]
         return max(checks, key=_weight, default=None)
 
-    def _held(self, trial: Trial, j: int, k: int) -> Check | None:
+    def _held(self, trial: InferenceTrial, j: int, k: int) -> Check | None:
         reading = trial.reading
         if Match.LOOSE in trial.matches(j, k) and self.chain.links[k - 1].relation == "=":
             if wrong := self._wrong_constant(trial, k):
@@ -87,38 +87,40 @@ class Judge:
             return None
         reader = reading.reader
         if reading.slack is not Slack.NONE and j == reading.start and reader.model.uses:
-            self.shown |= {key: reader.choices.get(key, 0) for key in reader.offered if not isinstance(key, Choice)}
+            self.shown |= {
+                key: reader.choices.get(key, 0) for key in reader.offered if not isinstance(key, InferenceChoice)
+            }
         source = "model" if reader.model.uses else "formulas that are given"
         outcome = Agrees(f"it agrees with the value that is computed from the {source}")
         sides = self.chain.sides
         return Check(sides[k].span, _rule(reading), outcome, against=sides[j].span, uses=self._uses(reading))
 
-    def _drops_constants(self, reading: Reading, k: int) -> bool:
+    def _drops_constants(self, reading: InferenceReading, k: int) -> bool:
         """Constants may be left out, or be left without a value. One that is written must be right."""
         side, sentence = reading.sides[k], self.context.sentence
         is_proportional = any(link.relation == "∝" for link in self.chain.links[:k])
-        if not side or is_proportional or says(Word.EXACT, sentence):
+        if not side or is_proportional or says(ModelWord.EXACT, sentence):
             return False
         free = {c.letter_in(each) for each in reading.variables}
-        parts = side.args if side.op is (Op.ADD if reading.slack is Slack.TERM else Op.MULTIPLY) else (side,)
+        parts = side.args if side.op is (LawOp.ADD if reading.slack is Slack.TERM else LawOp.MULTIPLY) else (side,)
         constants = [each for each in parts if not free & c.letters(each)]
-        is_said = any(c.letters(each) & _CONSTANTS for each in constants) or says(Word.CONSTANT, sentence)
-        return is_said or not (constants or c.has(reading.first, Kind.EVIDENCE))
+        is_said = any(c.letters(each) & _CONSTANTS for each in constants) or says(ModelWord.CONSTANT, sentence)
+        return is_said or not (constants or c.has(reading.first, ConstructKind.EVIDENCE))
 
-    def _wrong_constant(self, trial: Trial, k: int) -> Check | None:
+    def _wrong_constant(self, trial: InferenceTrial, k: int) -> Check | None:
         """Leaving a constant out of a likelihood is no slip, and so only a change to what is written counts."""
         sentence, reading = self.context.sentence, trial.reading
-        is_exact = says(Word.EXACT, sentence)
-        is_loose = says(Word.CONSTANT, sentence) and not is_exact
+        is_exact = says(ModelWord.EXACT, sentence)
+        is_loose = says(ModelWord.CONSTANT, sentence) and not is_exact
         if is_loose or any(link.relation != "=" for link in self.chain.links[:k]):
             return None
         exact = replace(
-            reading, slack=Slack.NONE, needs_a_slip=not is_exact, may_add=c.has(reading.first, Kind.EVIDENCE)
+            reading, slack=Slack.NONE, needs_a_slip=not is_exact, may_add=c.has(reading.first, ConstructKind.EVIDENCE)
         )
-        found = self._failure(Trial(exact, trial.tolerance), k)
+        found = self._failure(InferenceTrial(exact, trial.tolerance), k)
         return found if found and not found.doubts else None
 
-    def _uses(self, reading: Reading) -> tuple[Fact, ...]:
+    def _uses(self, reading: InferenceReading) -> tuple[Fact, ...]:
         quoted, reader = self.setting.quoted, reading.reader
         facts = [(quoted(chain.span)[:80], chain.span) for chain in reader.uses]
         for law in reader.model.uses:
@@ -127,7 +129,7 @@ class Judge:
             facts.insert(0, (f"the {role} is {name}", law.span))
         return tuple(dict.fromkeys(self.setting.fact(content, span.start) for content, span in facts))
 
-    def _failure(self, trial: Trial, k: int) -> Check | None:
+    def _failure(self, trial: InferenceTrial, k: int) -> Check | None:
         reading, sides = trial.reading, self.chain.sides
         if not reading.may_fail or not reading.is_explicit(k):
             return None
@@ -153,7 +155,7 @@ class Judge:
         check = Check(sides[k].span, _rule(reading), outcome, evidence, against=sides[reading.start].span)
         return replace(check, uses=self._uses(reading), doubts=(doubt,) if doubt else ())
 
-    def _counterexample(self, reading: Reading, witness: Pair) -> tuple[str, Evidence]:
+    def _counterexample(self, reading: InferenceReading, witness: SidePair) -> tuple[str, Evidence]:
         what = reading.what or f"`{self.setting.quoted(self.chain.sides[reading.start].span)}`"
         left, right = (each.shown(reading.slack) for each in (witness.left, witness.right))
         data = witness.data
@@ -161,14 +163,14 @@ class Judge:
         message = f"{where}{what} is {left}, and not {right}"
         if reading.slack is not Slack.NONE:
             first = reading.variables[0]
-            name = "the new value" if first == c.FUTURE else plain(c.letter_in(first)) + "²" * (first.op is Op.POWER)
+            name = "the new value" if first == c.FUTURE else plain(c.letter_in(first)) + "²" * (first.op is LawOp.POWER)
             moved = "the parameters" if reading.variables[1:] else name
             step = "" if reading.variables[1:] or first == c.FUTURE else f" by {MOVES[0] - 1:.0%}"
             by = "by a factor of" if reading.slack is Slack.FACTOR else "by"
             message = f"{where}raising {moved}{step} changes {what} {by} {left}, and this {by} {right}"
         return message, Evidence(data, (("left side", left), ("right side", right)))
 
-    def _is_at_hand(self, reading: Reading) -> bool:
+    def _is_at_hand(self, reading: InferenceReading) -> bool:
         """Whether it rests on a model that has just been stated, and on little else."""
         model, outline, place = reading.reader.model, self.setting.outline, self.setting.place
         first = min((each.span.start for each in model.uses or reading.reader.uses), default=None)
@@ -179,12 +181,12 @@ class Judge:
         links = sum(len(each.links) for each in outline.chains_between(first, place))
         return len(outline.prose.between(first, place)) < _AT_HAND and links < _FEW_LINKS
 
-    def _repair(self, trial: Trial, pairs: Sequence[Pair], k: int) -> str | None:
+    def _repair(self, trial: InferenceTrial, pairs: Sequence[SidePair], k: int) -> str | None:
         side = trial.reading.sides[k] or c.ONE
         edits = repairs(side, self.chain.sides[k].span, self.setting.quoted, may_add=trial.reading.may_add)
         return next((words for words, edited in islice(edits, _MOST_REPAIRS) if trial.fits(edited, pairs)), None)
 
-    def _unaccounted(self, trial: Trial, pair: Pair, k: int) -> str | None:
+    def _unaccounted(self, trial: InferenceTrial, pair: SidePair, k: int) -> str | None:
         """Why the two sides may not be in the same letters."""
         reading, context, ranges = trial.reading, self.context, trial.reading.reader.ranges
         subscripts = {
@@ -198,7 +200,11 @@ class Judge:
         has_a_count = c.SIZE.name in pair.left.touched and not has_size and any(each > 2 for each in figures)
         if not ranges.is_large and (has_a_count or (is_a_number and any(trial.depends(pair, each) for each in left))):
             return "it may take its values from the words around it"
-        if c.has(reading.first, Kind.DERIVATIVE) and np.allclose(pair.left.values, 0) and reading.slack is Slack.NONE:
+        if (
+            c.has(reading.first, ConstructKind.DERIVATIVE)
+            and np.allclose(pair.left.values, 0)
+            and reading.slack is Slack.NONE
+        ):
             return "it is not known how what is differentiated depends on the variable"
         letter, touched = reading.reader.model.letter, pair.left.touched | pair.right.touched
         members = [{key for key in each.touched if group_of(key) == letter} for each in (pair.left, pair.right)]
@@ -213,15 +219,15 @@ class Judge:
         missing = next((each for each in sorted(left - right - counts) if trial.depends(pair, each)), None)
         return f"it may take a value for {plain(missing)} from the words around it" if missing else None
 
-    def _since(self, reading: Reading) -> int:
+    def _since(self, reading: InferenceReading) -> int:
         return min((fact.span.start for fact in self._uses(reading) if fact.span), default=self.setting.place)
 
-    def _qualified(self, reading: Reading, agreements: int) -> str | None:
+    def _qualified(self, reading: InferenceReading, agreements: int) -> str | None:
         setting, reader = self.setting, reading.reader
         first = self._since(reading)
         if len(setting.outline.prose.between(first, setting.place)) > _NEAR:
             return "what it rests on is stated far from it"
-        if says(Word.ALTERED, setting.words_since(setting.outline.prose.sentence(first).start)):
+        if says(ModelWord.ALTERED, setting.words_since(setting.outline.prose.sentence(first).start)):
             return "the words around it may change the model"
         # Words such as "off the diagonal" may say which indices are meant.
         has_delta = any(s.spelling(each).startswith("\\delta_") for each in self.context.nodes)
@@ -234,7 +240,7 @@ def _weight(check: Check) -> tuple[bool, bool]:
     return not check.doubts, isinstance(check.outcome, Differs) and Support.NEAR_MISS in check.outcome.support
 
 
-def _rule(reading: Reading) -> Rule:
+def _rule(reading: InferenceReading) -> Rule:
     if reading.reader.model.uses or reading.what or reading.reader.quantities.heads:
         return Rule.INFERENCE
-    return Rule.DERIVATIVE if c.has(reading.first, Kind.DERIVATIVE) else Rule.ALGEBRA
+    return Rule.DERIVATIVE if c.has(reading.first, ConstructKind.DERIVATIVE) else Rule.ALGEBRA

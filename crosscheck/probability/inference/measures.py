@@ -14,7 +14,7 @@ from crosscheck.probability.inference.constructs import (
     MEMBER,
     SIZE,
     Construct,
-    Kind,
+    ConstructKind,
     free_letters,
     has,
     kind_of,
@@ -22,10 +22,10 @@ from crosscheck.probability.inference.constructs import (
 )
 from crosscheck.probability.inference.draws import COARSE, ROUGH
 from crosscheck.probability.space import Values, are_close
-from crosscheck.probability.terms import Op, Term, Undefined, letter_of, symbol
+from crosscheck.probability.terms import LawOp, LawTerm, UndefinedTerm, letter_of, symbol
 
 if TYPE_CHECKING:
-    from crosscheck.probability.inference.world import World
+    from crosscheck.probability.inference.world import InferenceWorld
 
 Support = tuple[float, float, bool]  # its ends, and whether it has only whole numbers
 Points = tuple[Values, Values]  # with their weights
@@ -41,42 +41,42 @@ _FAR, _NEGLIGIBLE = 1e-19, 1e-4  # the weight of a point far in a tail, and the 
 _OVERFLOWING = 700  # a log-density that is this high has no summit: its search was stopped by the range of floats
 
 
-def value(world: World, term: Construct) -> Values:
-    if term.kind is Kind.LOG_DENSITY:
+def value(world: InferenceWorld, term: Construct) -> Values:
+    if term.kind is ConstructKind.LOG_DENSITY:
         return log_density(world, term.args[0], world.unchecked(term.args[1]))
-    if term.kind is Kind.INTEGRAL:
+    if term.kind is ConstructKind.INTEGRAL:
         return _settled(lambda step: _integral(world, *term.args, step=step))
     measure = term.args[0]
-    if term.kind is Kind.EVIDENCE:
+    if term.kind is ConstructKind.EVIDENCE:
         return _settled(lambda step: _posterior(world, measure, step)[1].sum())
-    if term.kind not in (Kind.MEAN, Kind.VARIANCE):
-        raise Undefined
-    if kind_of(measure) is Kind.POSTERIOR:
+    if term.kind not in (ConstructKind.MEAN, ConstructKind.VARIANCE):
+        raise UndefinedTerm
+    if kind_of(measure) is ConstructKind.POSTERIOR:
         return _settled(lambda step: _posterior_moment(world, term, step))
-    return _limit_moment(world, term) if kind_of(measure) is Kind.LIMIT else _sampling_moment(world, term)
+    return _limit_moment(world, term) if kind_of(measure) is ConstructKind.LIMIT else _sampling_moment(world, term)
 
 
 def _settled(compute: Callable[[float], Values]) -> Values:
     fine, coarse = map(compute, _STEPS)
     if not are_close(fine, coarse, 1e-6, 1e-9):
-        raise Undefined
+        raise UndefinedTerm
     return fine
 
 
 def _moment(term: Construct, values: Values, weights: Values) -> Values:
     if np.ndim(values) == 2:
-        raise Undefined
+        raise UndefinedTerm
     weights = weights / weights.sum()
-    parts = weights * (values if term.kind is Kind.MEAN else (values - (weights * values).sum()) ** 2)
+    parts = weights * (values if term.kind is ConstructKind.MEAN else (values - (weights * values).sum()) ** 2)
     if (
         not np.abs(parts[weights < max(_FAR, min(1e-10, 100 * weights.min()))]).sum()
         <= _NEGLIGIBLE * np.abs(parts).sum()
     ):
-        raise Undefined  # it may diverge
+        raise UndefinedTerm  # it may diverge
     return parts.sum()
 
 
-def log_density(world: World, law: Term, point: Values) -> Values:
+def log_density(world: InferenceWorld, law: LawTerm, point: Values) -> Values:
     assert isinstance(law, Construct)
     if not law.reading:
         found = np.log(world.setting(law.args[0], point).unchecked(law.args[1]))
@@ -99,18 +99,18 @@ def log_density(world: World, law: Term, point: Values) -> Values:
 def _multivariate_normal(point: Values, centre: Values, spread: Values) -> Values:
     gap = point - centre
     if np.ndim(gap) != 2 or np.shape(spread) != (len(gap), len(gap)) or not np.linalg.det(spread) > 0:
-        raise Undefined
+        raise UndefinedTerm
     return -(np.linalg.slogdet(2 * np.pi * spread)[1] + (gap.T @ np.linalg.solve(spread, gap)).item()) / 2
 
 
-def _supports(world: World, law: Term) -> Sequence[Support]:
+def _supports(world: InferenceWorld, law: LawTerm) -> Sequence[Support]:
     """Where the text gives a formula no range, it is the one on which the formula is a density."""
     assert isinstance(law, Construct)
     arguments = [world.unchecked(each) for each in (law.args if law.reading else law.args[2:])]
     if any(map(np.ndim, arguments)):
-        raise Undefined
+        raise UndefinedTerm
     if not law.reading:
-        return [(arguments[0], arguments[1], law.kind is Kind.MASS)] if arguments else _USUAL
+        return [(arguments[0], arguments[1], law.kind is ConstructKind.MASS)] if arguments else _USUAL
     family, form = law.reading
     member = form.member(*arguments)
     low, high = (member.location + member.scale * end for end in family.support(*member.shapes))
@@ -132,22 +132,24 @@ def _nodes(low: Values, high: float, step: float) -> Points:
     return low + gap, step * gap * (1 + np.exp(-t)) + 0 * low
 
 
-def points(world: World, law: Term, step: float = _COARSE / 4, error: float = 1e-7) -> tuple[Values, Values, Support]:
+def points(
+    world: InferenceWorld, law: LawTerm, step: float = _COARSE / 4, error: float = 1e-7
+) -> tuple[Values, Values, Support]:
     """The coarsest rule on which the density has mass 1."""
     for support in _supports(world, law):
         for x, widths in _rules(world, law, support, step):
             weights = np.exp(log_density(world, law, x)) * widths
             if np.shape(weights) != x.shape:
-                raise Undefined
+                raise UndefinedTerm
             kept = np.isfinite(weights) & (weights > _LIGHTEST)
             if are_close(weights[kept].sum(), 1, error):
                 return x[kept], weights[kept], support
             if not abs(weights[kept].sum() - 1) < 0.5:
                 break
-    raise Undefined
+    raise UndefinedTerm
 
 
-def _rules(world: World, law: Term, support: Support, step: float) -> Iterator[Points]:
+def _rules(world: InferenceWorld, law: LawTerm, support: Support, step: float) -> Iterator[Points]:
     low, high, is_discrete = support
     if low < high and is_discrete:
         yield np.arange(low, min(high, low + _MOST_VALUES) + 1), 1
@@ -158,34 +160,36 @@ def _rules(world: World, law: Term, support: Support, step: float) -> Iterator[P
         yield _pieces(low, high, [0, *centres], step / 2)
 
 
-def drawn(world: World, law: Term, key: str) -> float:
+def drawn(world: InferenceWorld, law: LawTerm, key: str) -> float:
     rng = world.draws.random(key)
-    if _is_unspecified(law) or has(law, Kind.IDENTITY):
+    if _is_unspecified(law) or has(law, ConstructKind.IDENTITY):
         return rng.choice((0.5, 0.8, 1.2, 1.5, 2, 2.5, 3))
     x, weights, (_, _, is_discrete) = points(world, law, error=1e-3)
     found = float(rng.choices(x, weights)[0]) * (1 if is_discrete else rng.uniform(0.97, 1.03))
     found = found if is_discrete else float(f"{found:.2g}")
     if not np.isfinite(log_density(world, law, np.float64(found))):
-        raise Undefined
+        raise UndefinedTerm
     return found
 
 
-def _is_unspecified(law: Term) -> bool:
-    return any(each.op is Op.APPLY and not kind_of(each) for each in law.walk())
+def _is_unspecified(law: LawTerm) -> bool:
+    return any(each.op is LawOp.APPLY and not kind_of(each) for each in law.walk())
 
 
-def _integral(world: World, variable: Term, low: Term, high: Term, body: Term, *, step: float) -> Values:
+def _integral(
+    world: InferenceWorld, variable: LawTerm, low: LawTerm, high: LawTerm, body: LawTerm, *, step: float
+) -> Values:
     x, widths = _pieces(world.unchecked(low), world.unchecked(high), [0], step)
     parts = world.setting(variable, x).unchecked(body) * widths
     # Far out, a density is 0 and its logarithm has no value.
     if np.ndim(parts) != 1 or np.isnan(parts[(np.abs(x) > 1e-2) & (np.abs(x) < 0.99)]).any():
-        raise Undefined
+        raise UndefinedTerm
     return parts[np.isfinite(parts)].sum()
 
 
 def _pieces(low: float, high: float, cuts: Sequence[float], step: float) -> Points:
     if np.ndim(low) or np.ndim(high) or not low < high:
-        raise Undefined
+        raise UndefinedTerm
     ends = sorted({low, high, *(cut for cut in cuts if low < cut < high)})
     rules = [_nodes(a, b, step) if a > -math.inf else _mirrored(*_nodes(-b, -a, step)) for a, b in pairwise(ends)]
     x, widths = map(np.concatenate, zip(*rules, strict=True))
@@ -196,7 +200,7 @@ def _mirrored(x: Values, widths: Values) -> Points:
     return -x[::-1], widths[::-1]
 
 
-def _posterior(world: World, measure: Term, step: float) -> Points:
+def _posterior(world: InferenceWorld, measure: LawTerm, step: float) -> Points:
     variable, joint = measure.args[:2]
 
     def weighed(cuts: Sequence[float]) -> Points:
@@ -204,7 +208,7 @@ def _posterior(world: World, measure: Term, step: float) -> Points:
         weights = np.exp(world.setting(variable, x).unchecked(joint)) * widths
         kept = np.isfinite(weights) & (weights > 0)
         if np.ndim(weights) != 1 or not kept.any() or np.abs(x[kept][weights[kept].argmax()]) > 1e6:
-            raise Undefined
+            raise UndefinedTerm
         kept &= weights > _LIGHTEST * weights[kept].max()
         return x[kept], weights[kept]
 
@@ -214,14 +218,14 @@ def _posterior(world: World, measure: Term, step: float) -> Points:
     return weighed([x @ weights / weights.sum(), *jumps])
 
 
-def _posterior_moment(world: World, term: Construct, step: float) -> Values:
+def _posterior_moment(world: InferenceWorld, term: Construct, step: float) -> Values:
     measure, body = term.args
     variable, _, law = measure.args
-    if kind_of(variable) is Kind.STACK:
+    if kind_of(variable) is ConstructKind.STACK:
         return _normal_posterior(world, term)
     x, weights = _posterior(world, measure, step)
     if FUTURE.name in letters(body) and not kind_of(law):
-        raise Undefined
+        raise UndefinedTerm
     if FUTURE.name not in letters(body):
         return _moment(term, world.setting(variable, x).unchecked(body), weights)
     kept = np.flatnonzero(weights > 1e-14 * weights.max())
@@ -231,7 +235,7 @@ def _posterior_moment(world: World, term: Construct, step: float) -> Values:
     return _moment(term, world.setting(variable, x).binding({FUTURE.name: future}).unchecked(body), weights * shares)
 
 
-def _normal_posterior(world: World, term: Construct) -> Values:
+def _normal_posterior(world: InferenceWorld, term: Construct) -> Values:
     """That of a vector, whose logarithm must be quadratic."""
     (variable, joint, _), body = term.args[0].args, term.args[1]
     start = world.value(variable)
@@ -240,12 +244,12 @@ def _normal_posterior(world: World, term: Construct) -> Values:
         for shift in (0, 1)
     )
     if body != variable or not are_close(curve, other, 1e-7, 1e-7):
-        raise Undefined
+        raise UndefinedTerm
     spread = np.linalg.inv(-curve)
-    return spread if term.kind is Kind.VARIANCE else start + (spread @ slope)[:, None]
+    return spread if term.kind is ConstructKind.VARIANCE else start + (spread @ slope)[:, None]
 
 
-def _sampling_moment(world: World, term: Construct) -> Values:
+def _sampling_moment(world: InferenceWorld, term: Construct) -> Values:
     measure, body = term.args
     law, draws = measure.args[0], world.draws
     if _is_unspecified(law):
@@ -255,7 +259,7 @@ def _sampling_moment(world: World, term: Construct) -> Values:
     keys = sorted(key for key in draws.touched if letter_of(key) == measure.name)
     draws.touched = touched
     if not keys or any(np.ndim(each) == 1 for each in world.values.values()):
-        raise Undefined
+        raise UndefinedTerm
     step = _COARSE if 1 < len(keys) <= _EXACT_MEMBERS else _COARSE / 4
     axes = [points(world.of_member(key), law, step) for key in keys]
     draws.error = max(draws.error, COARSE if keys[1:] else 0)
@@ -264,8 +268,8 @@ def _sampling_moment(world: World, term: Construct) -> Values:
         columns = [_simulated(rng, *axis) for axis in axes]
         weights: Values = np.ones(_SIMULATED)
     elif math.prod(len(x) for x, _, _ in axes) > _MOST_POINTS:
-        raise Undefined
-    elif has(body, Kind.LARGEST, Kind.SMALLEST) and not axes[0][2][2]:
+        raise UndefinedTerm
+    elif has(body, ConstructKind.LARGEST, ConstructKind.SMALLEST) and not axes[0][2][2]:
         columns, weights = _in_order(world, law, len(keys), axes[0])
     else:
         columns, shares = ([each.ravel() for each in np.meshgrid(*[axis[k] for axis in axes])] for k in (0, 1))
@@ -281,10 +285,10 @@ def _simulated(rng: np.random.Generator, x: Values, weights: Values, support: Su
     return np.interp(rng.random(_SIMULATED), np.cumsum(weights) - weights / 2, x)
 
 
-def _in_order(world: World, law: Term, size: int, axis: tuple[Values, Values, Support]) -> Points:
+def _in_order(world: InferenceWorld, law: LawTerm, size: int, axis: tuple[Values, Values, Support]) -> Points:
     """A maximum is smooth in each region where the members keep their order."""
     if MEMBER.name in free_letters(law):
-        raise Undefined
+        raise UndefinedTerm
     columns, weights, (_, high, _) = [axis[0]], axis[1], axis[2]
     for _ in range(size - 1):
         x, widths = _nodes(columns[-1], high, _COARSE * 0.8)
@@ -293,11 +297,11 @@ def _in_order(world: World, law: Term, size: int, axis: tuple[Values, Values, Su
         columns, weights = [*(np.repeat(each, x.shape[1])[kept] for each in columns), x.ravel()[kept]], more[kept]
     orders = list(permutations(columns))
     if not are_close(weights.sum() * len(orders), 1, 1e-6):
-        raise Undefined
+        raise UndefinedTerm
     return [np.concatenate(each) for each in zip(*orders, strict=True)], np.tile(weights, len(orders))
 
 
-def _by_bartlett(world: World, term: Construct) -> Values:
+def _by_bartlett(world: InferenceWorld, term: Construct) -> Values:
     """The moments of an exponential family whose normaliser has only a name.
 
     The score has mean zero, and its variance is minus the mean of its slope.
@@ -311,19 +315,19 @@ def _by_bartlett(world: World, term: Construct) -> Values:
     )
     values = at_points.value(body) + 0 * x
     if are_close(values, values[::-1], 1e-9, 1e-12):
-        raise Undefined  # no line goes through one point alone
+        raise UndefinedTerm  # no line goes through one point alone
     (gain, offset), (bend, level) = (np.polyfit(values, each, 1) for each in (slope[0], curve[0, 0]))
     if not are_close(gain * values + offset, slope[0], 1e-6, 1e-7):
-        raise Undefined
+        raise UndefinedTerm
     mean = -offset / gain
-    return mean if term.kind is Kind.MEAN else -(bend * mean + level) / gain**2
+    return mean if term.kind is ConstructKind.MEAN else -(bend * mean + level) / gain**2
 
 
-def _limit_moment(world: World, term: Construct) -> Values:
+def _limit_moment(world: InferenceWorld, term: Construct) -> Values:
     """The sample is the law itself. The variance comes of how the body moves with a little mass at each point."""
     measure, body = term.args
     if MEMBER.name in free_letters(measure):
-        raise Undefined
+        raise UndefinedTerm
     world.draws.error = 2 * COARSE
     x, weights, _ = points(world, measure.args[0], _COARSE)
     kept = weights > 1e-13
@@ -335,7 +339,7 @@ def _limit_moment(world: World, term: Construct) -> Values:
         large.masses = [*(weights * (1 - mass)), mass]
         return large.value(body) + 0 * x
 
-    if term.kind is Kind.MEAN:
+    if term.kind is ConstructKind.MEAN:
         return moved(0)[0]
     return _moment(term, (moved(1e-5) - moved(-1e-5)) / 2e-5, weights) / world.named(SIZE.name)
 
@@ -355,7 +359,7 @@ def one_step(height: Callable[[Values], Values], start: Values) -> Values:
     """One step of Newton's method from the truth, which in a large sample is as good as the maximum."""
     slope, curve = _taylor(height, start, 1e-3)
     if curve.ndim != 3 or not np.isfinite(curve).all() or not np.linalg.det(-curve.mean(axis=2)) > 0:
-        raise Undefined
+        raise UndefinedTerm
     return start[:, None] - np.linalg.solve(curve.mean(axis=2), slope)
 
 
@@ -366,14 +370,14 @@ def summit(height: Callable[[Values], Values], start: Values) -> Values:
     def depth(point: Values) -> float:
         found = height(point)
         if np.ndim(found) or np.abs(point).max() > 1e4:
-            raise Undefined
+            raise UndefinedTerm
         return -found if np.isfinite(found) else math.inf
 
     if depth(start) == math.inf:
-        raise Undefined
+        raise UndefinedTerm
     found = minimize(depth, start, method="Nelder-Mead", options={"xatol": 1e-7, "fatol": 1e-6, "maxfev": 600})
     ways = np.eye(len(start)) * np.maximum(np.abs(found.x), 0.1) * 0.01
     is_flat = any(depth(found.x + sign * way) <= found.fun + 1e-12 for way in ways for sign in (1, -1))
     if not found.success or is_flat or -found.fun > _OVERFLOWING:
-        raise Undefined
+        raise UndefinedTerm
     return found.x

@@ -11,33 +11,46 @@ from typing import TYPE_CHECKING
 
 from crosscheck.latex import syntax as s
 from crosscheck.latex.syntax import Node, spelling
-from crosscheck.probability.families import DEVIATION, MEAN, PRECISION, RATE, SCALE, VARIANCE, Domain, Family, Form
+from crosscheck.probability.families import (
+    DEVIATION,
+    MEAN,
+    PRECISION,
+    RATE,
+    SCALE,
+    VARIANCE,
+    Family,
+    Form,
+    ParameterDomain,
+)
 from crosscheck.probability.inference import constructs as c
-from crosscheck.probability.inference.constructs import MEMBER, ONE, SIZE, Construct, Kind, build, call
+from crosscheck.probability.inference.constructs import MEMBER, ONE, SIZE, Construct, ConstructKind, build, call
 from crosscheck.probability.inference.heads import letter_at
-from crosscheck.probability.inference.notation import Choice, Standing
-from crosscheck.probability.inference.stated import Argument, Stated, families_named
-from crosscheck.probability.inference.words import Word
-from crosscheck.probability.terms import Op, Term, Unread, letter_of, make, number, symbol
+from crosscheck.probability.inference.notation import ChoiceStanding, InferenceChoice
+from crosscheck.probability.inference.stated import Argument, StatedDistribution, families_named
+from crosscheck.probability.inference.words import ModelWord
+from crosscheck.probability.terms import LawOp, LawTerm, Unread, letter_of, make, number, symbol
 from derivations.memo import cached_property
 
 if TYPE_CHECKING:
-    from crosscheck.probability.inference.meanings import Meanings
+    from crosscheck.probability.inference.meanings import InferenceMeanings
 
 LAW = "#law"  # is left alone while the law is being read
 _PARAMETERS = ("p", "\\theta", "\\lambda", "\\mu", "\\pi")
 _PRECISIONS = ("\\tau", "\\lambda", "\\phi", "\\kappa", "\\gamma", "h")
-_RESPONSES = ((Word.COUNTS, "Poisson", ("\\mu", "\\lambda")), (Word.BINARY, "Bernoulli", ("p", "\\pi", "\\mu")))
+_RESPONSES = (
+    (ModelWord.COUNTS, "Poisson", ("\\mu", "\\lambda")),
+    (ModelWord.BINARY, "Bernoulli", ("p", "\\pi", "\\mu")),
+)
 _TOLD_BY_WORDS = {RATE: "rate|tasa|tax[ae]|taux", SCALE: "scale|escala|échelle", PRECISION: "precision"}
 
 
-class Model:
-    def __init__(self, reader: Meanings) -> None:
+class SamplingModel:
+    def __init__(self, reader: InferenceMeanings) -> None:
         self.reader, self.context = reader, reader.context
         self.letter = self.context.data_letter
-        self.uses: list[Stated] = []
+        self.uses: list[StatedDistribution] = []
         self.is_settled = True  # its families' arguments have no other meanings than those that were tried
-        self.nominal: Stated | None = None  # stands in for a law that the text does not give
+        self.nominal: StatedDistribution | None = None  # stands in for a law that the text does not give
         self.as_trials = False  # a binomial count is taken apart, so that it can grow
 
     @cached_property
@@ -64,11 +77,11 @@ class Model:
             and self.letter not in self.context.vectors
             and self.letter
             not in (spelling(each).lower() for each in nodes if each.span.start > self.context.chain.sides[0].span.end)
-            and (self.context.says(Word.SAMPLE) or "n" in map(spelling, nodes))
+            and (self.context.says(ModelWord.SAMPLE) or "n" in map(spelling, nodes))
         )
 
     @cached_property
-    def law(self) -> Term:
+    def law(self) -> LawTerm:
         """That of observation `MEMBER`."""
         stated = self.context.data or self.nominal
         with self.reader.leaving(LAW), self.reader.quantities.aside():
@@ -89,7 +102,7 @@ class Model:
             return self.law is not None
         return False
 
-    def _is_of_a_statistic(self, law: Term) -> bool:
+    def _is_of_a_statistic(self, law: LawTerm) -> bool:
         """The law of one member does not depend on the size of the sample, and its subject has no formula."""
         context = self.context
         size = (context.data.size if context.data else "") or "n"
@@ -99,13 +112,13 @@ class Model:
             own is not None and bool([*s.names(own.bodies[-1])]) and not own.call and "X" not in context.vectors
         )
 
-    def _of_regression(self) -> Term | None:
+    def _of_regression(self) -> LawTerm | None:
         """A response is its mean plus an error, or has the law that the name of the regression gives it."""
         context, reader = self.context, self.reader
         if (errors := context.errors) and errors.subject and (response := context.definitions.get(f"{self.letter}_")):
             law, error = self.law_of(errors), reader.letter(errors.subject)
             mean = reader.quantity(response.bodies[-1])
-            if mean.op is Op.ADD and error in mean.args and law.args[:1] == (number(0),):
+            if mean.op is LawOp.ADD and error in mean.args and law.args[:1] == (number(0),):
                 return replace(law, args=(c.swapped(mean, error, number(0)), *law.args[1:]))
         for word, name, means in _RESPONSES:
             defined = [context.definitions[f"{mean}_"] for mean in means if f"{mean}_" in context.definitions]
@@ -113,11 +126,11 @@ class Model:
                 return self._named(name, [reader.letter(defined[0].letter)])
         return None
 
-    def _named(self, name: str, arguments: Sequence[Term]) -> Term:
+    def _named(self, name: str, arguments: Sequence[LawTerm]) -> LawTerm:
         family = families_named(name)[0]
-        return Construct(Op.APPLY, tuple(arguments), kind=Kind.FAMILY, reading=(family, family.forms[0]))
+        return Construct(LawOp.APPLY, tuple(arguments), kind=ConstructKind.FAMILY, reading=(family, family.forms[0]))
 
-    def law_of(self, stated: Stated, variable: Term | None = None) -> Term:
+    def law_of(self, stated: StatedDistribution, variable: LawTerm | None = None) -> LawTerm:
         self.uses.append(stated)
         if not stated.density:
             arguments = stated.arguments
@@ -129,7 +142,7 @@ class Model:
             variable = self.reader.letter(point) if point and not stated.is_prior else variable
             if not variable:
                 raise Unread
-            density, ends = self.reader.quantity(stated.density), next(self._ranges(stated), (Kind.FORMULA,))
+            density, ends = self.reader.quantity(stated.density), next(self._ranges(stated), (ConstructKind.FORMULA,))
         if not stated.is_prior:
             own = symbol("#point")
             density, variable = c.swapped(density, variable, own), own
@@ -145,7 +158,7 @@ class Model:
             raise Unread
         return names[0]
 
-    def _ranges(self, stated: Stated) -> Iterator[tuple[Kind, Term, Term]]:
+    def _ranges(self, stated: StatedDistribution) -> Iterator[tuple[ConstructKind, LawTerm, LawTerm]]:
         read = self.reader.quantity
         for condition in stated.conditions:
             assert isinstance(condition, s.Related)
@@ -156,13 +169,17 @@ class Model:
             k, values = spelt.index(spelling(stated.point)), s.listed(getattr(items[-1], "body", items[-1]))
             if joints <= {"<", "<="} or joints <= {">", ">="}:
                 below, above = (items[:k][-1:], items[k + 1 :][:1])[:: 1 if joints <= {"<", "<="} else -1]
-                yield Kind.FORMULA, read(below[0]) if below else number(-inf), read(above[0]) if above else number(inf)
+                yield (
+                    ConstructKind.FORMULA,
+                    read(below[0]) if below else number(-inf),
+                    read(above[0]) if above else number(inf),
+                )
             elif values[1:]:
                 is_interval = getattr(items[-1], "bracket", "") in ("(", "[")
                 last = number(inf) if s.is_mark(values[-1], "...") else read(values[-1])
-                yield Kind.FORMULA if is_interval else Kind.MASS, read(values[0]), last
+                yield ConstructKind.FORMULA if is_interval else ConstructKind.MASS, read(values[0]), last
 
-    def family(self, name: str, arguments: Sequence[Argument], words: str) -> Term:
+    def family(self, name: str, arguments: Sequence[Argument], words: str) -> LawTerm:
         """A text gives one family one form, unless it names the roles."""
         readings = [
             (each, form) for each in families_named(name) for form in each.forms if len(form.roles) == len(arguments)
@@ -178,15 +195,15 @@ class Model:
         key = (readings[0][0].name, *sorted(named))
         standings = [self._standing(*each, [node for _, node in arguments], words) for each in readings]
         if (shown := self.reader.shown.get(key)) is not None:
-            standings = [Standing.USUAL if k == shown else Standing.BARRED for k in range(len(readings))]
+            standings = [ChoiceStanding.USUAL if k == shown else ChoiceStanding.BARRED for k in range(len(readings))]
         family, form = readings[self.reader.choose(key, standings) if readings[1:] else 0]
         self.is_settled &= family.is_settled
         for term, role in zip(terms, form.roles, strict=True):
-            if (letter := c.letter_in(term)) and role.domain is not Domain.REAL and letter != "n":
+            if (letter := c.letter_in(term)) and role.domain is not ParameterDomain.REAL and letter != "n":
                 self.reader.ranges.domains.setdefault(letter, role.domain)
-        return Construct(Op.APPLY, terms, kind=Kind.FAMILY, reading=(family, form))
+        return Construct(LawOp.APPLY, terms, kind=ConstructKind.FAMILY, reading=(family, form))
 
-    def _standing(self, family: Family, form: Form, nodes: Sequence[Node], words: str) -> Standing:
+    def _standing(self, family: Family, form: Form, nodes: Sequence[Node], words: str) -> ChoiceStanding:
         last, roles = letter_at(nodes[-1]), {role for each in family.forms for role in each.roles}
         told: set[object] = set()
         for text in (words, self.context.words):
@@ -197,73 +214,91 @@ class Model:
             is_squared = isinstance(nodes[-1], s.Scripted) and spelling(nodes[-1].script) == "2"
             is_deviation = (last and last.base == "\\sigma" and not is_squared) or isinstance(nodes[-1], s.Root)
             if VARIANCE in form.roles:
-                return Standing.EXCUSE if is_deviation else Standing.USUAL
+                return ChoiceStanding.EXCUSE if is_deviation else ChoiceStanding.USUAL
             is_meant = is_deviation if DEVIATION in form.roles else PRECISION in told
             is_other = PRECISION in form.roles and not is_meant and last and last.base not in _PRECISIONS
-            return Standing.BARRED if is_squared or is_other else Standing.USUAL if is_meant else Standing.EXCUSE
+            return (
+                ChoiceStanding.BARRED
+                if is_squared or is_other
+                else ChoiceStanding.USUAL
+                if is_meant
+                else ChoiceStanding.EXCUSE
+            )
         if len(told) == 1 and (form.is_rare or not told & set(form.roles)):
-            return Standing.BARRED
+            return ChoiceStanding.BARRED
         counted = [each.counts for each in family.forms if each.counts and f"number of {each.counts}" in words]
         if len(set(counted)) == 1 and form.counts not in counted:
-            return Standing.BARRED
+            return ChoiceStanding.BARRED
         is_a_rate = family.name == "exponential" and spelling(nodes[-1]) == "\\lambda" and not told
-        return Standing.EXCUSE if form.is_rare or (is_a_rate and form.roles[0] in (SCALE, MEAN)) else Standing.USUAL
+        return (
+            ChoiceStanding.EXCUSE
+            if form.is_rare or (is_a_rate and form.roles[0] in (SCALE, MEAN))
+            else ChoiceStanding.USUAL
+        )
 
     @cached_property
-    def parameters(self) -> list[Term]:
+    def parameters(self) -> list[LawTerm]:
         """Those that can be estimated, each as the law writes it. Covariates and counts are not among them."""
         return parameters_in(self.law, self.reader.ranges.domains)
 
-    def member(self, index: Term | None) -> Term:
+    def member(self, index: LawTerm | None) -> LawTerm:
         return c.item(self.letter, index) if index else self.reader.datum()
 
-    def log_density(self, index: Term | None) -> Term:
-        return c.at(MEMBER, index or ONE, build(Kind.LOG_DENSITY, self.law, self.member(index and MEMBER)))
+    def log_density(self, index: LawTerm | None) -> LawTerm:
+        return c.at(MEMBER, index or ONE, build(ConstructKind.LOG_DENSITY, self.law, self.member(index and MEMBER)))
 
-    def log_likelihood(self) -> Term:
-        return c.over_sample(Kind.TOTAL, self.log_density(MEMBER)) if self.is_sample else self.log_density(None)
+    def log_likelihood(self) -> LawTerm:
+        return (
+            c.over_sample(ConstructKind.TOTAL, self.log_density(MEMBER)) if self.is_sample else self.log_density(None)
+        )
 
-    def sampling(self, kind: Kind = Kind.SAMPLING) -> Term:
+    def sampling(self, kind: ConstructKind = ConstructKind.SAMPLING) -> LawTerm:
         return build(kind, self.law, *self.parameters[:1], name=self.letter)
 
-    def information(self, variable: Term, *, of_one: bool = False) -> Term:
+    def information(self, variable: LawTerm, *, of_one: bool = False) -> LawTerm:
         index = MEMBER if self.is_sample and not of_one else None
-        if c.kind_of(variable) is Kind.STACK:
+        if c.kind_of(variable) is ConstructKind.STACK:
             raise Unread
-        score = build(Kind.DERIVATIVE, variable, self.log_density(index))
-        each = build(Kind.VARIANCE, self.sampling(), score)
+        score = build(ConstructKind.DERIVATIVE, variable, self.log_density(index))
+        each = build(ConstructKind.VARIANCE, self.sampling(), score)
         if MEMBER.name not in c.free_letters(self.law) and index:
-            return make(Op.MULTIPLY, SIZE, c.at(MEMBER, ONE, each))
-        return c.over_sample(Kind.TOTAL, each) if index else each
+            return make(LawOp.MULTIPLY, SIZE, c.at(MEMBER, ONE, each))
+        return c.over_sample(ConstructKind.TOTAL, each) if index else each
 
-    def information_matrix(self, variables: Sequence[Term], *, of_one: bool) -> Term:
+    def information_matrix(self, variables: Sequence[LawTerm], *, of_one: bool) -> LawTerm:
         if MEMBER.name in c.free_letters(self.law):
             raise Unread
         self.reader.ranges.has_matrices = True
-        scores = [build(Kind.DERIVATIVE, each, self.log_density(None)) for each in variables]
-        means = [build(Kind.MEAN, self.sampling(), make(Op.MULTIPLY, one, other)) for one in scores for other in scores]
-        return make(Op.MULTIPLY, ONE if of_one else SIZE, build(Kind.TABLE, *means))
+        scores = [build(ConstructKind.DERIVATIVE, each, self.log_density(None)) for each in variables]
+        means = [
+            build(ConstructKind.MEAN, self.sampling(), make(LawOp.MULTIPLY, one, other))
+            for one in scores
+            for other in scores
+        ]
+        return make(LawOp.MULTIPLY, ONE if of_one else SIZE, build(ConstructKind.TABLE, *means))
 
-    def by_moments(self, variable: Term) -> Term:
+    def by_moments(self, variable: LawTerm) -> LawTerm:
         """It matches as many moments as there are parameters to find."""
         free = [
             each for each in self.parameters if each != variable and c.letter_in(each) not in self.reader.ranges.held
         ]
         orders = (
-            [2] if not free and self.reader.takes(Choice.SECOND_MOMENT, Standing.EXCUSE) else range(1, len(free) + 2)
+            [2]
+            if not free and self.reader.takes(InferenceChoice.SECOND_MOMENT, ChoiceStanding.EXCUSE)
+            else range(1, len(free) + 2)
         )
         gaps = []
         for order in map(number, orders):
-            expected = build(Kind.MEAN, self.sampling(), make(Op.POWER, self.member(ONE), order))
-            gaps.append(c.squared(c.minus(make(Op.DIVIDE, expected, self.raw_moment(order)), ONE)))
-        return build(Kind.OPTIMUM, variable, make(Op.NEGATE, make(Op.ADD, *gaps)), *free)
+            expected = build(ConstructKind.MEAN, self.sampling(), make(LawOp.POWER, self.member(ONE), order))
+            gaps.append(c.squared(c.minus(make(LawOp.DIVIDE, expected, self.raw_moment(order)), ONE)))
+        return build(ConstructKind.OPTIMUM, variable, make(LawOp.NEGATE, make(LawOp.ADD, *gaps)), *free)
 
-    def raw_moment(self, order: Term) -> Term:
+    def raw_moment(self, order: LawTerm) -> LawTerm:
         return self.reader.average(
-            MEMBER, self.member(MEMBER) if order == ONE else make(Op.POWER, self.member(MEMBER), order)
+            MEMBER, self.member(MEMBER) if order == ONE else make(LawOp.POWER, self.member(MEMBER), order)
         )
 
-    def deviance(self) -> Term:
+    def deviance(self) -> LawTerm:
         """The saturated model gives each observation the parameter that suits it best."""
         own = self.log_density(MEMBER)
         (variable, *others) = dict.fromkeys(
@@ -271,10 +306,10 @@ class Model:
         ) or [ONE]
         if others or variable == ONE:
             raise Unread
-        best = c.at(variable, build(Kind.OPTIMUM, variable, own), own)
-        return make(Op.MULTIPLY, c.TWO, c.over_sample(Kind.TOTAL, c.minus(best, own)))
+        best = c.at(variable, build(ConstructKind.OPTIMUM, variable, own), own)
+        return make(LawOp.MULTIPLY, c.TWO, c.over_sample(ConstructKind.TOTAL, c.minus(best, own)))
 
-    def log_prior(self, variables: Sequence[Term], *, is_joint: bool = True) -> Term:
+    def log_prior(self, variables: Sequence[LawTerm], *, is_joint: bool = True) -> LawTerm:
         """Every factor of the joint prior, as one parameter's may depend on another."""
         wanted, parts = {c.letter_in(each): each for each in variables}, []
         for prior in self.context.priors:
@@ -284,79 +319,89 @@ class Model:
                 if wanted.get(c.letter_in(variable), variable) != variable:
                     raise Unread  # one is the square of the other
                 if c.letter_in(variable) in wanted or (is_joint and wanted.keys() & c.letters(law)):
-                    parts.append((variable, build(Kind.LOG_DENSITY, law, variable)))
+                    parts.append((variable, build(ConstructKind.LOG_DENSITY, law, variable)))
         missing = wanted.keys() - {c.letter_in(variable) for variable, _ in parts}
-        if missing and not parts and not variables[1:] and self.context.says(Word.JEFFREYS):
+        if missing and not parts and not variables[1:] and self.context.says(ModelWord.JEFFREYS):
             return self.log_jeffreys(variables[0])
         if missing - {each.key for prior in self.context.priors for each in prior.others}:
             raise Unread
-        return make(Op.ADD, number(0), *(part for _, part in parts))
+        return make(LawOp.ADD, number(0), *(part for _, part in parts))
 
-    def log_jeffreys(self, variable: Term) -> Term:
-        return make(Op.DIVIDE, call("log", self.information(variable, of_one=True)), c.TWO)
+    def log_jeffreys(self, variable: LawTerm) -> LawTerm:
+        return make(LawOp.DIVIDE, call("log", self.information(variable, of_one=True)), c.TWO)
 
-    def log_joint(self, variables: Sequence[Term]) -> Term:
+    def log_joint(self, variables: Sequence[LawTerm]) -> LawTerm:
         likelihood = self.log_likelihood()
         if not {c.letter_in(each) for each in variables} <= c.letters(likelihood):
             raise Unread
-        return make(Op.ADD, likelihood, self.log_prior(variables))
+        return make(LawOp.ADD, likelihood, self.log_prior(variables))
 
-    def posterior(self, variable: Term | None = None) -> Term:
+    def posterior(self, variable: LawTerm | None = None) -> LawTerm:
         variable = variable or self.uncertain()
         if given := self.stated_posterior(variable):
-            return build(Kind.POSTERIOR, variable, given, ONE)
-        return build(Kind.POSTERIOR, variable, self.log_joint([variable]), self.law)
+            return build(ConstructKind.POSTERIOR, variable, given, ONE)
+        return build(ConstructKind.POSTERIOR, variable, self.log_joint([variable]), self.law)
 
-    def stated_posterior(self, variable: Term) -> Term | None:
+    def stated_posterior(self, variable: LawTerm) -> LawTerm | None:
         """Its log-density, where the text has given it and the claim goes on from there."""
         letter, context = c.letter_in(variable), self.context
         own = next((each for each in context.posteriors if not each.subject or each.subject.key == letter), None)
-        if not own or (own.subject and own.subject.is_squared != (variable.op is Op.POWER)):
+        if not own or (own.subject and own.subject.is_squared != (variable.op is LawOp.POWER)):
             return None
-        if context.data and self.reader.takes(Choice.BY_MODEL):
+        if context.data and self.reader.takes(InferenceChoice.BY_MODEL):
             return None
-        return build(Kind.LOG_DENSITY, self.law_of(own), variable)
+        return build(ConstructKind.LOG_DENSITY, self.law_of(own), variable)
 
     @property
-    def unknowns(self) -> list[Term]:
+    def unknowns(self) -> list[LawTerm]:
         return [each for each in self.parameters if c.letter_in(each) not in self.context.known]
 
-    def uncertain(self) -> Term:
+    def uncertain(self) -> LawTerm:
         """The one parameter that has a prior."""
         priors = self.context.priors or self.context.posteriors[:1]
         found = [self.reader.variable(each.subject) for each in priors if each.subject] or self.unknowns
-        if len(found) != 1 or any(each.others for each in priors) or not (priors or self.context.says(Word.JEFFREYS)):
+        if (
+            len(found) != 1
+            or any(each.others for each in priors)
+            or not (priors or self.context.says(ModelWord.JEFFREYS))
+        ):
             raise Unread
         return found[0]
 
-    def evidence(self) -> Term:
+    def evidence(self) -> LawTerm:
         if any(each.is_kernel for each in self.context.priors):
             raise Unread
-        return build(Kind.EVIDENCE, build(Kind.POSTERIOR, self.uncertain(), self.log_joint([self.uncertain()])))
+        return build(
+            ConstructKind.EVIDENCE, build(ConstructKind.POSTERIOR, self.uncertain(), self.log_joint([self.uncertain()]))
+        )
 
-    def predictive(self, point: Term) -> Term:
+    def predictive(self, point: LawTerm) -> LawTerm:
         fixed = symbol("#new")
         if MEMBER.name in c.free_letters(self.law):
             raise Unread
         self.reader.ranges.laws[c.FUTURE.name] = self.law
         return c.at(
-            fixed, point, build(Kind.MEAN, self.posterior(), call("exp", build(Kind.LOG_DENSITY, self.law, fixed)))
+            fixed,
+            point,
+            build(ConstructKind.MEAN, self.posterior(), call("exp", build(ConstructKind.LOG_DENSITY, self.law, fixed))),
         )
 
 
-def parameters_in(term: Term, domains: dict[str, Domain]) -> list[Term]:
-    def visit(part: Term) -> Iterator[Term]:
+def parameters_in(term: LawTerm, domains: dict[str, ParameterDomain]) -> list[LawTerm]:
+    def visit(part: LawTerm) -> Iterator[LawTerm]:
         letter = c.letter_in(part)
         is_vector = (
-            c.kind_of(part) is Kind.STACK and c.kind_of(part.args[-1]) is Kind.ITEM and len(part.args[-1].args) == 1
+            c.kind_of(part) is ConstructKind.STACK
+            and c.kind_of(part.args[-1]) is ConstructKind.ITEM
+            and len(part.args[-1].args) == 1
         )
-        is_square = part.op is Op.POWER and part.args[1] == c.TWO and letter_of(letter) in ("\\sigma", "\\tau")
-        if part.op is Op.SYMBOL or (is_square and part.args[0].op is Op.SYMBOL) or is_vector:
-            is_count = domains.get(letter) is Domain.COUNT or letter[0] in "#nNijCxy"
+        is_square = part.op is LawOp.POWER and part.args[1] == c.TWO and letter_of(letter) in ("\\sigma", "\\tau")
+        if part.op is LawOp.SYMBOL or (is_square and part.args[0].op is LawOp.SYMBOL) or is_vector:
+            is_count = domains.get(letter) is ParameterDomain.COUNT or letter[0] in "#nNijCxy"
             if not is_count and (letter != "\\pi" or letter in domains):
                 yield part
-        elif c.kind_of(part) is not Kind.ITEM:
-            for each in part.args[c.kind_of(part) is Kind.DEFINED :]:
+        elif c.kind_of(part) is not ConstructKind.ITEM:
+            for each in part.args[c.kind_of(part) is ConstructKind.DEFINED :]:
                 yield from visit(each)
 
     return list({c.letter_in(each): each for each in visit(term)}.values())

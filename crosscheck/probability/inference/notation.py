@@ -14,19 +14,31 @@ from crosscheck.latex.integrals import closing_differentials
 from crosscheck.latex.reach import repeated_factors
 from crosscheck.latex.syntax import Node, spelling
 from crosscheck.probability.inference import constructs as c
-from crosscheck.probability.inference.constructs import ONE, SIZE, WIDTH, Kind, build, call
+from crosscheck.probability.inference.constructs import ONE, SIZE, WIDTH, ConstructKind, build, call
 from crosscheck.probability.inference.draws import Ranges
-from crosscheck.probability.inference.heads import INDICES, Call, Letter, call_of, letter_at, transposed_in
+from crosscheck.probability.inference.heads import (
+    INDICES,
+    WrittenCall,
+    WrittenLetter,
+    call_of,
+    letter_at,
+    transposed_in,
+)
 from crosscheck.probability.reading import Reader, compared
-from crosscheck.probability.terms import Op, Term, Unread, make, number, symbol
+from crosscheck.probability.terms import LawOp, LawTerm, Unread, make, number, symbol
 
-_RUNS = {"\\sum": Kind.TOTAL, "\\prod": Kind.PRODUCT, "max": Kind.LARGEST, "min": Kind.SMALLEST}
+_RUNS = {
+    "\\sum": ConstructKind.TOTAL,
+    "\\prod": ConstructKind.PRODUCT,
+    "max": ConstructKind.LARGEST,
+    "min": ConstructKind.SMALLEST,
+}
 _UNARY = ("log", "ln", "exp")
 _INDICATORS = ("1", "I", "\\mathbb{I}", "\\mathbb{1}", "\\chi")
 _DEEPEST = 2  # derivatives in each other
 
 
-class Standing(Enum):
+class ChoiceStanding(Enum):
     """Of a reading."""
 
     USUAL = auto()
@@ -34,7 +46,7 @@ class Standing(Enum):
     BARRED = auto()
 
 
-class Choice(Enum):
+class InferenceChoice(Enum):
     SHORT_PRODUCT = auto()  # a `\\prod` ends with the last factor that has its index
     LONG_SUM = auto()  # a `\\sum` reaches over later terms that lack its index
     SINGLE = auto()  # it is about one observation
@@ -48,7 +60,7 @@ class Choice(Enum):
     ONE_HOT = auto()
 
 
-class Notation(Reader):
+class InferenceNotation(Reader):
     """`choices` picks a reading, and `offered` collects the choices that would have made a difference."""
 
     def __init__(self, choices: Mapping[Hashable, int]) -> None:
@@ -58,26 +70,31 @@ class Notation(Reader):
         self.bound: set[str] = set()
         self.order = 0  # of the derivatives around what is being read
 
-    def letter(self, letter: Letter) -> Term:
+    def letter(self, letter: WrittenLetter) -> LawTerm:
         raise NotImplementedError
 
-    def called(self, found: Call) -> Term | None:
+    def called(self, found: WrittenCall) -> LawTerm | None:
         """None where the head is no function."""
         raise NotImplementedError
 
-    def variable_of(self, found: Call) -> Term:
+    def variable_of(self, found: WrittenCall) -> LawTerm:
         """That by which a prime or a bare nabla differentiates."""
         raise NotImplementedError
 
-    def choose(self, key: Hashable, standings: Sequence[Standing]) -> int:
+    def choose(self, key: Hashable, standings: Sequence[ChoiceStanding]) -> int:
         self.offered[key], k = len(standings), self.choices.get(key, 0)
-        if k >= len(standings) or standings[k] is Standing.BARRED:
+        if k >= len(standings) or standings[k] is ChoiceStanding.BARRED:
             raise Unread
-        self.is_an_excuse |= standings[k] is Standing.EXCUSE
+        self.is_an_excuse |= standings[k] is ChoiceStanding.EXCUSE
         return k
 
-    def takes(self, choice: Choice, standing: Standing = Standing.USUAL, otherwise: Standing = Standing.USUAL) -> bool:
-        return standing is not Standing.BARRED and bool(self.choose(choice, (otherwise, standing)))
+    def takes(
+        self,
+        choice: InferenceChoice,
+        standing: ChoiceStanding = ChoiceStanding.USUAL,
+        otherwise: ChoiceStanding = ChoiceStanding.USUAL,
+    ) -> bool:
+        return standing is not ChoiceStanding.BARRED and bool(self.choose(choice, (otherwise, standing)))
 
     @contextmanager
     def binding(self, *names: str) -> Iterator[None]:
@@ -87,13 +104,13 @@ class Notation(Reader):
         finally:
             self.bound = outer
 
-    def _quantity(self, node: Node) -> Term:
+    def _quantity(self, node: Node) -> LawTerm:
         if (letter := letter_at(node, INDICES | self.bound)) and not isinstance(node, s.Group):
             return self.letter(letter)
         if (inner := transposed_in(node)) and spelling(inner) != "e":
             found = self.quantity(inner)
-            if c.has(found, Kind.STACK):
-                return build(Kind.TRANSPOSE, found)
+            if c.has(found, ConstructKind.STACK):
+                return build(ConstructKind.TRANSPOSE, found)
             if not spelling(node).endswith("^{t}"):
                 raise Unread
         if (written := derivative_in(node)) and written.operand:
@@ -101,11 +118,11 @@ class Notation(Reader):
         match node:
             case s.Terms(items=items):
                 return self._terms(items)
-            case s.Text(words=words) if words.strip().startswith("const"):
+            case s.PlainWords(words=words) if words.strip().startswith("const"):
                 return symbol("C")
             case s.Matrix(rows=rows) if all(len(row) == len(rows) for row in rows):
                 self.ranges.has_matrices = True
-                return build(Kind.TABLE, *(self.quantity(entry) for row in rows for entry in row))
+                return build(ConstructKind.TABLE, *(self.quantity(entry) for row in rows for entry in row))
             case s.Mark(text="∞"):
                 return number(inf)
             case s.Binder(kind="max" | "min", body=body) if body:
@@ -120,31 +137,33 @@ class Notation(Reader):
                 return self.indicator(script)
             case s.Group(bracket="\\|", body=body):
                 inside = self.quantity(body)
-                return make(Op.POWER, make(Op.MULTIPLY, build(Kind.TRANSPOSE, inside), inside), number(0.5))
+                return make(
+                    LawOp.POWER, make(LawOp.MULTIPLY, build(ConstructKind.TRANSPOSE, inside), inside), number(0.5)
+                )
             case s.Scripted(base=s.Name(base="e", sub=None, accents=()), script=script, lower=False):
                 return call("exp", self.quantity(script))
             case s.Scripted(base=base, script=script, lower=False) if not isinstance(script, s.Mark):
-                return make(Op.POWER, self.quantity(base), self.quantity(script))
+                return make(LawOp.POWER, self.quantity(base), self.quantity(script))
             case s.Quotient(top=top, bottom=bottom) if not derivative_in(node):
-                return make(Op.DIVIDE, self.quantity(top), self.quantity(bottom))
+                return make(LawOp.DIVIDE, self.quantity(top), self.quantity(bottom))
             case s.Product(items=items, joints=joints):
                 return self.run_of(items, ("", *joints))
         return super()._quantity(node)
 
-    def average(self, index: Term, body: Term) -> Term:
-        return make(Op.DIVIDE, build(Kind.TOTAL, index, ONE, SIZE, body), SIZE)
+    def average(self, index: LawTerm, body: LawTerm) -> LawTerm:
+        return make(LawOp.DIVIDE, build(ConstructKind.TOTAL, index, ONE, SIZE, body), SIZE)
 
-    def indicator(self, node: Node) -> Term:
+    def indicator(self, node: Node) -> LawTerm:
         node = s.unbracketed(node)
         if not isinstance(node, s.Related):
             raise Unread
         sides = [self.quantity(each) for each in node.items]
-        return make(Op.MULTIPLY, number(1), *map(compared, sides, node.joints, sides[1:]))
+        return make(LawOp.MULTIPLY, number(1), *map(compared, sides, node.joints, sides[1:]))
 
-    def _terms(self, items: Sequence[Node]) -> Term:
+    def _terms(self, items: Sequence[Node]) -> LawTerm:
         """A sum with no brackets reaches over the later terms that have its index."""
         if any(s.is_mark(s.unsigned(each), "...") for each in items):
-            return self.written_out(Kind.TOTAL, [s.unsigned(each) for each in items])
+            return self.written_out(ConstructKind.TOTAL, [s.unsigned(each) for each in items])
         terms = [self.quantity(each) for each in items]
         written = derivative_in(s.factors(s.unsigned(items[0]))[0])
         self.is_ambiguous |= bool(
@@ -156,20 +175,23 @@ class Notation(Reader):
                 (
                     each
                     for each in term.walk()
-                    if runs and each.span and each.span.start == runs[0].span.start and c.kind_of(each) is Kind.TOTAL
+                    if runs
+                    and each.span
+                    and each.span.start == runs[0].span.start
+                    and c.kind_of(each) is ConstructKind.TOTAL
                 ),
                 None,
             )
             if total:
                 holding = [m for m in range(k + 1, len(terms)) if total.args[0].name in c.free_letters(terms[m])]
-                if holding or self.takes(Choice.LONG_SUM, Standing.EXCUSE):
+                if holding or self.takes(InferenceChoice.LONG_SUM, ChoiceStanding.EXCUSE):
                     end = holding[-1] + 1 if holding else len(terms)
-                    self.is_an_excuse |= term is not total and bool(holding) and term.op is Op.NEGATE
-                    wide = replace(total, args=(*total.args[:3], make(Op.ADD, total.args[3], *terms[k + 1 : end])))
-                    return make(Op.ADD, *terms[:k], c.swapped(term, total, wide), *terms[end:])
-        return make(Op.ADD, *terms)
+                    self.is_an_excuse |= term is not total and bool(holding) and term.op is LawOp.NEGATE
+                    wide = replace(total, args=(*total.args[:3], make(LawOp.ADD, total.args[3], *terms[k + 1 : end])))
+                    return make(LawOp.ADD, *terms[:k], c.swapped(term, total, wide), *terms[end:])
+        return make(LawOp.ADD, *terms)
 
-    def written_out(self, kind: Kind, items: Sequence[Node]) -> Term:
+    def written_out(self, kind: ConstructKind, items: Sequence[Node]) -> LawTerm:
         """As `X_1 + \\dots + X_n`."""
         first, last = items[0], items[-1]
         ends = {spelling(each.sub) for each in s.nodes(last) if isinstance(each, s.Name) and each.sub}
@@ -182,13 +204,13 @@ class Notation(Reader):
         with self.binding(end):
             return build(kind, symbol(end), ONE, SIZE, self.quantity(last))
 
-    def run_of(self, items: Sequence[Node], joints: Sequence[str]) -> Term:
+    def run_of(self, items: Sequence[Node], joints: Sequence[str]) -> LawTerm:
         """Each joint stands before its item."""
         if "/" in joints and (written := derivative_in(s.Product(items[0].span, tuple(items), tuple(joints[1:])))):
             return self._derivative(written.variables, [written.operand or items[0]], [""])[0]
         return self._product(items, joints)
 
-    def _factor(self, items: Sequence[Node], joints: Sequence[str], k: int) -> tuple[Term, int]:
+    def _factor(self, items: Sequence[Node], joints: Sequence[str], k: int) -> tuple[LawTerm, int]:
         head, rest, later = items[k], items[k + 1 :], joints[k + 1 :]
         written = derivative_in(head)
         if rest and isinstance(head, s.BigOperator):
@@ -207,7 +229,7 @@ class Notation(Reader):
             term, count = self.quantity(head), 0
         return term, k + 1 + count
 
-    def _call(self, head: Node, after: Node) -> Term | None:
+    def _call(self, head: Node, after: Node) -> LawTerm | None:
         bracket = after.base if isinstance(after, s.Scripted) and not after.lower else after
         if not isinstance(bracket, s.Group) or bracket.bracket not in ("(", "[", "\\{"):
             return None
@@ -216,7 +238,7 @@ class Notation(Reader):
         if getattr(head, "base", "") == "E" and bracket is not after:
             self.is_ambiguous |= bracket.bracket != "("
             if bracket.bracket == "(":
-                return self.called(call_of(head, after) or Call(s.Name(head.span, "E")))
+                return self.called(call_of(head, after) or WrittenCall(s.Name(head.span, "E")))
         found = call_of(head, bracket.body)
         if not found and isinstance(head, s.Scripted) and isinstance(head.base, s.Name) and letter_at(bracket):
             raise Unread  # `f^{-1}(y)`
@@ -239,19 +261,23 @@ class Notation(Reader):
         term = self.placed(found, term)
         if isinstance(after, s.Scripted):
             is_transposed = transposed_in(after) is not None
-            return build(Kind.TRANSPOSE, term) if is_transposed else make(Op.POWER, term, self.quantity(after.script))
+            return (
+                build(ConstructKind.TRANSPOSE, term)
+                if is_transposed
+                else make(LawOp.POWER, term, self.quantity(after.script))
+            )
         return term
 
-    def placed(self, found: Call, term: Term) -> Term:
+    def placed(self, found: WrittenCall, term: LawTerm) -> LawTerm:
         """With the arguments put in, once its primes have been applied."""
         raise NotImplementedError
 
-    def _standard(self, found: Call) -> Term | None:
+    def _standard(self, found: WrittenCall) -> LawTerm | None:
         name, nodes = found.head.base, found.arguments
         if found.primes or found.given:
             return None
         if name in ("max", "min", "diag"):
-            kind = _RUNS.get(name, Kind.STACK)
+            kind = _RUNS.get(name, ConstructKind.STACK)
             if (
                 name != "diag"
                 and nodes[1:]
@@ -264,15 +290,15 @@ class Notation(Reader):
             with self.binding("i"):
                 body = self.written_out(kind, nodes) if nodes[1:] else self.quantity(nodes[0])
             body = build(kind, symbol("i"), ONE, SIZE, body) if "i" in c.free_letters(body) else body
-            return build(Kind.DIAGONAL, body) if name == "diag" else body
+            return build(ConstructKind.DIAGONAL, body) if name == "diag" else body
         if (name, len(nodes)) in (("\\Gamma", 1), ("\\Phi", 1), ("binom", 2), ("B", 2)) and not found.head.sub:
             return call(name, *map(self.quantity, nodes))
         if name == "logit":
             chance = self.quantity(nodes[0])
-            return call("log", make(Op.DIVIDE, chance, c.minus(ONE, chance)))
+            return call("log", make(LawOp.DIVIDE, chance, c.minus(ONE, chance)))
         return None
 
-    def _unary(self, name: str, rest: Sequence[Node], joints: Sequence[str]) -> tuple[Term, int]:
+    def _unary(self, name: str, rest: Sequence[Node], joints: Sequence[str]) -> tuple[LawTerm, int]:
         first = rest[0]
         if isinstance(first, s.Scripted) and isinstance(first.base, s.Group) and name != "exp":
             self.is_ambiguous = True
@@ -288,7 +314,7 @@ class Notation(Reader):
             raise Unread  # how far it reaches is not known
         return call(name, replace(operand, span=first.span.to(rest[end - 1].span))), end
 
-    def _big(self, head: s.BigOperator | s.Binder, rest: Sequence[Node], joints: Sequence[str]) -> tuple[Term, int]:
+    def _big(self, head: s.BigOperator | s.Binder, rest: Sequence[Node], joints: Sequence[str]) -> tuple[LawTerm, int]:
         lower, upper, first = head.lower, head.upper, ONE
         limits = lower.items if isinstance(lower, s.Related) else ()
         if isinstance(lower, s.Related) and lower.joints == ("=",):
@@ -307,7 +333,7 @@ class Notation(Reader):
             end = next((k for k, each in enumerate(rest) if k and spelling(each) == spelling(head)), end)
             end = repeated_factors(head, rest[:end])
             holding = [k for k, each in enumerate(rest[:end]) if index in map(spelling, s.nodes(each))]
-            if holding and holding[-1] + 1 < end and self.takes(Choice.SHORT_PRODUCT):
+            if holding and holding[-1] + 1 < end and self.takes(InferenceChoice.SHORT_PRODUCT):
                 end = holding[-1] + 1
         with self.binding(index):
             body = replace(self.run_of(rest[:end], ("", *joints[: end - 1])), span=rest[0].span.to(rest[end - 1].span))
@@ -320,7 +346,7 @@ class Notation(Reader):
             build(_RUNS[head.kind], symbol(index), first, last, body), span=head.span.to(rest[end - 1].span)
         ), end
 
-    def _integral(self, head: s.BigOperator, rest: Sequence[Node], joints: Sequence[str]) -> tuple[Term, int]:
+    def _integral(self, head: s.BigOperator, rest: Sequence[Node], joints: Sequence[str]) -> tuple[LawTerm, int]:
         closing = closing_differentials(rest, 0, 1)
         if (
             not closing
@@ -332,9 +358,11 @@ class Notation(Reader):
         limits = [self.quantity(each) for each in (head.lower, head.upper) if each] or [number(-inf), number(inf)]
         self.is_ambiguous |= not head.lower and not any(spelling(each) in "pq" for each in rest)
         body = self.run_of(rest[: closing[0].start], ("", *joints[1 : closing[0].start]))
-        return build(Kind.INTEGRAL, self.quantity(closing[0].variable), *limits, body), closing[0].end
+        return build(ConstructKind.INTEGRAL, self.quantity(closing[0].variable), *limits, body), closing[0].end
 
-    def _derivative(self, variables: Sequence[Node], rest: Sequence[Node], joints: Sequence[str]) -> tuple[Term, int]:
+    def _derivative(
+        self, variables: Sequence[Node], rest: Sequence[Node], joints: Sequence[str]
+    ) -> tuple[LawTerm, int]:
         self.order += len(variables)
         term = self.run_of(rest, ("", *joints[1:]))
         self.order -= len(variables)
@@ -342,7 +370,7 @@ class Notation(Reader):
             term = self.differentiated(variable, term)
         return term, len(rest)
 
-    def _gradient(self, order: int, rest: Sequence[Node], joints: Sequence[str]) -> tuple[Term, int]:
+    def _gradient(self, order: int, rest: Sequence[Node], joints: Sequence[str]) -> tuple[LawTerm, int]:
         bracket = rest[1].body if len(rest) == 2 and isinstance(rest[1], s.Group) else None
         found = call_of(rest[0], bracket) if bracket or not rest[1:] else None
         self.order += order
@@ -353,20 +381,22 @@ class Notation(Reader):
             term = self.differentiated(self.variable_of(found), term)
         return self.placed(found, term), len(rest)
 
-    def differentiated(self, variable: Term, body: Term) -> Term:
+    def differentiated(self, variable: LawTerm, body: LawTerm) -> LawTerm:
         letter = c.letter_in(variable)
         if not letter or self.order >= _DEEPEST:
             raise Unread
         if letter in c.letters(body) or letter.partition("_")[0] in c.letters(body):
-            return build(Kind.DERIVATIVE, variable, body)
+            return build(ConstructKind.DERIVATIVE, variable, body)
         if c.letter_in(body) in c.letters(variable):  # as in `d\\eta / d\\mu`, where the mean is given by the predictor
-            return make(Op.DIVIDE, ONE, build(Kind.DERIVATIVE, body, variable))
+            return make(LawOp.DIVIDE, ONE, build(ConstructKind.DERIVATIVE, body, variable))
         raise Unread
 
 
-def normal_density(point: Term) -> Term:
-    return make(Op.DIVIDE, call("exp", make(Op.MULTIPLY, number(-0.5), c.squared(point))), number((2 * pi) ** 0.5))
+def normal_density(point: LawTerm) -> LawTerm:
+    return make(
+        LawOp.DIVIDE, call("exp", make(LawOp.MULTIPLY, number(-0.5), c.squared(point))), number((2 * pi) ** 0.5)
+    )
 
 
-def sigmoid(point: Term) -> Term:
-    return make(Op.DIVIDE, ONE, make(Op.ADD, ONE, call("exp", make(Op.NEGATE, point))))
+def sigmoid(point: LawTerm) -> LawTerm:
+    return make(LawOp.DIVIDE, ONE, make(LawOp.ADD, ONE, call("exp", make(LawOp.NEGATE, point))))

@@ -12,18 +12,18 @@ from crosscheck.core.source import Span
 from crosscheck.latex import syntax as s
 from crosscheck.latex.syntax import Node, spelling
 from crosscheck.probability.inference import constructs as c
-from crosscheck.probability.inference.constructs import FUTURE, MEMBER, ONE, Kind, build, call
-from crosscheck.probability.inference.heads import Call, letter_at, whole_call, written_law
+from crosscheck.probability.inference.constructs import FUTURE, MEMBER, ONE, ConstructKind, build, call
+from crosscheck.probability.inference.heads import WrittenCall, letter_at, whole_call, written_law
 from crosscheck.probability.inference.model import parameters_in
-from crosscheck.probability.inference.notation import Choice
-from crosscheck.probability.inference.stated import Stated, families_named
-from crosscheck.probability.inference.words import Noun, Word, says
-from crosscheck.probability.terms import Op, Term, Unread, make, symbol
+from crosscheck.probability.inference.notation import InferenceChoice
+from crosscheck.probability.inference.stated import StatedDistribution, families_named
+from crosscheck.probability.inference.words import ModelWord, Noun, says
+from crosscheck.probability.terms import LawOp, LawTerm, Unread, make, symbol
 
 if TYPE_CHECKING:
-    from crosscheck.probability.inference.meanings import Meanings
+    from crosscheck.probability.inference.meanings import InferenceMeanings
 
-_MOMENTS = {"E": Kind.MEAN, **dict.fromkeys(("Var", "var", "V", "Cov"), Kind.VARIANCE)}
+_MOMENTS = {"E": ConstructKind.MEAN, **dict.fromkeys(("Var", "var", "V", "Cov"), ConstructKind.VARIANCE)}
 _ERRORS = ("bias", "Bias", "b", "B", "sesgo", "Sesgo", "biais", "MSE", "mse", "ECM", "EQM")
 _DENSITIES = ("p", "f", "\\pi", "P", "Pr", "\\xi", "g", "h", "m", "q")
 
@@ -31,11 +31,11 @@ _DENSITIES = ("p", "f", "\\pi", "P", "Pr", "\\xi", "g", "h", "m", "q")
 class Quantities:
     """`loose` is what the last side has that authors write only up to a constant, and in which `variables`."""
 
-    def __init__(self, reader: Meanings) -> None:
+    def __init__(self, reader: InferenceMeanings) -> None:
         self.reader, self.model, self.context = reader, reader.model, reader.context
-        self.formals: dict[Call, list[tuple[Term, Node]]] = {}
+        self.formals: dict[WrittenCall, list[tuple[LawTerm, Node]]] = {}
         self.loose: Noun | None = None
-        self.variables: list[Term] = []
+        self.variables: list[LawTerm] = []
         self.heads: set[Span] = set()
         self.named = 0  # how many such quantities have been read
 
@@ -48,13 +48,15 @@ class Quantities:
         finally:
             self.loose, self.variables, self.named = kept
 
-    def called(self, found: Call) -> Term | None:
+    def called(self, found: WrittenCall) -> LawTerm | None:
         name, term = found.head.base, None
         if name in _MOMENTS and not found.primes and len(found.arguments) == 1:
             with self.aside():
                 term = self._moment(_MOMENTS[name], found)
         elif (
-            name in _ERRORS and len(found.arguments) == 1 and (len(name) > 1 or says(Word.BIAS, self.context.sentence))
+            name in _ERRORS
+            and len(found.arguments) == 1
+            and (len(name) > 1 or says(ModelWord.BIAS, self.context.sentence))
         ):
             term = self._error(found.arguments[0], is_squared=len(name) == 3)
         elif (noun := self.context.noun_of(found.head)) and (
@@ -79,7 +81,7 @@ class Quantities:
                 name, [("", each) for each in found.given or found.arguments], self.context.sentence
             )
             self.heads.add(found.head.span)
-            return call("exp", build(Kind.LOG_DENSITY, law, point)) if point else None
+            return call("exp", build(ConstructKind.LOG_DENSITY, law, point)) if point else None
         if term:
             self.named += 1
             self.heads.add(found.head.span)
@@ -105,9 +107,14 @@ class Quantities:
             elif isinstance(node, s.Related):
                 raise Unread
 
-    def _moment(self, kind: Kind, found: Call) -> Term:
+    def _moment(self, kind: ConstructKind, found: WrittenCall) -> LawTerm:
         relations = {link.relation for link in self.context.chain.links}
-        if "≈" in relations and kind is Kind.VARIANCE and not found.given and self.context.says(Word.ASYMPTOTIC):
+        if (
+            "≈" in relations
+            and kind is ConstructKind.VARIANCE
+            and not found.given
+            and self.context.says(ModelWord.ASYMPTOTIC)
+        ):
             return build(kind, *self.in_the_limit(found.arguments[0])[::-1])
         self.observe(found.given)
         body, model = self.reader.quantity(found.arguments[0]), self.model
@@ -125,14 +132,14 @@ class Quantities:
             self.context.priors
             and not found.given
             and not found.head.sub
-            and not self.context.says(Word.BIAS)
-            and not self.context.says(Word.JEFFREYS)
+            and not self.context.says(ModelWord.BIAS)
+            and not self.context.says(ModelWord.JEFFREYS)
         )
         if model.letter not in c.letters(body) or not is_of_parameters or is_marginal:
             raise Unread
         return build(kind, model.sampling(), body)
 
-    def in_the_limit(self, node: Node) -> tuple[Term, Term]:
+    def in_the_limit(self, node: Node) -> tuple[LawTerm, LawTerm]:
         """A statistic, and the measure of a very large sample."""
         model, context = self.model, self.context
         model.as_trials = self.reader.ranges.is_large = True
@@ -145,21 +152,21 @@ class Quantities:
         statistic = self.reader.quantity(node)
         if not context.data:
             sums = [each for each in statistic.walk() if c.kind_of(each) in c.RUNS]
-            if not all(c.kind_of(each.args[-1]) is Kind.ITEM for each in sums):
+            if not all(c.kind_of(each.args[-1]) is ConstructKind.ITEM for each in sums):
                 raise Unread
-        return statistic, model.sampling(Kind.LIMIT)
+        return statistic, model.sampling(ConstructKind.LIMIT)
 
-    def _of_a_proportion(self, statistic: Node) -> Stated | None:
+    def _of_a_proportion(self, statistic: Node) -> StatedDistribution | None:
         """It is the mean of Bernoulli trials."""
         for chain in self.context.setting.chains:
             name, words = chain.sides[0], self.context.setting.outline.statement(chain).after
             if isinstance(name, s.Name) and name.accents == ("hat",) and spelling(name) in spelling(statistic):
                 chance = ("", replace(name, accents=(), sub=None))
                 is_one = re.match(r"(be|is|denotes?) the (sample )?proportion", words)
-                return Stated(chain.span, "", None, False, "Bernoulli", (chance,)) if is_one else None
+                return StatedDistribution(chain.span, "", None, False, "Bernoulli", (chance,)) if is_one else None
         return None
 
-    def _supposed_limit(self) -> Stated | None:
+    def _supposed_limit(self) -> StatedDistribution | None:
         """Where `\\sqrt n (T - \\theta) \\to N(0, v)`, `T` is as the mean of a sample from `N(\\theta, v)`."""
         for chain in self.context.setting.chains:
             law = (
@@ -174,10 +181,10 @@ class Quantities:
                     continue  # the claim is of another statistic
                 self.reader.aliases[letter.key] = self.model.raw_moment(ONE)
                 arguments = (("mean", s.unsigned(gap[1])), ("variance", law[2][1]))
-                return Stated(chain.span, "", None, False, law[0], arguments)
+                return StatedDistribution(chain.span, "", None, False, law[0], arguments)
         return None
 
-    def _error(self, estimator: Node, *, is_squared: bool) -> Term:
+    def _error(self, estimator: Node, *, is_squared: bool) -> LawTerm:
         letter, found = letter_at(estimator), self.reader.quantity(estimator)
         own = [each for each in self.model.parameters if letter and c.letter_in(each) == letter.base]
         targets = own or self.model.unknowns
@@ -190,9 +197,9 @@ class Quantities:
             else targets[0]
         )
         gap = c.minus(found, target)
-        return build(Kind.MEAN, self.model.sampling(), c.squared(gap) if is_squared else gap)
+        return build(ConstructKind.MEAN, self.model.sampling(), c.squared(gap) if is_squared else gap)
 
-    def _density(self, found: Call) -> Term | None:
+    def _density(self, found: WrittenCall) -> LawTerm | None:
         reader, model, context = self.reader, self.model, self.context
         first = found.arguments[0]
         event = first.items if isinstance(first, s.Related) and first.joints == ("=",) else None
@@ -209,7 +216,7 @@ class Quantities:
         if not all(letters) and not event:
             return None
         if not found.given and (law := self._law_called(found.head)):
-            return call("exp", build(Kind.LOG_DENSITY, law, reader.quantity(first)))
+            return call("exp", build(ConstructKind.LOG_DENSITY, law, reader.quantity(first)))
         unknown = [each for each in letters if each and each.is_greek]
         if (
             unknown
@@ -228,8 +235,8 @@ class Quantities:
         if self.context.mentions_data(found.given):
             return self.posterior_density(variables, found.given)
         if (
-            says(Word.JEFFREYS, context.setting.last_words)
-            and (says(Word.JEFFREYS, context.sentence) or not context.priors)
+            says(ModelWord.JEFFREYS, context.setting.last_words)
+            and (says(ModelWord.JEFFREYS, context.sentence) or not context.priors)
             and not variables[1:]
             and first.span.start < context.chain.sides[0].span.end
         ):
@@ -238,14 +245,18 @@ class Quantities:
         is_the_claim = context.chain.sides[0].span.contains(first.span)
         return call("exp", model.log_prior(variables, is_joint=False)) if context.priors and not is_the_claim else None
 
-    def posterior_density(self, variables: Sequence[Term], given: Sequence[Node]) -> Term:
+    def posterior_density(self, variables: Sequence[LawTerm], given: Sequence[Node]) -> LawTerm:
         self.observe(given)
         self.loose, self.variables = Noun.POSTERIOR, list(variables)
         joint = call("exp", self.model.log_joint(variables))
         is_exact = self.context.chain.links[0].relation == "=" and not variables[1:]
-        return make(Op.DIVIDE, joint, build(Kind.EVIDENCE, self.model.posterior(variables[0]))) if is_exact else joint
+        return (
+            make(LawOp.DIVIDE, joint, build(ConstructKind.EVIDENCE, self.model.posterior(variables[0])))
+            if is_exact
+            else joint
+        )
 
-    def _of_data(self, found: Call, point: Node) -> Term | None:
+    def _of_data(self, found: WrittenCall, point: Node) -> LawTerm | None:
         reader, model, context = self.reader, self.model, self.context
         letter, is_the_claim = letter_at(point), context.chain.sides[0].span.contains(point.span)
         has_parameter = bool(found.given) or (
@@ -261,7 +272,7 @@ class Quantities:
             return None
         if not has_parameter and context.priors and not (letter and letter.indices):
             return model.evidence()
-        given = Call(
+        given = WrittenCall(
             found.head, 0, found.given or (tuple(s.listed(found.head.sub)) if has_parameter and found.head.sub else ())
         )
         if letter and getattr(letter.name, "sub", None) and not letter.indices and not is_a_run:
@@ -272,9 +283,14 @@ class Quantities:
             term = model.log_likelihood()
         else:
             is_alone = is_the_claim and reader.likelihoods.lone_member() is MEMBER
-            is_single = is_alone or reader.takes(Choice.SINGLE)
+            is_single = is_alone or reader.takes(InferenceChoice.SINGLE)
             term = model.log_density(None) if is_single else model.log_likelihood()
-        if is_the_claim and not reader.order and not c.has(term, Kind.TOTAL) and whole_call(context.chain.sides[0]):
+        if (
+            is_the_claim
+            and not reader.order
+            and not c.has(term, ConstructKind.TOTAL)
+            and whole_call(context.chain.sides[0])
+        ):
             return None  # it may state the model
         variables = reader.likelihoods.variables(given, term)
         self.formals[found] = self.formals[given]
@@ -282,13 +298,13 @@ class Quantities:
             self.loose, self.variables = Noun.LIKELIHOOD, variables
         return call("exp", term)
 
-    def _law_called(self, head: Node) -> Term | None:
+    def _law_called(self, head: Node) -> LawTerm | None:
         """As in "let $q$ be the density of $N(0, 1)$"."""
         laws = [each for each in self.context.laws if each.subject and each.subject.key == spelling(head) and each.name]
-        is_a_density = laws and (says(Word.DENSITY, laws[0].words) or self.context.says(Word.DIVERGENCE))
+        is_a_density = laws and (says(ModelWord.DENSITY, laws[0].words) or self.context.says(ModelWord.DIVERGENCE))
         return self.model.law_of(laws[0]) if is_a_density else None
 
-    def _divergence(self, *nodes: Node) -> Term:
+    def _divergence(self, *nodes: Node) -> LawTerm:
         laws = []
         for node in nodes:
             named = self.context.definitions.get(spelling(node))
@@ -302,6 +318,6 @@ class Quantities:
             if not law:
                 raise Unread
             laws.append(law)
-        first, second = (build(Kind.LOG_DENSITY, law, symbol("#x")) for law in laws)
+        first, second = (build(ConstructKind.LOG_DENSITY, law, symbol("#x")) for law in laws)
         self.reader.ranges.laws["#x"] = laws[0]
-        return build(Kind.MEAN, build(Kind.SAMPLING, laws[0], name="#x"), c.minus(first, second))
+        return build(ConstructKind.MEAN, build(ConstructKind.SAMPLING, laws[0], name="#x"), c.minus(first, second))

@@ -16,13 +16,13 @@ from crosscheck.latex.chains import Chain
 from crosscheck.outline import Cue, Kind, Outline
 from crosscheck.outline.cues import FORMULA
 from crosscheck.probability.inference.heads import letter_at, written_law
-from crosscheck.probability.inference.words import Noun, Word, last_noun, places_of_stems, says
+from crosscheck.probability.inference.words import ModelWord, Noun, last_noun, places_of_stems, says
 from crosscheck.probability.review import fails, is_open
 from crosscheck.probability.setting import Setting
 
 if TYPE_CHECKING:
-    from crosscheck.probability.inference.context import Context
-    from crosscheck.probability.inference.stated import Sentence
+    from crosscheck.probability.inference.context import InferenceContext
+    from crosscheck.probability.inference.stated import ModelSentence
 
 _REACH = 2500  # characters after a word of inference
 _QUANTITY = re.compile(
@@ -39,7 +39,7 @@ def with_inference(checks: Sequence[Check], chains: Sequence[Chain], outline: Ou
         each for place in places for each in outline.chains_between(place - _REACH // 8, place + _REACH)
     )
     by_span = {check.span: check for check in checks} if near else {}
-    review, found = _Review(), dict[int, Check]()
+    review, found = _InferenceReview(), dict[int, Check]()
     for chain in near:
         olds = [by_span.get(link.right.span) for link in chain.links]
         if any(old and _is_open(old) for old in olds) and chain.links[0].relation in _RELATIONS:
@@ -47,9 +47,9 @@ def with_inference(checks: Sequence[Check], chains: Sequence[Chain], outline: Ou
     return [found.get(id(check), check) for check in checks]
 
 
-class _Review:
+class _InferenceReview:
     def __init__(self) -> None:
-        self._sentences: dict[Span, Sentence] = {}
+        self._sentences: dict[Span, ModelSentence] = {}
         self._shown: dict[Span | None, dict[Hashable, int]] = defaultdict(dict)
 
     def of_chain(self, setting: Setting, olds: Sequence[Check | None]) -> Iterator[tuple[Check, Check]]:
@@ -60,7 +60,7 @@ class _Review:
         if not _may_be_ours(setting) or (setting.statement.says(Cue.SYMMETRIC) and _is_by_an_entry(chain)):
             return
         # NumPy and SciPy are imported only now.
-        from crosscheck.probability.inference.context import Context
+        from crosscheck.probability.inference.context import InferenceContext
         from crosscheck.probability.inference.judging import Judge
 
         judge = None
@@ -71,7 +71,7 @@ class _Review:
                 continue
             try:
                 if not judge:
-                    context = Context(setting, self._sentences)
+                    context = InferenceContext(setting, self._sentences)
                     judge = Judge(context, self._shown[context.data.span if context.data else None])
                 new = judge.check(k)
             except Exception as error:
@@ -104,19 +104,19 @@ def _may_be_ours(setting: Setting) -> bool:
     chain, before = setting.chain, setting.statement.before
     if chain.links[0].relation in ("~", "≈", "→", "⇝") and written_law(chain.sides[1]):
         is_plain = chain.links[0].relation == "~" and not chain.links[0].note.startswith(("a", "dot"))
-        words = (Word.ASYMPTOTIC, Word.POSTERIOR, Word.MARGINAL)
+        words = (ModelWord.ASYMPTOTIC, ModelWord.POSTERIOR, ModelWord.MARGINAL)
         return not is_plain or "|" in s.spelling(chain.sides[0]) or any(says(each, before) for each in words)
     if _QUANTITY.search(" ".join(map(s.spelling, chain.sides[: min(len(chain.links), 2)]))):
         return True
     is_said = last_noun(before) not in (None, Noun.OTHER) or says(
-        Word.LINK, setting.words_since(max(setting.place - 300, 0))
+        ModelWord.LINK, setting.words_since(max(setting.place - 300, 0))
     )
     letter = letter_at(chain.sides[0])
     is_said |= s.spelling(chain.sides[0]) == "D" and says(Noun.DEVIANCE, setting.last_words)
     return (bool(letter) or isinstance(chain.sides[0], s.Quotient)) and (is_said or bool(letter and letter.accents))
 
 
-def _is_concluded(context: Context) -> bool:
+def _is_concluded(context: InferenceContext) -> bool:
     """As in "the MLE is ...": the formula follows from a model, though it is the first to use its letter."""
     statement = context.setting.statement
     noun = last_noun(statement.before.rpartition(FORMULA)[2])

@@ -8,18 +8,18 @@ from itertools import combinations
 
 from crosscheck.core.source import Span
 from crosscheck.probability.inference import constructs as c
-from crosscheck.probability.inference.constructs import ONE, SIZE, TWO, Kind
-from crosscheck.probability.terms import Op, Term, make, number
+from crosscheck.probability.inference.constructs import ONE, SIZE, TWO, ConstructKind
+from crosscheck.probability.terms import LawOp, LawTerm, make, number
 
-Edit = tuple[str, Term]
+Edit = tuple[str, LawTerm]
 _MOST_PARTS = 60
 
 
-def repairs(side: Term, span: Span, quoted: Callable[[Span], str], *, may_add: bool) -> Iterator[Edit]:
+def repairs(side: LawTerm, span: Span, quoted: Callable[[Span], str], *, may_add: bool) -> Iterator[Edit]:
     """Only what the side itself writes is edited, and not what its letters stand for."""
     own = [
         (each, parent)
-        for parent in (make(Op.GIVEN, side), *side.walk())
+        for parent in (make(LawOp.GIVEN, side), *side.walk())
         for each in parent.args
         if each.span and span.contains(each.span)
     ]
@@ -37,59 +37,59 @@ def repairs(side: Term, span: Span, quoted: Callable[[Span], str], *, may_add: b
                 yield f"`{first}` and `{second}` exchanged{where}", _with(side, part, _exchanged(part, one, other))
 
 
-def _with(side: Term, part: Term, new: Term) -> Term:
+def _with(side: LawTerm, part: LawTerm, new: LawTerm) -> LawTerm:
     return side.rewritten(lambda each: new if each is part else None)
 
 
-def _exchanged(part: Term, one: Term, other: Term) -> Term:
+def _exchanged(part: LawTerm, one: LawTerm, other: LawTerm) -> LawTerm:
     return part.rewritten(lambda each: other if each == one else one if each == other else None)
 
 
-def _is_an_atom(part: Term) -> bool:
-    return bool(c.letter_in(part)) and (part.op is not Op.POWER or part.args[1] == TWO)
+def _is_an_atom(part: LawTerm) -> bool:
+    return bool(c.letter_in(part)) and (part.op is not LawOp.POWER or part.args[1] == TWO)
 
 
-def _of_sign(part: Term, parent: Term, text: str, atoms: dict[str, Term]) -> Iterator[Edit]:
-    if parent.op not in (Op.MULTIPLY, Op.DIVIDE, Op.NEGATE) and c.kind_of(parent) is not Kind.ITEM:
-        yield f"the sign of {text} changed", make(Op.NEGATE, part)
+def _of_sign(part: LawTerm, parent: LawTerm, text: str, atoms: dict[str, LawTerm]) -> Iterator[Edit]:
+    if parent.op not in (LawOp.MULTIPLY, LawOp.DIVIDE, LawOp.NEGATE) and c.kind_of(parent) is not ConstructKind.ITEM:
+        yield f"the sign of {text} changed", make(LawOp.NEGATE, part)
 
 
-def _of_number(part: Term, parent: Term, text: str, atoms: dict[str, Term]) -> Iterator[Edit]:
-    if part.op is Op.NUMBER and c.kind_of(parent) is not Kind.ITEM:
+def _of_number(part: LawTerm, parent: LawTerm, text: str, atoms: dict[str, LawTerm]) -> Iterator[Edit]:
+    if part.op is LawOp.NUMBER and c.kind_of(parent) is not ConstructKind.ITEM:
         yield from [(f"`n` in place of {text}", SIZE)] * (part.value == 1)
         for value in sorted({part.value + 1, part.value - 1, part.value * 2, part.value / 2} - {0}):
             yield f"`{value:g}` in place of {text}", number(value)
 
 
-def _of_size(part: Term, parent: Term, text: str, atoms: dict[str, Term]) -> Iterator[Edit]:
-    if c.kind_of(parent) is Kind.ITEM:
+def _of_size(part: LawTerm, parent: LawTerm, text: str, atoms: dict[str, LawTerm]) -> Iterator[Edit]:
+    if c.kind_of(parent) is ConstructKind.ITEM:
         return
-    is_a_count = c.letter_in(part) in ("n", "N") and parent.op is not Op.ADD
-    if parent.op in (Op.ADD, Op.MULTIPLY):
-        yield f"no {text}", number(parent.op is Op.MULTIPLY)
-    if part.op is Op.POWER:
+    is_a_count = c.letter_in(part) in ("n", "N") and parent.op is not LawOp.ADD
+    if parent.op in (LawOp.ADD, LawOp.MULTIPLY):
+        yield f"no {text}", number(parent.op is LawOp.MULTIPLY)
+    if part.op is LawOp.POWER:
         yield f"no exponent in {text}", part.args[0]
-    if part.op is Op.DIVIDE:
+    if part.op is LawOp.DIVIDE:
         yield f"{text} turned over", replace(part, args=part.args[::-1])
-        yield f"a product in place of {text}", make(Op.MULTIPLY, *part.args)
-    if part.op is not Op.NUMBER:
+        yield f"a product in place of {text}", make(LawOp.MULTIPLY, *part.args)
+    if part.op is not LawOp.NUMBER:
         yield from [(f"{text} squared", c.squared(part))] * (not is_a_count)
-        yield f"the reciprocal of {text}", make(Op.DIVIDE, ONE, part)
-        yield f"1 added to {text}", make(Op.ADD, part, ONE)
+        yield f"the reciprocal of {text}", make(LawOp.DIVIDE, ONE, part)
+        yield f"1 added to {text}", make(LawOp.ADD, part, ONE)
         yield f"1 taken from {text}", c.minus(part, ONE)
         yield f"{text} taken from 1", c.minus(ONE, part)
         for name, factor in (("2", TWO), ("`n`", SIZE))[: 2 - is_a_count]:
-            yield f"{text} multiplied by {name}", make(Op.MULTIPLY, factor, part)
-            yield f"{text} divided by {name}", make(Op.DIVIDE, part, factor)
+            yield f"{text} multiplied by {name}", make(LawOp.MULTIPLY, factor, part)
+            yield f"{text} divided by {name}", make(LawOp.DIVIDE, part, factor)
 
 
-def _of_letters(part: Term, parent: Term, text: str, atoms: dict[str, Term]) -> Iterator[Edit]:
+def _of_letters(part: LawTerm, parent: LawTerm, text: str, atoms: dict[str, LawTerm]) -> Iterator[Edit]:
     for name, atom in atoms.items():
-        if _is_an_atom(part) and atom != part and c.kind_of(parent) is not Kind.ITEM:
+        if _is_an_atom(part) and atom != part and c.kind_of(parent) is not ConstructKind.ITEM:
             yield f"`{name}` in place of {text}", atom
-        if parent.op in (Op.GIVEN, Op.ADD, Op.DIVIDE) or c.kind_of(parent) in c.RUNS:
-            yield f"{text} multiplied by `{name}`", make(Op.MULTIPLY, atom, part)
-            yield f"{text} multiplied by `1 - {name}`", make(Op.MULTIPLY, c.minus(ONE, atom), part)
-    if parent.op is Op.GIVEN:
+        if parent.op in (LawOp.GIVEN, LawOp.ADD, LawOp.DIVIDE) or c.kind_of(parent) in c.RUNS:
+            yield f"{text} multiplied by `{name}`", make(LawOp.MULTIPLY, atom, part)
+            yield f"{text} multiplied by `1 - {name}`", make(LawOp.MULTIPLY, c.minus(ONE, atom), part)
+    if parent.op is LawOp.GIVEN:
         for name, atom in atoms.items():
-            yield f"`{name}` added", make(Op.ADD, part, atom)
+            yield f"`{name}` added", make(LawOp.ADD, part, atom)

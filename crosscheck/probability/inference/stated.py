@@ -18,8 +18,8 @@ from crosscheck.latex.chains import Chain
 from crosscheck.latex.syntax import Node, spelling
 from crosscheck.outline.cues import FORMULA
 from crosscheck.probability.families import FAMILIES, Family
-from crosscheck.probability.inference.heads import Letter, letter_at, parted, whole_call, written_law
-from crosscheck.probability.inference.words import Word, matches, says
+from crosscheck.probability.inference.heads import WrittenLetter, letter_at, parted, whole_call, written_law
+from crosscheck.probability.inference.words import ModelWord, matches, says
 from crosscheck.probability.setting import Setting
 from derivations.memo import cached_property, entity
 
@@ -50,10 +50,10 @@ _COMPOUND = re.compile(
 )
 _BRACKETED = re.compile(rf"[- ]?(?:\( ?({_VALUE})(?: ?, ?({_VALUE}))? ?\)|({FORMULA}))")
 _COUNTED = re.compile(
-    rf"({_VALUE}) (?:{Word.SUCCESSES.value})|({FORMULA})(?: \w+){{1,2}} number of (?:{Word.SUCCESSES.value})"
+    rf"({_VALUE}) (?:{ModelWord.SUCCESSES.value})|({FORMULA})(?: \w+){{1,2}} number of (?:{ModelWord.SUCCESSES.value})"
 )
 _TRIED = re.compile(
-    rf"({_VALUE})(?: (?!in |out )[^\W\d][^ ]*){{0,3}} (?:{Word.TRIALS.value})|(?:tossed|flipped) ({_VALUE}) times"
+    rf"({_VALUE})(?: (?!in |out )[^\W\d][^ ]*){{0,3}} (?:{ModelWord.TRIALS.value})|(?:tossed|flipped) ({_VALUE}) times"
 )
 _OUT_OF = re.compile(rf"({_VALUE})(?: times)? (?:out of|of|in) ({_VALUE})(?: independent)? [a-z]+s\b")
 _PRIOR_OF = re.compile(rf"prior[i ]\w* ?(?:distribution |density )?(?:on|for|over|of|de|para|sur|für) ({FORMULA})")
@@ -65,7 +65,7 @@ _OBSERVATION = re.compile(rf"{_MEMBER.pattern}.*|(?![nNmpq])[a-zA-Z](\|.*)?")
 _AS_A_POSTERIOR = re.compile(
     rf"posterior\w*( distribution)?( (of|for) (?P<of>{FORMULA}))? (is|es|est|ist|é)( \w+){{0,2}}:? $"
 )
-_DENSITY_OF = re.compile(rf"(?:{Word.DENSITY.value})(?: function)?(?: is)?(?P<kernel> proportional to)?$")
+_DENSITY_OF = re.compile(rf"(?:{ModelWord.DENSITY.value})(?: function)?(?: is)?(?P<kernel> proportional to)?$")
 _DENSITY_HEADS = ("f", "p", "P", "Pr", "g", "h", "\\pi", "\\xi")
 _PLAIN = ("Bernoulli", "Poisson")  # their one parameter can have only one meaning
 _MOST_SENTENCES = 14
@@ -74,10 +74,10 @@ Argument = tuple[str, Node]  # with the name of its role, if the text gives one
 
 
 @entity
-class Stated:
+class StatedDistribution:
     span: Span
     words: str  # of its sentence
-    subject: Letter | None
+    subject: WrittenLetter | None
     is_prior: bool
     name: str = ""  # of a family
     arguments: tuple[Argument, ...] = ()
@@ -86,7 +86,7 @@ class Stated:
     conditions: tuple[Node, ...] = ()  # that may give its range
     is_kernel: bool = False
     is_posterior: bool = False
-    others: tuple[Letter, ...] = ()  # that share a joint prior with the subject
+    others: tuple[WrittenLetter, ...] = ()  # that share a joint prior with the subject
     size: str = ""  # of a sample that is written out, as in `X_1, \\dots, X_n`
     is_sample: bool = False
     is_implied: bool = False  # by a count of successes
@@ -98,7 +98,7 @@ def families_named(name: str) -> list[Family]:
     return [family for family in FAMILIES if re.fullmatch(family.spellings, letters)]
 
 
-class Sentence:
+class ModelSentence:
     """Its words, and the chains that each sign for a formula stands for."""
 
     def __init__(self, setting: Setting, span: Span) -> None:
@@ -129,21 +129,21 @@ class Sentence:
     def _out_of(self) -> re.Match[str] | None:
         """As in "$y$ of $n$ patients respond", which is a count of successes if a chance has a beta prior."""
         has_beta = "beta" in self.words.lower() or any("Beta" in spelling(each.sides[-1]) for each in self.chains)
-        return _OUT_OF.search(self.words) if has_beta and says(Word.PRIOR, self.words) else None
+        return _OUT_OF.search(self.words) if has_beta and says(ModelWord.PRIOR, self.words) else None
 
     @cached_property
-    def laws(self) -> list[Stated]:
+    def laws(self) -> list[StatedDistribution]:
         return [law for law in self._all if not law.is_posterior]
 
     @property
-    def posteriors(self) -> list[Stated]:
+    def posteriors(self) -> list[StatedDistribution]:
         return [law for law in self._all if law.is_posterior]
 
     @cached_property
-    def _all(self) -> list[Stated]:
+    def _all(self) -> list[StatedDistribution]:
         return list(self._laws())
 
-    def _laws(self) -> Iterator[Stated]:
+    def _laws(self) -> Iterator[StatedDistribution]:
         for chain, place in self.places.items():
             if law := self._of_chain(chain, place):
                 yield law
@@ -153,10 +153,10 @@ class Sentence:
             if law := self._described(found, following.start() if following else len(self.words)):
                 yield law
         yield from self._successes()
-        for found in matches(Word.FLAT, self.words):
+        for found in matches(ModelWord.FLAT, self.words):
             yield _flat(self._law(found.start(), None))
 
-    def by_its_moments(self) -> Stated | None:
+    def by_its_moments(self) -> StatedDistribution | None:
         """A law of which only the mean and the variance are known is, for a mean in a large sample, as a normal one."""
         found = _MOMENTS.search(self.words)
         values = [node for k in (1, 2) if found and (node := self.value(found, k))]
@@ -166,7 +166,7 @@ class Sentence:
             self._law(found.start(), None, "normal"), arguments=(("mean", values[0]), ("variance", values[1]))
         )
 
-    def _law(self, place: int, subject: Node | None, name: str = "") -> Stated:
+    def _law(self, place: int, subject: Node | None, name: str = "") -> StatedDistribution:
         """With no subject, it is that which the words around the place give."""
         subject = subject or self._subject(place)
         items = parted(s.unbracketed(subject))[0] if subject else ()
@@ -178,13 +178,13 @@ class Sentence:
         chain = self.chain_at(place)
         span = chain.span if chain else Span(self.span.start, self.span.start + 1)
         is_sample = is_a_run or bool(letter and letter.indices)
-        return Stated(span, self.words, letter, is_prior, name, size=size, is_sample=is_sample)
+        return StatedDistribution(span, self.words, letter, is_prior, name, size=size, is_sample=is_sample)
 
     def _speaks_of_a_prior(self, place: int) -> bool:
         """As in "the prior is gamma" and "a gamma prior"."""
         lead = re.split(r" (?:and|y|et|und) |[,;] (?!which)", self.words[max(place - 44, 0) : place])[-1]
         is_taken = re.search(rf"{FORMULA} prior", lead) and not _PRIOR_OF.search(lead)
-        return (says(Word.PRIOR, lead) and not is_taken) or _AS_A_PRIOR.match(self.words, place) is not None
+        return (says(ModelWord.PRIOR, lead) and not is_taken) or _AS_A_PRIOR.match(self.words, place) is not None
 
     def _subject(self, place: int) -> Node | None:
         before = [
@@ -204,7 +204,7 @@ class Sentence:
         members = [node for node in later if _MEMBER.match(spelling(node))]
         return next(iter(runs[-1:] or latin[-1:] or members), None)
 
-    def _of_chain(self, chain: Chain, place: int) -> Stated | None:
+    def _of_chain(self, chain: Chain, place: int) -> StatedDistribution | None:
         first, relation = chain.sides[0], chain.links[0].relation if chain.links else ""
         written = written_law(chain.sides[bool(relation)]) if relation in ("", "~") else None
         if written and families_named(written[0]) and not written[1] and (relation or _is_a_name(written[0])):
@@ -219,7 +219,7 @@ class Sentence:
                 )
             return None if relation and not law.subject else law
         if not relation and (said := _DENSITY_OF.search(self.words[:place].rstrip())) and s.factors(first)[1:]:
-            if says(Word.POSTERIOR, self.words[max(said.start() - 12, 0) : place]):
+            if says(ModelWord.POSTERIOR, self.words[max(said.start() - 12, 0) : place]):
                 return None
             law = self._law(place, None)
             points = [each for each in s.names(first) if each.base in "xyt"]
@@ -227,7 +227,7 @@ class Sentence:
             return replace(self._with_density(law, first, point), is_kernel=bool(said["kernel"])) if point else None
         return self._of_formula(chain, place) if relation in ("=", ":=", "∝") else None
 
-    def _of_formula(self, chain: Chain, place: int) -> Stated | None:
+    def _of_formula(self, chain: Chain, place: int) -> StatedDistribution | None:
         call = whole_call(chain.sides[0])
         if not call or call.primes or call.head.base not in _DENSITY_HEADS or not call.arguments:
             return None
@@ -238,16 +238,16 @@ class Sentence:
         if not letter or letter.accents or spelling(body).startswith(("\\sum", "\\int")):
             return None
         is_called_a_prior = self.words[:place].endswith("prior ")
-        if letter.is_greek or is_called_a_prior or (letter.key == "p" and says(Word.PRIOR, self.words)):
+        if letter.is_greek or is_called_a_prior or (letter.key == "p" and says(ModelWord.PRIOR, self.words)):
             is_conditional = any(not spelling(each).startswith("\\") for each in call.given)
-            if is_conditional or not (says(Word.PRIOR, self.words) or call.head.base == "\\pi"):
+            if is_conditional or not (says(ModelWord.PRIOR, self.words) or call.head.base == "\\pi"):
                 return None
             law = replace(self._law(place, point), is_kernel=any(link.relation == "∝" for link in chain.links))
             law = replace(law, is_prior=True, others=tuple(filter(None, map(letter_at, call.arguments[1:]))))
         else:
             is_joint = call.arguments[1:] and not call.given and "..." in spelling(chain.sides[0])
             is_joint = is_joint or any(isinstance(each, s.BigOperator) for each in s.nodes(body))
-            is_said = call.given or call.head.sub or call.arguments[1:] or says(Word.DENSITY, self.words)
+            is_said = call.given or call.head.sub or call.arguments[1:] or says(ModelWord.DENSITY, self.words)
             if is_joint or chain.links[0].relation == "∝" or not (is_said or variable is not point):
                 return None
             if getattr(call.head.sub, "accents", ()) or "(" in spelling(call.head.sub):
@@ -258,7 +258,7 @@ class Sentence:
             return replace(law, name=written[0], arguments=_roles(written[2]))
         return self._with_density(law, body, point)
 
-    def _with_density(self, law: Stated, body: Node, point: Node) -> Stated:
+    def _with_density(self, law: StatedDistribution, body: Node, point: Node) -> StatedDistribution:
         conditions: list[Node] = [each for each in s.nodes(body) if isinstance(each, s.Related)]
         if isinstance(body, s.Cases):
             rows = [value for value, _ in body.rows if spelling(value) != "0"]
@@ -270,7 +270,7 @@ class Sentence:
                 conditions.append(s.Related(chain.span, (point, chain.sides[0]), ("∈",)))
         return replace(law, density=body, point=point, conditions=tuple(conditions))
 
-    def _described(self, found: re.Match[str], end: int) -> Stated | None:
+    def _described(self, found: re.Match[str], end: int) -> StatedDistribution | None:
         if _NO_LAW.match(self.words, found.end(1)) or _COMPOUND.search(
             self.words, max(found.start() - 16, 0), found.start()
         ):
@@ -305,18 +305,20 @@ class Sentence:
         """The last value of a phrase such as "$n$ trials" or "$y$ of $n$ patients"."""
         return self.value(trials, trials.lastindex or 1) if trials else None
 
-    def _successes(self) -> Iterator[Stated]:
+    def _successes(self) -> Iterator[StatedDistribution]:
         """Its chance is left out where the sentence does not name it: it is then what the prior is for."""
         count, tried = self.counted, _TRIED.search(self.words)
         size = self._size(tried or self._out_of)
         if count and size:
             said = (each for each in _ARGUMENT.finditer(self.words) if re.match(_ROLES["probability"], each[0]))
             chances = [("", node) for each in said if (node := self.value(each, len(_ROLES) + 1))]
-            subject = letter_at(count) or Letter(count, "#count")
-            yield Stated(self.span, self.words, subject, False, "binomial", (("", size), *chances[:1]), is_implied=True)
+            subject = letter_at(count) or WrittenLetter(count, "#count")
+            yield StatedDistribution(
+                self.span, self.words, subject, False, "binomial", (("", size), *chances[:1]), is_implied=True
+            )
 
 
-def _flat(law: Stated) -> Stated:
+def _flat(law: StatedDistribution) -> StatedDistribution:
     return replace(law, density=s.Number(law.span, "1", Fraction(1)), name="", is_prior=True, is_kernel=True)
 
 
@@ -343,10 +345,10 @@ def _roles(nodes: Sequence[Node]) -> tuple[Argument, ...]:
     )
 
 
-def sentences_in_reach(setting: Setting, known: dict[Span, Sentence]) -> list[Sentence]:
+def sentences_in_reach(setting: Setting, known: dict[Span, ModelSentence]) -> list[ModelSentence]:
     """The latest first."""
     spans = list(dict.fromkeys(map(setting.sentence_of, [setting.chain, *setting.chains])))[:_MOST_SENTENCES]
     before = setting.outline.prose.sentence(max(spans[-1].start - 2, 0))
     if setting.outline.passage(setting.place).contains(before) and before not in spans:
         spans.append(before)
-    return [known.get(span) or known.setdefault(span, Sentence(setting, span)) for span in spans]
+    return [known.get(span) or known.setdefault(span, ModelSentence(setting, span)) for span in spans]

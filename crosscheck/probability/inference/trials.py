@@ -10,18 +10,18 @@ from enum import Enum, auto
 import numpy as np
 
 from crosscheck.probability.inference import constructs as c
-from crosscheck.probability.inference.claims import Reading, Slack
+from crosscheck.probability.inference.claims import InferenceReading, Slack
 from crosscheck.probability.inference.draws import FINE, ROUGH, Draws
-from crosscheck.probability.inference.world import World
+from crosscheck.probability.inference.world import InferenceWorld
 from crosscheck.probability.rounding import Tolerance
 from crosscheck.probability.space import Values, are_close
-from crosscheck.probability.terms import Term, Undefined, letter_of
+from crosscheck.probability.terms import LawTerm, UndefinedTerm, letter_of
 from derivations.memo import entity
 from derivations.names import plain
 
 FEWEST, _WANTED, _MOST_TRIALS = 2, 4, 12
 MOVES = (1.1, 1.17)  # of the variables, where the sides may differ by a constant
-_NO_VALUE = (Undefined, ValueError, OverflowError, np.linalg.LinAlgError)
+_NO_VALUE = (UndefinedTerm, ValueError, OverflowError, np.linalg.LinAlgError)
 
 
 class Match(Enum):
@@ -54,7 +54,7 @@ class Value:
 
 
 @entity
-class Pair:
+class SidePair:
     draws: Draws
     left: Value
     right: Value
@@ -85,14 +85,14 @@ def group_of(key: str) -> str:
     return letter_of(key) if is_a_member else key
 
 
-class Trial:
-    def __init__(self, reading: Reading, tolerance: Tolerance) -> None:
+class InferenceTrial:
+    def __init__(self, reading: InferenceReading, tolerance: Tolerance) -> None:
         self.reading, self.tolerance = reading, tolerance
         self._draws = [Draws(reading.reader.ranges, number) for number in range(_MOST_TRIALS)]
         self._known: dict[tuple[int, Draws], Value | None] = {}
 
-    def value(self, term: Term, draws: Draws) -> Value | None:
-        draws.touched, draws.error, world = set(), FINE, World(draws)
+    def value(self, term: LawTerm, draws: Draws) -> Value | None:
+        draws.touched, draws.error, world = set(), FINE, InferenceWorld(draws)
         with suppress(*_NO_VALUE):
             for variable in self.reading.variables:  # whatever value the text has given it
                 world = world.setting(variable, world.value(variable))
@@ -103,7 +103,7 @@ class Trial:
                 return Value(np.array(values).squeeze(axis=_flat_axes(values[0])), touched, draws.error)
         return None
 
-    def _moved(self, world: World, move: int) -> World:
+    def _moved(self, world: InferenceWorld, move: int) -> InferenceWorld:
         moved = world
         for k, variable in enumerate(self.reading.variables):
             now = world.value(variable)
@@ -117,16 +117,16 @@ class Trial:
             self._known[k, draws] = self.value(term, draws) if term else None
         return self._known[k, draws]
 
-    def pairs(self, j: int, k: int) -> Iterator[Pair]:
+    def pairs(self, j: int, k: int) -> Iterator[SidePair]:
         found = 0
         for draws in self._draws:
             if (right := self._side(k, draws)) and (left := self._side(j, draws)):
                 found += 1
-                yield Pair(draws, left, right)
+                yield SidePair(draws, left, right)
             if found == _WANTED or (not found and draws.trial == _MOST_TRIALS // 2):
                 return
 
-    def match(self, pair: Pair) -> Match:
+    def match(self, pair: SidePair) -> Match:
         left, right, slack, tolerance = pair.left.values, pair.right.values, self.reading.slack, self.tolerance
         if left.shape != right.shape:
             return Match.UNCLEAR
@@ -153,7 +153,7 @@ class Trial:
             found += [match] * (pair.error < ROUGH or match is Match.UNCLEAR)
         return found
 
-    def fits(self, term: Term, pairs: Sequence[Pair]) -> bool:
+    def fits(self, term: LawTerm, pairs: Sequence[SidePair]) -> bool:
         """Whether it would agree in the place of the right side."""
         values = ((pair, self.value(term, pair.draws)) for pair in pairs)
         return all(value and agree([self.match(replace(pair, right=value))] * FEWEST) for pair, value in values)
@@ -166,7 +166,7 @@ class Trial:
         left, right = (self.value(each, pair.draws) for each in self.reading.centres)
         return bool(left and right and are_close(left.values, right.values, 1e-4, 0.02 * pair.left.values[0] ** 0.5))
 
-    def depends(self, pair: Pair, letter: str) -> bool:
+    def depends(self, pair: SidePair, letter: str) -> bool:
         """Whether the first side changes with the letter, by more than the slack."""
         key = min(key for key in pair.left.touched if group_of(key) == letter)
         now, term = pair.draws.values[key], self.reading.sides[self.reading.start]

@@ -85,7 +85,7 @@ ESTIMATES = (Noun.MAXIMUM, Noun.MOMENTS, Noun.MODE, Noun.POSTERIOR_MEAN)
 SUMMARIES = (Noun.POSTERIOR_MEAN, Noun.POSTERIOR_VARIANCE, Noun.POSTERIOR_PRECISION, Noun.MODE)
 
 
-class Word(Enum):
+class ModelWord(Enum):
     PRIOR = r"priors?|priori"
     POSTERIOR = r"posterior\w*|full conditional|gibbs"
     JEFFREYS = r"jeffreys\S*"
@@ -134,12 +134,12 @@ def places_of_stems(text: str) -> list[int]:
     return sorted(found.start() for stem in _STEMS if stem in text for found in re.finditer(re.escape(stem), text))
 
 
-def matches(word: Word | Noun, words: str) -> list[re.Match[str]]:
+def matches(word: ModelWord | Noun, words: str) -> list[re.Match[str]]:
     return list(_compiled(word).finditer(words))
 
 
 @recent
-def says(word: Word | Noun, words: str) -> bool:
+def says(word: ModelWord | Noun, words: str) -> bool:
     return _compiled(word).search(words) is not None
 
 
@@ -150,5 +150,5 @@ def last_noun(words: str, among: tuple[Noun, ...] = tuple(Noun)) -> Noun | None:
 
 
 @cache
-def _compiled(word: Word | Noun) -> re.Pattern[str]:
+def _compiled(word: ModelWord | Noun) -> re.Pattern[str]:
     return re.compile(rf"(?<![^\W_])(?:{word.value})(?![^\W_])", re.IGNORECASE)

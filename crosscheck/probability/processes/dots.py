@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from crosscheck.latex import syntax as s
 from crosscheck.latex.syntax import Node
-from crosscheck.probability.terms import Term, Unread
+from crosscheck.probability.terms import LawTerm, Unread
 
 _FIRST_VALUES = range(4)
 
@@ -17,10 +17,10 @@ def has_dots(items: Sequence[Node]) -> bool:
 
 
 def filled_in(
-    items: Sequence[Node], indices: Mapping[str, int], read: Callable[[Node, Mapping[str, int]], Term]
-) -> list[Term]:
+    items: Sequence[Node], indices: Mapping[str, int], read: Callable[[Node, Mapping[str, int]], LawTerm]
+) -> list[LawTerm]:
     """The term after the dots is the general one: with a small value for one of its letters, it is the term before."""
-    found: list[Term] = []
+    found: list[LawTerm] = []
     for before, item, after in zip([None, *items], items, [*items[1:], None], strict=False):
         if s.is_mark(s.unsigned(item), "..."):
             if before is None or after is None:
@@ -33,12 +33,12 @@ def filled_in(
 
 
 def _run(
-    first: Term,
+    first: LawTerm,
     last: Node,
     letters: Sequence[str],
     indices: Mapping[str, int],
-    read: Callable[[Node, Mapping[str, int]], Term],
-) -> list[Term]:
+    read: Callable[[Node, Mapping[str, int]], LawTerm],
+) -> list[LawTerm]:
     """From the first term, up to the last and without it."""
     for letter in letters:
         for start in _FIRST_VALUES:

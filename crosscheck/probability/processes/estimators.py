@@ -11,18 +11,18 @@ from crosscheck.latex import syntax as s
 from crosscheck.latex.syntax import Node, spelling
 from crosscheck.probability.processes.facts import Pair
 from crosscheck.probability.processes.features import covariance, variable
-from crosscheck.probability.processes.letters import Mention
-from crosscheck.probability.processes.model import Equation
+from crosscheck.probability.processes.letters import ProcessMention
+from crosscheck.probability.processes.model import ModelEquation
 from crosscheck.probability.processes.reading import IndexedReader
-from crosscheck.probability.processes.stated import Stated
+from crosscheck.probability.processes.stated import StatedProcess
 from crosscheck.probability.processes.words import Say
-from crosscheck.probability.terms import ALWAYS, Op, Term, Unread, make, number
+from crosscheck.probability.terms import ALWAYS, LawOp, LawTerm, Unread, make, number
 
 _SOME_TIME = 5
 
 
 class Slope:
-    def __init__(self, node: Node, stated: Stated) -> None:
+    def __init__(self, node: Node, stated: StatedProcess) -> None:
         self.stated, self.model, self.setting = stated, stated.model, stated.setting
         node = s.unbracketed(node)
         name = node.base if isinstance(node, s.Scripted) else node
@@ -42,7 +42,7 @@ class Slope:
         if len(others) > 2 or not self.model.letters.mention(self.equation.sides[0]):
             raise Unread
 
-    def _place(self) -> tuple[Equation, Mention]:
+    def _place(self) -> tuple[ModelEquation, ProcessMention]:
         for equation in reversed(self.model.equations.values()):
             for term in s.terms(equation.sides[1]):
                 first, *rest = s.factors(term.body if isinstance(term, s.Signed) and term.sign == "+" else term)
@@ -54,11 +54,11 @@ class Slope:
                     return equation, found
         raise Unread
 
-    def _term(self, mention: Mention) -> Term:
+    def _term(self, mention: ProcessMention) -> LawTerm:
         reader = IndexedReader(self.model.notation, dict.fromkeys(mention.indices, _SOME_TIME))
         return variable(mention.letter, *map(reader.whole, mention.slots))
 
-    def _observed(self, mention: Mention) -> Term:
+    def _observed(self, mention: ProcessMention) -> LawTerm:
         """The variable, or the one that is it with an error added."""
         proxies = [
             each.head
@@ -73,7 +73,7 @@ class Slope:
             raise Unread
         return self._term(proxies[0] if proxies else mention)
 
-    def _instrument(self) -> Term:
+    def _instrument(self) -> LawTerm:
         said = (self.label, self.setting.statement.before, self.words)
         kinds = ((Say.INSTRUMENT.is_in(each), Say.LEAST_SQUARES.is_in(each)) for each in said)
         is_instrumented, is_plain = next((each for each in kinds if any(each)), (False, not self.label))
@@ -94,16 +94,19 @@ class Slope:
             raise Unread
         return self._term(*found.values())
 
-    def _products(self, one: Term, other: Term) -> list[Term]:
+    def _products(self, one: LawTerm, other: LawTerm) -> list[LawTerm]:
         """About the means; or about zero, which is as likely where the equation has no intercept."""
         has_intercept = any(not any(self.model.letters.mentions(each)) for each in s.terms(self.equation.sides[1]))
-        return [covariance(one, other), *[make(Op.MEAN, make(Op.MULTIPLY, one, other), ALWAYS)] * (not has_intercept)]
+        return [
+            covariance(one, other),
+            *[make(LawOp.MEAN, make(LawOp.MULTIPLY, one, other), ALWAYS)] * (not has_intercept),
+        ]
 
-    def limits(self) -> list[Term]:
+    def limits(self) -> list[LawTerm]:
         z, x, y = self._instrument(), self._observed(self.regressor), self._observed(self.equation.head)
-        return [make(Op.DIVIDE, *each) for each in zip(self._products(z, y), self._products(z, x), strict=True)]
+        return [make(LawOp.DIVIDE, *each) for each in zip(self._products(z, y), self._products(z, x), strict=True)]
 
-    def variances(self) -> list[Term]:
+    def variances(self) -> list[LawTerm]:
         noises = [each for each in self.equation.mentions if each.letter in self.stated.noises]
         if not self.is_alone or len(noises) != 1:
             raise Unread
@@ -113,11 +116,11 @@ class Slope:
         if not is_an_innovation and self.stated.covariances.get(Pair({z.name, u.name})) != number(0):
             raise Unread
         # The filling of the sandwich, with z about its mean and about zero.
-        deviations = make(Op.ADD, z, make(Op.NEGATE, make(Op.MEAN, z, ALWAYS))), z
-        fillings = [make(Op.MEAN, make(Op.MULTIPLY, each, each, u, u), ALWAYS) for each in deviations]
+        deviations = make(LawOp.ADD, z, make(LawOp.NEGATE, make(LawOp.MEAN, z, ALWAYS))), z
+        fillings = [make(LawOp.MEAN, make(LawOp.MULTIPLY, each, each, u, u), ALWAYS) for each in deviations]
         if is_an_innovation or is_steady:
-            fillings = [make(Op.MULTIPLY, covariance(u, u), each) for each in self._products(z, z)]
+            fillings = [make(LawOp.MULTIPLY, covariance(u, u), each) for each in self._products(z, z)]
         return [
-            make(Op.DIVIDE, filling, make(Op.POWER, relevance, number(2)))
+            make(LawOp.DIVIDE, filling, make(LawOp.POWER, relevance, number(2)))
             for filling, relevance in zip(fillings, self._products(z, x), strict=False)
         ]

@@ -12,19 +12,19 @@ from crosscheck.probability.processes.constants import Constants
 from crosscheck.probability.processes.facts import Pair
 from crosscheck.probability.processes.indices import is_usual
 from crosscheck.probability.processes.letters import is_noise
-from crosscheck.probability.processes.model import Equation
+from crosscheck.probability.processes.model import ModelEquation
 from crosscheck.probability.processes.polynomials import ONE
-from crosscheck.probability.processes.problem import Instance, Problem, are_alike
+from crosscheck.probability.processes.problem import ProcessInstance, ProcessProblem, are_alike
 from crosscheck.probability.processes.words import Say
-from crosscheck.probability.processes.world import Variant
-from crosscheck.probability.terms import Op, Undefined, Unread
+from crosscheck.probability.processes.world import Convention
+from crosscheck.probability.terms import LawOp, UndefinedTerm, Unread
 from derivations.names import plain
 
 _MOST_PAIRS = 6
 _NAME_REACH = 300  # characters before an equation in which its model may be named
 
 
-def condition_needed(problem: Problem, failure: Instance) -> str | None:
+def condition_needed(problem: ProcessProblem, failure: ProcessInstance) -> str | None:
     """In words that can follow "it holds if"."""
     for variant, words in _variants(problem, failure):
         other = failure.under(variant)
@@ -38,11 +38,11 @@ def condition_needed(problem: Problem, failure: Instance) -> str | None:
     return None
 
 
-def _variants(problem: Problem, failure: Instance) -> Iterator[tuple[Variant, str]]:
+def _variants(problem: ProcessProblem, failure: ProcessInstance) -> Iterator[tuple[Convention, str]]:
     own = failure.world.variant
     pairs = _open_pairs(failure)
     if len(pairs) > _MOST_PAIRS:
-        raise Undefined
+        raise UndefinedTerm
     plainest = replace(own, is_centred=True, is_white=True, unrelated=frozenset(pairs))
     yield replace(own, is_centred=True), "the variables have mean zero"
     yield replace(own, is_white=True), "the noise is white"
@@ -65,16 +65,16 @@ def _variants(problem: Problem, failure: Instance) -> Iterator[tuple[Variant, st
                 yield replace(base, rival=rival, origin=start), "it is about another of the equations above"
 
 
-def _loses_a_term(before: Instance, after: Instance) -> bool:
+def _loses_a_term(before: ProcessInstance, after: ProcessInstance) -> bool:
     """Nobody writes a moment that a condition makes zero, and means that condition."""
-    for term in before.claim.args[1].find(Op.COVARIANCE, Op.MEAN, Op.SYMBOL):
-        with suppress(Undefined):
+    for term in before.claim.args[1].find(LawOp.COVARIANCE, LawOp.MEAN, LawOp.SYMBOL):
+        with suppress(UndefinedTerm):
             if abs(after.world.number(term)) < 1e-12 < abs(before.world.number(term)):
                 return True
     return False
 
 
-def with_plain_errors(problem: Problem, failure: Instance) -> Instance | None:
+def with_plain_errors(problem: ProcessProblem, failure: ProcessInstance) -> ProcessInstance | None:
     """The failure where the errors of a regression are uncorrelated with all else, as its text may take for granted."""
     if not problem.equations or any(each.has_lag for each in problem.equations):
         return None
@@ -83,13 +83,13 @@ def with_plain_errors(problem: Problem, failure: Instance) -> Instance | None:
     return other if other and other.differs and not _loses_a_term(failure, other) else None
 
 
-def _open_pairs(failure: Instance) -> list[Pair]:
+def _open_pairs(failure: ProcessInstance) -> list[Pair]:
     """The variables whose covariance the text leaves open."""
     pairs = {Pair(each[0] for each in key) for key in failure.world.chosen if len(key) == 2}
     return sorted((each for each in pairs if len(each) == 2), key=sorted)
 
 
-def is_closed(problem: Problem, failure: Instance) -> bool:
+def is_closed(problem: ProcessProblem, failure: ProcessInstance) -> bool:
     """Whether the text accounts for every symbol, and for all on which the left side depends."""
     glossary, constants = problem.glossary, failure.world.constants
     if not all(map(glossary.is_a_parameter, constants.drawn)) or glossary.unsure & {
@@ -125,7 +125,7 @@ def is_closed(problem: Problem, failure: Instance) -> bool:
         return False
     # With a number on one side and parameters on the other, an example's values have been put in.
     other = failure.under(failure.world.variant, constants=Constants(glossary, constants.trial + 1))
-    is_a_number = [not side.symbols and not side.find(Op.APPLY) for side in failure.claim.args]
+    is_a_number = [not side.symbols and not side.find(LawOp.APPLY) for side in failure.claim.args]
     is_for_all_lags = problem.grid.is_ranged and len(problem.claims) > 1
     return (
         not any(is_a_number)
@@ -134,11 +134,11 @@ def is_closed(problem: Problem, failure: Instance) -> bool:
     )
 
 
-def _subtracts(equation: Equation) -> bool:
+def _subtracts(equation: ModelEquation) -> bool:
     return any(isinstance(each, s.Signed) and each.sign == "-" for each in s.terms(equation.sides[1]))
 
 
-def rests_on_the_unknown(problem: Problem) -> bool:
+def rests_on_the_unknown(problem: ProcessProblem) -> bool:
     """Whether it has a series that is neither noise nor given by an equation. That may have been given further up."""
     model = problem.model
     letters = problem.letters.union(*(each.letters for each in problem.equations)) - model.equations.keys()
@@ -146,17 +146,17 @@ def rests_on_the_unknown(problem: Problem) -> bool:
     return is_timed and problem.has_moments and not letters <= _known(problem) and not problem.meaning
 
 
-def _known(problem: Problem) -> set[str]:
+def _known(problem: ProcessProblem) -> set[str]:
     return {*problem.stated.white, *problem.stated.increments, *problem.stated.serial}
 
 
-def may_have_lost_an_equation(problem: Problem) -> bool:
+def may_have_lost_an_equation(problem: ProcessProblem) -> bool:
     return not problem.equations and (
         len(problem.letters) > 1 or not (problem.stated.is_stationary or problem.letters <= _known(problem))
     )
 
 
-def may_have_moved_on(problem: Problem) -> bool:
+def may_have_moved_on(problem: ProcessProblem) -> bool:
     """Whether words since the last equation put a condition on the claim, or turn to another model."""
     setting = problem.model.setting
     chains = [each.chain for each in problem.equations if each.chain.span.end <= setting.place]
@@ -173,7 +173,7 @@ def may_have_moved_on(problem: Problem) -> bool:
     return is_renamed or is_conditioned or Say.ANOTHER.is_in(since)
 
 
-def is_a_special_case(problem: Problem, failure: Instance) -> bool:
+def is_a_special_case(problem: ProcessProblem, failure: ProcessInstance) -> bool:
     """Whether it is right once a parameter that it does not mention is 0, 1 or 1/2."""
     old = failure.world.constants
     for name, value in product(old.drawn.keys() - failure.claim.symbols, (0, 1, 0.5)):
@@ -186,7 +186,7 @@ def is_a_special_case(problem: Problem, failure: Instance) -> bool:
     return False
 
 
-def is_wrong_throughout(problem: Problem) -> bool:
+def is_wrong_throughout(problem: ProcessProblem) -> bool:
     """A formula that is right for some lags is wrong only if the text gives its range, or if it varies with the lag."""
     instances = problem.instances
     if problem.grid.has_several_lags:

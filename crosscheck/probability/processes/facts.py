@@ -10,10 +10,10 @@ from crosscheck.latex import syntax as s
 from crosscheck.latex.chains import Chain
 from crosscheck.latex.syntax import Node, spelling
 from crosscheck.probability.processes.letters import RUNNING, is_noise
-from crosscheck.probability.processes.model import Model
+from crosscheck.probability.processes.model import ProcessModel
 from crosscheck.probability.processes.reading import IndexedReader
 from crosscheck.probability.processes.words import Say
-from crosscheck.probability.terms import Op, Term, Unread, make, number
+from crosscheck.probability.terms import LawOp, LawTerm, Unread, make, number
 from derivations.memo import cached_property
 
 Pair = frozenset[str]
@@ -21,16 +21,18 @@ SOME_TIME = {"t": 5, "s": 3, "n": 7, "i": 2, "j": 4, "k": 1, "h": 1, "T": 8}
 _LAW = re.compile(r"(iid|ind|indep|i)?(?P<normal>n|normal|nid|gwn|iin)?(wn|rb|bb|whitenoise|iid|ind)?")
 
 
-class Facts:
-    def __init__(self, model: Model) -> None:
+class ProcessFacts:
+    def __init__(self, model: ProcessModel) -> None:
         self.model, self.setting = model, model.setting
-        self.means: dict[str, Term] = {}
-        self.covariances: dict[Pair, Term] = {}  # of one letter, its variance
-        self.meanings: dict[str, Term] = {}  # constants that name a moment of a variable that has an equation
+        self.means: dict[str, LawTerm] = {}
+        self.covariances: dict[Pair, LawTerm] = {}  # of one letter, its variance
+        self.meanings: dict[str, LawTerm] = {}  # constants that name a moment of a variable that has an equation
         self.white: set[str] = set()  # uncorrelated from one index to the next
         self.normal: set[str] = set()
-        self.serial: dict[str, Term] = {}  # the one covariance of any two members of a family
-        self.increments: dict[str, tuple[Term, Term]] = {}  # independent ones: their mean and variance in unit time
+        self.serial: dict[str, LawTerm] = {}  # the one covariance of any two members of a family
+        self.increments: dict[
+            str, tuple[LawTerm, LawTerm]
+        ] = {}  # independent ones: their mean and variance in unit time
         self.exogenous: dict[str, set[str]] = defaultdict(set)  # the variables on which its mean does not depend
         self.probabilities: set[str] = set()  # the constants that are
         self.homoskedastic: set[str] = set()
@@ -52,14 +54,14 @@ class Facts:
         lone = self.model.letters.indexed if len(self.model.letters.indexed) == 1 else set()
         return found if self.model.equations else set(filter(is_noise, lone))
 
-    def read(self, node: Node) -> Term:
+    def read(self, node: Node) -> LawTerm:
         indices = {name: value for name, value in SOME_TIME.items() if name not in self.model.letters.random}
         return IndexedReader(self.model.notation, indices).quantity(node)
 
-    def constant(self, node: Node) -> Term:
+    def constant(self, node: Node) -> LawTerm:
         is_running = any(isinstance(each, s.Name) and each.base in RUNNING for each in s.nodes(node))
         term = self.read(node)
-        if is_running or term.find(Op.APPLY):
+        if is_running or term.find(LawOp.APPLY):
             raise Unread
         return term
 
@@ -70,22 +72,24 @@ class Facts:
         mentions = [self.model.letters.mention(each) for each in items]
         return list(dict.fromkeys(each.letter for each in mentions if each)) if all(mentions) else []
 
-    def note(self, moment: str, letter: str, value: Term) -> None:
-        value = make(Op.POWER, value, number(2)) if moment.startswith("standard") else value
+    def note(self, moment: str, letter: str, value: LawTerm) -> None:
+        value = make(LawOp.POWER, value, number(2)) if moment.startswith("standard") else value
         is_spread = moment.startswith(("var", "standard"))
         if letter in self.model.equations:
-            own = make(Op.APPLY, *[number(SOME_TIME["t"])] * len(self.model.equations[letter].head.slots), name=letter)
-            self.name(value, make(Op.COVARIANCE if is_spread else Op.MEAN, own, make(Op.GIVEN)))
+            own = make(
+                LawOp.APPLY, *[number(SOME_TIME["t"])] * len(self.model.equations[letter].head.slots), name=letter
+            )
+            self.name(value, make(LawOp.COVARIANCE if is_spread else LawOp.MEAN, own, make(LawOp.GIVEN)))
         elif is_spread:
             self.covariances[Pair({letter})] = value
         else:
             self.means[letter] = value
 
-    def name(self, value: Term, moment: Term) -> None:
-        if value.op is Op.POWER and value.args[1] == number(2):
-            value, moment = value.args[0], make(Op.POWER, moment, number(0.5))
+    def name(self, value: LawTerm, moment: LawTerm) -> None:
+        if value.op is LawOp.POWER and value.args[1] == number(2):
+            value, moment = value.args[0], make(LawOp.POWER, moment, number(0.5))
         taken = {name for each in (*self.means.values(), *self.covariances.values()) for name in each.symbols}
-        if value.op is Op.SYMBOL and value.name not in self.model.constants | taken:
+        if value.op is LawOp.SYMBOL and value.name not in self.model.constants | taken:
             self.meanings[value.name] = moment
 
     def part(self, pairs: Iterable[Sequence[str]]) -> None:

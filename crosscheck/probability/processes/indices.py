@@ -11,7 +11,7 @@ from crosscheck.latex.chains import Chain
 from crosscheck.latex.syntax import Node
 from crosscheck.outline import Kind
 from crosscheck.probability.processes.letters import MOMENTS
-from crosscheck.probability.processes.model import Model
+from crosscheck.probability.processes.model import ProcessModel
 from crosscheck.probability.processes.reading import (
     AUTOCORRELATION,
     AUTOCOVARIANCE,
@@ -29,8 +29,8 @@ _SIZES = {"n": (7, 8), "T": (8, 7), "N": (7, 9), "M": (9, 6), "K": (4, 3)}
 _MOST_LETTERS = 4
 
 
-class Grid:
-    def __init__(self, model: Model, sides: Sequence[Node]) -> None:
+class IndexGrid:
+    def __init__(self, model: ProcessModel, sides: Sequence[Node]) -> None:
         self.model, self.setting, self.sides = model, model.setting, sides
         used = model.needed(
             {each.letter for side in sides for each in model.letters.mentions(side)} | {*model.subjects[:1]}

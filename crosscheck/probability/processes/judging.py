@@ -20,12 +20,12 @@ from crosscheck.probability.processes.excuses import (
     with_plain_errors,
 )
 from crosscheck.probability.processes.polynomials import ONE, Polynomial, Variable, combined, variable_of
-from crosscheck.probability.processes.problem import Instance, Problem
+from crosscheck.probability.processes.problem import ProcessInstance, ProcessProblem
 from crosscheck.probability.processes.reading import AUTOCORRELATION
 from crosscheck.probability.processes.words import Say
-from crosscheck.probability.slips import Repair, repairs
+from crosscheck.probability.slips import LawRepair, repairs
 from crosscheck.probability.space import shown
-from crosscheck.probability.terms import Op, Undefined, Unread
+from crosscheck.probability.terms import LawOp, UndefinedTerm, Unread
 from derivations.names import plain
 
 # Characters of prose between a model and a claim that it refutes: without a small edit that mends it, and with one.
@@ -33,7 +33,7 @@ _AT_HAND, _IN_SIGHT = 350, 1500
 _MOST_REPAIRS = 40
 
 
-def judged(readings: Sequence[Problem], span: Span, *, may_refute: bool) -> Check | None:
+def judged(readings: Sequence[ProcessProblem], span: Span, *, may_refute: bool) -> Check | None:
     """It holds if it does under one of the readings, and is wrong only if it is under all."""
     if readings[0].has_moments and any(
         each.head.letter in readings[0].stated.irregular for each in readings[0].equations
@@ -60,11 +60,11 @@ def judged(readings: Sequence[Problem], span: Span, *, may_refute: bool) -> Chec
     return _refutation(readings[0], witnesses[0], span)
 
 
-def _rule(problem: Problem) -> Rule:
+def _rule(problem: ProcessProblem) -> Rule:
     return Rule.MOMENT if problem.has_moments else Rule.ALGEBRA
 
 
-def _uses(problem: Problem) -> tuple[Fact, ...]:
+def _uses(problem: ProcessProblem) -> tuple[Fact, ...]:
     setting, world = problem.model.setting, problem.instances[0].world
     letters = problem.letters.union(*(each.letters for each in problem.equations))
     starts = [each for letter in sorted(letters) for each in problem.model.starts.get(letter, ())]
@@ -84,7 +84,7 @@ def _uses(problem: Problem) -> tuple[Fact, ...]:
     return tuple(uses)
 
 
-def _refutation(problem: Problem, failure: Instance, span: Span) -> Check | None:
+def _refutation(problem: ProcessProblem, failure: ProcessInstance, span: Span) -> Check | None:
     setting, uses = problem.model.setting, _uses(problem)
     first = min((fact.span.start for fact in uses if fact.span), default=setting.place)
     distance = len(setting.outline.prose.between(first, setting.place))
@@ -114,7 +114,7 @@ def _refutation(problem: Problem, failure: Instance, span: Span) -> Check | None
     )
 
 
-def _is_plain(problem: Problem, failure: Instance) -> bool:
+def _is_plain(problem: ProcessProblem, failure: ProcessInstance) -> bool:
     """Whether a failure that no small edit mends leaves little room for a misreading."""
     model = problem.model
     has_rival = any(each.head.letter == rival.head.letter for each in problem.equations for rival in model.rivals)
@@ -123,8 +123,8 @@ def _is_plain(problem: Problem, failure: Instance) -> bool:
     return not (has_rival or is_unlike or problem.is_truncated or rests_on_the_unknown(problem))
 
 
-def _repair(problem: Problem) -> Repair | None:
-    def holds(instance: Instance, repair: Repair) -> bool:
+def _repair(problem: ProcessProblem) -> LawRepair | None:
+    def holds(instance: ProcessInstance, repair: LawRepair) -> bool:
         same = (each for each in repairs(instance.claim) if (each.slip, each.span) == (repair.slip, repair.span))
         return any(_agrees(instance, each) for each in same)
 
@@ -134,9 +134,9 @@ def _repair(problem: Problem) -> Repair | None:
     return next((each for each in found if all(holds(other, each) for other in others)), None)
 
 
-def _agrees(instance: Instance, repair: Repair) -> bool:
-    with suppress(Unread, Undefined):
-        return Instance.of(repair.claim, instance.world, instance.tolerance).agrees
+def _agrees(instance: ProcessInstance, repair: LawRepair) -> bool:
+    with suppress(Unread, UndefinedTerm):
+        return ProcessInstance.of(repair.claim, instance.world, instance.tolerance).agrees
     return False
 
 
@@ -145,7 +145,7 @@ def _named(variable: Variable) -> str:
     return plain(f"{letter}_{{{','.join(map(str, index))}}}" if index else letter)
 
 
-def _data(failure: Instance) -> Iterator[tuple[str, str]]:
+def _data(failure: ProcessInstance) -> Iterator[tuple[str, str]]:
     world = failure.world
     yield from ((plain(name), shown(value)) for name, value in (*world.constants.drawn.items(), *world.indices.items()))
     for key, value in world.chosen.items():
@@ -160,11 +160,11 @@ def _data(failure: Instance) -> Iterator[tuple[str, str]]:
         yield names if key[0][0] in world.equations else f"{operator}({names})", shown(value)
 
 
-def _values(failure: Instance) -> list[str]:
+def _values(failure: ProcessInstance) -> list[str]:
     """Random sides are given in the variables that the right side has, if they can be."""
     if not failure.is_random:
         return [shown(side.get(ONE, 0)) for side in (failure.left, failure.right)]
-    world, written = failure.world, failure.claim.args[1].find(Op.APPLY)
+    world, written = failure.world, failure.claim.args[1].find(LawOp.APPLY)
     forms = {_named(variable_of(each)): Polynomial.of(world.unchecked(each)).affine for each in written}
     found = []
     for side in (failure.left, failure.right):

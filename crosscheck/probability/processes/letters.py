@@ -22,7 +22,7 @@ FUNCTIONS = frozenset({"exp", "log", "ln", "min", "max", "cos", "sin", "binom", 
 
 
 @record
-class Mention:
+class ProcessMention:
     letter: str
     slots: tuple[Node, ...]
     is_differenced: bool = False
@@ -32,7 +32,7 @@ class Mention:
         return [each.base for slot in self.slots for each in s.names(slot)]
 
 
-class Letters:
+class ProcessLetters:
     """`random` are letters that the text treats as variables, whatever they usually are."""
 
     def __init__(self, sides: Iterable[Node], random: Iterable[str] = ()) -> None:
@@ -49,7 +49,7 @@ class Letters:
                 if running and may_vary and base not in _COEFFICIENTS and base != "E":
                     self.indexed.add(base)
 
-    def mention(self, node: Node) -> Mention | None:
+    def mention(self, node: Node) -> ProcessMention | None:
         is_starred = isinstance(node, s.Scripted) and spelling(node.script) in ("*", "\\ast", "\\star")
         written = node.base if isinstance(node, s.Scripted) and is_starred else node
         if not isinstance(written, s.Name) or written.bold or written.font:
@@ -61,15 +61,15 @@ class Letters:
             slots = slots_of(name)
             labels = [each for each in slots if isinstance(each, s.Number) and len(slots) > 1]
             letter = spelling(replace(name, sub=labels[0] if labels else None)) + star
-            return Mention(letter, tuple(each for each in slots if each not in labels), name is not written)
+            return ProcessMention(letter, tuple(each for each in slots if each not in labels), name is not written)
         if spelling(name.sub) == "0" and name.base.upper() in self.indexed - {name.base}:
             return None  # the value at which a series starts
         is_a_word = len(name.base) > 2 and name.base.isalpha()
         if name.base in _VARIABLES or is_a_word or spelling(name) in self.random:
-            return Mention(spelling(name) + star, (), name is not written)
+            return ProcessMention(spelling(name) + star, (), name is not written)
         return None
 
-    def mentions(self, node: Node) -> Iterator[Mention]:
+    def mentions(self, node: Node) -> Iterator[ProcessMention]:
         if found := self.mention(node):
             yield found
         elif not isinstance(node, (s.Name, s.BigOperator)):

@@ -15,27 +15,27 @@ from crosscheck.probability.processes.constants import Glossary
 from crosscheck.probability.processes.judging import judged
 from crosscheck.probability.processes.letters import has_lag_operator
 from crosscheck.probability.processes.meanings import meaning_of
-from crosscheck.probability.processes.model import Model
-from crosscheck.probability.processes.problem import Problem
-from crosscheck.probability.processes.stated import Stated
+from crosscheck.probability.processes.model import ProcessModel
+from crosscheck.probability.processes.problem import ProcessProblem
+from crosscheck.probability.processes.stated import StatedProcess
 from crosscheck.probability.processes.tolerance import strict_tolerance
 from crosscheck.probability.processes.words import Say
-from crosscheck.probability.terms import Op, Undefined, Unread
+from crosscheck.probability.terms import LawOp, UndefinedTerm, Unread
 
 
-def model_checks(model: Model, wanted: Sequence[int]) -> Iterator[tuple[int, Check, Chain]]:
+def model_checks(model: ProcessModel, wanted: Sequence[int]) -> Iterator[tuple[int, Check, Chain]]:
     """For the links of those numbers; each with the equation on which it rests."""
     links = _Links(model)
     for k in wanted:
-        with suppress(Unread, Undefined):
+        with suppress(Unread, UndefinedTerm):
             if found := links.check(k):
                 yield k, *found
 
 
 class _Links:
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: ProcessModel) -> None:
         self.model, self.setting, self.chain = model, model.setting, model.setting.chain
-        self.stated = Stated(model)
+        self.stated = StatedProcess(model)
         self.glossary = Glossary(self.stated)
 
     def check(self, k: int) -> tuple[Check, Chain] | None:
@@ -65,7 +65,7 @@ class _Links:
                     return (replace(check, against=links[j].left.span), source) if check else None
         return None
 
-    def _is_supposed(self, problem: Problem) -> bool:
+    def _is_supposed(self, problem: ProcessProblem) -> bool:
         """In "consider A, whose variance is B", B is a claim: the model leaves nothing there to suppose."""
         statement = self.setting.statement
         if statement.kind not in (Kind.ASSUMES, Kind.DEFINES):
@@ -78,23 +78,23 @@ class _Links:
 
     def _is_sound_before(self, k: int) -> bool:
         """A row that only returns to the right value does not follow from the one before."""
-        with suppress(Unread, Undefined):
+        with suppress(Unread, UndefinedTerm):
             return not any(each.differs for each in self._readings(k, k)[0].instances)
         return True
 
-    def _readings(self, j: int, k: int) -> list[Problem]:
+    def _readings(self, j: int, k: int) -> list[ProcessProblem]:
         links = self.chain.links
         left, right = links[j].left, links[k].right
         tolerance = strict_tolerance(right, is_approximate=links[k].relation == "≈")
         if meaning := meaning_of(replace(links[j], right=right), self.stated):
             self.glossary.parameters |= meaning.parameters
             return [
-                Problem(self.glossary, left, meaning.written, tolerance, meaning, k)
+                ProcessProblem(self.glossary, left, meaning.written, tolerance, meaning, k)
                 for k in range(len(meaning.readings))
             ]
-        return [Problem(self.glossary, left, right, tolerance)]
+        return [ProcessProblem(self.glossary, left, right, tolerance)]
 
-    def _is_about_the_model(self, problem: Problem) -> bool:
+    def _is_about_the_model(self, problem: ProcessProblem) -> bool:
         left, right = problem.claims[0][1].args
         is_of_a_series = Say.SERIES.is_in(self.setting.words_in_reach) and bool(
             problem.letters & self.model.letters.indexed
@@ -103,14 +103,14 @@ class _Links:
         is_its_equation = any(each.sides[1] is problem.right for each in self.model.equations.values())
         return is_modelled and not is_its_equation and left != right
 
-    def _is_computed(self, problem: Problem) -> bool:
+    def _is_computed(self, problem: ProcessProblem) -> bool:
         """Whether the left side has a value by the model alone."""
         left = problem.claims[0][1].args[0]
-        return bool(problem.meaning or left.find(Op.APPLY)) or any(
+        return bool(problem.meaning or left.find(LawOp.APPLY)) or any(
             self.glossary.meaning(name) for name in left.symbols - self.glossary.definitions.keys()
         )
 
-    def _may_refute(self, problem: Problem, k: int) -> bool:
+    def _may_refute(self, problem: ProcessProblem, k: int) -> bool:
         """A new equation for a variable is a new model, unless the text says that it follows from the old one."""
         statement = self.setting.statement
         if (
@@ -120,7 +120,7 @@ class _Links:
         ):
             return False  # it may define that variable
         claim = problem.claims[0][1]
-        if problem.has_moments and (claim.operators or not claim.find(Op.APPLY)):
+        if problem.has_moments and (claim.operators or not claim.find(LawOp.APPLY)):
             return self.chain.links[k].relation != "≈" or isinstance(s.unsigned(problem.right), s.Number)
         if all(len(each.letters) == 1 for each in problem.equations):
             return not any(self.model.letters.mentions(problem.right)) and bool(problem.grid.letters)

@@ -23,7 +23,7 @@ from crosscheck.probability.processes.words import Say
 from crosscheck.probability.reading import Reader
 from crosscheck.probability.setting import Setting
 from crosscheck.probability.space import Space, Values, are_close, shown
-from crosscheck.probability.terms import Op, Term, Undefined, Unread, make, number, symbol
+from crosscheck.probability.terms import LawOp, LawTerm, UndefinedTerm, Unread, make, number, symbol
 from derivations.names import plain
 
 _NEAR = 700  # characters of prose between the matrix and a claim that it refutes
@@ -58,7 +58,7 @@ class _Chain:
         system = np.vstack([self.matrix.T - np.eye(size), np.ones(size)])
         solution, _, rank, _ = np.linalg.lstsq(system, np.eye(size + 1)[-1], rcond=1e-10)
         if rank < size:
-            raise Undefined
+            raise UndefinedTerm
         return solution
 
 
@@ -75,7 +75,7 @@ class _ChainReader(Reader):
         self.has_equilibrium = is_solved or Say.EQUILIBRIUM.is_in(words)
         self.has_returns = Say.RETURN.is_in(chain.setting.statement.words)
 
-    def entries(self, node: Node) -> list[list[Term]]:
+    def entries(self, node: Node) -> list[list[LawTerm]]:
         """Of a matrix, a row or a number."""
         *scale, last = s.factors(node)
         body = s.unbracketed(
@@ -85,14 +85,14 @@ class _ChainReader(Reader):
             rows = body.rows if isinstance(body, s.Matrix) else (body.items,)
             rows = (tuple(each for (each,) in rows),) if {len(row) for row in rows} == {1} else rows
             factors = [self.quantity(each) for each in scale]
-            return [[make(Op.MULTIPLY, *factors, self.quantity(each)) for each in row] for row in rows]
+            return [[make(LawOp.MULTIPLY, *factors, self.quantity(each)) for each in row] for row in rows]
         if spelling(node) == "\\pi" and self.has_equilibrium:
             return [[*map(self._found, self.chain.equilibrium())]]
         if isinstance(node, s.Scripted) and not node.lower and spelling(node.base) == self.chain.name:
             return [[*map(self._found, row)] for row in self.chain.power(self._steps(node.script))]
         return [[self.quantity(node)]]
 
-    def _found(self, value: float) -> Term:
+    def _found(self, value: float) -> LawTerm:
         self.is_used = True
         return number(float(value))
 
@@ -105,13 +105,13 @@ class _ChainReader(Reader):
     def _is_an_entry(self, node: Node) -> bool:
         return isinstance(node, s.Name) and node.base.lower() == self.chain.name.lower() and not node.accents
 
-    def _quantity(self, node: Node) -> Term:
+    def _quantity(self, node: Node) -> LawTerm:
         chain = self.chain
         match node:
             case s.Name(base="\\pi", sub=s.Node() as state, accents=()) if self.has_equilibrium:
                 return self._found(chain.equilibrium()[chain.state(state)])
             case s.Name(base=base, sub=s.Node() as state, accents=()) if base in _RETURNS and self.has_returns:
-                return make(Op.DIVIDE, number(1), self._found(chain.equilibrium()[chain.state(state)]))
+                return make(LawOp.DIVIDE, number(1), self._found(chain.equilibrium()[chain.state(state)]))
             case s.Name(sub=s.Node() as pair) if self._is_an_entry(node):
                 return self._found(chain.step(pair, 1))
             case s.Scripted(base=s.Name(sub=s.Node() as pair) as base, script=steps) if self._is_an_entry(base):
@@ -123,7 +123,7 @@ class _ChainReader(Reader):
                     return self._found(chain.step(pair, self._steps(steps)))
         return super()._quantity(node)
 
-    def _factor(self, items: Sequence[Node], joints: Sequence[str], k: int) -> tuple[Term, int]:
+    def _factor(self, items: Sequence[Node], joints: Sequence[str], k: int) -> tuple[LawTerm, int]:
         head, after = items[k], items[k + 1] if items[k + 1 :] else None
         if isinstance(head, s.Name) and isinstance(after, s.Group) and not isinstance(after.body, s.Terms):
             if spelling(head) == "\\pi" and self.has_equilibrium:
@@ -156,7 +156,7 @@ class _ChainReader(Reader):
 def markov_checks(source: Chain, setting: Setting, wanted: Sequence[int]) -> Iterator[tuple[int, Check, Chain]]:
     links = setting.chain.links
     for k in wanted:
-        with suppress(Unread, Undefined):
+        with suppress(Unread, UndefinedTerm):
             is_plain = all(link.relation == "=" for link in links[:k]) and links[k].relation in ("=", "≈")
             if is_plain and (check := _check(source, setting, k)):
                 yield k, check, source
@@ -219,32 +219,32 @@ def _instance(
     constants = dict(zip(free, map(abs, COEFFICIENTS[trial]), strict=False))
     chain.matrix = _values(rows, constants)
     if chain.matrix.shape != (len(states),) * 2 or chain.matrix.min() < 0 or not are_close(chain.matrix.sum(1), 1):
-        raise Undefined
+        raise UndefinedTerm
     steps = {
         each.base: _STEPS[trial] for each in s.nodes(left) if isinstance(each, s.Name) and each.base in ("n", "k", "t")
     }
     reader = _ChainReader(chain, steps)
     computed = reader.entries(left)
     if not reader.is_used:
-        raise Undefined
+        raise UndefinedTerm
     sides = [
         _values([[_with_values(each, setting) for each in row] for row in side], constants)
         for side in (computed, reader.entries(right))
     ]
     if sides[0].shape != sides[1].shape:
-        raise Undefined
+        raise UndefinedTerm
     return constants | steps, sides[0], sides[1]
 
 
-def _with_values(term: Term, setting: Setting) -> Term:
+def _with_values(term: LawTerm, setting: Setting) -> LawTerm:
     """A letter that names a probability of the chain is still a parameter."""
     kept = {name for name in term.symbols if setting.expanded(symbol(name))[0].operators}
     return setting.expanded(term, kept)[0]
 
 
-def _values(rows: Sequence[Sequence[Term]], constants: Mapping[str, float]) -> Values:
+def _values(rows: Sequence[Sequence[LawTerm]], constants: Mapping[str, float]) -> Values:
     if len({len(row) for row in rows}) != 1 or any(each.operators for row in rows for each in row):
-        raise Undefined
+        raise UndefinedTerm
     return np.array([[Space(None, constants).value(each) for each in row] for row in rows])
 
 

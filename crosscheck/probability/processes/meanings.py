@@ -11,10 +11,10 @@ from crosscheck.latex.syntax import Node, spelling
 from crosscheck.probability.processes.estimators import Slope
 from crosscheck.probability.processes.facts import Pair, law_in
 from crosscheck.probability.processes.features import covariance, variable
-from crosscheck.probability.processes.stated import Stated
+from crosscheck.probability.processes.stated import StatedProcess
 from crosscheck.probability.processes.words import Say
 from crosscheck.probability.reading import Reader
-from crosscheck.probability.terms import Op, Term, Unread, make, number, symbol
+from crosscheck.probability.terms import LawOp, LawTerm, Unread, make, number, symbol
 from derivations.memo import record
 
 _FAR = 36  # a lag beyond which nothing is left of a covariance
@@ -28,8 +28,8 @@ _SPECTRA = (
 
 
 @record
-class Meaning:
-    readings: tuple[Term, ...]  # one for each convention, the commonest first
+class ProcessMeaning:
+    readings: tuple[LawTerm, ...]  # one for each convention, the commonest first
     words: str  # with `{}` for the left side
     written: Node  # the part of the right side that gives it
     parameters: frozenset[str] = frozenset()  # that the model does not have
@@ -40,7 +40,7 @@ def is_a_limit(link: Link) -> bool:
     return link.relation == "→" or (isinstance(link.left, s.Binder) and link.left.kind == "plim")
 
 
-def meaning_of(link: Link, stated: Stated) -> Meaning | None:
+def meaning_of(link: Link, stated: StatedProcess) -> ProcessMeaning | None:
     if is_a_limit(link):
         return _limit(link, stated)
     match s.factors(link.left):
@@ -54,15 +54,15 @@ def meaning_of(link: Link, stated: Stated) -> Meaning | None:
                 f"\\gamma_{{{lag.spelling}}}",
             )
             if is_whole and stated.model.subjects:
-                return Meaning((_weighted(stated.model.subjects[0], number(0), stated),), "{}", link.right)
+                return ProcessMeaning((_weighted(stated.model.subjects[0], number(0), stated),), "{}", link.right)
     return _unconditional_variance(link, stated) if Say.VOLATILITY.is_in(stated.setting.words_in_reach) else None
 
 
-def _limit(link: Link, stated: Stated) -> Meaning:
+def _limit(link: Link, stated: StatedProcess) -> ProcessMeaning:
     if isinstance(link.left, s.Binder) and link.left.body:
-        return Meaning(tuple(Slope(link.left.body, stated).limits()), "{}", link.right)
+        return ProcessMeaning(tuple(Slope(link.left.body, stated).limits()), "{}", link.right)
     if link.note.lower() in ("p", "a.s.", "as"):
-        return Meaning(tuple(Slope(link.left, stated).limits()), "the limit of {}", link.right)
+        return ProcessMeaning(tuple(Slope(link.left, stated).limits()), "the limit of {}", link.right)
     law, words = law_in(link.right), "the limiting variance of {}"
     match s.factors(link.left), law:
         case (s.Root(body=s.Name()), s.Group(body=s.Terms(items=(estimator, target)))), (
@@ -70,14 +70,14 @@ def _limit(link: Link, stated: Stated) -> Meaning:
             [s.Number(text="0"), spread],
         ):
             if isinstance(estimator, s.Name) and estimator.accents == ("bar",):
-                return Meaning((_weighted(estimator.base, number(0), stated),), words, spread)
+                return ProcessMeaning((_weighted(estimator.base, number(0), stated),), words, spread)
             slope = Slope(estimator, stated)
             if spelling(target) == f"-{slope.coefficient}":
-                return Meaning(tuple(slope.variances()), words, spread)
+                return ProcessMeaning(tuple(slope.variances()), words, spread)
     raise Unread
 
 
-def _weighted(series: str, frequency: Term, stated: Stated) -> Term:
+def _weighted(series: str, frequency: LawTerm, stated: StatedProcess) -> LawTerm:
     """The sum over all lags h of γ(h) cos(hω)."""
     equations = stated.model.needed({series})
     numbers = (node for each in equations if each.is_recursive for side in each.sides for node in s.nodes(side))
@@ -86,28 +86,28 @@ def _weighted(series: str, frequency: Term, stated: Stated) -> Term:
     ):
         raise Unread  # its memory may be longer than we follow
 
-    def wave(lag: int) -> Term:
-        return make(Op.CALL, make(Op.MULTIPLY, number(lag), frequency), name="cos")
+    def wave(lag: int) -> LawTerm:
+        return make(LawOp.CALL, make(LawOp.MULTIPLY, number(lag), frequency), name="cos")
 
-    parts = (make(Op.MULTIPLY, wave(lag), variable(series, lag)) for lag in range(-_FAR, _FAR + 1))
-    return covariance(variable(series, 0), make(Op.ADD, *parts))
+    parts = (make(LawOp.MULTIPLY, wave(lag), variable(series, lag)) for lag in range(-_FAR, _FAR + 1))
+    return covariance(variable(series, 0), make(LawOp.ADD, *parts))
 
 
-def _spectrum(frequency: str, written: Node, stated: Stated) -> Meaning:
+def _spectrum(frequency: str, written: Node, stated: StatedProcess) -> ProcessMeaning:
     if len(stated.model.subjects) != 1 or Say.OTHER_SPECTRUM.is_in(stated.setting.statement.words):
         raise Unread
     readings = tuple(
         make(
-            Op.MULTIPLY,
+            LawOp.MULTIPLY,
             number(scale),
-            _weighted(stated.model.subjects[0], make(Op.MULTIPLY, number(unit), symbol(frequency)), stated),
+            _weighted(stated.model.subjects[0], make(LawOp.MULTIPLY, number(unit), symbol(frequency)), stated),
         )
         for scale, unit in _SPECTRA
     )
-    return Meaning(readings, "{}", written, frozenset({frequency}))
+    return ProcessMeaning(readings, "{}", written, frozenset({frequency}))
 
 
-def _unconditional_variance(link: Link, stated: Stated) -> Meaning | None:
+def _unconditional_variance(link: Link, stated: StatedProcess) -> ProcessMeaning | None:
     """In an ARCH or GARCH equation, every lagged square and variance has that mean, so it is a fixed point."""
     for chain in reversed(stated.model.chains):
         if chain.links and spelling(chain.sides[0]) in ("\\sigma_{t}^{2}", "h_{t}"):
@@ -117,7 +117,7 @@ def _unconditional_variance(link: Link, stated: Stated) -> Meaning | None:
     return None
 
 
-def _fixed_point(chain: Chain, link: Link, stated: Stated) -> Meaning:
+def _fixed_point(chain: Chain, link: Link, stated: StatedProcess) -> ProcessMeaning:
     own, body = spelling(chain.sides[0]), chain.sides[1]
     lagged = {
         node: name
@@ -141,15 +141,15 @@ def _fixed_point(chain: Chain, link: Link, stated: Stated) -> Meaning:
         stated.setting.statement.before
     )
     spreads = {each for pair, each in stated.covariances.items() if len(pair) == 1 and pair != Pair({"\\sigma"})}
-    is_linear = len(term.find(Op.POWER, Op.DIVIDE, Op.CALL)) == 0 and not any(
+    is_linear = len(term.find(LawOp.POWER, LawOp.DIVIDE, LawOp.CALL)) == 0 and not any(
         "t" in name.partition("_")[2] for name in term.symbols
     )
     if len(returns) != 1 or not (is_meant or is_named) or not is_linear or not spreads <= {number(1)}:
         raise Unread
 
-    def at(value: int) -> Term:
+    def at(value: int) -> LawTerm:
         return term.rewritten(lambda each: number(value) if each == symbol("v") else None)
 
     at_zero, at_one = at(0), at(1)
-    fixed = make(Op.DIVIDE, at_zero, make(Op.ADD, number(1), at_zero, make(Op.NEGATE, at_one)))
-    return Meaning((fixed,), "{}", link.right, frozenset(term.symbols - {"v"}), chain)
+    fixed = make(LawOp.DIVIDE, at_zero, make(LawOp.ADD, number(1), at_zero, make(LawOp.NEGATE, at_one)))
+    return ProcessMeaning((fixed,), "{}", link.right, frozenset(term.symbols - {"v"}), chain)

@@ -11,20 +11,27 @@ from crosscheck.latex.chains import Chain
 from crosscheck.latex.commands import EQUALS
 from crosscheck.latex.syntax import Node, spelling
 from crosscheck.outline import Kind
-from crosscheck.probability.processes.letters import MOMENTS, RUNNING, Letters, Mention, has_moment, is_noise
-from crosscheck.probability.processes.reading import Notation
+from crosscheck.probability.processes.letters import (
+    MOMENTS,
+    RUNNING,
+    ProcessLetters,
+    ProcessMention,
+    has_moment,
+    is_noise,
+)
+from crosscheck.probability.processes.reading import ProcessNotation
 from crosscheck.probability.processes.words import Say
 from crosscheck.probability.setting import Setting
 from derivations.memo import cached_property, entity
 
 
 @entity
-class Equation:
+class ModelEquation:
     """It is solved for `head`."""
 
     chain: Chain
-    head: Mention
-    mentions: tuple[Mention, ...]
+    head: ProcessMention
+    mentions: tuple[ProcessMention, ...]
     right: Node | None = None  # where it is not the chain's second side
 
     @property
@@ -61,18 +68,18 @@ class Equation:
         ) and sum(isinstance(node, s.Name) and node.base in self.head.indices for node in nodes) == len(self.mentions)
 
 
-class Model:
+class ProcessModel:
     def __init__(self, setting: Setting) -> None:
         self.setting = setting
         self.chains = [each for each in reversed(setting.chains) if not _is_a_later_claim(each, setting)]
         sides = [side for each in (*self.chains, setting.chain) for side in each.sides]
         random = [name for side in sides for name in _arguments_of_moments(side)]
-        self.letters = Letters(sides, random + ["p", "q"] * Say.MARKET.is_in(setting.words_in_reach))
+        self.letters = ProcessLetters(sides, random + ["p", "q"] * Say.MARKET.is_in(setting.words_in_reach))
         self.continuous = dict(filter(None, map(self._continuous, self.chains)))
         self.letters.indexed |= self.continuous.keys()
-        self.equations: dict[str, Equation] = {}
-        self.rivals: list[Equation] = []  # earlier ones for the same letters
-        self.starts: dict[str, list[Equation]] = defaultdict(list)  # such as `S_0 = 0`
+        self.equations: dict[str, ModelEquation] = {}
+        self.rivals: list[ModelEquation] = []  # earlier ones for the same letters
+        self.starts: dict[str, list[ModelEquation]] = defaultdict(list)  # such as `S_0 = 0`
         self.values: dict[str, list[tuple[Chain, Node, Node]]] = defaultdict(list)
         for chain in self.chains:
             if chain.links and chain.links[0].relation in EQUALS and not has_moment(chain.sides[0]):
@@ -99,7 +106,7 @@ class Model:
             return
         if _is_of_an_ended_case(chain, self.setting):
             return
-        new = Equation(chain, heads[0], (*heads, *others))
+        new = ModelEquation(chain, heads[0], (*heads, *others))
         head, old = new.head, self.equations.get(new.head.letter)
         is_running = all(len(names := [*s.names(slot)]) == 1 and names[0].base in RUNNING for slot in head.slots)
         if has_moment(right) or head.letter.startswith("\\hat"):
@@ -112,7 +119,7 @@ class Model:
             is_paired = old and not head.slots[1:] and Say.MARKET.is_in(self.setting.words_in_reach)
             shared = [each for each in others if old and each.letter in old.letters and not is_noise(each.letter)]
             if is_paired and len(shared) == 1 and shared[0].letter not in self.equations and not new.has_lag:
-                self.equations[shared[0].letter] = Equation(chain, shared[0], new.mentions)
+                self.equations[shared[0].letter] = ModelEquation(chain, shared[0], new.mentions)
                 return
             if old and any(name.startswith("\\psi") for name in self.constants_of(new) - self.constants_of(old)):
                 return  # it only names the weights of the old one
@@ -129,10 +136,10 @@ class Model:
         if len(heads) < 2 or len(heads) < len(chain.links) or len({each.letter for each in heads}) > 1:
             return False
         if not any(self.letters.mentions(chain.sides[-1])):
-            self.starts[heads[0].letter] += [Equation(chain, each, (each,), chain.sides[-1]) for each in heads]
+            self.starts[heads[0].letter] += [ModelEquation(chain, each, (each,), chain.sides[-1]) for each in heads]
         return True
 
-    def _says_more(self, new: Equation) -> bool:
+    def _says_more(self, new: ModelEquation) -> bool:
         """`\\nabla X_t = X_t - X_{t-1}` does not, nor does an equation that is only solved for another letter."""
         if len(new.letters) == 1:
             return new.is_recursive and not new.head.is_differenced and self.letters.mention(new.sides[0]) is not None
@@ -143,7 +150,7 @@ class Model:
             for old in self.equations.values()
         )
 
-    def needed(self, letters: set[str]) -> list[Equation]:
+    def needed(self, letters: set[str]) -> list[ModelEquation]:
         """The equations on which those variables rest, in the order of the text."""
         for _ in self.equations:
             letters = letters.union(*(each.letters for name, each in self.equations.items() if name in letters))
@@ -153,7 +160,7 @@ class Model:
     def constants(self) -> set[str]:
         return {name for each in self.equations.values() for name in self.constants_of(each)}
 
-    def constants_of(self, equation: Equation) -> set[str]:
+    def constants_of(self, equation: ModelEquation) -> set[str]:
         names = (name for side in equation.sides for name in s.names(side))
         return {spelling(name) for name in names if not self.letters.mention(name)}
 
@@ -181,14 +188,14 @@ class Model:
         return None
 
     @cached_property
-    def notation(self) -> Notation:
+    def notation(self) -> ProcessNotation:
         forecasts = Say.FORECAST.is_in(self.setting.statement.words)
         modelled = {letter for each in self.equations.values() for letter in each.letters}
         subject = "".join(self.subjects[:1])
         slots = [slot for own in self.equations.values() for each in own.mentions for slot in each.slots]
         noises = modelled - self.equations.keys()
         has_weights = len(noises) == 1 and not any(name.startswith("\\psi") for name in self.constants)
-        return Notation(
+        return ProcessNotation(
             self.letters,
             self.equations.keys(),
             modelled,

@@ -10,11 +10,11 @@ from crosscheck.core.source import Span
 from crosscheck.latex.chains import Chain
 from crosscheck.outline import Cue
 from crosscheck.outline.cues import FORMULA
-from crosscheck.probability.processes.facts import Facts, law_in
+from crosscheck.probability.processes.facts import ProcessFacts, law_in
 from crosscheck.probability.processes.features import variable
 from crosscheck.probability.processes.letters import is_noise
 from crosscheck.probability.processes.model import constant_in
-from crosscheck.probability.terms import Op, Term, Unread, make, number
+from crosscheck.probability.terms import LawOp, LawTerm, Unread, make, number
 
 # In a sentence, `⟨v3⟩` is its formula number 3, which lists variables; `⟨c3⟩` is a constant, and `⟨f3⟩` anything else.
 _VARIABLES = r"⟨v\d+⟩(?:(?:,|,? and|,? y| et| und) (?:the \w+ )?⟨v\d+⟩)*"
@@ -48,8 +48,8 @@ _NEXT_SUBJECT = re.compile(
 _WORDS_FOR_NUMBERS = {"zero": 0, "cero": 0, "nul": 0, "nulle": 0, "one": 1, "unit": 1}
 
 
-class Sentence:
-    def __init__(self, facts: Facts, chains: Sequence[Chain]) -> None:
+class ProcessSentence:
+    def __init__(self, facts: ProcessFacts, chains: Sequence[Chain]) -> None:
         self.facts, self.model, self.setting, self.chains = facts, facts.model, facts.setting, chains
 
     def read(self, sentence: Span) -> None:
@@ -128,8 +128,8 @@ class Sentence:
             self.facts.part(combinations(subjects, 2))
         elif found["common"]:
             for letter in subjects:
-                spread = make(Op.COVARIANCE, variable(letter, 1), make(Op.GIVEN))
-                self.facts.serial[letter] = make(Op.MULTIPLY, self._value(found["common"]), spread)
+                spread = make(LawOp.COVARIANCE, variable(letter, 1), make(LawOp.GIVEN))
+                self.facts.serial[letter] = make(LawOp.MULTIPLY, self._value(found["common"]), spread)
         elif found["white"] or found["apart"]:
             self.facts.white.update(subjects)
             if found["apart"] or found["white"].lower().startswith("i"):
@@ -159,7 +159,7 @@ class Sentence:
             for letter, value in zip(subjects, values, strict=True):
                 self.facts.note(moment, letter, value)
 
-    def _value(self, written: str) -> Term:
+    def _value(self, written: str) -> LawTerm:
         if written.startswith("⟨"):
             return self.facts.constant(self.chains[int(written[2:-1])].sides[0])
         return number(_WORDS_FOR_NUMBERS[written] if written.isalpha() else float(written))

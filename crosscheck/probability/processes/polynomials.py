@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable
 
-from crosscheck.probability.terms import Term, Undefined
+from crosscheck.probability.terms import LawTerm, UndefinedTerm
 
 Variable = tuple[str, tuple[int, ...]]  # its letter and its indices
 Form = dict[Variable, float]  # an affine one, whose constant is the coefficient of `ONE`
@@ -13,7 +13,7 @@ ONE: Variable = ("", ())
 _HIGHEST_DEGREE, _MOST_PRODUCTS = 4, 400
 
 
-def variable_of(term: Term) -> Variable:
+def variable_of(term: LawTerm) -> Variable:
     return term.name, tuple(int(each.value) for each in term.args)
 
 
@@ -33,7 +33,7 @@ class Polynomial:
     def __init__(self, form: Form, products: tuple[tuple[Form, ...], ...] = ()) -> None:
         self.form, self.products = form, products
         if len(products) > _MOST_PRODUCTS or any(len(each) > _HIGHEST_DEGREE for each in products):
-            raise Undefined
+            raise UndefinedTerm
 
     @staticmethod
     def of(value: Polynomial | float) -> Polynomial:
@@ -42,7 +42,7 @@ class Polynomial:
     @property
     def affine(self) -> Form:
         if self.products:
-            raise Undefined
+            raise UndefinedTerm
         return self.form
 
     @property
@@ -66,15 +66,15 @@ class Polynomial:
 
     def __truediv__(self, other: Polynomial | float) -> Polynomial:
         if isinstance(other, Polynomial) or not other:
-            raise Undefined
+            raise UndefinedTerm
         return self * (1 / other)
 
     def __pow__(self, exponent: Polynomial | float) -> Polynomial:
         if isinstance(exponent, Polynomial) or exponent not in range(1, _HIGHEST_DEGREE + 1):
-            raise Undefined
+            raise UndefinedTerm
         return math.prod([self] * (int(exponent) - 1), start=self)
 
     def __rtruediv__(self, _: float) -> Polynomial:
-        raise Undefined
+        raise UndefinedTerm
 
     __rpow__ = __rtruediv__

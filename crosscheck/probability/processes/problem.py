@@ -9,33 +9,33 @@ from dataclasses import replace
 from crosscheck.latex import syntax as s
 from crosscheck.latex.syntax import Node
 from crosscheck.probability.processes.constants import COEFFICIENTS, Constants, Glossary
-from crosscheck.probability.processes.indices import Grid, Indices
-from crosscheck.probability.processes.meanings import Meaning
-from crosscheck.probability.processes.model import Equation
+from crosscheck.probability.processes.indices import IndexGrid, Indices
+from crosscheck.probability.processes.meanings import ProcessMeaning
+from crosscheck.probability.processes.model import ModelEquation
 from crosscheck.probability.processes.polynomials import ONE, Form, Polynomial
 from crosscheck.probability.processes.reading import IndexedReader
 from crosscheck.probability.processes.words import Say
-from crosscheck.probability.processes.world import Variant, World
+from crosscheck.probability.processes.world import Convention, ProcessWorld
 from crosscheck.probability.rounding import Tolerance
 from crosscheck.probability.space import are_close
-from crosscheck.probability.terms import Op, Term, Undefined, Unread, equation
+from crosscheck.probability.terms import LawOp, LawTerm, UndefinedTerm, Unread, equation
 from derivations.memo import cached_property, entity
 
 
 @entity
-class Instance:
-    claim: Term
-    world: World
+class ProcessInstance:
+    claim: LawTerm
+    world: ProcessWorld
     left: Form
     right: Form
     tolerance: Tolerance
 
     @staticmethod
-    def of(claim: Term, world: World, tolerance: Tolerance) -> Instance:
+    def of(claim: LawTerm, world: ProcessWorld, tolerance: Tolerance) -> ProcessInstance:
         left, right = (Polynomial.of(world.unchecked(side)).affine for side in claim.args)
         if not all(abs(each) < 1e15 for each in (*left.values(), *right.values())):
-            raise Undefined
-        return Instance(claim, world, left, right, tolerance)
+            raise UndefinedTerm
+        return ProcessInstance(claim, world, left, right, tolerance)
 
     def _compared(self, test: Callable[[float, float], bool]) -> list[bool]:
         return [test(self.left.get(each, 0), self.right.get(each, 0)) for each in self.left | self.right]
@@ -57,10 +57,12 @@ class Instance:
     def is_random(self) -> bool:
         return bool((self.left | self.right).keys() - {ONE})
 
-    def under(self, variant: Variant, claim: Term | None = None, constants: Constants | None = None) -> Instance | None:
-        world = World(self.world.stated, constants or self.world.constants, self.world.indices, variant)
-        with suppress(Unread, Undefined):
-            return Instance.of(claim or self.claim, world, self.tolerance)
+    def under(
+        self, variant: Convention, claim: LawTerm | None = None, constants: Constants | None = None
+    ) -> ProcessInstance | None:
+        world = ProcessWorld(self.world.stated, constants or self.world.constants, self.world.indices, variant)
+        with suppress(Unread, UndefinedTerm):
+            return ProcessInstance.of(claim or self.claim, world, self.tolerance)
         return None
 
 
@@ -68,7 +70,7 @@ def are_alike(one: Form, other: Form) -> bool:
     return all(are_close(one.get(each, 0), other.get(each, 0)) for each in one | other)
 
 
-class Problem:
+class ProcessProblem:
     """`meaning` is what the left side stands for, where that is not what is written."""
 
     def __init__(
@@ -77,16 +79,16 @@ class Problem:
         left: Node,
         right: Node,
         tolerance: Tolerance,
-        meaning: Meaning | None = None,
+        meaning: ProcessMeaning | None = None,
         convention: int = 0,
     ) -> None:
         self.glossary, self.stated, self.model = glossary, glossary.stated, glossary.model
         self.left, self.right, self.tolerance, self.meaning = left, right, tolerance, meaning
-        self.grid = Grid(self.model, [right] if meaning else [left, right])
+        self.grid = IndexGrid(self.model, [right] if meaning else [left, right])
         self.convention = convention
         self.is_ambiguous = self.is_truncated = False
 
-    def read(self, point: Indices, subject: str = "") -> Term:
+    def read(self, point: Indices, subject: str = "") -> LawTerm:
         notation = self.model.notation
         reader = IndexedReader(replace(notation, subject=subject) if subject else notation, point)
         claim = equation(
@@ -100,7 +102,7 @@ class Problem:
         return claim
 
     @cached_property
-    def claims(self) -> list[tuple[Indices, Term]]:
+    def claims(self) -> list[tuple[Indices, LawTerm]]:
         """Without the points that no case covers, or at which a sum is empty."""
         found = []
         for point in self.grid.points:
@@ -115,10 +117,10 @@ class Problem:
         """The variables that it is about, also by way of a constant that names a moment."""
         claim = self.claims[0][1]
         terms = [claim, *filter(None, map(self.glossary.meaning, claim.symbols))]
-        return {each.name for term in terms for each in term.find(Op.APPLY)}
+        return {each.name for term in terms for each in term.find(LawOp.APPLY)}
 
     @cached_property
-    def equations(self) -> list[Equation]:
+    def equations(self) -> list[ModelEquation]:
         fitted = {name for name, each in self.model.equations.items() if self.meaning and each.letters & self.letters}
         return self.model.needed(self.letters | fitted)
 
@@ -130,31 +132,31 @@ class Problem:
         )
 
     @cached_property
-    def instances(self) -> Sequence[Instance]:
+    def instances(self) -> Sequence[ProcessInstance]:
         """A recurrence whose start the text does not give is stationary if it can be, and else starts at time 0."""
         is_from_zero = Say.FROM_ZERO.is_in(self.model.setting.words_in_reach)
         mentions_start = Say.STARTS.is_in(self.model.setting.words_in_reach) or any(
             (mention := self.model.letters.mention(node)) and [*map(s.spelling, mention.slots)] == ["0"]
             for node in s.nodes(self.right)
         )
-        variants = [Variant()] * (not is_from_zero and not mentions_start) + [
-            Variant(origin=0, is_from_zero=is_from_zero)
+        variants = [Convention()] * (not is_from_zero and not mentions_start) + [
+            Convention(origin=0, is_from_zero=is_from_zero)
         ]
-        for variant in variants if any(each.is_recursive for each in self.equations) else [Variant()]:
-            with suppress(Undefined):
+        for variant in variants if any(each.is_recursive for each in self.equations) else [Convention()]:
+            with suppress(UndefinedTerm):
                 return self._instances(variant)
-        raise Undefined
+        raise UndefinedTerm
 
-    def _instances(self, variant: Variant) -> list[Instance]:
-        found: list[Instance] = []
+    def _instances(self, variant: Convention) -> list[ProcessInstance]:
+        found: list[ProcessInstance] = []
         for k in range(max(len(self.claims), len(COEFFICIENTS))):
             point, claim = self.claims[k % len(self.claims)]
-            world = World(self.stated, Constants(self.glossary, k), point, replace(variant, seed=k))
+            world = ProcessWorld(self.stated, Constants(self.glossary, k), point, replace(variant, seed=k))
             try:
-                found.append(Instance.of(claim, world, self.tolerance))
-            except Undefined:
+                found.append(ProcessInstance.of(claim, world, self.tolerance))
+            except UndefinedTerm:
                 if not found or k >= len(COEFFICIENTS):
                     raise
         if len(found) < 2:
-            raise Undefined
+            raise UndefinedTerm
         return found

@@ -24,9 +24,9 @@ from crosscheck.probability.processes.features import (
     variable,
     weight,
 )
-from crosscheck.probability.processes.letters import DIFFERENCE, FUNCTIONS, MOMENTS, Letters, Mention
+from crosscheck.probability.processes.letters import DIFFERENCE, FUNCTIONS, MOMENTS, ProcessLetters, ProcessMention
 from crosscheck.probability.reading import Reader
-from crosscheck.probability.terms import ALWAYS, Op, Term, Unread, letter_of, make, number, symbol
+from crosscheck.probability.terms import ALWAYS, LawOp, LawTerm, Unread, letter_of, make, number, symbol
 from derivations.memo import entity
 
 COMPARISONS = {
@@ -45,8 +45,8 @@ _OTHERWISE = ("otherwise", "else", "o.w.", "elsewhere", "sinon", "sonst", "en ot
 
 
 @entity
-class Notation:
-    letters: Letters
+class ProcessNotation:
+    letters: ProcessLetters
     defined: Set[str]  # the variables that have an equation
     modelled: Set[str]  # those that are in one
     constants: Set[str]  # those of the equations
@@ -59,12 +59,12 @@ class Notation:
 
 
 class IndexedReader(Reader):
-    def __init__(self, notation: Notation, indices: Mapping[str, int]) -> None:
+    def __init__(self, notation: ProcessNotation, indices: Mapping[str, int]) -> None:
         super().__init__(indices=indices)
         self.notation, self.letters = notation, notation.letters
         self.is_truncated = False  # a series has been cut short
 
-    def _quantity(self, node: Node) -> Term:
+    def _quantity(self, node: Node) -> LawTerm:
         if spelling(node) in self.indices:
             return number(self.indices[spelling(node)])
         if condition := indicated(node):
@@ -73,7 +73,7 @@ class IndexedReader(Reader):
             return self._variable(node, mention)
         match node:
             case s.Terms(items=items) if has_dots(items):
-                return make(Op.ADD, *filled_in(items, self.indices, self._read_at))
+                return make(LawOp.ADD, *filled_in(items, self.indices, self._read_at))
             case s.Name(base="\\psi", sub=s.Node() as lag, accents=()) if self.notation.noise:
                 return weight(self.notation.subject, self.notation.noise, self.whole(lag))
             case s.Name(accents=()) if self.notation.partials and (lag_twice := _repeated(node)):
@@ -93,31 +93,31 @@ class IndexedReader(Reader):
                 raise Unread
         return super()._quantity(node)
 
-    def _read_at(self, node: Node, indices: Mapping[str, int]) -> Term:
+    def _read_at(self, node: Node, indices: Mapping[str, int]) -> LawTerm:
         """With exponents worked out, so that `\\phi^{h-1}` is `\\phi` where h is 2."""
         return IndexedReader(self.notation, indices).quantity(node).rewritten(_with_plain_exponent)
 
-    def _variable(self, node: Node, mention: Mention) -> Term:
+    def _variable(self, node: Node, mention: ProcessMention) -> LawTerm:
         if isinstance(node, s.Name) and node.accents and mention.letter not in self.notation.defined:
             return self._accented(node)
         found = variable(mention.letter, *map(self.whole, mention.slots))
         if mention.letter == "\\mu" and mention.letter not in self.notation.modelled:
             if not self.notation.subject or len(mention.slots) != 1:
                 raise Unread
-            return make(Op.MEAN, replace(found, name=self.notation.subject), ALWAYS)
+            return make(LawOp.MEAN, replace(found, name=self.notation.subject), ALWAYS)
         return _difference(found) if mention.is_differenced else found
 
-    def _accented(self, name: s.Name) -> Term:
+    def _accented(self, name: s.Name) -> LawTerm:
         """A mean of consecutive values, or a forecast."""
         if name.accents == ("bar",) and name.base in self.letters.indexed:
             sizes = [each for each in ("n", "T", "N", "m") if each in self.indices]
             if spelling(name.sub) == "i" and "T" in sizes:
                 times = (variable(name.base, self.indices["i"], k + 1) for k in range(self.indices["T"]))
-                return make(Op.DIVIDE, make(Op.ADD, *times), number(self.indices["T"]))
+                return make(LawOp.DIVIDE, make(LawOp.ADD, *times), number(self.indices["T"]))
             if len(sizes) == 1 and spelling(name.sub) in ("", *sizes):
                 size = self.indices[sizes[0]]
-                total = make(Op.ADD, *(variable(name.base, k + 1) for k in range(size)))
-                return make(Op.DIVIDE, total, number(size))
+                total = make(LawOp.ADD, *(variable(name.base, k + 1) for k in range(size)))
+                return make(LawOp.DIVIDE, total, number(size))
         if name.accents == ("hat",) and isinstance(name.sub, s.Listing) and name.sub.joints == ("|",):
             return self._forecast(name, *map(self.whole, name.sub.items))
         if name.accents == ("hat",) and isinstance(name.sub, s.Terms) and self.notation.forecasts:
@@ -125,10 +125,10 @@ class IndexedReader(Reader):
             return self._forecast(name, self.whole(name.sub), self.whole(name.sub.items[0]))
         raise Unread
 
-    def _forecast(self, name: s.Name, time: int, origin: int) -> Term:
+    def _forecast(self, name: s.Name, time: int, origin: int) -> LawTerm:
         if name.base not in self.notation.defined or time <= origin:
             raise Unread
-        return make(Op.MEAN, variable(name.base, time), make(Op.GIVEN, Term(Op.EVENT, value=origin)))
+        return make(LawOp.MEAN, variable(name.base, time), make(LawOp.GIVEN, LawTerm(LawOp.EVENT, value=origin)))
 
     def _is_of_a_lag(self, name: s.Name) -> bool:
         is_taken = name.base in map(letter_of, self.notation.constants)
@@ -145,20 +145,20 @@ class IndexedReader(Reader):
         """The one that the subscript of `\\gamma_X(h)` names."""
         return next((each for each in sorted(self.letters.indexed) if each.lower() == spelling(label).lower()), "")
 
-    def _second_moment(self, kind: str, series: str, arguments: Sequence[Node]) -> Term:
+    def _second_moment(self, kind: str, series: str, arguments: Sequence[Node]) -> LawTerm:
         times = [self.whole(each) for each in arguments]
         if not series or len(times) > 2:
             raise Unread
         pair = [variable(series, each) for each in (times if times[1:] else (LATE + times[0], LATE))]
         return covariance(*pair) if kind == AUTOCOVARIANCE else correlation(*pair)
 
-    def _exponent(self, node: s.Scripted) -> Term:
+    def _exponent(self, node: s.Scripted) -> LawTerm:
         is_absolute = isinstance(node.script, s.Group) and node.script.bracket == "|"
         if not node.lower and (is_absolute or spelling(node.script) in self.indices):
             return self.quantity(node.script)
         return super()._exponent(node)
 
-    def _product(self, items: Sequence[Node], joints: Sequence[str]) -> Term:
+    def _product(self, items: Sequence[Node], joints: Sequence[str]) -> LawTerm:
         """Operators such as `(1 - \\phi B)` and `\\nabla` act on the variable that ends their product."""
         signs = {*_LAGS, "\\nabla", DIFFERENCE} - self.letters.indexed
         last = self.letters.mention(items[-1])
@@ -174,16 +174,16 @@ class IndexedReader(Reader):
     def name(self, node: s.Name) -> str:
         return DIFFERENCE if spelling(node) == "\\nabla" else super().name(node)
 
-    def _factor(self, items: Sequence[Node], joints: Sequence[str], k: int) -> tuple[Term, int]:
+    def _factor(self, items: Sequence[Node], joints: Sequence[str], k: int) -> tuple[LawTerm, int]:
         head, after = items[k], items[k + 1] if items[k + 1 :] and joints[k + 1] in ("", " ") else None
         if spelling(head) == "cos" and after:
             end = k + 2 if isinstance(after, s.Group) else len(items)
-            return make(Op.CALL, self._product(items[k + 1 : end], ("", *joints[k + 2 : end])), name="cos"), end
+            return make(LawOp.CALL, self._product(items[k + 1 : end], ("", *joints[k + 2 : end])), name="cos"), end
         power = after if isinstance(after, s.Scripted) else None
         bracket, letter = power.base if power else after, head.base if isinstance(head, s.Scripted) else head
         arguments = bracket.body if isinstance(bracket, s.Group) and bracket.bracket != "|" else None
         if isinstance(head, s.Name) and arguments and (called := self._called(head, arguments)):
-            return (make(Op.POWER, called, self._exponent(power)) if power else called), k + 2
+            return (make(LawOp.POWER, called, self._exponent(power)) if power else called), k + 2
         is_a_factor = spelling(letter) in self.indices or (
             spelling(letter) in self.notation.constants and spelling(letter) not in FUNCTIONS
         )
@@ -192,7 +192,7 @@ class IndexedReader(Reader):
             return self.quantity(head), k + 1
         return super()._factor(items, joints, k)
 
-    def _called(self, head: s.Name, body: Node) -> Term | None:
+    def _called(self, head: s.Name, body: Node) -> LawTerm | None:
         if spelling(head) in self.notation.continuous:
             return variable(head.base, self.whole(body))
         if self.notation.partials and spelling(head) in {"\\alpha", "\\pi"} - self.notation.constants:
@@ -209,10 +209,10 @@ class IndexedReader(Reader):
             moment = self._applied(replace(head, sub=None), body)
             if moment.args[-1] != ALWAYS or not set(_letters_in(head.sub)) & {"t", "T", "n"}:
                 raise Unread
-            return replace(moment, args=(*moment.args[:-1], make(Op.GIVEN, self._history(head.sub))))
+            return replace(moment, args=(*moment.args[:-1], make(LawOp.GIVEN, self._history(head.sub))))
         return None
 
-    def _applied(self, head: s.Name, body: Node) -> Term:
+    def _applied(self, head: s.Name, body: Node) -> LawTerm:
         if head.base not in MOMENTS and head.base not in ("min", "max"):
             raise Unread
         if isinstance(body, s.Listing) and "|" in body.joints:
@@ -231,13 +231,13 @@ class IndexedReader(Reader):
         history = s.Name(body.span, "F", sub=latest, font="cal")
         return replace(body, items=(*body.items[:bar], history), joints=body.joints[:bar])
 
-    def _condition(self, node: Node) -> Term:
+    def _condition(self, node: Node) -> LawTerm:
         if isinstance(node, s.Name) and node.sub and node.base in _HISTORIES and node.base not in self.notation.defined:
             return self._history(node.sub)
         return super()._condition(node) if isinstance(node, s.Related) else self.quantity(node)
 
-    def _history(self, time: Node) -> Term:
-        return Term(Op.EVENT, value=self.whole(time))
+    def _history(self, time: Node) -> LawTerm:
+        return LawTerm(LawOp.EVENT, value=self.whole(time))
 
     def _run(self, node: s.BigOperator | s.Binder) -> Iterator[int]:
         lower = node.lower
@@ -261,7 +261,7 @@ class IndexedReader(Reader):
     def is_met(self, condition: Node) -> bool:
         """Of one about indices: `|h| > 1`, `h = \\pm 1`, `h = 1, 2, \\dots` or "otherwise"."""
         first, *more = s.listed(condition)
-        if isinstance(first, s.Text) and first.words.strip(" .,").lower() in _OTHERWISE:
+        if isinstance(first, s.PlainWords) and first.words.strip(" .,").lower() in _OTHERWISE:
             return True
         if not isinstance(first, s.Related) or not set(first.joints) <= COMPARISONS.keys():
             raise Unread
@@ -298,29 +298,29 @@ def _letters_in(node: Node) -> list[str]:
     return [each.base for each in s.names(node)]
 
 
-def _folded(term: Term) -> float:
+def _folded(term: LawTerm) -> float:
     parts = [_folded(each) for each in term.args]
     match term.op:
-        case Op.NUMBER:
+        case LawOp.NUMBER:
             return term.value
-        case Op.ADD:
+        case LawOp.ADD:
             return sum(parts)
-        case Op.NEGATE:
+        case LawOp.NEGATE:
             return -parts[0]
-        case Op.MULTIPLY:
+        case LawOp.MULTIPLY:
             return math.prod(parts)
-        case Op.CALL if term.name == "abs":
+        case LawOp.CALL if term.name == "abs":
             return abs(parts[0])
-        case Op.CALL if term.name in ("min", "max"):
+        case LawOp.CALL if term.name in ("min", "max"):
             return min(parts) if term.name == "min" else max(parts)
     raise Unread
 
 
-def _with_plain_exponent(term: Term) -> Term | None:
-    if term.op is not Op.POWER or term.args[1].symbols:
+def _with_plain_exponent(term: LawTerm) -> LawTerm | None:
+    if term.op is not LawOp.POWER or term.args[1].symbols:
         return None
     exponent = _folded(term.args[1])
-    return term.args[0] if exponent == 1 else make(Op.POWER, term.args[0], number(exponent))
+    return term.args[0] if exponent == 1 else make(LawOp.POWER, term.args[0], number(exponent))
 
 
 def _repeated(name: s.Name) -> Node | None:
@@ -331,35 +331,35 @@ def _repeated(name: s.Name) -> Node | None:
     return s.Number(name.sub.span, lag[0], Fraction(lag[0])) if lag.isdigit() else s.Name(name.sub.span, lag[0])
 
 
-def _lagged(term: Term, lag: int) -> Term:
-    def earlier(each: Term) -> Term | None:
-        if each.op is not Op.APPLY or not each.args:
+def _lagged(term: LawTerm, lag: int) -> LawTerm:
+    def earlier(each: LawTerm) -> LawTerm | None:
+        if each.op is not LawOp.APPLY or not each.args:
             return None
         return replace(each, args=(*each.args[:-1], number(each.args[-1].value - lag)))
 
     return term.rewritten(earlier)
 
 
-def _difference(term: Term) -> Term:
-    if not all(each.args for each in term.find(Op.APPLY)):
+def _difference(term: LawTerm) -> LawTerm:
+    if not all(each.args for each in term.find(LawOp.APPLY)):
         raise Unread
-    return make(Op.ADD, term, make(Op.NEGATE, _lagged(term, 1)))
+    return make(LawOp.ADD, term, make(LawOp.NEGATE, _lagged(term, 1)))
 
 
-def _acted(action: Term, operand: Term) -> Term:
+def _acted(action: LawTerm, operand: LawTerm) -> LawTerm:
     """A polynomial in the lag and difference operators, applied."""
     if not action.symbols & {*_LAGS, DIFFERENCE}:
-        return make(Op.MULTIPLY, action, operand)
+        return make(LawOp.MULTIPLY, action, operand)
     match action.op:
-        case Op.SYMBOL:
+        case LawOp.SYMBOL:
             return _difference(operand) if action.name == DIFFERENCE else _lagged(operand, 1)
-        case Op.ADD | Op.NEGATE:
+        case LawOp.ADD | LawOp.NEGATE:
             return replace(action, args=tuple(_acted(each, operand) for each in action.args), span=None)
-        case Op.POWER if action.args[0].name in _LAGS:
+        case LawOp.POWER if action.args[0].name in _LAGS:
             return _lagged(operand, int(_folded(action.args[1])))
-        case Op.POWER if _folded(action.args[1]) == 2:
+        case LawOp.POWER if _folded(action.args[1]) == 2:
             return _acted(action.args[0], _acted(action.args[0], operand))
-        case Op.MULTIPLY if len(action.args) < 5:
+        case LawOp.MULTIPLY if len(action.args) < 5:
             for each in action.args:
                 operand = _acted(each, operand)
             return operand

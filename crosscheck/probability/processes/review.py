@@ -14,7 +14,7 @@ from crosscheck.latex import syntax as s
 from crosscheck.latex.chains import Chain
 from crosscheck.outline import Kind, Outline
 from crosscheck.probability.processes.letters import has_lag_operator, has_moment
-from crosscheck.probability.processes.model import Model
+from crosscheck.probability.processes.model import ProcessModel
 from crosscheck.probability.processes.steps import matrix_from_steps
 from crosscheck.probability.processes.words import Say
 from crosscheck.probability.review import doubts_of, fails, is_open
@@ -103,7 +103,7 @@ def _checks(setting: Setting, matrix: Chain | None, wanted: Sequence[int]) -> li
 
             is_supposed = setting.statement.kind in (Kind.ASSUMES, Kind.DEFINES)
             return list(markov_checks(matrix, setting, [k for k in wanted if k or not is_supposed]))
-        model = Model(setting)
+        model = ProcessModel(setting)
         if not model.equations and not model.letters.indexed:
             return []
         from crosscheck.probability.processes.links import model_checks

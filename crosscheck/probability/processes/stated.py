@@ -12,18 +12,18 @@ from crosscheck.core.source import Span
 from crosscheck.latex import syntax as s
 from crosscheck.latex.chains import Chain
 from crosscheck.latex.syntax import Node
-from crosscheck.probability.processes.facts import SOME_TIME, Facts, Pair
+from crosscheck.probability.processes.facts import SOME_TIME, Pair, ProcessFacts
 from crosscheck.probability.processes.letters import has_moment, is_noise
-from crosscheck.probability.processes.model import Model, constant_in
-from crosscheck.probability.processes.phrases import Sentence
+from crosscheck.probability.processes.model import ProcessModel, constant_in
+from crosscheck.probability.processes.phrases import ProcessSentence
 from crosscheck.probability.processes.words import Say
-from crosscheck.probability.terms import Op, Term, Unread, make, number
+from crosscheck.probability.terms import LawOp, LawTerm, Unread, make, number
 
 
-class Stated(Facts):
-    def __init__(self, model: Model) -> None:
+class StatedProcess(ProcessFacts):
+    def __init__(self, model: ProcessModel) -> None:
         super().__init__(model)
-        self._masses: dict[str, dict[Term, Term]] = defaultdict(dict)
+        self._masses: dict[str, dict[LawTerm, LawTerm]] = defaultdict(dict)
         sentences: dict[Span, list[Chain]] = defaultdict(list)
         for chain in sorted([*model.chains, self.setting.chain], key=lambda each: each.span):
             sentences[self.setting.sentence_of(chain)].append(chain)
@@ -34,7 +34,7 @@ class Stated(Facts):
                 for chain in chains:
                     if chain is not self.setting.chain and chain.links:
                         self._of_formula(chain)
-                Sentence(self, chains).read(sentence)
+                ProcessSentence(self, chains).read(sentence)
         for letter, chain in model.continuous.items():
             with suppress(Unread):
                 self._of_increments(letter, chain)
@@ -60,29 +60,29 @@ class Stated(Facts):
             self.irregular.add(letter)
         self.places[letter].add(chain)
 
-    def _of_mass(self, letter: str, value: Term, mass: Term) -> None:
+    def _of_mass(self, letter: str, value: LawTerm, mass: LawTerm) -> None:
         """A step of a simple random walk, or a coin, has one of two values."""
         masses = self._masses[letter]
         masses[value] = mass
-        low = next((each for each in (make(Op.NEGATE, number(1)), number(0)) if each in masses), None)
+        low = next((each for each in (make(LawOp.NEGATE, number(1)), number(0)) if each in masses), None)
         if low is None or number(1) not in masses:
             return
         up, down = masses[number(1)], masses[low]
-        rest = make(Op.ADD, number(1), make(Op.NEGATE, up))
-        if down.op is Op.SYMBOL and down != up and len(masses) == 2:
+        rest = make(LawOp.ADD, number(1), make(LawOp.NEGATE, up))
+        if down.op is LawOp.SYMBOL and down != up and len(masses) == 2:
             self.meanings[down.name] = rest
-        elif len(masses) > 2 or not (down == rest or down == up == make(Op.DIVIDE, number(1), number(2))):
+        elif len(masses) > 2 or not (down == rest or down == up == make(LawOp.DIVIDE, number(1), number(2))):
             raise Unread
-        gap = make(Op.ADD, number(1), make(Op.NEGATE, low))
-        self.means[letter] = make(Op.ADD, low, make(Op.MULTIPLY, gap, up))
-        self.covariances[Pair({letter})] = make(Op.MULTIPLY, gap, gap, up, rest)
+        gap = make(LawOp.ADD, number(1), make(LawOp.NEGATE, low))
+        self.means[letter] = make(LawOp.ADD, low, make(LawOp.MULTIPLY, gap, up))
+        self.covariances[Pair({letter})] = make(LawOp.MULTIPLY, gap, gap, up, rest)
         self.probabilities |= up.symbols
 
     def states(self, chain: Chain) -> bool:
         """Whether it only gives a moment of variables that have no equation."""
         with suppress(Unread):
             term = self.read(chain.sides[0])
-            is_free = not {each.name for each in term.find(Op.APPLY)} & {*self.model.equations, *self.increments}
+            is_free = not {each.name for each in term.find(LawOp.APPLY)} & {*self.model.equations, *self.increments}
             return is_free and has_moment(chain.sides[0]) and _plain_moment(term) is not None
         return False
 
@@ -115,7 +115,7 @@ class Stated(Facts):
         for letter in letters - self.model.equations.keys():
             self.places[letter].add(chain)
 
-    def _of_moment(self, term: Term, written: Node) -> None:
+    def _of_moment(self, term: LawTerm, written: Node) -> None:
         if not (found := _plain_moment(term)):
             return
         factors, given, scale = found
@@ -127,11 +127,11 @@ class Stated(Facts):
         value = self.constant(written)
         if len(factors) == 1:
             self.means[letters[0]] = value
-            self.part((letters[0], each.name) for each in given if each.op is Op.APPLY)
-            self.exogenous[letters[0]] |= {each.name for each in given if each.op is Op.APPLY}
-            self.white.update(letters * any(each.op is Op.EVENT or each.name in letters for each in given))
+            self.part((letters[0], each.name) for each in given if each.op is LawOp.APPLY)
+            self.exogenous[letters[0]] |= {each.name for each in given if each.op is LawOp.APPLY}
+            self.white.update(letters * any(each.op is LawOp.EVENT or each.name in letters for each in given))
             return
-        if term.op is Op.MEAN:  # a product moment, which is a covariance only if a factor is centred
+        if term.op is LawOp.MEAN:  # a product moment, which is a covariance only if a factor is centred
             centred = [each for each in letters if self.means.get(each, number(not is_noise(each))) == number(0)]
             if not centred:
                 raise Unread
@@ -140,28 +140,30 @@ class Stated(Facts):
             if value == number(0):
                 self.white.add(letters[0])
             elif {each.args[-1].value for each in factors} == {SOME_TIME["i"], SOME_TIME["j"]}:
-                self.serial[letters[0]] = make(Op.MULTIPLY, value, scale) if scale else value
+                self.serial[letters[0]] = make(LawOp.MULTIPLY, value, scale) if scale else value
             else:
                 raise Unread
         else:
-            self.covariances[Pair(letters)] = make(Op.MULTIPLY, value, scale) if scale and value != number(0) else value
+            self.covariances[Pair(letters)] = (
+                make(LawOp.MULTIPLY, value, scale) if scale and value != number(0) else value
+            )
             self.homoskedastic.update(letters * bool(given))
 
 
-def _plain_moment(term: Term) -> tuple[Sequence[Term], Sequence[Term], Term | None] | None:
+def _plain_moment(term: LawTerm) -> tuple[Sequence[LawTerm], Sequence[LawTerm], LawTerm | None] | None:
     """The one or two variables of a first or second moment, what it is given, and a correlation's divisor."""
-    moment, scale = term.args if term.op is Op.DIVIDE and term.args[1].operators else (term, None)
-    if moment.op not in (Op.MEAN, Op.COVARIANCE):
+    moment, scale = term.args if term.op is LawOp.DIVIDE and term.args[1].operators else (term, None)
+    if moment.op not in (LawOp.MEAN, LawOp.COVARIANCE):
         return None
     *factors, given = moment.args
-    if moment.op is Op.COVARIANCE:
+    if moment.op is LawOp.COVARIANCE:
         factors = [factors[0], factors[-1]]
-    elif factors[0].op is Op.MULTIPLY:
+    elif factors[0].op is LawOp.MULTIPLY:
         factors = list(factors[0].args)
-    elif factors[0].op is Op.POWER and factors[0].args[1] == number(2):
+    elif factors[0].op is LawOp.POWER and factors[0].args[1] == number(2):
         factors = [factors[0].args[0]] * 2
-    is_plain = len(factors) <= 2 and all(each.op is Op.APPLY for each in factors)
-    return (factors, given.args, scale) if is_plain and (scale is None or scale.op is Op.POWER) else None
+    is_plain = len(factors) <= 2 and all(each.op is LawOp.APPLY for each in factors)
+    return (factors, given.args, scale) if is_plain and (scale is None or scale.op is LawOp.POWER) else None
 
 
 def _mass_in(side: Node) -> tuple[Node, ...]:

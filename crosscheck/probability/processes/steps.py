@@ -27,7 +27,7 @@ def matrix_from_steps(chain: Chain, outline: Outline) -> Chain | None:
         for (_, end), value in sorted(steps.items(), key=lambda each: each[0])
     )
     name, matrix = s.Name(span, "P"), s.Matrix(span, rows)
-    label = s.Listing(span, tuple(s.Text(span, each) for each in states), (",",))
+    label = s.Listing(span, tuple(s.PlainWords(span, each) for each in states), (",",))
     return Chain(chain.formula, (name, matrix), (Link(name, "=", matrix, span),), label=label)
 
 

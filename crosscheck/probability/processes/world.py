@@ -11,13 +11,13 @@ import numpy as np
 
 from crosscheck.probability.processes.constants import Constants
 from crosscheck.probability.processes.facts import Pair
-from crosscheck.probability.processes.letters import Mention, is_noise
-from crosscheck.probability.processes.model import Equation
+from crosscheck.probability.processes.letters import ProcessMention, is_noise
+from crosscheck.probability.processes.model import ModelEquation
 from crosscheck.probability.processes.polynomials import ONE, Form, Polynomial, Variable, combined, variable_of
 from crosscheck.probability.processes.reading import IndexedReader
-from crosscheck.probability.processes.stated import Stated
+from crosscheck.probability.processes.stated import StatedProcess
 from crosscheck.probability.space import Space, Values
-from crosscheck.probability.terms import Op, Term, Undefined, make
+from crosscheck.probability.terms import LawOp, LawTerm, UndefinedTerm, make
 from derivations.memo import record
 
 _NEGLIGIBLE, _MOST_STEPS, _MOST_PAIRS, _MOST_RULES, _LONGEST_SEQUENCE = 1e-14, 1500, 4000, 70, 60
@@ -25,7 +25,7 @@ _MOST_MONOMIALS = 256
 
 
 @record
-class Variant:
+class Convention:
     """What is taken for granted beyond the text. By default, nothing is."""
 
     origin: int | None = None  # when a recurrence starts; never, if it is stationary
@@ -38,12 +38,14 @@ class Variant:
     is_fixed: bool = False  # only noise is random
     has_deviations: bool = False
     ignores_starts: bool = False
-    rival: Equation | None = None  # in place of the latest equation for its letter
+    rival: ModelEquation | None = None  # in place of the latest equation for its letter
     seed: int = 0
 
 
-class World(Space):
-    def __init__(self, stated: Stated, constants: Constants, indices: Mapping[str, int], variant: Variant) -> None:
+class ProcessWorld(Space):
+    def __init__(
+        self, stated: StatedProcess, constants: Constants, indices: Mapping[str, int], variant: Convention
+    ) -> None:
         super().__init__(None, {})
         self.stated, self.model, self.constants, self.indices = stated, stated.model, constants, indices
         self.variant = variant
@@ -55,44 +57,46 @@ class World(Space):
         self._rules: dict[Variable, Form] = {}
         self._open: set[str] = set()
 
-    def _of(self, term: Term) -> Values:
+    def _of(self, term: LawTerm) -> Values:
         match term.op:
-            case Op.SYMBOL:
+            case LawOp.SYMBOL:
                 return self._constant(term.name)
-            case Op.APPLY:
+            case LawOp.APPLY:
                 found = variable_of(term)
                 if found in self.pinned:
                     return np.float64(self.pinned[found])
                 form = {found: 1.0} if self._is_shallow else self._unrolled(found)
                 return Polynomial(form) if form.keys() - {ONE} else np.float64(form.get(ONE, 0))
-            case Op.MEAN | Op.COVARIANCE if not self._is_shallow:
+            case LawOp.MEAN | LawOp.COVARIANCE if not self._is_shallow:
                 *arguments, given = term.args
                 if given.args and not any(each.has_lag for each in self.equations.values()):
                     return self._given_regressors(term)
                 values = [Polynomial.of(self._of(each)) for each in arguments]
                 return self._conditional(term.op, values, given.args) if given.args else self._moment(term.op, values)
-            case Op.CALL if term.name == "cos":
+            case LawOp.CALL if term.name == "cos":
                 return np.cos(self.number(term.args[0]))
-            case Op.ADD | Op.NEGATE | Op.MULTIPLY | Op.DIVIDE | Op.POWER | Op.NUMBER:
+            case LawOp.ADD | LawOp.NEGATE | LawOp.MULTIPLY | LawOp.DIVIDE | LawOp.POWER | LawOp.NUMBER:
                 return super()._of(term)
-            case Op.CALL | Op.COMPARE | Op.NOT if not any(isinstance(self._of(each), Polynomial) for each in term.args):
+            case LawOp.CALL | LawOp.COMPARE | LawOp.NOT if not any(
+                isinstance(self._of(each), Polynomial) for each in term.args
+            ):
                 return super()._of(term)
-        raise Undefined
+        raise UndefinedTerm
 
     def _constant(self, name: str) -> Values:
         if name in self._open:
-            raise Undefined
+            raise UndefinedTerm
         value = self.constants.value(name)
         self._open.add(name)
         try:
-            return self._of(value) if isinstance(value, Term) else np.float64(value)
+            return self._of(value) if isinstance(value, LawTerm) else np.float64(value)
         finally:
             self._open.discard(name)
 
-    def number(self, term: Term) -> float:
+    def number(self, term: LawTerm) -> float:
         value = self.unchecked(term)
         if isinstance(value, Polynomial) or not math.isfinite(value):
-            raise Undefined
+            raise UndefinedTerm
         return float(value)
 
     # Equations
@@ -113,20 +117,20 @@ class World(Space):
                 for each, coefficient in rule.items():
                     place = pending if each[0] in self.equations else done
                     place[each] = place.get(each, 0.0) + weight * coefficient
-        raise Undefined
+        raise UndefinedTerm
 
     def _rule(self, variable: Variable) -> Form:
         """In terms of earlier variables, and of those that have no equation."""
         letter, index = variable
         equation = self.equations[letter]
         if len(index) != len(equation.head.slots):
-            raise Undefined
+            raise UndefinedTerm
         if len(equation.letters) == 1:
             return {ONE: self._term_of_sequence(equation, index[0])}
         starts = {} if self.variant.ignores_starts else self._starts(letter)
         if starts and index[0] <= max(starts):
             if index[0] not in starts:
-                raise Undefined
+                raise UndefinedTerm
             return starts[index[0]]
         origin = self.variant.origin
         if equation.is_recursive and not starts and origin is not None and index[-1] <= origin:
@@ -141,7 +145,7 @@ class World(Space):
     def _solved(self, variable: Variable) -> Form:
         """Equations that hold at the same time are solved together."""
         if len(self._rules) > _MOST_RULES:
-            raise Undefined
+            raise UndefinedTerm
         if variable not in self._rules:
             block, rows = [variable], []
             for each in block:
@@ -149,26 +153,26 @@ class World(Space):
                 block += [new for new in row if new[0] in self.equations and new[1] == each[1] and new not in block]
             matrix = np.array([[row.pop(each, 0.0) for each in block] for row in rows])
             if not abs(np.linalg.det(matrix)) > 1e-9:
-                raise Undefined
+                raise UndefinedTerm
             self._rules[variable] = combined(zip(map(float, -np.linalg.inv(matrix)[0]), rows, strict=True))
         return self._rules[variable]
 
-    def _residual(self, equation: Equation, index: Sequence[int]) -> Form:
+    def _residual(self, equation: ModelEquation, index: Sequence[int]) -> Form:
         """Its left side less its right, where its head has that index."""
         if equation.has_idle_sum or len(index) != len(equation.head.slots):
-            raise Undefined
+            raise UndefinedTerm
         names = equation.head.indices
         offsets = self._index(equation.head, dict.fromkeys(names, 0))
         at = {name: k - offset for name, k, offset in zip(names, index, offsets, strict=True)}
         reader = IndexedReader(self.model.notation, {**self.indices, **at})
         left, right = map(reader.quantity, equation.sides)
-        return self._shallow(make(Op.ADD, left, make(Op.NEGATE, right)))
+        return self._shallow(make(LawOp.ADD, left, make(LawOp.NEGATE, right)))
 
-    def _index(self, mention: Mention, indices: Mapping[str, int]) -> list[int]:
+    def _index(self, mention: ProcessMention, indices: Mapping[str, int]) -> list[int]:
         reader = IndexedReader(self.model.notation, {**self.indices, **indices})
         return [int(self.number(reader.quantity(each))) for each in mention.slots]
 
-    def _shallow(self, term: Term) -> Form:
+    def _shallow(self, term: LawTerm) -> Form:
         was, self._is_shallow = self._is_shallow, True
         try:
             return dict(Polynomial.of(self._of(term)).affine)
@@ -182,18 +186,18 @@ class World(Space):
         stated = self.model.starts.get(letter, ())
         return {self._index(each.head, {})[0]: self._shallow(reader.quantity(each.sides[1])) for each in stated}
 
-    def _term_of_sequence(self, equation: Equation, index: int) -> float:
+    def _term_of_sequence(self, equation: ModelEquation, index: int) -> float:
         """A recurrence with nothing random in it, and its values at one end or both, are a linear system."""
         letter, starts = equation.head.letter, self._starts(equation.head.letter)
         places = range(min(starts, default=index + 1), max([index, *starts]) + 1)
         if index not in places or len(places) > _LONGEST_SEQUENCE:
-            raise Undefined
+            raise UndefinedTerm
         unknowns = [(letter, (k,)) for k in places]
         rows = [combined([(1, {(letter, (k,)): 1.0}), (-1, value)]) for k, value in starts.items()]
         rows += [row for k in places if (row := self._residual(equation, (k,))).keys() <= {ONE, *unknowns}]
         matrix = np.array([[row.get(each, 0.0) for each in unknowns] for row in rows])
         if len(rows) != len(unknowns) or not np.linalg.cond(matrix) < 1e9:
-            raise Undefined
+            raise UndefinedTerm
         return float(np.linalg.solve(matrix, [-row.get(ONE, 0.0) for row in rows])[places.index(index)])
 
     # Moments
@@ -219,7 +223,7 @@ class World(Space):
 
     def _elapsed(self, variable: Variable) -> int:
         if len(variable[1]) != 1 or variable[1][0] < 0:
-            raise Undefined
+            raise UndefinedTerm
         return variable[1][0]
 
     def _variance_of(self, variable: Variable) -> float:
@@ -227,7 +231,7 @@ class World(Space):
         if (stated := self.stated.covariances.get(Pair({letter}))) is not None:
             value = self.number(stated)
             if value < 0:
-                raise Undefined
+                raise UndefinedTerm
             return value**2 if self.variant.has_deviations and letter in self.stated.may_be_deviations else value
         if self.variant.is_fixed and not is_noise(letter):
             return 0.0
@@ -258,13 +262,15 @@ class World(Space):
         """Those that may be correlated."""
         for a, b in product({each[0] for each in one} - {""}, {each[0] for each in other} - {""}):
             pair, stated = Pair({a, b}), self.stated.covariances.get(Pair({a, b}))
-            if a != b and (pair in self.variant.unrelated or (stated and stated.op is Op.NUMBER and not stated.value)):
+            if a != b and (
+                pair in self.variant.unrelated or (stated and stated.op is LawOp.NUMBER and not stated.value)
+            ):
                 continue
             own = [each for each in one if each[0] == a]
             if pair <= self.stated.white and len({len(each[1]) for each in (*own, *other) if each[0] in pair}) == 1:
                 yield from ((each, (b, each[1])) for each in own if (b, each[1]) in other)
             elif len(own) * len(other) > _MOST_PAIRS:
-                raise Undefined
+                raise UndefinedTerm
             else:
                 yield from product(own, [each for each in other if each[0] == b])
 
@@ -289,7 +295,7 @@ class World(Space):
     def _higher_moment(self, factors: Sequence[Form]) -> float:
         """Multiplied out, with an arbitrary mean for each product of more than two variables."""
         if math.prod(map(len, factors)) > _MOST_MONOMIALS:
-            raise Undefined
+            raise UndefinedTerm
         total = 0.0
         for picked in product(*(each.items() for each in factors)):
             variables = tuple(sorted(each for each, _ in picked if each != ONE))
@@ -306,13 +312,15 @@ class World(Space):
     def _is_normal(self, forms: Sequence[Form]) -> bool:
         return {each[0] for form in forms for each in form} <= {"", *self.stated.normal}
 
-    def _moment(self, op: Op, values: Sequence[Polynomial]) -> Values:
-        if op is Op.MEAN:
+    def _moment(self, op: LawOp, values: Sequence[Polynomial]) -> Values:
+        if op is LawOp.MEAN:
             return np.float64(sum(map(self._mean_product, values[0].parts)))
         one, other = values[0], values[-1]
         if not one.products and not other.products:
             return np.float64(self.covariance(one.form, other.form))
-        return self._moment(Op.MEAN, [one * other]) - self._moment(Op.MEAN, [one]) * self._moment(Op.MEAN, [other])
+        return self._moment(LawOp.MEAN, [one * other]) - self._moment(LawOp.MEAN, [one]) * self._moment(
+            LawOp.MEAN, [other]
+        )
 
     def regression(self, form: Form, regressors: Sequence[Form]) -> tuple[list[float], Form]:
         """The coefficients of the best linear predictor, its constant last, and what it leaves."""
@@ -321,26 +329,28 @@ class World(Space):
         rest = combined([(1, form), *((-float(b), each) for b, each in zip(slopes, regressors, strict=True))])
         return [*map(float, slopes), self.mean(rest)], combined([(1, rest), (-self.mean(rest), {ONE: 1.0})])
 
-    def _conditional(self, op: Op, values: Sequence[Polynomial], given: Sequence[Term]) -> Values:
+    def _conditional(self, op: LawOp, values: Sequence[Polynomial], given: Sequence[LawTerm]) -> Values:
         """Each factor is what is known of it and a surprise, which is taken to be independent of what is known."""
-        if op is Op.COVARIANCE:
+        if op is LawOp.COVARIANCE:
             return self._moment(op, [Polynomial(self._split(each.affine, given)[1]) for each in values])
         total: Values = np.float64(0)
         for factors in values[0].parts:
             known, surprises = zip(*(self._split(each, given) for each in factors), strict=True)
             if len(factors) > 2:
-                raise Undefined
+                raise UndefinedTerm
             total = total + math.prod(map(_simplest, known))
             total = total + (self.covariance(*surprises) if factors[1:] else 0.0)
         return total
 
-    def _given_regressors(self, term: Term) -> Values:
+    def _given_regressors(self, term: LawTerm) -> Values:
         """An error has its own mean if the text says so, and any other variable has an arbitrary one."""
-        inner, kept = World(self.stated, self.constants, self.indices, self.variant), set[Variable]()
+        inner, kept = ProcessWorld(self.stated, self.constants, self.indices, self.variant), set[Variable]()
         for condition in term.args[-1].args:
-            subject, *value = condition.args if condition.op is Op.COMPARE and condition.name == "=" else (condition,)
-            if term.op is not Op.MEAN or subject.op is not Op.APPLY or subject.name in self.equations:
-                raise Undefined
+            subject, *value = (
+                condition.args if condition.op is LawOp.COMPARE and condition.name == "=" else (condition,)
+            )
+            if term.op is not LawOp.MEAN or subject.op is not LawOp.APPLY or subject.name in self.equations:
+                raise UndefinedTerm
             kept.add(known := variable_of(subject))
             if value:
                 inner.pinned[known] = self.number(value[0])
@@ -354,24 +364,24 @@ class World(Space):
                 conditions = ((f"{letter} = {value:g}", at) for (letter, at), value in sorted(inner.pinned.items()))
                 part = {ONE: self._choice((each, ONE, *conditions), *(k / 31 for k in range(1, 31)))}
             else:
-                raise Undefined
+                raise UndefinedTerm
             total = combined([(1, total), (weight, part)])
         return _simplest(total)
 
-    def _split(self, form: Form, given: Sequence[Term]) -> tuple[Form, Form]:
-        if [each.op for each in given] == [Op.EVENT]:
+    def _split(self, form: Form, given: Sequence[LawTerm]) -> tuple[Form, Form]:
+        if [each.op for each in given] == [LawOp.EVENT]:
             later = {each: weight for each, weight in form.items() if each[1] and each[1][-1] > given[0].value}
             if not {each[0] for each in form} <= {"", *self.stated.white}:
-                raise Undefined
+                raise UndefinedTerm
             surprise = combined([(1, later), (-self.mean(later), {ONE: 1.0})])
             return combined([(1, form), (-1, surprise)]), surprise
-        pairs = [each.args if each.op is Op.COMPARE and each.name == "=" else (each, each) for each in given]
+        pairs = [each.args if each.op is LawOp.COMPARE and each.name == "=" else (each, each) for each in given]
         regressors, seen = ([Polynomial.of(self._of(pair[k])).affine for pair in pairs] for k in (0, 1))
         coefficients, surprise = self.regression(form, regressors)
         is_new = all(abs(surprise.get(each, 0)) < 1e-9 for one in regressors for each in one if each != ONE)
         is_white = {each[0] for one in (form, *regressors) for each in one} <= {"", *self.stated.white}
         if not is_white or not (is_new or self._is_normal([form, *regressors])):
-            raise Undefined
+            raise UndefinedTerm
         return combined(zip(coefficients, [*seen, {ONE: 1.0}], strict=True)), surprise
 
 

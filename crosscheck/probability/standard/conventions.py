@@ -14,14 +14,14 @@ from crosscheck.latex.syntax import BigOperator, Node, Number, nodes
 from crosscheck.probability.space import Values, are_close, shown
 from crosscheck.probability.standard.reading import SIZE, UsualReader
 from crosscheck.probability.standard.sample import TRIALS, Sample, usual_values
-from crosscheck.probability.standard.table import Quantity, parsed
-from crosscheck.probability.terms import Term, Undefined, letter_of
+from crosscheck.probability.standard.table import StandardQuantity, parsed
+from crosscheck.probability.terms import LawTerm, UndefinedTerm, letter_of
 
 _CHOICES, _LARGEST = range(2), 2
 
 
-def convention_check(quantity: Quantity, formula: Node) -> Check | None:
-    """Raises `Unread` or `Undefined` where the formula has a symbol that is not a usual one."""
+def convention_check(quantity: StandardQuantity, formula: Node) -> Check | None:
+    """Raises `Unread` or `UndefinedTerm` where the formula has a symbol that is not a usual one."""
     readers = [UsualReader(choice) for choice in _CHOICES]
     readings = [reader.quantity(formula) for reader in readers]
     conventions = [UsualReader().quantity(parsed(each)) for each in quantity.formulas]
@@ -61,9 +61,9 @@ _EQUIVALENT = {
 }
 
 
-def _is_among(formula: Term, conventions: Sequence[Term], quantity: Quantity) -> bool:
-    def agrees(convention: Term, *, is_exchanged: bool) -> bool:
-        with suppress(Undefined):
+def _is_among(formula: LawTerm, conventions: Sequence[LawTerm], quantity: StandardQuantity) -> bool:
+    def agrees(convention: LawTerm, *, is_exchanged: bool) -> bool:
+        with suppress(UndefinedTerm):
             own = [Sample(usual_values(trial)).value(formula) for trial in TRIALS]
             usual = [Sample(usual_values(trial, is_exchanged=is_exchanged)).value(convention) for trial in TRIALS]
             return all(np.shape(a) == np.shape(b) and are_close(a, b, 1e-7) for a, b in zip(own, usual, strict=True))

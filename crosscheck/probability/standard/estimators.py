@@ -20,7 +20,7 @@ from crosscheck.probability.standard.conventions import data_of, shown_whole
 from crosscheck.probability.standard.reading import SIZE, UsualReader
 from crosscheck.probability.standard.sample import TRIALS, Sample, usual_values
 from crosscheck.probability.standard.table import key_of
-from crosscheck.probability.terms import Term, Undefined, Unread
+from crosscheck.probability.terms import LawTerm, UndefinedTerm, Unread
 
 _NEAR = 600  # characters of prose between the model and a claim that it refutes
 _MODEL = re.compile(r"[yY]=Xbeta\+(u|e|epsilon|varepsilon)")
@@ -75,14 +75,14 @@ def _spread(error: str, setting: Setting) -> tuple[Chain, Node]:
     raise Unread
 
 
-def _moment(linear: Term, spread: Term | None, trial: int) -> Values:
+def _moment(linear: LawTerm, spread: LawTerm | None, trial: int) -> Values:
     values = usual_values(trial)
     matrix = np.column_stack([Sample({**values, "y": each[:, None]}).value(linear) for each in np.eye(SIZE)])
     if not are_close(matrix @ values["y"], Sample(values).value(linear)):
-        raise Undefined  # it is not linear
+        raise UndefinedTerm  # it is not linear
     if spread is None:
         return matrix @ values["X"] @ values["beta"]
     variance = Sample(values).value(spread)
     if np.shape(variance) not in ((), (SIZE, SIZE)):
-        raise Undefined
+        raise UndefinedTerm
     return matrix @ (variance if np.ndim(variance) else variance * np.eye(SIZE)) @ matrix.T

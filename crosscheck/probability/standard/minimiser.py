@@ -12,7 +12,7 @@ from crosscheck.probability.space import Values, are_close
 from crosscheck.probability.standard.conventions import data_of, shown_whole
 from crosscheck.probability.standard.reading import UsualReader
 from crosscheck.probability.standard.sample import TRIALS, Sample, usual_values
-from crosscheck.probability.terms import Term, Undefined
+from crosscheck.probability.terms import LawTerm, UndefinedTerm
 
 _FITS = ({"X", "y", "unknown"}, {"x_0", "y_0", "unknown"})  # in matrices, or with one coefficient in sums
 
@@ -35,14 +35,14 @@ def minimiser_check(objective: Node, unknown: str, formula: Node, setting: Setti
     return Check(formula.span, Rule.DERIVATIVE, Differs(message, {Support.CLOSED}), Evidence(data, values), uses=uses)
 
 
-def _minimum(cost: Term, trial: int) -> Values:
+def _minimum(cost: LawTerm, trial: int) -> Values:
     """Differences give the gradient and Hessian of a quadratic exactly. One more point shows that it is one."""
     values = usual_values(trial)
 
     def at(point: Values) -> float:
         found = Sample({**values, "unknown": point[:, None] if point[1:].size else point[0]}).value(cost)
         if np.ndim(found):
-            raise Undefined
+            raise UndefinedTerm
         return float(found)
 
     axes = np.eye(values["X"].shape[1] if "X" in cost.symbols else 1)
@@ -54,6 +54,6 @@ def _minimum(cost: Term, trial: int) -> Values:
         not are_close(at(far), base + gradient @ far + far @ hessian @ far / 2)
         or np.linalg.eigvalsh(hessian)[0] <= 1e-9
     ):
-        raise Undefined
+        raise UndefinedTerm
     best = np.linalg.solve(hessian, -gradient)
     return best[:, None] if best[1:].size else best[0]

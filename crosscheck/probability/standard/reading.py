@@ -10,7 +10,7 @@ from crosscheck.latex import syntax as s
 from crosscheck.latex.syntax import Node, spelling
 from crosscheck.probability.reading import Reader
 from crosscheck.probability.standard.table import key_of, meanings_of, parsed
-from crosscheck.probability.terms import Op, Term, Unread, make, symbol
+from crosscheck.probability.terms import LawOp, LawTerm, Unread, make, symbol
 
 SIZE = 5
 TRANSPOSE, NORM = "transpose", "norm"
@@ -49,12 +49,12 @@ class UsualReader(Reader):
         self.spellings: dict[str, set[str]] = {}  # of each symbol
         self._depth = 0  # in the meanings of symbols
 
-    def _symbol(self, name: str, written: str) -> Term:
+    def _symbol(self, name: str, written: str) -> LawTerm:
         if not self._depth:
             self.spellings.setdefault(name, set()).add(written)
         return symbol(name)
 
-    def _quantity(self, node: Node) -> Term:
+    def _quantity(self, node: Node) -> LawTerm:
         match node:
             case s.Name(base="R", sub=s.Name(base="i" | "j" | "k")):
                 return self._quantity(replace(node, sub=None))
@@ -63,20 +63,20 @@ class UsualReader(Reader):
             case s.Name() if node.base not in ("log", "ln", "exp"):
                 return self._named(key_of(node))
             case s.Scripted(base=base, script=script, lower=False) if spelling(script) in _TRANSPOSES:
-                return make(Op.CALL, self.quantity(base), name=TRANSPOSE)
+                return make(LawOp.CALL, self.quantity(base), name=TRANSPOSE)
             case s.Scripted(base=s.Group(bracket="\\|") as norm, script=s.Number(text="2"), lower=True):
                 return self.quantity(norm)
             case s.Group(body=body, bracket="\\|"):
-                return make(Op.CALL, self.quantity(body), name=NORM)
+                return make(LawOp.CALL, self.quantity(body), name=NORM)
         return super()._quantity(node)
 
-    def _entry(self, column: s.Name, index: str) -> Term:
+    def _entry(self, column: s.Name, index: str) -> LawTerm:
         name = next((name for pattern, name in _COLUMNS.items() if re.fullmatch(pattern, key_of(column))), None)
         if name is None or column.bold:
             raise Unread
         return self._symbol(f"{name}_{self.indices[index]}", key_of(column))
 
-    def _named(self, key: str) -> Term:
+    def _named(self, key: str) -> LawTerm:
         if key == self.unknown:
             return symbol("unknown")
         if meanings := meanings_of(key):
@@ -89,11 +89,11 @@ class UsualReader(Reader):
             raise Unread
         return self._symbol(name, "I" if name == "I" else key)
 
-    def _factor(self, items: Sequence[Node], joints: Sequence[str], k: int) -> tuple[Term, int]:
+    def _factor(self, items: Sequence[Node], joints: Sequence[str], k: int) -> tuple[LawTerm, int]:
         head, after = items[k], items[k + 1] if items[k + 1 :] else None
         if isinstance(head, s.Name) and head.base in ("log", "ln") and after and not head.sub:
             argument, end = self._factor(items, joints, k + 1)
-            return make(Op.CALL, argument, name="log"), end
+            return make(LawOp.CALL, argument, name="log"), end
         if isinstance(head, s.Name) and isinstance(after, s.Group) and not isinstance(after.body, s.Terms):
             if spelling(after.body) in self.indices:
                 return self._entry(head, spelling(after.body)), k + 2

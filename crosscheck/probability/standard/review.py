@@ -18,7 +18,7 @@ from crosscheck.outline import Cue, Kind, Outline
 from crosscheck.probability.review import doubts_of, fails, is_open
 from crosscheck.probability.setting import Setting
 from crosscheck.probability.standard.table import key_of, quantities_with
-from crosscheck.probability.terms import Undefined, Unread
+from crosscheck.probability.terms import UndefinedTerm, Unread
 
 _NAME_REACH, _OBJECTIVE_REACH = 160, 350  # characters of prose before the formula
 _COEFFICIENTS = re.compile(r"(?:hat|tilde)(beta|b|w|theta)(?:_[a-zA-Z]{2,})?(?:\^\w+)?|(beta|b|w|theta)\^(?:\*|star)")
@@ -41,7 +41,7 @@ def with_standard(checks: Sequence[Check], chains: Sequence[Chain], outline: Out
             setting = Setting(outline, chain)
             try:
                 new = _check(setting, k) if setting.statement.kind not in (Kind.ASKS, Kind.DENIES) else None
-            except (Unread, Undefined, RecursionError):
+            except (Unread, UndefinedTerm, RecursionError):
                 new = None
             except Exception as error:
                 new = Check(old.span, Rule.UNREADABLE, Untested(f"it {own_fault(error)}"))
@@ -64,7 +64,7 @@ def _check(setting: Setting, k: int) -> Check | None:
         for objective in _objectives(setting):
             from crosscheck.probability.standard.minimiser import minimiser_check
 
-            with suppress(Unread, Undefined):
+            with suppress(Unread, UndefinedTerm):
                 letters = {key_of(each) for each in s.names(objective)} & {"beta", "b", "w", "theta"}
                 unknown = estimator[1] or estimator[2] if len(letters) != 1 else letters.pop()
                 return minimiser_check(objective, unknown, formula, setting)

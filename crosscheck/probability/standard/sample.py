@@ -10,7 +10,7 @@ import numpy as np
 
 from crosscheck.probability.space import Space, Values
 from crosscheck.probability.standard.reading import NORM, SIZE, TRANSPOSE
-from crosscheck.probability.terms import Op, Term, Undefined
+from crosscheck.probability.terms import LawOp, LawTerm, UndefinedTerm
 
 _COLUMNS = {
     "x": ((1, 2, 4, 6, 12), (3, 1, 7, 2, 9)),
@@ -57,37 +57,37 @@ class Sample(Space):
     def __init__(self, values: Mapping[str, Values]) -> None:
         super().__init__(None, values)
 
-    def _of(self, term: Term) -> Values:
-        if term.op not in (Op.ADD, Op.MULTIPLY, Op.POWER, Op.DIVIDE, Op.CALL):
+    def _of(self, term: LawTerm) -> Values:
+        if term.op not in (LawOp.ADD, LawOp.MULTIPLY, LawOp.POWER, LawOp.DIVIDE, LawOp.CALL):
             return super()._of(term)
         parts = [self._of(each) for each in term.args]
         try:
             found = _of_matrices(term, parts) if any(map(np.ndim, parts)) or term.name in (TRANSPOSE, NORM) else None
         except (ValueError, np.linalg.LinAlgError):
-            raise Undefined from None
+            raise UndefinedTerm from None
         if found is None:
-            numbers = tuple(Term(Op.NUMBER, value=float(each)) for each in parts)
-            return super()._of(Term(term.op, numbers, term.name))
+            numbers = tuple(LawTerm(LawOp.NUMBER, value=float(each)) for each in parts)
+            return super()._of(LawTerm(term.op, numbers, term.name))
         return found.item() if np.size(found) == 1 else found
 
 
-def _of_matrices(term: Term, parts: list[Values]) -> Values:
+def _of_matrices(term: LawTerm, parts: list[Values]) -> Values:
     match term.op:
-        case Op.MULTIPLY:
+        case LawOp.MULTIPLY:
             return reduce(lambda a, b: a @ b if np.ndim(a) and np.ndim(b) else a * b, parts)
-        case Op.ADD:
+        case LawOp.ADD:
             (shape,) = {np.shape(each) for each in parts} - {()}
             if shape[0] != shape[1] and not all(map(np.ndim, parts)):
-                raise Undefined
+                raise UndefinedTerm
             return sum(each if np.ndim(each) else each * np.eye(shape[0]) for each in parts)
-        case Op.DIVIDE if not np.ndim(parts[1]):
+        case LawOp.DIVIDE if not np.ndim(parts[1]):
             return parts[0] / parts[1]
-        case Op.POWER if not np.ndim(parts[1]) and parts[1] in (-1, 2):
+        case LawOp.POWER if not np.ndim(parts[1]) and parts[1] in (-1, 2):
             if parts[1] == -1 and not np.linalg.cond(parts[0]) < 1e10:
-                raise Undefined
+                raise UndefinedTerm
             return np.linalg.matrix_power(parts[0], int(parts[1]))
-        case Op.CALL if term.name == TRANSPOSE:
+        case LawOp.CALL if term.name == TRANSPOSE:
             return np.transpose(parts[0])
-        case Op.CALL if term.name == NORM and np.shape(parts[0])[1:] == (1,):
+        case LawOp.CALL if term.name == NORM and np.shape(parts[0])[1:] == (1,):
             return np.linalg.norm(parts[0])
-    raise Undefined
+    raise UndefinedTerm

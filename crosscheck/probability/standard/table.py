@@ -18,7 +18,7 @@ _WORDS = frozenset({"RSS", "TSS"})
 
 
 @entity
-class Quantity:
+class StandardQuantity:
     name: str
     head: str
     formulas: Sequence[str]
@@ -42,8 +42,8 @@ def _table() -> dict[str, Any]:
 
 
 @cache
-def _quantities() -> list[Quantity]:
-    return [Quantity(**each) for each in _table()["quantity"]]
+def _quantities() -> list[StandardQuantity]:
+    return [StandardQuantity(**each) for each in _table()["quantity"]]
 
 
 @cache
@@ -51,7 +51,7 @@ def _any_head() -> re.Pattern[str]:
     return re.compile("|".join(each.head for each in _quantities()))
 
 
-def quantities_with(head: Node) -> list[Quantity]:
+def quantities_with(head: Node) -> list[StandardQuantity]:
     key = key_of(head)
     return [each for each in _quantities() if re.fullmatch(each.head, key)] if _any_head().fullmatch(key) else []
 

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from crosscheck.findings.results import FailedFile, FileResult, Place
-from crosscheck.report.page.entries import Entry, entries
+from crosscheck.findings.results import FailedFile, FileResult, Location
+from crosscheck.report.page.entries import PageEntry, entries
 from crosscheck.report.skipped import SkippedFile
 
 
@@ -22,7 +22,7 @@ class View(StrEnum):
     BASELINE = "baseline"
 
     @classmethod
-    def of(cls, entry: Entry) -> View:
+    def of(cls, entry: PageEntry) -> View:
         return cls.BASELINE if entry.accepted else cls(entry.verdict)
 
     @property
@@ -37,10 +37,10 @@ MISTAKES = (View.REFUTED, View.SUSPECT)
 class Contents:
     """Keeps each claim's HTML, and no document."""
 
-    views: dict[View, list[Entry]] = field(default_factory=lambda: {view: [] for view in View})
+    views: dict[View, list[PageEntry]] = field(default_factory=lambda: {view: [] for view in View})
     files: dict[str, Counter[View]] = field(default_factory=dict)
     failed: list[FailedFile] = field(default_factory=list)
-    warnings: list[tuple[Place, str]] = field(default_factory=list)
+    warnings: list[tuple[Location, str]] = field(default_factory=list)
     skipped: tuple[SkippedFile, ...] = ()
 
     @classmethod
@@ -51,14 +51,14 @@ class Contents:
                 contents.failed.append(file)
                 continue
             counts = contents.files.setdefault(file.path, Counter())
-            contents.warnings += [(Place.of(file.document, each.span), each.message) for each in file.notices]
+            contents.warnings += [(Location.of(file.document, each.span), each.message) for each in file.notices]
             for entry in entries(file):
                 contents.views[View.of(entry)].append(entry)
                 counts[View.of(entry)] += 1
         return contents
 
     @property
-    def mistakes(self) -> list[Entry]:
+    def mistakes(self) -> list[PageEntry]:
         """In the order in which the page leads through them."""
         return [entry for view in MISTAKES for entry in self.views[view]]
 

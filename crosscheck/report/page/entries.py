@@ -9,7 +9,7 @@ from functools import partial
 
 from crosscheck.core.claims import Rule, Verdict
 from crosscheck.findings.directives import as_comment
-from crosscheck.findings.results import FLAGGED, CheckedFile, Finding, Place
+from crosscheck.findings.results import FLAGGED, CheckedFile, Finding, Location
 from crosscheck.read.document import Document
 from crosscheck.report.page.mathml import text
 from crosscheck.report.page.plot import plot
@@ -23,11 +23,11 @@ _PARTICULAR = re.compile(r"(?<!\S)(?:`[^`]*`\S*|a(?= is\b|$)|(?!(?:[a-z'-]{2,}|a
 
 
 @dataclass(frozen=True)
-class Entry:
+class PageEntry:
     verdict: Verdict
     rule: Rule
     accepted: bool
-    place: Place  # of the fault, where that is known
+    place: Location  # of the fault, where that is known
     section: str  # HTML, like all that follow
     message: str
     body: str
@@ -36,7 +36,7 @@ class Entry:
     is_fixable: bool = False  # by `--fix`
 
 
-def entries(file: CheckedFile) -> Iterator[Entry]:
+def entries(file: CheckedFile) -> Iterator[PageEntry]:
     document, quotes = file.document, Quotes(file)
     sections: dict[str, str] = {}
     for claim in file.claims:
@@ -46,11 +46,11 @@ def entries(file: CheckedFile) -> Iterator[Entry]:
             sections[claim.section] = heading_html(claim.section, macros)
         is_flagged = claim.verdict in FLAGGED
         cause = (claim.cause or claim.message) if claim.verdict is Verdict.UNDECIDED else ""
-        yield Entry(
+        yield PageEntry(
             claim.verdict,
             claim.rule,
             claim.accepted,
-            Place.of(document, claim.fault or claim.span),
+            Location.of(document, claim.fault or claim.span),
             sections[claim.section],
             words(sentence(claim.message)),
             (_in_full if is_flagged else _in_brief)(claim, document, quotes, words),

@@ -20,7 +20,7 @@ from math_core import LatexError, LatexToMathML
 from crosscheck.core.plain import inert
 from crosscheck.report.page.widths import width
 from crosscheck.report.passages import Passage, Verbatim
-from crosscheck.report.typeset import Atom, Row, joined
+from crosscheck.report.typeset import Glyph, TypesetRow, joined
 from crosscheck.report.vocabulary import OPENERS
 
 _CONVERTER = LatexToMathML(fancy_error=False)
@@ -55,7 +55,7 @@ def passage_html(passage: Passage) -> str:
     return "".join(map(row_html, passage))
 
 
-def row_html(row: Row) -> str:
+def row_html(row: TypesetRow) -> str:
     try:
         html, widest = _run(row.atoms, r"\displaystyle")
     except LatexError:
@@ -63,7 +63,7 @@ def row_html(row: Row) -> str:
     return f'<div class="math"{_size(widest)}>{html}</div>'
 
 
-def inline_html(rows: Sequence[Row]) -> str:
+def inline_html(rows: Sequence[TypesetRow]) -> str:
     """For a formula among words."""
     try:
         html, widest = _run([atom for row in rows for atom in row.atoms], r"\textstyle")
@@ -76,7 +76,7 @@ def _size(widest: float) -> str:
     return f' style="--ems:{math.ceil(widest) + 1}"' if widest > _FITS else ""
 
 
-def _run(atoms: Sequence[Atom], style: str) -> _Set:
+def _run(atoms: Sequence[Glyph], style: str) -> _Set:
     html, widest = [], 0.0
     for is_marked, run in groupby(_word_by_word(_with_signs(atoms)), lambda atom: atom.marked):
         pieces = [_piece(each, style) for each in _pieces([replace(atom, marked=False) for atom in run])]
@@ -86,7 +86,7 @@ def _run(atoms: Sequence[Atom], style: str) -> _Set:
     return _Set("".join(html), widest)
 
 
-def _piece(atoms: Sequence[Atom], style: str) -> _Set:
+def _piece(atoms: Sequence[Glyph], style: str) -> _Set:
     whole = _converted(f"{style} {{}} {joined(atoms)} {{}}")
     if len(atoms) == 1 and atoms[0].is_operator:  # between two empty rows, it would get no space
         return whole._replace(html=whole.html.replace("<mrow></mrow>", "<mi></mi>"))
@@ -124,14 +124,14 @@ def _stand_in(name: str) -> str:
     return f"\\{name} " if is_symbol else rf"\operatorname{{{name}}}"
 
 
-def _with_signs(atoms: Sequence[Atom]) -> Iterator[Atom]:
+def _with_signs(atoms: Sequence[Glyph]) -> Iterator[Glyph]:
     """A piece does not see what precedes it, so a minus that is only a sign is braced."""
     for before, atom in zip([None, *atoms], atoms, strict=False):
         is_sign = atom.base in ("+", "-") and (not before or before.is_operator or before.base in (*OPENERS, ","))
         yield replace(atom, base=f"{{{atom.base}}}") if is_sign else atom
 
 
-def _word_by_word(atoms: Iterable[Atom]) -> Iterator[Atom]:
+def _word_by_word(atoms: Iterable[Glyph]) -> Iterator[Glyph]:
     for atom in atoms:
         if not (atom.sub or atom.sup) and (words := _ONLY_WORDS.fullmatch(atom.base)):
             yield replace(atom, base=r"\;")
@@ -140,8 +140,8 @@ def _word_by_word(atoms: Iterable[Atom]) -> Iterator[Atom]:
             yield atom
 
 
-def _pieces(atoms: Sequence[Atom]) -> Iterator[list[Atom]]:
-    piece: list[Atom] = []
+def _pieces(atoms: Sequence[Glyph]) -> Iterator[list[Glyph]]:
+    piece: list[Glyph] = []
     length = 0
     for atom in atoms:
         if piece and _may_break(piece[-1], atom, length):
@@ -152,7 +152,7 @@ def _pieces(atoms: Sequence[Atom]) -> Iterator[list[Atom]]:
     yield piece
 
 
-def _may_break(left: Atom, right: Atom, length: int) -> bool:
+def _may_break(left: Glyph, right: Glyph, length: int) -> bool:
     if left.is_operator or left.base in OPENERS or left.base == ",":
         return left.base == "," and not right.is_operator
     if right.is_operator or length > 3 * _PIECE_LENGTH:

@@ -12,7 +12,7 @@ from crosscheck.report.page.contents import MISTAKES, Contents, View
 from crosscheck.report.page.mathml import text
 from crosscheck.report.page.views import MEANINGS, cause_links, causes, line_of, path_html, sign
 from crosscheck.report.page.words import words_html
-from crosscheck.report.skipped import Skip
+from crosscheck.report.skipped import SkipReason
 
 _HOLD = (View.CONFIRMED, View.PROVED)
 _COLUMNS = {"refuted": (View.REFUTED,), "suspect": (View.SUSPECT,), "undecided": (View.UNDECIDED,), "hold": _HOLD}
@@ -24,12 +24,12 @@ _START = (
     '<span class="keys"><kbd>Enter</kbd> then steps to the next.</span></p>\n'
 )
 _SKIPS = {
-    Skip.PDF: "A PDF does not keep the LaTeX of its formulas, so only its source can be checked.",
-    Skip.OFFICE: "A Word or office file must be converted first, with <code>pandoc FILE -o notes.md</code>.",
-    Skip.EXCLUDED: "Left out by the settings.",
-    Skip.RENDERED: "Taken for a rendered copy of another file.",
-    Skip.LINK: "A link is followed only if it is given by name.",
-    Skip.NO_MATHEMATICS: "Plain text in which no formula or statistical output was seen.",
+    SkipReason.PDF: "A PDF does not keep the LaTeX of its formulas, so only its source can be checked.",
+    SkipReason.OFFICE: "A Word or office file must be converted first, with <code>pandoc FILE -o notes.md</code>.",
+    SkipReason.EXCLUDED: "Left out by the settings.",
+    SkipReason.RENDERED: "Taken for a rendered copy of another file.",
+    SkipReason.LINK: "A link is followed only if it is given by name.",
+    SkipReason.NO_MATHEMATICS: "Plain text in which no formula or statistical output was seen.",
 }
 
 

@@ -16,7 +16,7 @@ from crosscheck.read.document import Formula
 from crosscheck.read.draft import Regions
 from crosscheck.report.page.mathml import inline_html, passage_html, text
 from crosscheck.report.passages import formulas_at, verbatim, wrong_parts
-from crosscheck.report.typeset import Atom, Row, typeset
+from crosscheck.report.typeset import Glyph, TypesetRow, typeset
 from crosscheck.report.vocabulary import CLOSERS, OPENERS
 from crosscheck.tex.tokens import LatexError
 from derivations.typeset.escape import formula_text
@@ -30,15 +30,15 @@ _TEXT_MARKUP = re.compile(r"\\(?:begin|end)\{\w+\*?\}|\\[A-Za-z]+\*?|\\(?=[%&_#$
 class _Typeset:
     """A formula's atoms, so that each step of a long chain is found without a walk through the others."""
 
-    def __init__(self, rows: Sequence[Row]) -> None:
+    def __init__(self, rows: Sequence[TypesetRow]) -> None:
         self.atoms = [(number, atom) for number, row in enumerate(rows) for atom in row.atoms]
         self.ends = list(accumulate((atom.span.end for _, atom in self.atoms), max))
 
-    def rows(self, window: Span, *, to_row_end: bool = False) -> list[Row]:
+    def rows(self, window: Span, *, to_row_end: bool = False) -> list[TypesetRow]:
         kept = dropwhile(lambda each: each[1].base in _SEPARATORS and not each[1].marked, self._in(window, to_row_end))
-        return [Row(tuple(atom for _, atom in row)) for _, row in groupby(kept, lambda each: each[0])]
+        return [TypesetRow(tuple(atom for _, atom in row)) for _, row in groupby(kept, lambda each: each[0])]
 
-    def _in(self, window: Span, to_row_end: bool) -> Iterator[tuple[int, Atom]]:
+    def _in(self, window: Span, to_row_end: bool) -> Iterator[tuple[int, Glyph]]:
         """A fault of form may be one symbol, so the rest of its side comes too."""
         last_row, depth = None, 0
         for index in range(bisect_left(self.ends, window.start), len(self.atoms)):
@@ -70,7 +70,7 @@ class Quotes:
         with suppress(LatexError):
             step = self._step(claim.span, formula)
             if rows := self._plain(formula).rows(step, to_row_end=self._is_last(claim.span, formula)):
-                return passage_html([Row(tuple(atom for row in rows for atom in row.atoms))])
+                return passage_html([TypesetRow(tuple(atom for row in rows for atom in row.atoms))])
         return passage_html(verbatim(self._document, claim.span))
 
     def printed(self, claim: Claim) -> str:
@@ -119,8 +119,8 @@ class Quotes:
         with suppress(LatexError):
             whole = self._typeset(formula, marks, edits)
             if rows := whole.rows(self._shown(claim), to_row_end=self._is_last(extent, formula)):
-                opening = (Atom(r"\cdots", extent),) if rows[0].continues else ()
-                return passage_html([Row(opening + tuple(atom for row in rows for atom in row.atoms))])
+                opening = (Glyph(r"\cdots", extent),) if rows[0].continues else ()
+                return passage_html([TypesetRow(opening + tuple(atom for row in rows for atom in row.atoms))])
         return passage_html(verbatim(self._document, extent, edits, marks))
 
     def _formula(self, span: Span) -> Formula | None:

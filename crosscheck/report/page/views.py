@@ -8,9 +8,9 @@ from itertools import groupby
 from typing import NamedTuple
 
 from crosscheck.core.plain import counted
-from crosscheck.findings.results import FLAGGED, Place
+from crosscheck.findings.results import FLAGGED, Location
 from crosscheck.report.page.contents import MISTAKES, Contents, View
-from crosscheck.report.page.entries import Entry
+from crosscheck.report.page.entries import PageEntry
 from crosscheck.report.page.mathml import text
 
 _MOST_CAUSES = 15
@@ -26,24 +26,26 @@ MEANINGS = {
 }
 
 
-class Cause(NamedTuple):
+class CauseGroup(NamedTuple):
     anchor: str
     title: str  # HTML
-    entries: list[Entry]
+    entries: list[PageEntry]
 
 
-def causes(contents: Contents) -> list[Cause]:
+def causes(contents: Contents) -> list[CauseGroup]:
     """Of the undecided claims, the commonest first."""
-    groups: dict[str, list[Entry]] = defaultdict(list)
+    groups: dict[str, list[PageEntry]] = defaultdict(list)
     for entry in contents.views[View.UNDECIDED]:
         groups[entry.kind_of_cause].append(entry)
     return [
-        Cause(f"cause-{number}", kind if any(each.cause != group[0].cause for each in group) else group[0].cause, group)
+        CauseGroup(
+            f"cause-{number}", kind if any(each.cause != group[0].cause for each in group) else group[0].cause, group
+        )
         for number, (kind, group) in enumerate(sorted(groups.items(), key=lambda item: -len(item[1])), 1)
     ]
 
 
-def cause_links(found: Sequence[Cause]) -> str:
+def cause_links(found: Sequence[CauseGroup]) -> str:
     items = [f'<li><a href="#{each.anchor}"><b>{len(each.entries)}</b><span>{each.title}</span></a>' for each in found]
     first, rest = (f'<ul class="causes">{"".join(part)}</ul>' for part in (items[:_MOST_CAUSES], items[_MOST_CAUSES:]))
     rare = found[_MOST_CAUSES:]
@@ -55,7 +57,7 @@ def sign(view: View) -> str:
     return f'<i class="sign {view}" aria-hidden="true">{SIGNS[view]}</i>'
 
 
-def line_of(place: Place) -> str:
+def line_of(place: Location) -> str:
     return f"{'' if place.cell is None else f'cell {place.cell}:'}{place.line}"
 
 
@@ -91,7 +93,7 @@ def _steps(number: int, total: int) -> str:
     return f'<span class="steps"><a href="#overview" title="Back to the list">{number} of {total}</a>{back}{on}</span>'
 
 
-def _card(entry: Entry, number: int = 0, total: int = 0) -> str:
+def _card(entry: PageEntry, number: int = 0, total: int = 0) -> str:
     view = View(entry.verdict)
     steps, said = (_steps(number, total), f' id="said-{number}"') if number else ("", "")
     accepted = '<span class="tag">in the baseline</span>' * entry.accepted
@@ -103,7 +105,7 @@ def _card(entry: Entry, number: int = 0, total: int = 0) -> str:
     )
 
 
-def _by_cause(found: Sequence[Cause]) -> Iterator[str]:
+def _by_cause(found: Sequence[CauseGroup]) -> Iterator[str]:
     if len(found) > 1:
         yield cause_links(found)
     for cause in found:
@@ -113,7 +115,7 @@ def _by_cause(found: Sequence[Cause]) -> Iterator[str]:
         yield "</section>\n"
 
 
-def _by_file(found: Iterable[Entry], tag: str, said: str = "") -> Iterator[str]:
+def _by_file(found: Iterable[PageEntry], tag: str, said: str = "") -> Iterator[str]:
     """`said` is a message that stands above them all."""
     for (path, section), group in groupby(found, lambda entry: (entry.place.path, entry.section)):
         yield f'<{tag} class="where"><code>{path_html(path)}</code>{section and f"<span>{section}</span>"}</{tag}>\n'
@@ -121,7 +123,7 @@ def _by_file(found: Iterable[Entry], tag: str, said: str = "") -> Iterator[str]:
             yield _card(entry) if entry.verdict in FLAGGED else _row(entry, said)
 
 
-def _row(entry: Entry, said: str) -> str:
+def _row(entry: PageEntry, said: str) -> str:
     accepted = f'<span class="tag">{entry.verdict}, in the baseline</span> ' * entry.accepted
     message = "" if entry.message == said else f'<p class="said">{accepted}{entry.message}</p>'
     line = f'<span class="line">{line_of(entry.place)}</span>'
