@@ -137,7 +137,8 @@ class Letters:
                 continue
             is_shown = variable.name in body.names or any(variable in self.varies_with[name] for name in body.names)
             for part in () if is_shown else body.parts:
-                if part in named and part not in self.variables and part.name not in (*self.sizes, *self.indices):
+                is_free = part not in self.variables or (binder.op is TermOp.DERIVATIVE and part is body)
+                if part in named and is_free and part.name not in (*self.sizes, *self.indices):
                     self._note(part, variable)
 
     def _note(self, part: Term, variable: Term) -> None:

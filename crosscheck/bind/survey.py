@@ -35,6 +35,8 @@ from crosscheck.latex.syntax import (
     names,
     nodes,
     spelling,
+    terms,
+    unsigned,
 )
 
 _USUAL_INDICES = ("i", "j", "k", "l", "t", "\\ell")
@@ -310,7 +312,7 @@ def _primed_variables(chain: Chain) -> list[Node]:
 
 
 def _no_identities(chain: Chain) -> Iterator[Node]:
-    """Each `I` that is a set, an indicator, a function, a term of a sum or an integral's value, or is inverted."""
+    """Each `I` that is a set, an indicator, a function, a term of a sum or a number, as one with a power may be."""
     inside = [node for side in chain.sides for node in nodes(side)]
     if not any(isinstance(node, Name) and node.base == "I" for node in inside):
         return
@@ -319,7 +321,9 @@ def _no_identities(chain: Chain) -> Iterator[Node]:
     yield from (each for limit in limits for each in nodes(limit))
     inverted = {spelling(node.base) for node in inside if isinstance(node, Scripted) and spelling(node.script) == "-1"}
     is_an_integral = any(isinstance(node, BigOperator) and "int" in node.kind for node in inside)
-    is_a_number = "I" in inverted or (is_an_integral and not any(getattr(node, "bold", False) for node in inside))
+    raised = {spelling(node.base) for node in inside if isinstance(node, Scripted) and spelling(node.script).isdigit()}
+    added = {spelling(unsigned(term)) for node in inside if len(terms(node)) > 1 for term in terms(node)}
+    is_a_number = "I" in inverted | (raised - added) or (is_an_integral and not any(getattr(node, "bold", False) for node in inside))
     yield from (node for node in inside if spelling(node) == "I" and is_a_number)
     for node in inside:
         if isinstance(node, Related) and node.joints == ("∈",):

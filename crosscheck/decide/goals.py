@@ -20,7 +20,7 @@ from crosscheck.elaborate.special import has_special_function
 from crosscheck.elaborate.variables import note_independence
 from crosscheck.latex.commands import EQUALS
 from crosscheck.latex.integrals import has_limit
-from crosscheck.latex.syntax import Group, Node, Number, Related, factors, listed, spelling, terms, unsigned
+from crosscheck.latex.syntax import Group, Node, Number, Related, factors, listed, names, spelling, terms, unsigned
 from derivations.evaluate import Sampler, Status, is_random
 from derivations.laws import Event, Law, check_law, coverage, same_probability
 from derivations.memo import record
@@ -138,13 +138,17 @@ class Proportion(Goal):
     varying: tuple[Node, ...] = ()
 
     def read(self, at: Frame) -> Values:
-        return tuple(map(at.read, (*self.sides, *self.varying)))
+        """After the sides comes what varies: the variable, and each unknown function of it."""
+        values = tuple(map(at.read, (*self.sides, *self.varying)))
+        unknown = (each for side in values[:2] for each in side.symbols if each.name in at.reading.opaque)
+        letters = [each.base for node in self.varying for each in names(node)]
+        return *values, *(each for each in unknown if any(x in each.name.partition("(")[2] for x in letters))
 
     def test(self, values: Values, sampler: Sampler) -> GoalResult:
-        names = {symbol.name for value in values[2:] for symbol in value.symbols if symbol.domain in _VARYING}
-        if names and names.isdisjoint(symbol.name for value in values[:2] for symbol in value.symbols):
+        varying = {symbol.name for value in values[2:] for symbol in value.symbols if symbol.domain in _VARYING}
+        if varying and varying.isdisjoint(symbol.name for value in values[:2] for symbol in value.symbols):
             raise Unknown("the text does not show how its sides depend on the variable")
-        return sampler.proportional(values[0], values[1], names or None)
+        return sampler.proportional(values[0], values[1], varying or None)
 
 
 _VARYING = (Domain.REAL, Domain.POSITIVE, Domain.UNIT)

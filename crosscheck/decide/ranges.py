@@ -37,8 +37,9 @@ def untested_range(tester: Tester, attempt: Attempt) -> str | None:
         return None
     if is_shown_in_part(attempt) and tester.env.outline.statement(attempt.reading.chain).says(Cue.UNIVERSAL):
         return "it agrees where it converges, but it is said of every value"
-    if attempt.outcome.diverges and _converges_only_trivially(tester, attempt):
-        return "it converges only where a letter is 0 or 1"
+    is_partial = attempt.outcome.diverges or not tester.has_value(*attempt.values)
+    if is_partial and _is_defined_only_trivially(tester, attempt):
+        return "its sides both have a value only where a letter is 0 or 1"
     for link in _conditions(tester, attempt):
         with suppress(Unknown, ShapeError, Unevaluable):
             if _is_never_met(tester, attempt, link):
@@ -46,8 +47,8 @@ def untested_range(tester: Tester, attempt: Attempt) -> str | None:
     return None
 
 
-def _converges_only_trivially(tester: Tester, attempt: Attempt) -> bool:
-    """As a limit does that has `x^3` for `x^2`."""
+def _is_defined_only_trivially(tester: Tester, attempt: Attempt) -> bool:
+    """As a limit is that has `x^3` for `x^2`."""
     free = {each for value in attempt.values for each in value.symbols if is_scalar(each) and not each.indices}
     for number in range(MAX_INSTANCES):
         with suppress(Unevaluable):

@@ -246,7 +246,7 @@ def _usual_meanings(mention: Mention, arguments: tuple[Node, ...], at: Frame) ->
     if key.base in LETTERS["densities"]:
         is_of_data = setting.is_response(named[0]) or bool(_normal_laws(named[0], at))
         if key.base in "pf":
-            return [NORMAL_DENSITIES[0]] if is_of_data else []
+            return [NORMAL_DENSITIES[0]] if is_of_data and not _is_of_another(mention, named[0]) else []
         meanings = list(NORMAL_DENSITIES[1:])[:: 1 if key.base == "L" else -1]
         return meanings if is_of_data or has_coefficients else []
     is_objective = key.base in _OBJECTIVES or "residual_ss" in roles_of(key.base, key.label)
@@ -255,6 +255,12 @@ def _usual_meanings(mention: Mention, arguments: tuple[Node, ...], at: Frame) ->
         if is_objective and has_coefficients and setting.model.form is not ModelForm.OTHER
         else []
     )
+
+
+def _is_of_another(density: Mention, argument: Key) -> bool:
+    """The label of `f_Y(x)` says whose density it is, whatever its argument is called."""
+    label = next(iter(names(density.name.sub)), None) if density.name.sub else None
+    return label is not None and label.base.isupper() and label.base != argument.base.upper()
 
 
 def _normal_laws(key: Key, at: Frame) -> list[Spread]:
