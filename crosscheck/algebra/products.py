@@ -163,6 +163,8 @@ class FactorRun:
             value = t.function(role, reader.read(argument))
             value = t.divided(value, t.function(role, reader.read(name.sub))) if name.sub else value
         if isinstance(item, Scripted):
+            if name.base == "D":  # `D^2` is as often the variance itself, or a second derivative
+                raise Unfollowed
             if not spelling(item.script).isdigit() and (role not in _ELEMENTARY or spelling(item.script) == "-1"):
                 raise Unfollowed
             value = reader.under(value, item)

@@ -16,6 +16,7 @@ from crosscheck.algebra.products import FactorRun
 from crosscheck.algebra.terms import ARRAY, Term, TermOp, Unfollowed
 from crosscheck.bind.mentions import Key, is_tag, is_transpose_mark, written_shape
 from crosscheck.latex.commands import CODE
+from crosscheck.latex.derivatives import is_primed_formula
 from crosscheck.latex.syntax import (
     Accent,
     BigOperator,
@@ -250,7 +251,7 @@ class Translator:
         if node.lower:
             labels, indices = self.subscript(script)
             return Term(TermOp.CALL, f"_{labels}", (value, *indices))
-        if is_transpose_mark(script) and self.notation.has_matrices:
+        if is_transpose_mark(script) and self.notation.has_matrices and not is_primed_formula(node):
             return t.transposed(value)
         if is_mark(script, "!"):
             return t.factorial(value)

@@ -14,7 +14,7 @@ from crosscheck.bind.mentions import Habits, Key, Mention, is_transpose_mark, me
 from crosscheck.bind.ranges import Range, operator_range, stated_range
 from crosscheck.bind.timeline import Timeline
 from crosscheck.latex.chains import Chain
-from crosscheck.latex.derivatives import primed_functions
+from crosscheck.latex.derivatives import is_primed_formula, primed_functions
 from crosscheck.latex.syntax import (
     BigOperator,
     Binder,
@@ -59,6 +59,7 @@ class Survey:
         self._other_is = {node for chain in chains for node in _no_identities(chain)}
         self._primed = {item for node in every for item in primed_functions(node) if _is_called(item, node)}
         self._primed |= {node for chain in chains for node in _primed_variables(chain)}
+        self._primed.update(filter(is_primed_formula, every))
         self._letters = Counter(node.base for node in every if isinstance(node, Name))
         raised = Counter(spelling(node.children[1]) for node in every if _is_raised_on_a_parameter(node))
         tags = {letter for letter, count in raised.items() if self._letters[letter] == count and letter not in "Ttnk"}
@@ -323,7 +324,8 @@ def _no_identities(chain: Chain) -> Iterator[Node]:
     is_an_integral = any(isinstance(node, BigOperator) and "int" in node.kind for node in inside)
     raised = {spelling(node.base) for node in inside if isinstance(node, Scripted) and spelling(node.script).isdigit()}
     added = {spelling(unsigned(term)) for node in inside if len(terms(node)) > 1 for term in terms(node)}
-    is_a_number = "I" in inverted | (raised - added) or (is_an_integral and not any(getattr(node, "bold", False) for node in inside))
+    is_light = not any(getattr(node, "bold", False) for node in inside)
+    is_a_number = "I" in inverted | (raised - added) or (is_an_integral and is_light)
     yield from (node for node in inside if spelling(node) == "I" and is_a_number)
     for node in inside:
         if isinstance(node, Related) and node.joints == ("∈",):

@@ -60,6 +60,8 @@ def other_meanings(sides: Sequence[Node], survey: Survey) -> Iterator[str]:
         yield "a function may be even"
     if any(_is_also_bare(node, sides) for node in inside if isinstance(node, Group) and node.bracket == "|"):
         yield "the sign of a letter may be known"
+    if len({sum(each.base in ("min", "max") for each in names(side)) for side in sides}) > 1:
+        yield "it may be known which of its values is the larger"
     if any(
         is_mark(node.script, "'") and isinstance(node.base, Number) for node in inside if isinstance(node, Scripted)
     ):

@@ -53,9 +53,11 @@ def doubts_in_words(case: Case, sides: Sequence[Node]) -> Iterator[str]:
     links = (link for each in case.env.outline.in_sentence_of(case.chain) for link in each.links)
     if any(link.relation == "=" and _IN_LAW.fullmatch(link.note) for link in links):
         yield "the sentence equates laws, and not values"
+    if any(link.sign.of(case.env.document.text) == "\\doteq" for link in case.near.links):
+        yield "a dot over `=` may mark an approximation"
     if _may_be_complex(case.near.sides):
         yield "a letter may be the imaginary unit"
-    if (first := factors(sides[0]))[1:] and not first[2:] and spelling(first[0]) == "d" and isinstance(first[1], Name):
+    if any(len(parts) == 2 and spelling(parts[0]) == "d" for parts in map(factors, sides)):
         yield "`d` may be a differential, and no factor"
     yield from other_meanings(sides, case.env.survey)
 

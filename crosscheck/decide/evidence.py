@@ -27,6 +27,8 @@ from derivations.shapes import is_scalar
 # Slips that no condition on the symbols explains away.
 _TELLING = (SlipKind.SIGN, SlipKind.TRANSPOSE, SlipKind.POWER)
 _LARGEST_IN_A_FORMULA = 9  # a larger number is an example's
+# Another number or symbol makes up for many a slip elsewhere in the row.
+_MAKING_UP = (SlipKind.DEGREES, SlipKind.NUMBER, SlipKind.SYMBOL)
 _IN_MATRICES = (ModelForm.MATRIX, ModelForm.BLOCKS)
 _LIKELY = tuple(kind for kind in SlipKind if kind <= SlipKind.SIBLING)
 
@@ -41,8 +43,8 @@ class Weighing:
     @property
     def is_no_accident(self) -> bool:
         """Many edits can hit one number, or make a term vanish under an assumption, a definition or a law."""
-        if not self.repairs or self.repairs[0].slip.kind in (SlipKind.DEGREES, SlipKind.NUMBER):
-            return False  # another number makes up for many a slip elsewhere in the row
+        if not self.repairs or self.repairs[0].slip.kind in _MAKING_UP or self.repairs[0].slip.swaps[1:]:
+            return False
         mended = self.repairs[0].attempt
         is_plain = not mended.assumed and not any(fact.scope for fact in mended.reading.uses)
         return is_plain and (not mended.values or any(value.symbols for value in mended.values))

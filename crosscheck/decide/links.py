@@ -322,9 +322,10 @@ def _is_large_sample(attempt: Attempt) -> bool:
 
 def _bounds_a_letter(attempt: Attempt) -> bool:
     """Whether one side is a letter that the other lacks, which makes an inequality a condition on it."""
-    sides = attempt.values[:2]
+    sides = zip(attempt.goal.sides, attempt.values, strict=False)
     return any(
-        isinstance(one, Symbol) and other.symbols and one not in other.symbols for one, other in permutations(sides, 2)
+        isinstance(one, Symbol) and (other.symbols or isinstance(written, Name)) and one not in other.symbols
+        for (written, one), (_, other) in permutations(sides, 2)
     )
 
 

@@ -151,6 +151,28 @@ def _primed(function: Node, order: int, bracket: Group, at: Frame) -> Expr:
     return differentiated(value, order, point, f"{spelling(function)}#varied")
 
 
+def read_primed_formula(node: Node, at: Frame) -> Expr:
+    """`(x^2)'`: a derivative in its one letter, or else in the one that an integral or a limit binds, or in `x`."""
+    bracket, order = without_primes(node)
+    letters = {each.key: each for each in at.reading.survey.mentions(bracket) if _may_vary(each.key)}
+    bound = [key for key in letters if (key, ()) in at.values]
+    choices = (list(letters), bound, [key for key in letters if key.base == "x"])
+    key = next((each[0] for each in choices if len(each) == 1), None)
+    if key is None or not letters.keys().isdisjoint(at.reading.env.definitions.keys() - {key}):
+        raise Unknown(_NO_PRIME)
+    if len(letters) > 1 and not bound:
+        at.reading.doubt("the prime does not say which letter varies")
+
+    def value(variable: Expr) -> Expr:
+        return replace(at, values={**at.values, (key, ()): variable}).read(bracket)
+
+    return differentiated(value, order, at.read(letters[key].node), f"{key.latex}#varied")
+
+
+def _may_vary(key: Key) -> bool:
+    return key.base not in (*FUNCTIONS, "e", "d", "\\pi", "f", "g", "h", "F", "\\Phi")
+
+
 def _is_through_others(definition: Definition, at: Frame) -> bool:
     """Whether the body has defined symbols, which may depend on the argument in ways that we do not see."""
     return any(each.key in at.reading.env.definitions for each in at.reading.survey.mentions(definition.body))

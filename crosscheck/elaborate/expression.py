@@ -8,6 +8,7 @@ from fractions import Fraction
 
 from crosscheck.bind.bindings import Trait
 from crosscheck.bind.mentions import Key, is_ones, is_transpose_mark, written_shape
+from crosscheck.elaborate.calls import read_primed_formula
 from crosscheck.elaborate.defined import is_free_index
 from crosscheck.elaborate.dots import read_matrix, read_series
 from crosscheck.elaborate.forms import (
@@ -29,6 +30,7 @@ from crosscheck.elaborate.reading import Frame, Standing, Unknown, Unworkable
 from crosscheck.elaborate.sums import summed_letter, unbound_letters
 from crosscheck.elaborate.symbols import read_symbol
 from crosscheck.latex import syntax
+from crosscheck.latex.derivatives import is_primed_formula
 from crosscheck.latex.integrals import bar_of
 from crosscheck.latex.syntax import (
     Accent,
@@ -277,6 +279,8 @@ def _raised(node: Scripted, at: Frame) -> Expr:
     is_e = isinstance(base, Name) and spelling(base) == "e" and not base.bold and (Key("e"), ()) not in at.values
     if is_e and spelling(script) != "2" and not (is_transpose_mark(script) and Key("e") in reading.survey.transposed):
         return apply(Op.EXP, at.read(script))
+    if is_primed_formula(node):
+        return read_primed_formula(node, at)
     if is_mark(script, "'") and isinstance(base, Name) and not reading.survey.is_transposition(node):
         primed = reading.survey.mention(base)
         assert primed
@@ -293,7 +297,7 @@ def raised(value: Expr, node: Scripted, at: Frame) -> Expr:
     if is_transpose_mark(script):
         is_counted = script in at.reading.survey.powers and not at.reading.survey.has_matrices(at.reading.chain)
         if not (is_scalar(value) and is_counted):
-            if is_mark(script, "'") and is_scalar(value) and not at.reading.survey.has_matrices(at.reading.chain):
+            if is_mark(script, "'") and is_scalar(value) and not _may_be_transposed(value, node, at):
                 raise Unknown("a prime on a number may be a derivative or another symbol")
             return transpose(value)
     if is_mark(script, "!"):
@@ -312,6 +316,14 @@ def raised(value: Expr, node: Scripted, at: Frame) -> Expr:
     if isinstance(exponent, Symbol) and exponent.name.endswith("#free") and at.reading.survey.mention(node.base):
         at.reading.doubt("a superscript may be an index")
     return power(value, _folded(exponent))
+
+
+def _may_be_transposed(number: Expr, node: Scripted, at: Frame) -> bool:
+    """Nobody transposes a bracket that has only numbers in it."""
+    survey = at.reading.survey
+    if isinstance(node.base, Group) and all(map(is_scalar, number.symbols)):
+        return survey.shows_matrices(node.base)
+    return survey.has_matrices(at.reading.chain)
 
 
 def _pseudoinverse(value: Expr, at: Frame) -> Expr:

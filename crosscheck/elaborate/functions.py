@@ -26,6 +26,7 @@ from crosscheck.latex.syntax import (
     Scripted,
     factors,
     listed,
+    names,
     nodes,
     spelling,
 )
@@ -67,6 +68,8 @@ def function_role(node: Node, bracket: Group | None, at: Frame) -> str | None:
         return role if len(listed(bracket.body)) > 1 else None
     if role == "probability":
         return role if isinstance(bracket.body, Related) or name.upright else None
+    if role == "gamma" and not any(names(bracket)):  # nobody puts brackets round a number to multiply by it
+        return role
     key, env = Key(name.base), at.reading.env
     is_symbol = key in env.definitions or (at.reading.survey.standing[name.base] > 0 and role != "mean")
     return None if is_symbol or key == setting_of(at.reading).model.error else role

@@ -33,6 +33,7 @@ _INSIDE = r"[^\[\]]+[,;][^\[\]]+"
 _OUTWARD = re.compile(rf"\]{_INSIDE}[\[\]]")  # ]0, 1[ and ]0, 1]
 _UNPAIRED = re.compile(
     rf"(?:^|[∈=(&]|#text|\\cup|\\times|[⊂⊆])\]{_INSIDE}[\[\]]"  # ]0, 1] inside other brackets
+    rf"|(?:^|[∈=_→]|\\times)\][^()\[\]]+[,;][^()\[\]]+\)"  # ]0, 1)
     rf"|\[{_INSIDE}\[(?:$|[,.=)&]|#text|\\cup|\\times|\\quad|\\\\)"  # [0, 1[
     rf"|(?:\\langle|[∈=]<)[^()]+[,;][^()]+\)|\([^()]+[,;][^()]+(?:\\rangle|>$)"  # ⟨0, 1)
     rf"|\[{NUMBER}-?{NUMBER}\)|\({NUMBER}-?{NUMBER}\]"  # [10-20)

@@ -126,7 +126,8 @@ def _other_index(notes: Notes, scanned: Scanned, total: _Sum, own: list[_Sum]) -
     edit = notes.replacing(index.span, index.text, letter)
     shown = [piece.kind for piece in scanned.pieces if piece.kind not in LAYOUT]
     has_other_side = "=" in shown and shown[0] not in RELATIONS
-    support = Support.MALFORMED if has_other_side else Support.IRREGULAR
+    is_counting = [piece.kind for piece in total.upper] == [NUMBER]  # so many equal terms, it may be
+    support = Support.MALFORMED if has_other_side and not is_counting else Support.IRREGULAR
     return [Fault(index.span, message, support, twin.span, edit, (index.text, letter))]
 
 

@@ -1,4 +1,4 @@
-"""How derivatives are written: in Leibniz's notation, or with a nabla."""
+"""How derivatives are written: in Leibniz's notation, with a nabla, or with a prime."""
 
 from __future__ import annotations
 
@@ -6,24 +6,32 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from crosscheck.latex.commands import FUNCTIONS
 from crosscheck.latex.syntax import (
+    BigOperator,
     Group,
+    Listing,
+    Matrix,
     Name,
     Node,
     Number,
     Product,
     Quotient,
+    Root,
     Scripted,
+    Terms,
     factors,
     nodes,
     spelling,
     unbracketed,
+    unsigned,
 )
 from derivations.memo import recent, record
 
 _SIGNS = ("\\partial", "d", "\\delta")
 _ORDERS = ("2", "3", "4")
 _NO_PRIME = re.compile("[{}^]")
+_SCALARS = ("F", "\\Phi", "\\Gamma")
 _PRIMED = ("f", "g", "h", "l", "\\ell", "L", "J", "Q", "S")
 
 
@@ -85,7 +93,41 @@ def without_primes(node: Node) -> tuple[Node, int]:
 
 @recent
 def has_derivative(side: Node) -> bool:
-    return any(derivative_in(node) or any(primed_functions(node)) for node in nodes(side))
+    return any(derivative_in(node) or any(primed_functions(node)) or is_primed_formula(node) for node in nodes(side))
+
+
+def is_primed_formula(node: Node) -> bool:
+    """A prime on a bracket that plainly holds a number, as in `(x^2)'` and `(1 - p)'`, is no transpose."""
+    if not isinstance(node, Scripted):
+        return False
+    bracket, order = without_primes(node)
+    inside = list(nodes(bracket.body)) if order and isinstance(bracket, Group) else []
+    return any(map(_is_of_numbers, inside)) and not any(map(_may_be_an_array, inside))
+
+
+def _is_of_numbers(node: Node) -> bool:
+    match node:
+        case Name(base=base):
+            return f"\\{base}" in FUNCTIONS
+        case Terms(items=items):
+            return any(isinstance(unsigned(each), Number) for each in items)
+        case Product(items=items):
+            return any(spelling(each) == "(x)" for each in items[1:])
+        case Scripted(script=script):
+            return spelling(script) not in ("'", "T", "t", "\\top", "*", "-1") or spelling(node.base) == "e"
+    return isinstance(node, (Quotient, Root, BigOperator))
+
+
+def _may_be_an_array(node: Node) -> bool:
+    match node:
+        case Name(base=base):
+            is_capital = base.lstrip("\\")[:1].isupper() and base not in _SCALARS
+            return is_capital or node.bold or bool(node.accents or node.sub)
+        case Scripted():
+            return isinstance(node.script, Group) or spelling(node.script) in ("'", "T", "\\top")
+        case BigOperator(kind=kind):
+            return "int" not in kind
+    return isinstance(node, (Matrix, Listing)) or derivative_in(node) is not None
 
 
 def primed_functions(node: Node) -> Iterator[Node]:

@@ -26,6 +26,7 @@ _PARTS = re.compile(
     rf"(?P<bound>(?:[<>≤≥]|&[lg]t;|\\[lg]eq?)=?{_GAP})?(?P<sign>[{_MINUS}+]?){_GAP}(?P<mantissa>{_MANTISSA})\.?"
     rf"(?:(?P<times>[eE]|{_TIMES_TEN})(?P<power>{_POWER})(?P<close>[}})]?))?(?P<percent>{_GAP}\\?%)?"
 )
+_FLOORS = (2e-16, 2.2e-16)  # the least p-values that R prints, which are often copied without their `<`
 _PLAIN_DECIMAL = re.compile(r"-?[0-9]{1,30}(?:\.([0-9]{1,30}))?")
 _GROUPED = {
     ".": re.compile(r"(?P<whole>[1-9]\d{0,2}(?:(?:,|\{,\}|\\,)\d{3})+|\d*)(?:(?P<mark>\.)(?P<part>\d+))?"),
@@ -168,4 +169,4 @@ def parse_figure(text: str, start: int, decimal_mark: str = "") -> Figure | None
         return None
     bound = "" if not parts["bound"] else "<" if re.match(r"[<≤]|.l", parts["bound"]) else ">"
     unit = float(f"1e{power - len(part)}")
-    return Figure(span, text, value, unit, len(part), mantissa["mark"] or "", bound)
+    return Figure(span, text, value, unit, len(part), mantissa["mark"] or "", bound or "<" * (value in _FLOORS))

@@ -206,6 +206,8 @@ class LawProblem:
             value = float(values[k])
             if self._has_cases and seed in (1, 3):
                 value = float(round(values.min() - 1 if seed == 1 else values.max() + 1))
+            elif name == "n":
+                value = max(round(value), 1)
             elif model.is_smooth(quantity):
                 spread = float(space.weights @ np.minimum(np.abs(values - value), abs(value) + 1e-3))
                 value = round(value, 1 - math.floor(math.log10(spread + 1e-12)))

@@ -44,7 +44,10 @@ def signs(side: Side) -> Iterator[Change]:
             if node.sign == "+" and any(isinstance(each, Signed) and each.sign == "\\pm" for each in side.every):
                 yield node, replace(node, sign="\\pm"), [Edit(node.sign_span, "\\pm ")]
         elif not isinstance(node, (Terms, Signed)) and is_first and (side.is_term(node) or _is_exponent(node, parent)):
-            yield node, Signed(node.span, node, "-", node.span), [inserted(node.span.start, "-")]
+            if isinstance(node, Quotient) and isinstance(top := node.top, Signed) and top.sign == "-":
+                yield top, top.body, [Edit(top.sign_span, "")]  # and not a second minus before it
+            else:
+                yield node, Signed(node.span, node, "-", node.span), [inserted(node.span.start, "-")]
     yield from _lost_pluses(side)
     yield from _exchanged_signs(side)
 

@@ -169,6 +169,8 @@ class NumericLink:
         with suppress(NotNumeric):
             left = IntervalEvaluator(reading, left_width, self.lookup, by_hand).side(self.link.left)
             right = IntervalEvaluator(reading, right_width, self.lookup).side(self.link.right)
+            if matrices.shape(left) != (1, 1) and syntax.spelling(self.link.right) == "0":
+                right = [[Interval.of(0) for _ in row] for row in left]
             is_entrywise = self.link.relation not in _ORDERS or matrices.shape(left) == (1, 1)
             if matrices.shape(left) == matrices.shape(right) and is_entrywise:
                 return list(zip(matrices.entries(left), matrices.entries(right), strict=True))

@@ -13,6 +13,7 @@ from crosscheck.printed.quantities import INTERCEPT, P_VALUES, REGRESSION, RESID
 
 Meaning = Callable[[Node], str | None]
 
+_SQUARED = "^{2}"  # a new value of σ puts an end to that of σ², and the other way round
 _REACH = 3000  # characters for which a value is remembered
 _ROLES: dict[str, Selector] = {
     "intercept_estimate": only(QuantityKey(Q.ESTIMATE, INTERCEPT)),
@@ -62,7 +63,9 @@ class Memory:
 
     def remember(self, symbol: Node, value: Interval, giving: Span | None = None) -> None:
         """`giving` is a formula that does nothing but give the symbol this value."""
-        self._values[spelling(symbol)] = (symbol.span.start, value, giving)
+        spelt = spelling(symbol)
+        self._values.pop(spelt.removesuffix(_SQUARED) if spelt.endswith(_SQUARED) else spelt + _SQUARED, None)
+        self._values[spelt] = (symbol.span.start, value, giving)
 
     def given_at(self, symbol: Node) -> Span | None:
         found = self._values.get(spelling(symbol))

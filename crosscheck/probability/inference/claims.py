@@ -200,7 +200,10 @@ def _in_words(reader: InferenceMeanings) -> InferenceReading | None:
     is_last = last_noun(statement.before.rpartition(FORMULA)[2]) is noun
     is_a_hat = letter.accents in (("hat",), ("tilde",))
     if is_a_hat and noun not in (*ESTIMATES, Noun.OTHER):
-        noun = last_noun(statement.after[:40], ESTIMATES) or last_noun(context.words, (*ESTIMATES, Noun.OTHER))
+        is_plain = not label.isalpha() or label in ("n", "N")  # any other label may name another estimator
+        noun = last_noun(statement.after[:40], ESTIMATES) or last_noun(
+            context.words if is_plain else "", (*ESTIMATES, Noun.OTHER)
+        )
     is_a_deviance = noun is Noun.DEVIANCE or (noun is None and says(Noun.DEVIANCE, context.setting.last_words))
     if is_a_deviance and letter.base == "D" and reader.model.draws_data():
         return InferenceReading(reader, 0, [reader.model.deviance()], "the deviance", needs_a_slip=True)

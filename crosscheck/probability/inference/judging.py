@@ -206,6 +206,8 @@ class Judge:
             and reading.slack is Slack.NONE
         ):
             return "it is not known how what is differentiated depends on the variable"
+        if c.has(reading.first, ConstructKind.VARIANCE) and np.allclose(pair.left.values, 0):
+            return "it is not known how what it is the variance of depends on the data"
         letter, touched = reading.reader.model.letter, pair.left.touched | pair.right.touched
         members = [{key for key in each.touched if group_of(key) == letter} for each in (pair.left, pair.right)]
         if (letter in touched and f"{letter}_{{1}}" in touched) or members[1] == {f"{letter}_{{1}}"} < members[0]:
