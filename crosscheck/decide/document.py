@@ -21,6 +21,7 @@ from crosscheck.core.interpreter import with_room_to_recurse
 from crosscheck.core.outcomes import Agrees, Check, Given, Inherits, Untested
 from crosscheck.core.source import Span
 from crosscheck.decide.case import Case, Equation
+from crosscheck.decide.copies import with_copies
 from crosscheck.decide.declared import citing_the_user, with_declarations
 from crosscheck.decide.gate import decide, is_fault
 from crosscheck.decide.links import LinkChecks
@@ -92,6 +93,7 @@ def checks_of(
     checks += (_unless_quoted(check, walk.env.outline) for check in walk.numbers.claims())
     of_form = [check for check in form_checks(document, chains) if not _is_quoted(check, walk.env.outline)]
     checks = with_surroundings(sorted(checks, key=lambda check: check.span), outline)
+    checks = with_copies(checks, chains, document)
     return sorted(_one_for_each_row(checks, of_form, document), key=lambda check: check.span)
 
 
