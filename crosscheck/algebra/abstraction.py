@@ -15,11 +15,11 @@ from crosscheck.algebra.notation import Notation, Variant
 from crosscheck.algebra.pairs import counted, has_pairs
 from crosscheck.algebra.terms import Term, TermOp, Unfollowed
 from crosscheck.algebra.translate import Translator
-from crosscheck.bind.bindings import head_of
+from crosscheck.bind.bindings import head_of, varied_in
 from crosscheck.core.outcomes import Fact, Source
 from crosscheck.elaborate.expression import interpret
 from crosscheck.elaborate.reading import Reading
-from crosscheck.latex.syntax import Listing, Node, factors, names, unbracketed
+from crosscheck.latex.syntax import Node, factors, unbracketed
 from derivations.evaluate import Status
 from derivations.tree import ZERO, Expr, Num, Symbol, mul
 
@@ -125,18 +125,13 @@ class Abstraction(Reading):
                 yield t.multiply((slopes[0], right)), t.multiply((slopes[1], left))
 
     def _variables(self) -> list[Term]:
-        """The arguments of the chain's first side. A density of data may be meant as a function of its parameters."""
+        """The arguments of the chain's first side."""
         first = self.chain.sides[0]
         body = unbracketed(factors(first)[-1])
         is_a_call = head_of(first, self.survey) is not None or len(factors(first)) == 3
         if body is factors(first)[-1] or not is_a_call:
             raise Unfollowed
-        joints = body.joints if isinstance(body, Listing) else ()
-        count = next((k + 1 for k, joint in enumerate(joints) if joint != ","), len(joints) + 1)
-        own = [name for item in (body.children[:count] if joints else (body,)) for name in names(item)]
-        if not any(name.base[0] == "\\" for name in own):
-            own += [name for name in names(body) if name.base[0] == "\\"]
-        found = list(dict.fromkeys(map(self.reader.named, own)))
+        found = list(dict.fromkeys(map(self.reader.named, varied_in(first, is_a_likelihood=True))))
         if not found or any(each.op is not TermOp.SYMBOL for each in found):
             raise Unfollowed
         return found

@@ -109,6 +109,12 @@ class Equations:
             self._latest, self.found = Notation(self.env, chain, self._commands), {}
         return self._latest
 
+    def in_matrices(self, chain: Chain) -> Notation:
+        """With each letter that may be an array read as one."""
+        notation = Notation(self.env, chain, self._commands)
+        notation.has_matrices = True
+        return notation
+
     def note(self, chain: Chain, fault: Span | None) -> None:
         is_quoted = self.env.outline.statement(chain).kind in (Kind.ASKS, Kind.DENIES)
         if chain.links[0].relation in EQUALS and not is_quoted and not is_hypothesis(chain):

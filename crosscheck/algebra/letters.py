@@ -71,6 +71,13 @@ class Letters:
         is_declared = not self.traits(name).isdisjoint((Trait.SYMMETRIC, Trait.DEFINITE, Trait.DIAGONAL))
         return is_usual or is_declared or (key.is_capital and self.env.is_covariance(key))
 
+    def declared_sizes(self, term: Term) -> set[str]:
+        """The different ones of a matrix whose shape this passage gives."""
+        declared = self.env.declared(self.key(term.name))
+        is_here = term.op is TermOp.SYMBOL and not term.args and declared.place >= self.env.passage.start
+        sizes = set(map(spelling, declared.shape or ())) if is_here else set()
+        return set() if "1" in sizes else sizes
+
     def is_array(self, term: Term) -> bool:
         """Of a symbol or a call. In doubt it is one, so that it commutes with nothing."""
         written, key, survey = self.notation.spelt.get(term.name), self.key(term.name), self.survey
@@ -80,7 +87,8 @@ class Letters:
             return False
         if term.op is TermOp.CALL:
             return (written.bold and not written.upright) or key.base.lower() in ("diag", "vec", "vech")
-        if written.bold or (not term.args and not self.traits(term.name).isdisjoint((Trait.MATRIX, Trait.VECTOR))):
+        is_said = not self.traits(term.name).isdisjoint((Trait.MATRIX, Trait.VECTOR)) or self.declared_sizes(term)
+        if written.bold or (is_said and not term.args):
             return True
         if key.base in LETTERS["covariances"][:2] and len(term.args) < 2:
             return True
@@ -108,6 +116,8 @@ class Letters:
         """Letters that do not conform as arrays are numbers, unless the step or the text shows an array."""
         is_bold = any(each.bold for part in self.symbols if (each := self.notation.spelt.get(part.name)))
         is_said = any(Trait.MATRIX in self.traits(part.name) for part in self.symbols if not part.args)
+        is_said |= any(map(self.declared_sizes, self.symbols))
+        is_said |= any(part.name in ("trace", "det") for part in self.parts) and self.notation.has_matrices
         is_shown = is_bold or is_said or (self.notation.has_matrices and bool(self._multiplied))
         self._has_arrays = is_shown or any(part.op is TermOp.TRANSPOSE and not part.name for part in self.parts)
         return not self._has_arrays

@@ -38,6 +38,8 @@ class Shapes:
             raise Unfollowed
         if any(0 in self._resolved(shape) for shape in self._matrices):
             raise Unfollowed
+        if any(len(set(self.of(each))) == 1 for each in letters.symbols if len(letters.declared_sizes(each)) > 1):
+            raise Unfollowed
         self.sizes = list(dict.fromkeys(size for shape in self._own.values() for size in self._resolved(shape) if size))
 
     def of(self, term: Term) -> Shape:

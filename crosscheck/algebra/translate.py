@@ -236,6 +236,8 @@ class Translator:
         if node.lower and isinstance(base, Group) and base.bracket == "\\|" and spelling(script) in ("2", "F"):
             return t.function("norm" if spelling(script) == "2" else "frobenius", self.read(base.body))
         if node.lower and isinstance(base, Group) and base.bracket == "\\|":
+            if spelling(script) == "0":  # it counts entries, and no factor comes out of it
+                return Term(TermOp.CALL, "norm_0", (self.read(base.body),))
             labels, indices = self.subscript(script)
             return _other_norm(f"norm_{labels}", self.read(base.body), indices)
         if node.lower and isinstance(base, Group) and base.bracket == "\\langle" and _is_a_pair(base.body):
@@ -255,7 +257,7 @@ class Translator:
             return t.transposed(value)
         if is_mark(script, "!"):
             return t.factorial(value)
-        if is_mark(script, "'") or spelling(script) == "\\top":
+        if is_mark(script, "'") or spelling(script) in ("\\top", "H"):
             raise Unfollowed
         if isinstance(script, Mark) or (is_tag(script) and not isinstance(script, Group)):
             return Term(TermOp.CALL, f"{ARRAY * self.notation.has_matrices}^{spelling(script)}", (value,))

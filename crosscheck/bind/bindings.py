@@ -10,7 +10,19 @@ from crosscheck.bind.mentions import Mention
 from crosscheck.bind.survey import Survey
 from crosscheck.core.outcomes import Source
 from crosscheck.core.source import Span
-from crosscheck.latex.syntax import Group, Listing, Node, Product, Scripted, listed, spelling
+from crosscheck.latex.syntax import (
+    Group,
+    Listing,
+    Name,
+    Node,
+    Product,
+    Scripted,
+    factors,
+    listed,
+    names,
+    spelling,
+    unbracketed,
+)
 from derivations.memo import entity
 
 COLUMN, ROW = "a column vector", "a row vector"
@@ -98,6 +110,17 @@ class Declaration:
     role: str | None = None
     fixed: bool = False  # by the user
     place: int = 0
+
+
+def varied_in(function: Node, *, is_a_likelihood: bool) -> list[Name]:
+    """The names before the bar of its bracket. A density of data may be meant as a function of its parameters."""
+    body = unbracketed(factors(function)[-1])
+    joints = body.joints if isinstance(body, Listing) else ()
+    count = next((k + 1 for k, joint in enumerate(joints) if joint != ","), len(joints) + 1)
+    own = [name for item in listed(body)[:count] for name in names(item)]
+    if is_a_likelihood and not any(name.base[0] == "\\" for name in own):
+        own += [name for name in names(body) if name.base[0] == "\\"]
+    return own
 
 
 def head_of(node: Node, survey: Survey) -> Head | None:

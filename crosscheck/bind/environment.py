@@ -217,11 +217,20 @@ class Environment:
     def said_nearby(self, cue: Cue) -> bool:
         if cue is Cue.INDEPENDENT and self.user.independent and self.user.calls_independent(self._variables_here()):
             return True
+        if cue is Cue.INDEPENDENT and cue not in self.declared_cues:
+            return self.while_unchanged(cue, self._is_independence_in_force)
         if cue is Cue.BINARY and any(map(gives_two_values, self.outline.chains_between(self._nearby, self.place))):
             return True
         return cue in self.declared_cues or self.while_unchanged(
             cue, lambda: self.said_since(cue, self.place - _NEARBY)
         )
+
+    def _is_independence_in_force(self) -> bool:
+        """The text has not gone on to dependent variables, or to the general case, since it last spoke of it."""
+        prose = self.outline.prose
+        end = prose.sentence(self.place).end
+        since = max(self._nearby, *(prose.last_said(cue, end) for cue in (Cue.DEPENDENT, Cue.GENERAL)))
+        return self.outline.says(Cue.INDEPENDENT, since, end)
 
     def weights_in_passage(self) -> list[Mention]:
         keys = [Key(letter) for letter in LETTERS["weights"] if Key(letter) in self.survey.uses]

@@ -250,6 +250,9 @@ class Survey:
         if not self.has_matrices(chain):
             return
         self.among_matrices.update(name.base for side in chain.sides for name in names(side))
+        for total in (node for side in chain.sides for node in nodes(side) if isinstance(node, Terms)):
+            own = [each.key for term in total.items if (each := self.mention(unsigned(term))) and not each.slots]
+            self.multiplied.update(key for key in own if key.is_capital and Key("I") in own and key != Key("I"))
         for product in (node for side in chain.sides for node in nodes(side) if isinstance(node, Product)):
             found = [self.mention(_without_power(item) or item) for item in product.items]
             keys = [m.key if m and not m.slots and m.key.base not in self.sizes else None for m in found]

@@ -30,6 +30,7 @@ from crosscheck.latex.syntax import (
 )
 
 _GROUP = 3  # digits
+_ANGLE = re.compile(r"(?:arc(?:sin|cos|tan)|(?:sin|cos|tan)\^\{-1\})(?:\(|\\sqrt\{)?\d")  # of a number
 _SIZES = re.compile(r"(?:\(\w+\\times ?\w+\)(?:\\cdot|\\times)?)+")
 
 
@@ -47,7 +48,11 @@ def other_meanings(sides: Sequence[Node], survey: Survey) -> Iterator[str]:
     if any(_argument_reaches_on(node) for node in inside if isinstance(node, Product)):
         yield "the argument of a function may reach over the slash after it"
     if any(_derivative_reaches_on(node) for node in inside if isinstance(node, Product)):
-        yield "a derivative may end before the next one begins"
+        yield "a derivative may end before the factors after it"
+    if any(_product_reaches_on(node) for node in inside if isinstance(node, Product)):
+        yield "a product may end before its last factor"
+    if any(_ANGLE.search(spelling(side)) for side in sides) and not any("\\pi" in spelling(side) for side in sides):
+        yield "an angle may be in degrees"
     plain = {spelling(each.node) for side in sides for each in survey.mentions(side)}
     raised = (node for node in inside if isinstance(node, Scripted) and spelling(node.script) in ("0", "1"))
     if any(survey.mention(node) and spelling(node.base) in plain for node in raised):
@@ -131,9 +136,18 @@ def _is_a_product_of_sets(product: Product) -> bool:
 
 
 def _derivative_reaches_on(product: Product) -> bool:
-    """As in `\\frac{d}{dx} f(x) \\frac{d}{dx} g(x)`."""
+    """As in `\\frac{d}{dx} f(x) \\frac{d}{dx} g(x)` and `\\frac{d}{dx} f(x) \\cdot g(x)`."""
     places = [k for k, item in enumerate(product.items) if (found := derivative_in(item)) and not found.operand]
-    return any(second > first + 1 for first, second in pairwise(places))
+    has_a_dot = bool(places) and "\\cdot" in product.joints[places[0] + 1 :]
+    return has_a_dot or any(second > first + 1 for first, second in pairwise(places))
+
+
+def _product_reaches_on(product: Product) -> bool:
+    """As in `\\prod_{i=1}^n x_i \\; e^{-n}`, whose last factor is set apart, and has been taken `n` times already."""
+    first, last = product.items[0], {*map(spelling, nodes(product.items[-1]))}
+    if not isinstance(first, BigOperator) or first.kind != "\\prod" or not product.joints[-1]:
+        return False
+    return spelling(first.upper) in last and last.isdisjoint(map(spelling, _index_of(first)))
 
 
 def _is_a_squared_covariance(node: Node) -> bool:

@@ -18,7 +18,7 @@ from crosscheck.core.source import Edit
 from crosscheck.decide.gate import decide
 from crosscheck.decide.phrases import readable
 from crosscheck.latex.chains import Chain, Link
-from crosscheck.latex.syntax import Node, Signed, Terms, names, nodes, spelling, unsigned
+from crosscheck.latex.syntax import Node, Signed, Terms, names, nodes, spelling, terms, unsigned
 from crosscheck.read.document import Document
 from derivations.memo import cached_property
 
@@ -46,6 +46,8 @@ class _Copies:
                 continue
             for old, new in _twins(link):
                 counts = self._counts[spelling(old.sum)], self._counts[spelling(new.sum)]
+                if _has_both(link, old.sum, new.sum):
+                    continue
                 if counts[0] > counts[1] == 1:
                     yield self._blamed(link.right, new, old, "before")
                 elif counts[1] > counts[0] == 1 and k and self._is_undecided(link.left):
@@ -81,6 +83,12 @@ def _twins(link: Link) -> Iterator[tuple[_Turn, _Turn]]:
                 case [(Signed() as one, Signed() as other)] if _OTHER_SIGN.get(one.sign) == other.sign:
                     is_all = spelling(link.left).replace(spelling(old), spelling(new)) == spelling(link.right)
                     yield from [(_Turn(old, one), _Turn(new, other))] * (any(names(one)) and not is_all)
+
+
+def _has_both(link: Link, *sums: Node) -> bool:
+    """In one term, as `(1 + r) / (1 - r)` has."""
+    spelt = set(map(spelling, sums))
+    return any(spelt.issubset(map(spelling, nodes(term))) for term in (*terms(link.left), *terms(link.right)))
 
 
 def _inner_sums(side: Node) -> dict[tuple[object, ...], list[Terms]]:

@@ -24,6 +24,7 @@ from crosscheck.decide.case import Case, Equation
 from crosscheck.decide.copies import with_copies
 from crosscheck.decide.declared import citing_the_user, with_declarations
 from crosscheck.decide.gate import decide, is_fault
+from crosscheck.decide.glosses import with_glosses
 from crosscheck.decide.links import LinkChecks
 from crosscheck.decide.passage import Passage
 from crosscheck.decide.search import Tester
@@ -89,7 +90,7 @@ def checks_of(
     checks = with_inference(checks, chains, outline)
     checks = with_processes(checks, chains, outline)
     checks = with_standard(checks, chains, outline)
-    checks = citing_the_user(checks, env)
+    checks = citing_the_user(with_glosses(checks, chains, outline), env)
     checks += (_unless_quoted(check, walk.env.outline) for check in walk.numbers.claims())
     of_form = [check for check in form_checks(document, chains) if not _is_quoted(check, walk.env.outline)]
     checks = with_surroundings(sorted(checks, key=lambda check: check.span), outline)

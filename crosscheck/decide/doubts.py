@@ -33,6 +33,7 @@ from derivations.evaluate import Status
 from derivations.shapes import is_scalar
 from derivations.tree import HALF, Pow, walk
 
+_CONSTANT = re.compile(r"\+[CcK]\)*$")
 _IN_LAW = re.compile(r"(\\[a-z]++|[\W_])*+(d|D|L|law|loi|dist\w*)\W*")  # over an `=`
 
 
@@ -55,6 +56,8 @@ def doubts_in_words(case: Case, sides: Sequence[Node]) -> Iterator[str]:
         yield "the sentence equates laws, and not values"
     if any(link.sign.of(case.env.document.text) == "\\doteq" for link in case.near.links):
         yield "a dot over `=` may mark an approximation"
+    if all(_CONSTANT.search(spelling(side)) for side in sides) and "\\int_{}" in spelling(case.chain.sides[0]):
+        yield "a constant of integration may change from row to row"
     if _may_be_complex(case.near.sides):
         yield "a letter may be the imaginary unit"
     if any(len(parts) == 2 and spelling(parts[0]) == "d" for parts in map(factors, sides)):

@@ -100,7 +100,7 @@ def _raises_a_variable(repair: Repair) -> bool:
 def _is_general(case: Case, trial: Trial, link: Link | None) -> bool:
     reading = trial.best.reading
     is_an_equation = link is not None and link.relation == "=" and not link.note
-    has_meanings = bool(reading.opaque) or any(each.scope and each.is_meaning for each in reading.uses)
+    has_meanings = reading.opaque or reading.doubts or any(each.scope and each.is_meaning for each in reading.uses)
     is_naming = any(isinstance(side, Name) for side in trial.best.goal.sides) and bool(strangers_in(trial.best))
     return is_an_equation and not is_naming and trial.best.fails and not has_meanings and is_said_in_general(case)
 

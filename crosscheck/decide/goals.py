@@ -7,7 +7,7 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import ClassVar, Protocol, Self
 
-from crosscheck.bind.glossary import FUNCTIONS
+from crosscheck.bind.glossary import FUNCTIONS, LETTERS
 from crosscheck.bind.laws import written_law
 from crosscheck.elaborate.distributions import read_law
 from crosscheck.elaborate.expression import PLUS_OR_MINUS, has_both_signs
@@ -88,6 +88,8 @@ def _with_open_sizes_named(values: Values, at: Frame) -> Values:
     sizes = [symbol for symbol in present if symbol.domain in (Domain.COUNT, Domain.SAMPLE_SIZE) and not symbol.indices]
     unknown = [size for size in sizes if is_unknown_size(size)]
     named = {size.name: size for size in sizes if "#" not in size.name}
+    if any(each.name in LETTERS["samples"] and each.name not in named for each in present):
+        at.reading.doubt("the text does not give the size of its matrices")
     if not named:
         return values
     is_of_ones = all(map(is_anonymous, unknown)) and setting_of(at.reading).n in named.values()

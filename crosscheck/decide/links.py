@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import permutations
 
-from crosscheck.bind.bindings import Definition, Head, head_of
+from crosscheck.bind.bindings import Definition, Head, head_of, varied_in
 from crosscheck.bind.laws import quantiles_written
 from crosscheck.bind.statements import is_number, subject_of
 from crosscheck.core.claims import Rule
@@ -176,8 +176,9 @@ class LinkChecks:
         if link.relation == "∈":
             return Check(span, Rule.ALGEBRA, Untested("a statement of this form is not checked"))
         if link.relation in ("≈", "∝"):
-            head = head_of(case.chain.sides[0], case.env.survey)
-            varying = (head.arguments or ())[:1] if head else ()
+            head = head_of(first := case.chain.sides[0], case.env.survey)
+            is_a_likelihood = case.statement.says(Cue.LIKELIHOOD) or spelling(first).startswith("L")
+            varying = tuple(varied_in(first, is_a_likelihood=is_a_likelihood) if head and head.arguments else ())
             trial = case.trial(Relation(sides) if link.relation == "≈" else Proportion(sides, "∝", varying))
             if trial.held and trial.holds:
                 return self.wording.holding(trial.held, span, link.left.span)

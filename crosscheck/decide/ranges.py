@@ -7,20 +7,25 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
 
+from crosscheck.decide.goals import Relation
 from crosscheck.decide.search import Attempt, Tester
 from crosscheck.elaborate.reading import SIGNS, SMALLNESS, Unknown
 from crosscheck.latex.chains import Link
 from crosscheck.latex.integrals import has_limit
-from crosscheck.latex.syntax import spelling
+from crosscheck.latex.syntax import Node, Number, Terms, names, nodes, spelling, swapped
 from crosscheck.outline import Cue
-from derivations.evaluate import SampledComparison, Unevaluable
+from derivations.evaluate import SampledComparison, Status, Unevaluable
+from derivations.evaluate.facts import SIZES
 from derivations.evaluate.instance import Instance
 from derivations.evaluate.sampler import MAX_INSTANCES, holds
 from derivations.shapes import ShapeError, is_scalar
-from derivations.tree import Domain
+from derivations.tree import Domain, lift, substitute
 
 _INSTANCES = 12
+_SMALL_BOUNDS = tuple("01234")
 
 
 def is_shown_in_part(attempt: Attempt) -> bool:
@@ -40,6 +45,8 @@ def untested_range(tester: Tester, attempt: Attempt) -> str | None:
     is_partial = attempt.outcome.diverges or not tester.has_value(*attempt.values)
     if is_partial and _is_defined_only_trivially(tester, attempt):
         return "its sides both have a value only where a letter is 0 or 1"
+    if failure := _failure_at_the_start(tester, attempt):
+        return f"it was not shown for {failure}, which its sentence allows"
     for link in _conditions(tester, attempt):
         with suppress(Unknown, ShapeError, Unevaluable):
             if _is_never_met(tester, attempt, link):
@@ -58,12 +65,43 @@ def _is_defined_only_trivially(tester: Tester, attempt: Attempt) -> bool:
     return True
 
 
+def _failure_at_the_start(tester: Tester, attempt: Attempt) -> str | None:
+    """Of the range of a count or a lag, as in "for $n \\ge 1$". Instances have larger ones, or keep lags apart."""
+    chain = attempt.reading.chain
+    others = (each for each in tester.env.outline.in_sentence_of(chain) if each is not chain)
+    for link in (link for each in others for link in each.links) if type(attempt.goal) is Relation else ():
+        letter, bound = spelling(link.left), spelling(link.right)
+        if link.relation in (">", ">=") and bound in _SMALL_BOUNDS:
+            first = int(bound) + (link.relation == ">")
+            with suppress(ShapeError):
+                for value in (each for each in range(first, first + 3) if _fails_at(tester, attempt, letter, each)):
+                    return f"{letter} = {value}"
+    return None
+
+
+def _fails_at(tester: Tester, attempt: Attempt, letter: str, value: int) -> bool:
+    goal, symbols = attempt.goal, {each for side in attempt.values for each in side.symbols}
+    if sizes := {each: lift(value) for each in symbols if each.name == letter and each.domain in SIZES}:
+        sides = tuple(substitute(side, sizes) for side in attempt.values)
+        return goal.test(sides, tester.sampler).status is Status.DIFFER
+    shifted = (each.sub for side in goal.sides for each in names(side) if isinstance(each.sub, Terms))
+    lags = [each for index in shifted for each in names(index)][1:]
+    swaps: dict[Node, Node] = {
+        each: Number(each.span, str(value), Fraction(value)) for each in lags if spelling(each) == letter
+    }
+    is_elsewhere = sum(spelling(each) == letter for side in goal.sides for each in nodes(side)) > len(swaps)
+    if not swaps or is_elsewhere or not attempt.reading.moments:
+        return False
+    fixed = goal.with_sides(tuple(swapped(side, swaps) for side in goal.sides))
+    return tester.again(replace(attempt, goal=fixed)).status is not Status.AGREE
+
+
 def _conditions(tester: Tester, attempt: Attempt) -> Iterator[Link]:
     """The inequalities of its sentence. Any sign is tried unless convergence or convention narrows it."""
     outline, chain = tester.env.outline, attempt.reading.chain
     is_limit = any(map(has_limit, attempt.goal.sides))
     for other in outline.in_sentence_of(chain):
-        for link in (each for each in other.links if each.relation in ("<", ">") and other is not chain):
+        for link in (each for each in other.links if each.relation[0] in "<>" and other is not chain):
             if is_limit or (len(other.links) == 1 and link.relation == "<" and spelling(link.right) == "0"):
                 yield link
 

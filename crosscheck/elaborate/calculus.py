@@ -38,6 +38,8 @@ def read_derivative(written: Written, at: Frame, read_operand: Callable[[Frame],
     assert inner.varied
     if isinstance(body, Random) and body is not point:
         body = body.expansion  # of a response itself, it can only be that of its model
+    if any(each.name == variable.name and len(each.indices) < len(variable.indices) for each in body.symbols):
+        raise Unknown(f"the text does not show how the whole of {variable.name} depends on {spelling(node)}")
     if all(symbol.name != variable.name for symbol in body.symbols):
         reason = f"the text does not show how this depends on {spelling(node)}"
         if isinstance(body, (Symbol, Random)):

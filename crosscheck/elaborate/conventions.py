@@ -139,10 +139,21 @@ def _named(role: str, key: Key, fit: Callable[[], MatrixFit], setting: LinearSet
         is_likeliest = key.label.lower() in ("ml", "mle") or statement.says(Cue.LIKELIEST)
         if is_likeliest != any(Cue.UNBIASED.affirmed(statement.words)) and key == setting.mentions[0].key:
             conventions = conventions[is_likeliest:][:1]
+        elif key.accents and _is_just_called(Cue.LIKELIEST, Cue.UNBIASED, key, setting):
+            conventions = conventions[1:]
     options: Options = {description: partial(value, description) for description in conventions}
     if role == "residual_ms":
         options[LOOSE_USAGE[0]] = lambda: fit().quantity("residual_ss", "", bool) / setting.n
     return options
+
+
+def _is_just_called(cue: Cue, rival: Cue, key: Key, setting: LinearSetting) -> bool:
+    """Whether the last sentence that names the symbol alone, as "let ... be the MLE" does, has the one cue."""
+    env = setting.env
+    lone = (each for each in env.outline.chains_between(env.passage.start, env.place) if not each.links)
+    naming = [each for each in lone if [own.key for own in env.mentions_in(each)] == [key]][-1:]
+    words = " ".join(env.outline.statement(each).after for each in naming)
+    return any(cue.affirmed(words)) and not rival.is_in(words) and not Cue.NEGATES.is_in(words)
 
 
 def _estimates(mention: Mention, place: tuple[Expr, ...], at: Frame, setting: LinearSetting) -> Options:

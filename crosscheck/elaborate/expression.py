@@ -300,6 +300,8 @@ def raised(value: Expr, node: Scripted, at: Frame) -> Expr:
             if is_mark(script, "'") and is_scalar(value) and not _may_be_transposed(value, node, at):
                 raise Unknown("a prime on a number may be a derivative or another symbol")
             return transpose(value)
+    if spelling(script) == "H" and any(Key(each.base).is_capital for each in syntax.names(node.base)):
+        raise Unknown("a raised H may be a conjugate transpose")
     if is_mark(script, "!"):
         return apply(Op.GAMMA, value + 1)
     if is_mark(script, "-"):

@@ -44,6 +44,8 @@ def may_be_random(mention: Mention, at: Frame) -> bool:
     if key.is_capital:
         is_a_member = len(mention.slots) == 1 or (len(key.label) == 1 and key.label.islower())
         return is_a_member and not key.is_greek and key.base not in LETTERS["coefficients"]
+    if key == Key("s"):  # beside a sample's mean, it is the sample's standard deviation
+        return any(each.key.accents == ("bar",) for each in at.reading.env.mentions_in(at.reading.chain))
     if _is_small_variable(key) or (key.base == "w" and "t" in "".join(mention.spelt_slots)):
         return any(map(_is_small_variable, moments.variables))
     is_a_parameter_random = any(each.is_greek and not each.accents for each in moments.variables if not _is_noise(each))

@@ -40,6 +40,7 @@ IDENTITY_OF_SHAPE = "have an identity matrix of shape"
 _NUMBER, _VECTOR, _MATRIX, _ROW = "a number", "a vector", "a matrix", "a row vector"
 _WHOLE = (*LETTERS["samples"], "i", "j", "k", "l", "m", "r", "x", "y", "K", "M")
 _VARIABLES = ("U", "V", "W", "X", "Y", "Z")
+_NAMING_REACH = 200  # characters within which words may say what `I` or `J` is
 ANY_DEPENDENCE = "dependent in any way"
 _DEPENDENCE = (ANY_DEPENDENCE, "independent", "independent and identically distributed")
 
@@ -131,7 +132,7 @@ def _block_shape(key: Key, at: Frame) -> Shape:
 def _constant(mention: Mention, place: tuple[Expr, ...], at: Frame) -> Expr | None:
     key, reading = mention.key, at.reading
     if key == Key("\\pi") and not place:
-        return PI
+        return None if Trait.VECTOR in reading.env.declared(key).traits else PI
     if key.base == "O" and (mention.name.bold or mention.shape) and reading.survey.has_matrices(reading.chain):
         return ZERO
     if key == Key("\\delta") and len(place) == 2:
@@ -139,6 +140,9 @@ def _constant(mention: Mention, place: tuple[Expr, ...], at: Frame) -> Expr | No
     if key.base not in ("I", "J", "\\iota") or key.accents or key.base in reading.survey.sizes:
         return None
     if key.base == "I" and not reading.survey.may_be_identity(mention.name):
+        return None
+    cue = Cue.JACOBIAN if key.base == "J" else Cue.INFORMATION
+    if reading.env.said_since(cue, reading.env.place - _NAMING_REACH):
         return None
     if reading.survey.averaged[key] and not mention.name.bold and not reading.survey.has_matrices(reading.chain):
         return None  # an indicator
@@ -227,7 +231,8 @@ def _shape(mention: Mention, place: tuple[Expr, ...], declared: Declaration, at:
 def _domain(mention: Mention, shape: Shape, declared: Declaration, at: Frame) -> Domain:
     reading, key, traits = at.reading, mention.key, declared.traits
     if ONE not in shape:
-        is_off_diagonal = mention.is_block and len(set(key.label[:2])) > 1
+        label = key.label.replace(",", "")
+        is_off_diagonal = (mention.is_block or (len(label) == 2 and label.isalpha())) and len(set(label[:2])) > 1
         is_covariance = _is_covariance(key, at) and not is_off_diagonal
         if is_covariance and same_size(*shape):
             return Domain.DEFINITE

@@ -8,7 +8,7 @@ from functools import partial
 from itertools import pairwise
 
 from crosscheck.bind.glossary import FUNCTIONS, MOMENTS
-from crosscheck.bind.mentions import Key
+from crosscheck.bind.mentions import Key, is_transpose_mark
 from crosscheck.elaborate.binding import refuse_bound_label
 from crosscheck.elaborate.dots import read_matrix
 from crosscheck.elaborate.forms import diagonal_of, entry, entrywise, is_vector
@@ -60,6 +60,9 @@ def function_role(node: Node, bracket: Group | None, at: Frame) -> str | None:
         return role
     if name.upright and role in ("mean", "variance") and (bracket or name.base == "E"):
         return role
+    is_labelled = isinstance(node, Scripted) and isinstance(node.script, Name) and not is_transpose_mark(node.script)
+    if role == "mean" and bracket and is_labelled:
+        raise Unknown("a mean under a law that its superscript names is not followed")
     if not bracket or (isinstance(node, Scripted) and spelling(node.script) != "2"):
         return None
     if role == "variance" and isinstance(bracket.body, Listing) and bracket.body.joints[0] != "|":
@@ -81,6 +84,8 @@ def apply_function(role: str, function: Node, argument: Node, at: Frame) -> Expr
         if isinstance(name, Name):
             accents = name.accents if role == "mean" else ()  # on the others, a hat is read as an estimate
             refuse_bound_label(f"the {role}", [name.sub], at)
+            if "|" in spelling(name.sub):
+                at.reading.doubt("a subscript makes its moment a conditional one")
             at.reading.ignore(MOMENTS, f"{accents}{spelling(name.sub)}", "its moments may be under different laws")
         return read_moment(role, isinstance(name, Name) and ("hat" in name.accents or name.base == "s"), argument, at)
     if role in ("bias", "risk"):
@@ -126,11 +131,13 @@ def _diagonal(argument: Node, at: Frame) -> Expr:
 
 
 def _takes_variables(spread: Node, bracket: Group, at: Frame) -> bool:
-    """No lone factor is put in braces or square brackets. One such use makes it a function in all the chain."""
+    """No lone factor is put in braces, nor a lone `X` in brackets. One such use makes it a function in the chain."""
     survey = at.reading.survey
     own = (each for side in at.reading.chain.sides for name, each in _bracketed(side) if name == spelling(spread))
     return any(
-        each.bracket == bracket.bracket != "(" and all(map(survey.mention, listed(each.body)))
+        each.bracket == bracket.bracket
+        and (each.bracket != "(" or spelling(each.body) in ("X", "Y", "Z"))
+        and all(map(survey.mention, listed(each.body)))
         for each in (bracket, *own)
     )
 

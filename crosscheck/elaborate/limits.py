@@ -191,6 +191,9 @@ def _definite(
 ) -> Expr:
     inside, ranges = at, []
     for sign, variable in zip(signs, variables, strict=True):
+        named = {spelling(named_end(end)[0]) for end in sign.children} - {"", spelling(variable)}
+        if named or (_head(variable, at).squared and spelling(variable)[0] != "\\"):
+            raise Unknown(f"the limits of the integral may not be those of {spelling(variable)}")
         ends = [read_end(named_end(end)[1], inside) for end in sign.children] if sign.upper else _ENDS[::-1]
         symbol, inside = _bind_as_declared(variable, inside)
         ranges.append((symbol, ends[0], ends[1]))

@@ -28,6 +28,7 @@ from derivations.memo import recent
 from derivations.shapes import ShapeError, is_scalar, shape_of
 from derivations.tree import HALF, Domain, Expr, Pow, Symbol
 
+_MOST_USES = 24
 _SIZES = (Domain.COUNT, Domain.SAMPLE_SIZE)
 
 
@@ -152,12 +153,26 @@ def _place(mention: Mention, at: Frame) -> Place:
             is_column = is_column and bool(setting.regressor_named(key) or not at.reading.survey.is_sequence(key))
             return setting.free_index(
                 slot.base,
-                setting.columns - int(setting.model.has_intercept) if is_column and key.base != "h" else limit,
+                setting.columns - int(setting.model.has_intercept)
+                if is_column and key.base != "h"
+                else limit or _summed_to(mention, at),
                 shift,
             )
         return None if is_mark(slot, ".") else at.read(slot)
 
     return tuple(map(value, mention.slots))
+
+
+def _summed_to(mention: Mention, at: Frame) -> Expr | None:
+    """In a derivative, the variable is one of the entries that the chain's own sum runs over."""
+    chain = at.reading.chain
+    if len(mention.slots) != 1 or not any(map(has_derivative, chain.sides)):
+        return None
+    for use, summed in at.reading.survey.uses[mention.key].around(chain.formula.span.start, _MOST_USES):
+        found = summed.get(use.spelt_slots[0]) if chain.span.contains(use.node.span) else None
+        if found and isinstance(found.upper, Name) and found.upper.base not in summed:
+            return at.unbound.read(found.upper)
+    return None
 
 
 def has_meaning(head: Head, at: Frame) -> bool:

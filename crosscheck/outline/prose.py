@@ -63,10 +63,19 @@ class Prose:
 
     def says(self, cue: Cue, start: int, end: int) -> bool:
         """Whether the cue stands between two places, and is not denied there."""
+        said = self._offsets_of(cue)
+        return bool(said) and bisect_left(said, self._offset(start)) < bisect_left(said, self._offset(end))
+
+    def last_said(self, cue: Cue, end: int) -> int:
+        """Its last place before that one, or else 0."""
+        said = self._offsets_of(cue)
+        k = bisect_left(said, self._offset(end))
+        return self.place(said[k - 1]) if k else 0
+
+    def _offsets_of(self, cue: Cue) -> list[int]:
         if cue not in self._said:
             self._said[cue] = [found.start() for found in cue.affirmed(self._flat)]
-        said = self._said[cue]
-        return bool(said) and bisect_left(said, self._offset(start)) < bisect_left(said, self._offset(end))
+        return self._said[cue]
 
     def place(self, offset: int) -> int:
         k = min(bisect_right(self._offsets, offset), len(self._places)) - 1

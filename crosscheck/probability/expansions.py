@@ -35,6 +35,9 @@ def expansion_check(left: Node, right: Node, setting: Setting) -> Check | None:
     (letter,) = bound.symbols
     if letter not in function.symbols or not written.symbols <= function.symbols or setting.expanded(gap)[1]:
         raise Unread
+    limits = (link for each in setting.chains_in(setting.sentence) for link in each.links if link.relation == "→")
+    if letter not in _SIZES and any((spelling(each.left), spelling(each.right)) == (letter, "∞") for each in limits):
+        raise Unread
     (claimed, *_), orders = _orders(bound, letter), list(_orders(gap, letter))
     if not 0.4 < claimed <= _HIGHEST:
         raise Unread

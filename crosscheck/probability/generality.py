@@ -81,6 +81,7 @@ def _adds_nothing(words: str, opening: str, setting: Setting) -> bool:
     is_special = Cue.SPECIAL.is_in(words) or Word.FAMILY.search(words) or Word.CHANGED.search(words)
     is_described = re.search(rf"{FORMULA} (is|are|has|have)\b(?! known)|[Mm]arkov|memoryless", words)
     has_a_circumstance = Word.CIRCUMSTANCE.search(Word.OF_ANY.without(lead))
+    is_special = is_special or Word.GIVEN.search(words) or Word.VANISHING.search(words)
     return not (is_special or is_described or has_a_circumstance or setting.statement.has_unread_condition)
 
 

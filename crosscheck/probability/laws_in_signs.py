@@ -97,7 +97,8 @@ def with_set(name: str, values: Sequence[Written], reader: LawNotation) -> tuple
     if is_a_set or any(s.is_mark(each, "...") for each in items):
         terms = [reader.sides(each)[0] for each in items if not s.is_mark(each, "...")]
         steps = {b.value - a.value for a, b in pairwise(terms if len(terms) == len(items) else terms[:-1])}
-        if steps - {1} or not terms[1:] or not any("uniform" in each.name for each in families(name)):
+        is_a_pair = len(items) == 2 and not all(isinstance(each, s.Number) for each in items)  # as `\{-1, 1\}` is
+        if steps - {1} or is_a_pair or not terms[1:] or not any("uniform" in each.name for each in families(name)):
             raise Unread
         return "discreteuniform", [("", terms[0]), ("", terms[-1])]
     return name, [(role, reader.sides(each)[0] if isinstance(each, Node) else number(each)) for role, each in values]

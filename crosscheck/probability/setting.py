@@ -120,6 +120,8 @@ class Setting:
         goes_on = sentence.end >= self.sentence.start and Word.GOING_ON.search(self.statement.before)
         if Cue.SUPPOSING.is_in(self.outline.prose.between(*sentence)) and not (is_a_theorem or goes_on):
             return False
+        if self.outline.says(Cue.DEPENDENT, sentence.end, self.sentence.end):
+            return False
         later = self.chains_in(Span(sentence.end, self.sentence.end))
         return not any(names & self._introduced(each) for each in later)
 

@@ -70,6 +70,7 @@ class Word(Enum):
     )
     METHOD = r"(?:^|(?<=[,;] ))(?:by|using|applying|\w+(?:at|nd|is|iz|ut|umm|olv|pass)ing) [^,;]*,"
     CONDITIONING = r"given|condition\w+|truncat\w+"
+    VANISHING = r"vanish\w+|cancel\w*|factori[sz]\w+"
     NEXT_CLAUSE = (
         r"^(and|so|then|as|because|since|y|et|und|(be |are |sont )?(ind[eé]pend\w+|i\.?i\.?d)|respectively|the|its|we|"
         r"(for|where|with|on|para)( \w+)? ␂)"

@@ -23,7 +23,7 @@ from crosscheck.elaborate.forms import (
 from crosscheck.elaborate.linear.candidates import choose_model, use_model
 from crosscheck.elaborate.linear.errors import spread_of
 from crosscheck.elaborate.linear.fit import MatrixFit, Sequence_, SumsFit
-from crosscheck.elaborate.reading import Frame, Reading, Unknown
+from crosscheck.elaborate.reading import Frame, Reading, Standing, Unknown
 from crosscheck.latex.integrals import is_infinite
 from crosscheck.latex.syntax import Name, Node, Number, names, spelling
 from crosscheck.outline import Cue
@@ -37,6 +37,7 @@ ONE_OBSERVATION, VECTORS, RANDOM_VARIABLES = "one observation", "vectors", "rand
 SAMPLES = {"a sample, with divisor n − 1": 1, "a sample, with divisor n": 0}
 CENTRING = "sums of squares"
 SIGMA = Symbol("\\sigma", Domain.POSITIVE)
+_NAMING_REACH = 400  # characters within which words may say which fit is meant
 
 
 def setting_of(reading: Reading) -> LinearSetting:
@@ -310,7 +311,10 @@ class LinearSetting:
             metrics["generalised least squares"] = inverse(split_scale(self.variance)[1])
         for weight in self.env.weights_in_passage():
             metrics[f"least squares weighted by {weight.key.latex}"] = self._weights(weight)
-        metric = self.reading.pick(f"the fit, since {self.env.passage.start}", metrics)
+        is_named = self.env.said_since(Cue.ORDINARY, self.env.place - _NAMING_REACH)
+        is_ordinary = is_named and not self.env.said_nearby(Cue.WEIGHTED)
+        guesses = dict.fromkeys(list(metrics)[1:] if is_ordinary else (), Standing.GUESS)
+        metric = metrics[self.reading.choose(f"the fit, since {self.env.passage.start}", list(metrics), guesses)]
         if self.model.is_general:
             return MatrixFit(self.response, self.design, metric, self.any_rank, self.intercept)
         regressors = [partial(self.regressor, term.regressor) for term in self.model.terms]

@@ -66,7 +66,12 @@ class NumericLink:
     @cached_property
     def _readings(self) -> list[NumberReading]:
         """Those in which the sides have values of one shape."""
-        return [reading for reading in readings(self._source, self._base) if self._pairs(reading, exact, exact)]
+        likely = (each for each in readings(self._source, self._base) if not each.stops_multiply or self._is_equation)
+        return [reading for reading in likely if self._pairs(reading, exact, exact)]
+
+    @property
+    def _is_equation(self) -> bool:
+        return self.link.relation == "="
 
     @cached_property
     def _base(self) -> float:
@@ -108,6 +113,7 @@ class NumericLink:
             *doubts.of_notation(self.link, self.context),
             *doubts.of_values(self.link, [(a, b) for (a, _), (_, b) in zip(pairs, loose, strict=True)], self.context),
             *self._doubts_of_size(value, other, figure),
+            *["a column of two numbers may be a vector"] * (reading.stacks_choose and not self._has_decimals),
         )
         is_bare = self.lookup is no_symbols and not self.context.has_unit
         return replace(
@@ -133,6 +139,8 @@ class NumericLink:
             return "it holds for binomial coefficients, and not for vectors"
         if reading.raised_points:
             return "it holds only if its raised dots are decimal points"
+        if reading.stops_multiply:
+            return "it holds only if its full stops multiply"
         if any(figure.digits - final_zeros(figure) > _FLOAT_DIGITS for figure in figures_in(self.link.right)):
             return f"the first {_FLOAT_DIGITS} digits agree, and the rest are not checked"
         return ""

@@ -65,6 +65,9 @@ def of_notation(link: Link, context: LinkContext) -> Iterator[str]:
         yield "the numbers may be the sizes of matrices"
     if re.fullmatch(r"\\Gamma\(\d+\)", spelling(link.left)) and not all(figure.whole for figure in figures):
         yield "Γ may be another function, such as an autocovariance"
+    pairs = (re.findall(r"binom\((\d{1,9}),(\d{1,9})\)", spelling(side)) for side in (link.left, link.right))
+    if any(int(top) < int(bottom) for each in pairs for top, bottom in each):
+        yield "a column of two numbers may be a vector"
     if _computes_nothing(link, context.text):
         yield "it works nothing out, and may be a code, a change of unit or the contradiction that ends a proof"
 
@@ -131,8 +134,12 @@ def _computes_nothing(link: Link, text: str) -> bool:
 
 
 def _is_unclear_product(node: Product, text: str) -> bool:
+    if node.joints.count("/") > 2:
+        return True  # `1/6 \div 1/2`
     for k, (before, after) in enumerate(pairwise(node.items)):
         between, is_juxtaposed = text[before.span.end : after.span.start], not node.joints[k].strip()
+        if "**" in between:
+            return True  # a power, as programs write it
         if is_juxtaposed and re.search(r"&|\\\\|quad|~~|\$", between):
             return True  # two cells or rows
         if isinstance(before, syntax.Root | Scripted) and isinstance(after, Number) and not between:

@@ -128,6 +128,8 @@ class IntervalEvaluator:
         raise NotNumeric
 
     def _printed(self, text: str) -> Interval:
+        if self.reading.stops_multiply and (factors := re.fullmatch(r"(\d+)\.(\d+)", text)):
+            return Interval.of(float(factors[1]) * float(factors[2]))
         figure = parse_figure(text.rstrip("%") if self.reading.percent_as_unit else text, 0, self.reading.decimal_mark)
         if not figure:
             raise NotNumeric

@@ -1,0 +1,44 @@
+"""A step that holds for numbers, where its letters may be vectors or matrices.
+
+    Diagonalising the matrix, $(P D P^{-1})^k = D^k$.        it holds only because numbers commute
+
+It is tested again with its letters as arrays, and with no meaning for them.
+"""
+
+from __future__ import annotations
+
+import re
+from string import ascii_uppercase
+
+from crosscheck.algebra.abstraction import Abstraction
+from crosscheck.decide.goals import Relation
+from crosscheck.decide.nearness import changed_parts
+from crosscheck.decide.search import Attempt, Tester
+from crosscheck.latex.syntax import spelling
+from crosscheck.outline import Cue
+from derivations.evaluate import Status
+from derivations.shapes import is_scalar
+
+_CLOSE_BY = 200  # characters before the chain
+_OF_ARRAYS = re.compile(r"\\\||\\langle[^,]*,|(?<![a-z])(tr|det)(?![a-z]{3})")
+
+
+def holds_only_for_numbers(tester: Tester, held: Attempt) -> bool:
+    goal, reading, env = held.goal, held.reading, tester.env
+    symbols = [each for value in held.values for each in value.symbols]
+    is_literal = not (reading.uses or reading.moments or held.assumed or reading.survey.has_blocks(reading.chain))
+    are_numbers = all(map(is_scalar, symbols))
+    is_open = are_numbers or any(is_scalar(each) and each.name in ascii_uppercase for each in symbols)
+    if type(goal) is not Relation or not (symbols and is_literal and is_open):
+        return False
+    spelt = " ".join(map(spelling, goal.sides))
+    if "\\begin" in spelt or (isinstance(reading, Abstraction) and reading.notation.has_matrices):
+        return False
+    changed = " ".join(spelling(part) for side in changed_parts(*goal.sides) for part in side)
+    needs_arrays = are_numbers and _OF_ARRAYS.search(changed) is not None and not isinstance(reading, Abstraction)
+    start, end = max(reading.chain.span.start - _CLOSE_BY, env.passage.start), reading.chain.span.end
+    may_have_arrays = _OF_ARRAYS.search(spelt) or "\\Sigma" in spelt or env.outline.says(Cue.OF_MATRICES, start, end)
+    if goal.relation != "=" or not may_have_arrays:
+        return needs_arrays
+    found = Abstraction(tester.equations.in_matrices(reading.chain)).compared(goal.sides, "=")
+    return needs_arrays if found is None else found.status is Status.DIFFER
