@@ -74,7 +74,9 @@ class Letters:
     def declared_sizes(self, term: Term) -> set[str]:
         """The different ones of a matrix whose shape this passage gives."""
         declared = self.env.declared(self.key(term.name))
-        is_here = term.op is TermOp.SYMBOL and not term.args and declared.place >= self.env.passage.start
+        is_here = (
+            term.op is TermOp.SYMBOL and not term.args and self.env.passage.start <= declared.place <= self.env.place
+        )
         sizes = set(map(spelling, declared.shape or ())) if is_here else set()
         return set() if "1" in sizes else sizes
 

@@ -18,6 +18,7 @@ from crosscheck.latex.syntax import spelling
 from crosscheck.outline import Cue
 from derivations.evaluate import Status
 from derivations.shapes import is_scalar
+from derivations.tree import Domain, walk
 
 _CLOSE_BY = 200  # characters before the chain
 _OF_ARRAYS = re.compile(r"\\\||\\langle[^,]*,|(?<![a-z])(tr|det)(?![a-z]{3})")
@@ -27,9 +28,11 @@ def holds_only_for_numbers(tester: Tester, held: Attempt) -> bool:
     goal, reading, env = held.goal, held.reading, tester.env
     symbols = [each for value in held.values for each in value.symbols]
     is_literal = not (reading.uses or reading.moments or held.assumed or reading.survey.has_blocks(reading.chain))
-    are_numbers = all(map(is_scalar, symbols))
-    is_open = are_numbers or any(is_scalar(each) and each.name in ascii_uppercase for each in symbols)
-    if type(goal) is not Relation or not (symbols and is_literal and is_open):
+    if type(goal) is not Relation or not (symbols and is_literal):
+        return False
+    are_numbers = all(map(is_scalar, walk(held.values)))
+    capitals = (each for each in symbols if each.name in ascii_uppercase and each.domain is Domain.REAL)
+    if not (are_numbers or any(map(is_scalar, capitals))):
         return False
     spelt = " ".join(map(spelling, goal.sides))
     if "\\begin" in spelt or (isinstance(reading, Abstraction) and reading.notation.has_matrices):

@@ -34,8 +34,7 @@ def generic_function(mention: Mention, bracket: Group, values: Sequence[Expr], a
     """Its value at `values`, which stand for the arguments in the bracket. None unless all is scalar and fixed."""
     key, reading = mention.key, at.reading
     is_array = mention.name.bold or "hat" in key.accents or reading.env.declared(key).shape
-    is_array = is_array or key.base in LETTERS["covariances"][:1]
-    if is_array or not all(is_scalar(value) and not is_random(value) for value in values):
+    if is_array or key.base == "\\Sigma" or not all(is_scalar(value) and not is_random(value) for value in values):
         return None
     is_by_arguments = key.base in _NAMED_BY_ARGUMENTS or (
         isinstance(bracket.body, Listing) and "|" in bracket.body.joints

@@ -60,8 +60,9 @@ def _across_dots(notes: Notes, shown: Sequence[Node], last: Node) -> Iterator[Fa
     for first, end in zip(before, after, strict=True):
         if first.sub and end.sub:
             yield from _changed_name(notes, first, end)
-    if not any((own := _power(each)) and (end := _power(last)) and own[1] == end[1] for each in shown[-2:-1]):
-        yield from _changed_power(shown[-1], last)  # else the entries come in pairs
+    powers = [own and own[1] for own in map(_power, (*shown[-2:-1], last))]
+    if powers[:-1] != powers[-1:]:  # else the entries come in pairs
+        yield from _changed_power(shown[-1], last)
     earlier = list(names(shown[-2])) if shown[1:] else []
     if _letters(earlier) == _letters(before):
         columns = list(zip(earlier, before, after, strict=True))

@@ -111,6 +111,7 @@ class Cue(StrEnum):
     DEPENDENT = auto()
     ORDINARY = auto()
     WEIGHTED = auto()
+    BESIDE_INTERCEPT = auto()
     PLAIN = auto()
     ANY_DATA = auto()
 

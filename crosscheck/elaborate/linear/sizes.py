@@ -9,6 +9,7 @@ from crosscheck.elaborate.linear.setting import IN_MODEL, LinearSetting, setting
 from crosscheck.elaborate.means import group_total
 from crosscheck.elaborate.reading import Frame, Resolver, Standing
 from crosscheck.latex.syntax import Name, names, nodes, spelling
+from crosscheck.outline import Cue
 from derivations.names import plain
 from derivations.shapes import total_size
 from derivations.tree import Domain, Expr, Num, Op, Symbol, apply
@@ -80,6 +81,8 @@ def _count_by_convention(key: Key, own: Expr, setting: LinearSetting) -> Expr:
     options = {"any count": own} | counts if is_counted else counts
     has_own_use = is_counted and not is_usual and (setting.declared_shape or key.base == "q")
     guesses = dict.fromkeys(counts if has_own_use and not setting.any_rank else (), Standing.GUESS)
+    if reading.env.said_nearby(Cue.BESIDE_INTERCEPT):
+        guesses["the number of coefficients"] = Standing.GUESS
     return options[reading.choose(key.latex, list(options), guesses, about=key)]
 
 

@@ -139,6 +139,7 @@ class ProcessProblem:
             (mention := self.model.letters.mention(node)) and [*map(s.spelling, mention.slots)] == ["0"]
             for node in s.nodes(self.right)
         )
+        mentions_start |= Say.UNSTEADY.is_in(self.model.setting.words_in_reach) and not self.stated.is_stationary
         variants = [Convention()] * (not is_from_zero and not mentions_start) + [
             Convention(origin=0, is_from_zero=is_from_zero)
         ]

@@ -18,6 +18,7 @@ class Say(Enum):
         r"poisson process|serial\w*|panel|clusters?|equicorrelat\w+|g?arch"
     )
     NAMED_SERIES = r"(ar|ma|arma|arima) ?[(␂]\S*|autor+egres+i\w+|moving[- ]average|random walk"
+    UNSTEADY = r"(non-? ?|not )stationary"
     STATIONARY = r"(?<!non-)(?<!non )(?<!not )(stationar\w+|estacionari\w+|stationnaires?|stationär\w*)"
     FORECAST = r"forecast\w*|predict\w+|pron[oó]stic\w+|predicci[oó]n|pr[ée]vis\w+|prognose\w*"
     REWRITES = r"substitut\w+|iterat\w+|recursi\w+|unroll\w*|reduced[- ]form|solving|differenc(es?|ing)|sustitu\w+"
