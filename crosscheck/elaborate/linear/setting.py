@@ -204,7 +204,8 @@ class LinearSetting:
             return False
         letter = self.count_letters[0]
         options = ["counts every coefficient", "leaves out the intercept"]
-        return self.reading.choose(letter, options, about=Key(letter)) == options[0]
+        guesses = {options[0]: Standing.GUESS} if self.reading.env.said_nearby(Cue.BESIDE_INTERCEPT) else {}
+        return self.reading.choose(letter, options, guesses, about=Key(letter)) == options[0]
 
     def count(self, letter: str) -> Expr:
         """One of `count_letters`. Beside a column of ones there is at least one more."""
