@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from crosscheck.core.outcomes import Fact, Source
-from crosscheck.decide.arrays import holds_only_for_numbers
+from crosscheck.decide.arrays import holds_only_for_numbers, needs_symmetry
 from crosscheck.decide.goals import Relation
 from crosscheck.decide.nearness import could_be_near
 from crosscheck.decide.repairs import find_repairs
@@ -34,6 +34,8 @@ _ANY_SLIP: _Kinds = (*_NEVER_SUPPOSED, SlipKind.TRANSPOSE, SlipKind.POWER, SlipK
 def coincidence(tester: Tester, held: Attempt, *, is_proved: bool) -> str | None:
     """Why the agreement shows nothing."""
     goal, reading = held.goal, held.reading
+    if needs_symmetry(tester, held):
+        return "it holds if the idempotent matrix is symmetric too, which the text does not say here"
     if holds_only_for_numbers(tester, held):
         return "it holds for numbers, but its letters may be vectors or matrices"
     is_a_step = type(goal) is Relation and goal.relation == "=" and "0" not in map(spelling, goal.sides)

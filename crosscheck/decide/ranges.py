@@ -25,6 +25,8 @@ from derivations.shapes import ShapeError, is_scalar
 from derivations.tree import Domain, lift, substitute
 
 _INSTANCES = 12
+_CONTINUOUS = (Domain.REAL, Domain.POSITIVE, Domain.UNIT)
+_STEPS = (Fraction(3, 4), Fraction(7, 2))  # on both sides of 1, where convergence most often ends
 _SMALL_BOUNDS = tuple("01234")
 
 
@@ -45,7 +47,7 @@ def untested_range(tester: Tester, attempt: Attempt) -> str | None:
     is_partial = attempt.outcome.diverges or not tester.has_value(*attempt.values)
     if is_partial and _is_defined_only_trivially(tester, attempt):
         return "its sides both have a value only where a letter is 0 or 1"
-    if failure := _failure_at_the_start(tester, attempt):
+    if failure := _failure_at_the_start(tester, attempt) or _divergence_in_range(tester, attempt):
         return f"it was not shown for {failure}, which its sentence allows"
     for link in _conditions(tester, attempt):
         with suppress(Unknown, ShapeError, Unevaluable):
@@ -96,6 +98,35 @@ def _fails_at(tester: Tester, attempt: Attempt, letter: str, value: int) -> bool
     return tester.again(replace(attempt, goal=fixed)).status is not Status.AGREE
 
 
+def _divergence_in_range(tester: Tester, attempt: Attempt) -> str | None:
+    """Instances on which a series or an integral has no value are left out, which a stated range does not allow."""
+    if type(attempt.goal) is not Relation or not any(map(has_limit, attempt.goal.sides)):
+        return None
+    letters = {each for side in attempt.values for each in side.symbols if each.domain in _CONTINUOUS}
+    for letter in sorted(letters, key=lambda each: each.name):
+        for value in _allowed_values(tester, attempt, letter.name, is_alone=len(letters) == 1):
+            sides = tuple(substitute(side, {letter: lift(value)}) for side in attempt.values)
+            found = attempt.goal.test(sides, tester.sampler)
+            if found.status is not Status.AGREE or (isinstance(found, SampledComparison) and found.diverges):
+                return f"{letter.name} = {value}"
+    return None
+
+
+def _allowed_values(tester: Tester, attempt: Attempt, letter: str, *, is_alone: bool) -> list[Fraction]:
+    """Where the sentence says one thing of the letter: that it is above a number, or that it may be anything."""
+    outline, chain = tester.env.outline, attempt.reading.chain
+    others = [each for each in outline.in_sentence_of(chain) if each is not chain]
+    naming = [each for each in others if any(spelling(name) == letter for side in each.sides for name in names(side))]
+    if len(naming) != 1 or spelling(naming[0].sides[0]) != letter:
+        return []
+    match naming[0].links:
+        case [Link(relation=">" | ">=", right=Number(value=bound))] if is_alone:
+            return [bound + each for each in _STEPS]
+        case [] if len(others) == 1 and outline.statement(chain).says(Cue.UNIVERSAL):
+            return list(_STEPS)
+    return []
+
+
 def _conditions(tester: Tester, attempt: Attempt) -> Iterator[Link]:
     """The inequalities of its sentence. Any sign is tried unless convergence or convention narrows it."""
     outline, chain = tester.env.outline, attempt.reading.chain
@@ -111,7 +142,7 @@ def _is_never_met(tester: Tester, attempt: Attempt, condition: Link) -> bool:
         left, right = map(attempt.reading.top.read, (condition.left, condition.right))
     own = left.symbols | right.symbols
     is_ours = bool(own) and own <= {each for value in attempt.values for each in value.symbols}
-    if not is_ours or any(each.domain not in (Domain.REAL, Domain.POSITIVE, Domain.UNIT) for each in own):
+    if not is_ours or any(each.domain not in _CONTINUOUS for each in own):
         return False
 
     def is_met(instance: Instance) -> bool:

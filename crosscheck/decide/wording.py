@@ -96,7 +96,7 @@ class Wording:
         if attempt.faults:
             return replace(check, rule=Rule.INHERITED_ERROR, outcome=Inherits(attempt.faults[0]))
         if reason := untested_range(self.tester, attempt):
-            return replace(check, outcome=Untested(reason))
+            return replace(check, outcome=Untested(readable(reason)))
         if isinstance(attempt.outcome, Compared):
             return replace(check, outcome=Agrees("it agrees on instances, whatever its symbols and functions mean"))
         if method := self._proof(attempt):

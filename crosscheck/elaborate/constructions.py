@@ -90,6 +90,13 @@ def with_property(matrix: Expr, trait: Trait) -> Construction | None:
     return _replacing(matrix, value)
 
 
+def as_oblique_projection(matrix: Symbol) -> Construction:
+    """Idempotent, and not symmetric."""
+    rows = matrix.shape[0]
+    along, across = (Symbol(f"{matrix.name}#{role}", shape=(rows, ONE)) for role in ("basis", "normal"))
+    return _replacing(matrix, apply(Op.IDENTITY, rows) - mul(along, inverse(across.T * along), across.T))
+
+
 def _replacing(symbol: Symbol, value: Expr) -> Construction:
     """Of a symbol and of each view of it: the entries of a vector, or all the terms of a sequence."""
     running = [each for each in symbol.indices if isinstance(each, Symbol) and each.domain is Domain.INDEX]

@@ -292,7 +292,9 @@ def _sample_moments(mention: Mention, place: tuple[Expr, ...], at: Frame, resolv
         is_sum = key.base[0] == "S" and (len(sequences) == 2 or len(key.base) == 2)
         scales = list(_SCALES) if is_sum else [*list(_SCALES)[1:], next(iter(_SCALES))]
         family = Key(key.base, key.accents, "xy" if len(sequences) == 2 else "x")
-        less = _SCALES[at.reading.choose(f"the scale of {family.latex}", scales, about=key)]
+        is_unbiased = not is_sum and _is_just_called(Cue.UNBIASED, Cue.LIKELIEST, key, setting)
+        guesses = dict.fromkeys(scales[1:] if is_unbiased else (), Standing.GUESS)
+        less = _SCALES[at.reading.choose(f"the scale of {family.latex}", scales, guesses, about=key)]
         value = products(u, v) if less is None else products(u, v) / (setting.n - less)
         return value if len(sequences) == 2 or len(key.base) == 2 else Pow(value, HALF)
 

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from fractions import Fraction
 
 from crosscheck.bind.mentions import Key, Mention
 from crosscheck.bind.ranges import Range
 from crosscheck.elaborate.forms import entry, is_vector, ones, total
 from crosscheck.elaborate.linear.setting import setting_of
-from crosscheck.elaborate.reading import Frame, Resolver, Unknown
-from crosscheck.latex.syntax import Name, Number, spelling
+from crosscheck.elaborate.reading import Frame, Resolver, Standing, Unknown
+from crosscheck.latex.syntax import Name, Number, spelling, terms, unsigned
 from derivations.shapes import is_scalar, shape_of
 from derivations.tree import ONE, Expr, Reduce
 
@@ -122,6 +123,19 @@ def _runs(use: _Use, place: Place, at: Frame) -> bool:
     )
 
 
+def _whole(found: Range, key: Key, at: Frame) -> Range:
+    """A sum from 2, or up to `n - 1`, leaves terms out. That the mean does so too is a guess."""
+    size, *less = terms(found.upper)
+    is_late = isinstance(found.lower, Number) and found.lower.value > 1
+    is_short = spelling(found.lower) == "1" and [spelling(each) for each in less] == ["-1"]
+    if not (is_late or is_short) or not isinstance(unsigned(size), Name):
+        return found
+    whole = replace(found, lower=Number(found.lower.span, "1", Fraction(1)), upper=unsigned(size))
+    options = {"over all the terms": whole, f"taken from {spelling(found.lower)} to {spelling(found.upper)}": found}
+    guesses = dict.fromkeys(list(options)[1:], Standing.GUESS)
+    return options[at.reading.choose(f"the mean of {key.latex}", list(options), guesses, about=key)]
+
+
 def _reduce(use: _Use, place: Place, at: Frame, resolve: Resolver, mean: bool) -> Expr:
     mention, summed = use
     survey, setting = at.reading.survey, setting_of(at.reading)
@@ -139,6 +153,8 @@ def _reduce(use: _Use, place: Place, at: Frame, resolve: Resolver, mean: bool) -
     inner, binders = replace(at, indices=kept, observation=None, holes={}), []
     for letter in order:
         found = None if is_sample and letter not in summed else ranges[letter]
+        if found and mean and len(letters) == 1:
+            found = _whole(found, mention.key, at)
         lower, upper = (inner.read(found.lower), inner.read(found.upper)) if found else (ONE, setting.n)
         symbol, inner = inner.with_index(letter)
         binders.append((symbol, lower, upper))

@@ -315,6 +315,8 @@ class LinearSetting:
         is_named = self.env.said_since(Cue.ORDINARY, self.env.place - _NAMING_REACH)
         is_ordinary = is_named and not self.env.said_nearby(Cue.WEIGHTED)
         guesses = dict.fromkeys(list(metrics)[1:] if is_ordinary else (), Standing.GUESS)
+        if not is_named and self.env.said_since(Cue.WEIGHTED_FIT, self.env.place - _NAMING_REACH):
+            guesses = {next(iter(metrics)): Standing.GUESS}
         metric = metrics[self.reading.choose(f"the fit, since {self.env.passage.start}", list(metrics), guesses)]
         if self.model.is_general:
             return MatrixFit(self.response, self.design, metric, self.any_rank, self.intercept)
