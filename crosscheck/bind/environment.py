@@ -230,6 +230,8 @@ class Environment:
         prose = self.outline.prose
         end = prose.sentence(self.place).end
         since = max(self._nearby, *(prose.last_said(cue, end) for cue in (Cue.DEPENDENT, Cue.GENERAL)))
+        if given_up := prose.last_said(Cue.NO_INDEPENDENCE, end):
+            since = max(since, prose.sentence(given_up).end)
         return self.outline.says(Cue.INDEPENDENT, since, end)
 
     def weights_in_passage(self) -> list[Mention]:

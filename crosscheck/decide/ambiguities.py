@@ -26,6 +26,7 @@ from crosscheck.latex.syntax import (
     names,
     nodes,
     spelling,
+    terms,
     unsigned,
 )
 
@@ -79,6 +80,8 @@ def other_meanings(sides: Sequence[Node], survey: Survey) -> Iterator[str]:
         yield "braces round one letter may take its fractional part"
     if all(_SIZES.fullmatch(spelling(side)) for side in sides):
         yield "its products may be the sizes of matrices"
+    if _may_have_a_lag_operator(sides):
+        yield "`B` or `L` may be a lag operator, which is a factor only of single series"
     if any(map(is_implied_derivative, inside)):
         yield "the limits of an integral may be those of the function under its `d`"
     if all(_ends_in_a_differential(side) for side in sides):
@@ -88,6 +91,20 @@ def other_meanings(sides: Sequence[Node], survey: Survey) -> Iterator[str]:
 def _may_be_any_function(name: Name) -> bool:
     """A distribution function is never even."""
     return name.base not in FUNCTIONS and name.base not in ("F", "\\Phi")
+
+
+def _may_have_a_lag_operator(sides: Sequence[Node]) -> bool:
+    """It leaves a constant as it is, and shifts both factors of a product."""
+    if not any(spelling(name) in ("B", "L") for side in sides for name in names(side)):
+        return False
+    products = (node for side in sides for node in nodes(side) if isinstance(node, Product))
+    has_a_product = any(sum(map(_has_a_series, each.items)) > 1 for each in products)
+    has_a_constant = not all(_has_a_series(term) for side in sides for term in terms(side))
+    return any(map(_has_a_series, sides)) and (has_a_product or has_a_constant)
+
+
+def _has_a_series(node: Node) -> bool:
+    return any(name.sub and spelling(name.sub)[0] == "t" for name in names(node))
 
 
 def _is_also_bare(bars: Group, sides: Sequence[Node]) -> bool:

@@ -2,7 +2,8 @@
 
     Diagonalising the matrix, $(P D P^{-1})^k = D^k$.        it holds only because numbers commute
 
-It is tested again with its letters as arrays, and with no meaning for them. Likewise an idempotent matrix need not be symmetric.
+It is tested again with its letters as arrays, and with no meaning for them.
+Likewise an idempotent matrix need not be symmetric.
 """
 
 from __future__ import annotations
@@ -25,6 +26,8 @@ from derivations.tree import Domain, walk
 
 _CLOSE_BY = 200  # characters before the chain
 _OF_ARRAYS = re.compile(r"\\\||\\langle[^,]*,|(?<![a-z])(tr|det|vec|ker|rank|span)(?![a-z]{3})")
+_TRANSPOSED = r"\^\{(?:T|\\top|')\}"
+_OUTER, _INNER = re.compile(rf"(\w\S{{0,20}})\1{_TRANSPOSED}"), re.compile(rf"(\w\S{{0,20}}){_TRANSPOSED}\1")
 
 
 def needs_symmetry(tester: Tester, held: Attempt) -> bool:
@@ -61,6 +64,8 @@ def holds_only_for_numbers(tester: Tester, held: Attempt) -> bool:
     may_have_arrays = (
         _OF_ARRAYS.search(around + spelt) or "\\Sigma" in spelt or env.outline.says(Cue.OF_MATRICES, start, end)
     )
+    if are_numbers and _OUTER.search(spelt) and _INNER.search(spelt) and not _OF_ARRAYS.search(around):
+        return True
     if goal.relation != "=" or not may_have_arrays:
         return needs_arrays
     found = Abstraction(tester.equations.in_matrices(reading.chain)).compared(goal.sides, "=")

@@ -31,6 +31,7 @@ from crosscheck.decide.search import Tester
 from crosscheck.decide.steps import TOO_MUCH_WORK, Steps, bind_untested
 from crosscheck.decide.surroundings import with_surroundings
 from crosscheck.decide.tables import cell_check, sources_of_rows
+from crosscheck.decide.turns import with_turns
 from crosscheck.decide.wording import Wording
 from crosscheck.elaborate.meanings import standard_role
 from crosscheck.elaborate.reading import Frame
@@ -90,7 +91,8 @@ def checks_of(
     checks = with_inference(checks, chains, outline)
     checks = with_processes(checks, chains, outline)
     checks = with_standard(checks, chains, outline)
-    checks = citing_the_user(with_glosses(checks, chains, outline), env)
+    checks = with_turns(with_glosses(checks, chains, outline), outline)
+    checks = citing_the_user(checks, env)
     checks += (_unless_quoted(check, walk.env.outline) for check in walk.numbers.claims())
     of_form = [check for check in form_checks(document, chains) if not _is_quoted(check, walk.env.outline)]
     checks = with_surroundings(sorted(checks, key=lambda check: check.span), outline)

@@ -16,6 +16,7 @@ from crosscheck.core.claims import Rule
 from crosscheck.core.outcomes import Agrees, Check, Differs, Untested
 from crosscheck.latex.chains import Chain, Link
 from crosscheck.outline import Cue, Outline
+from crosscheck.printed.formulas.quantiles import LOWER_TAIL, UPPER_TAIL
 
 _NEARBY = 900  # characters before the step
 
@@ -28,6 +29,7 @@ class _Gloss(NamedTuple):
     rule: Rule | None = None  # the only one that misreads it
 
 
+_TAILS = {UPPER_TAIL: Cue.UPPER_TAIL, LOWER_TAIL: Cue.LOWER_TAIL}
 _LONE = r"(?<![A-Za-z}])"
 _GLOSSES = (
     _Gloss(Cue.WHOLE_PART, _LONE + r"(\[|\\\{)", "its brackets may take a whole or a fractional part"),
@@ -36,6 +38,7 @@ _GLOSSES = (
     _Gloss(Cue.LAPLACE, r"\\Phi", "Φ may be Laplace's function, which starts from 0"),
     _Gloss(Cue.OTHER_BASE, r"(?=.*log(?!_)).*(\be\^|exp|\\frac\{(d|\\partial)|\\int)", "its logarithm is not natural"),
     _Gloss(Cue.STEPS, r"[pP]_\{[^{}]{2,3}\}\^\{[^(]", "a superscript may count the steps of a chain"),
+    _Gloss(Cue.VECTOR_SERIES, r"(?i)^(?!.*(\^\{(T|\\top)|')).*(var|cov)\(", "its series may be vectors", (Agrees,)),
     _Gloss(Cue.RANDOM, _LONE + r"[DV](\^\{2\})?\(?([XYZ]|\\xi)", "`D` or `V` may be a variance", rule=Rule.ALGEBRA),
     _Gloss(Cue.RANDOM, r"[(\[][A-Z]+/[A-Z][)\]]", "a slash may be the bar of a condition", (Differs,)),
     _Gloss(Cue.IDENTITY, _LONE + r"E(?![a-z(\[])", "`E` may be the identity matrix", (Differs,)),
@@ -56,6 +59,9 @@ def _glossed(check: Check, link: Link, outline: Outline) -> Check:
         return check
     start = max(outline.passage(check.span.start).start, link.left.span.start - _NEARBY)
     end = outline.prose.sentence(check.span.start).end
+    tails = [tail for tail, cue in _TAILS.items() if outline.says(cue, start, end)]
+    if tails and any(fact in _TAILS and fact not in tails for fact in check.uses):
+        return replace(check, outcome=Untested("it is the quantile of the other tail than the words name"), uses=())
     spelt = f"{link.left.strict_spelling} = {link.right.strict_spelling}"
     for gloss in _GLOSSES:
         is_meant = isinstance(check.outcome, gloss.outcomes) and gloss.rule in (None, check.rule)

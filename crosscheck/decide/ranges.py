@@ -49,6 +49,8 @@ def untested_range(tester: Tester, attempt: Attempt) -> str | None:
         return "its sides both have a value only where a letter is 0 or 1"
     if failure := _failure_at_the_start(tester, attempt) or _divergence_in_range(tester, attempt):
         return f"it was not shown for {failure}, which its sentence allows"
+    if _fails_at_equal_indices(tester, attempt):
+        return "it holds for two different indices, but it is said of all"
     for link in _conditions(tester, attempt):
         with suppress(Unknown, ShapeError, Unevaluable):
             if _is_never_met(tester, attempt, link):
@@ -96,6 +98,24 @@ def _fails_at(tester: Tester, attempt: Attempt, letter: str, value: int) -> bool
         return False
     fixed = goal.with_sides(tuple(swapped(side, swaps) for side in goal.sides))
     return tester.again(replace(attempt, goal=fixed)).status is not Status.AGREE
+
+
+def _fails_at_equal_indices(tester: Tester, attempt: Attempt) -> bool:
+    """Two index letters are kept apart, as most texts mean them to be, but not one that says "for all $i, j$"."""
+    outline, chain, goal = tester.env.outline, attempt.reading.chain, attempt.goal
+    others = [each for each in outline.in_sentence_of(chain) if each is not chain]
+    if type(goal) is not Relation or len(others) != 1 or not outline.statement(chain).says(Cue.UNIVERSAL):
+        return False
+    named = [name for side in others[0].sides for name in names(side)]
+    if others[0].links or not attempt.reading.moments or not 0 < len(named) <= 2:
+        return False
+    written = [name for side in goal.sides for each in names(side) if each.sub for name in names(each.sub)]
+    same = named[0] if named[1:] else Number(chain.span, "0", Fraction(0))  # a lone letter is a lag
+    swaps: dict[Node, Node] = {each: same for each in written if each.base == named[-1].base}
+    if not swaps or len({each.base for each in written}) < 2:
+        return False
+    fixed = goal.with_sides(tuple(swapped(side, swaps) for side in goal.sides))
+    return tester.again(replace(attempt, goal=fixed)).status is Status.DIFFER
 
 
 def _divergence_in_range(tester: Tester, attempt: Attempt) -> str | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from crosscheck.core.claims import Evidence, Rule
-from crosscheck.core.outcomes import Agrees, Check, Differs, Support, Untested
+from crosscheck.core.outcomes import Agrees, Check, Differs, Fact, Source, Support, Untested
 from crosscheck.latex import syntax
 from crosscheck.latex.syntax import Group, Name, Node, Scripted, spelling
 from crosscheck.printed import distributions
@@ -19,6 +19,8 @@ _FAMILIES: dict[str, tuple[int, Callable[..., Interval]]] = {
     "\\chi": (1, distributions.chi2_quantile),
     "f": (2, distributions.f_quantile),
 }
+UPPER_TAIL = Fact("its probability is that of the upper tail", Source.CONVENTION)
+LOWER_TAIL = Fact("its probability is that of the lower tail", Source.CONVENTION)
 _USUAL_TAILS = (0.1, 0.05, 0.025, 0.02, 0.01, 0.005, 0.001, 0.0005)
 _LARGE = Interval(30, distributions.LARGE_DF)
 
@@ -38,9 +40,11 @@ class Quantile:
 
     def claim(self, figure: Figure, approximate: bool) -> Check | None:
         values = self.values()
-        sharp = [value for value in values if value.width <= figure.unit + abs(value.low) / 1e6]
-        if any(map(figure.interval.meets, sharp)) and (approximate or not figure.whole):
-            return Check(figure.span, Rule.ARITHMETIC, Agrees(f"the quantile is {figure}"))
+        sharp = [k for k, value in enumerate(values) if value.width <= figure.unit + abs(value.low) / 1e6]
+        met = [k for k in sharp if figure.interval.meets(values[k])]
+        if met and (approximate or not figure.whole):
+            tails = (UPPER_TAIL, LOWER_TAIL) if self.probability < 0.5 else (LOWER_TAIL, UPPER_TAIL)
+            return Check(figure.span, Rule.ARITHMETIC, Agrees(f"the quantile is {figure}"), uses=tails[met[0] :][:1])
         if not self.literal:
             return None
         value = min(values[:2], key=lambda value: abs(value.middle - figure.value))

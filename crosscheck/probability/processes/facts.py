@@ -95,11 +95,11 @@ class ProcessFacts:
     def part(self, pairs: Iterable[Sequence[str]]) -> None:
         self.covariances |= {Pair(pair): number(0) for pair in pairs if pair[0] != pair[1]}
 
-    def note_law(self, node: Node, letters: Sequence[str]) -> None:
+    def note_law(self, node: Node, letters: Sequence[str], *, is_white: bool = True) -> None:
         if not letters or not (law := law_in(node)):
             raise Unread
         is_normal, arguments = law
-        self.white.update(letters)
+        self.white.update(letters if is_white else ())
         self.normal.update(letters if is_normal else ())
         for letter in letters:
             if not is_normal:

@@ -12,12 +12,15 @@ from crosscheck.core.source import Span
 from crosscheck.latex import syntax as s
 from crosscheck.latex.chains import Chain
 from crosscheck.latex.syntax import Node
+from crosscheck.outline import Cue
 from crosscheck.probability.processes.facts import SOME_TIME, Pair, ProcessFacts
 from crosscheck.probability.processes.letters import has_moment, is_noise
 from crosscheck.probability.processes.model import ProcessModel, constant_in
 from crosscheck.probability.processes.phrases import ProcessSentence
 from crosscheck.probability.processes.words import Say
 from crosscheck.probability.terms import LawOp, LawTerm, Unread, make, number
+
+_SAID_OF_IT = 50  # characters after a law
 
 
 class StatedProcess(ProcessFacts):
@@ -98,7 +101,8 @@ class StatedProcess(ProcessFacts):
         try:
             if link.relation == "~":
                 self.white |= letters if "iid" in link.note.replace(".", "") else set()
-                self.note_law(link.right, self.listed(link.left))
+                is_tied = Cue.OTHER_ERRORS.is_in(self.setting.outline.statement(chain).after[:_SAID_OF_IT])
+                self.note_law(link.right, self.listed(link.left), is_white=not is_tied)
             elif mass := _mass_in(link.left):
                 for letter in self.listed(mass[0]):
                     self._of_mass(letter, self.read(mass[1]), self.constant(chain.sides[-1]))

@@ -1,0 +1,67 @@
+"""Words that may take a fact away between the place where it is stated and the claim that uses it.
+
+    Let $g(\\mu) = \\log \\mu$.   For the logit link, $g'(\\mu) = 1 / (\\mu (1 - \\mu))$.
+
+A sentence that has an equation or a law of its own has been read. One that has only words has not.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from crosscheck.core.outcomes import Agrees, Check, Differs, Source, Support, Untested
+from crosscheck.core.source import Span
+from crosscheck.outline import Cue, Outline
+from crosscheck.probability.families import Family
+from crosscheck.probability.laws import families
+
+_SENTENCES = 3  # with the claim's own
+_LONG_WORD = re.compile(r"\b([^\W\d]{6,}?)(?:verteil\w+)?\b")
+_ANY_WORD = re.compile(r"[^\W\d]+")
+_WITHDRAWING = (Cue.WITHDRAWS, Cue.GENERAL)
+_WITHDRAWN = "the words before it may withdraw a fact that it needs"
+_CHANGED = "the words before it may speak of another case than the formulas did"
+
+
+def with_turns(checks: Sequence[Check], outline: Outline) -> list[Check]:
+    return [_turned(check, outline) for check in checks]
+
+
+def _turned(check: Check, outline: Outline) -> Check:
+    places = [fact.span.start for fact in check.uses if fact.span and fact.source is Source.STATED]
+    if not places or not isinstance(check.outcome, (Agrees, Differs)):
+        return check
+    since = list(_words_since(min(places), check, outline))
+    is_withdrawn = any(cue.is_in(words) for words in since for cue in _WITHDRAWING)
+    if isinstance(check.outcome, Agrees):
+        return replace(check, outcome=Untested(_WITHDRAWN), uses=()) if is_withdrawn else check
+    if not since or check.outcome.support >= {Support.SANDWICH, Support.NEAR_MISS}:
+        return check
+    stating = " ".join(outline.prose.sentence(place).of(outline.document.text) for place in places)
+    is_another_law = any(_families_in(words) - _families_in(stating, _ANY_WORD) for words in since)
+    is_slight = Support.NEAR_MISS in check.outcome.support and not any(map(str.isdigit, since[0]))
+    is_framed = (Cue.FRAME.is_in(since[0]) and not is_slight) or any(map(Cue.UNREAL.is_in, since))
+    return replace(check, doubts=(*check.doubts, _CHANGED)) if is_withdrawn or is_another_law or is_framed else check
+
+
+def _words_since(place: int, check: Check, outline: Outline) -> Iterator[str]:
+    """Of the last few sentences that begin after that place, the claim's own first. Those that were read are empty."""
+    chains = outline.chains_between(0, check.span.start + 1)[-1:]
+    sentence = outline.prose.sentence(check.span.start)
+    end = chains[0].formula.span.start if chains else check.span.start
+    for _ in range(_SENTENCES):
+        if sentence.start <= place:
+            break
+        yield "" if _is_read(Span(sentence.start, end), outline) else outline.prose.between(sentence.start, end)
+        end = sentence.start
+        sentence = outline.prose.sentence(end - 1)
+
+
+def _is_read(span: Span, outline: Outline) -> bool:
+    return any(link.relation in ("=", "~") for chain in outline.chains_between(*span) for link in chain.links)
+
+
+def _families_in(words: str, word: re.Pattern[str] = _LONG_WORD) -> set[Family]:
+    return {family for name in word.findall(words) for family in families(name)}
