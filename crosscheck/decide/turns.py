@@ -1,6 +1,6 @@
 """Words that may take a fact away between the place where it is stated and the claim that uses it.
 
-    Let $g(\\mu) = \\log \\mu$.   For the logit link, $g'(\\mu) = 1 / (\\mu (1 - \\mu))$.
+    Let $g(x) = x^2$.   For the logarithm, $g'(x) = 1 / x$.
 
 A sentence that has an equation or a law of its own has been read. One that has only words has not.
 """
@@ -8,9 +8,10 @@ A sentence that has an equation or a law of its own has been read. One that has 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
 
+from crosscheck.core.claims import Rule
 from crosscheck.core.outcomes import Agrees, Check, Differs, Source, Support, Untested
 from crosscheck.core.source import Span
 from crosscheck.outline import Cue, Outline
@@ -40,10 +41,18 @@ def _turned(check: Check, outline: Outline) -> Check:
     if not since or check.outcome.support >= {Support.SANDWICH, Support.NEAR_MISS}:
         return check
     stating = " ".join(outline.prose.sentence(place).of(outline.document.text) for place in places)
-    is_another_law = any(_families_in(words) - _families_in(stating, _ANY_WORD) for words in since)
-    is_slight = Support.NEAR_MISS in check.outcome.support and not any(map(str.isdigit, since[0]))
-    is_framed = (Cue.FRAME.is_in(since[0]) and not is_slight) or any(map(Cue.UNREAL.is_in, since))
-    return replace(check, doubts=(*check.doubts, _CHANGED)) if is_withdrawn or is_another_law or is_framed else check
+    is_changed = is_withdrawn or _is_another_case(check, since, _families_in(stating, _ANY_WORD))
+    return replace(check, doubts=(*check.doubts, _CHANGED)) if is_changed else check
+
+
+def _is_another_case(check: Check, since: Sequence[str], stated: Set[Family]) -> bool:
+    """The words suppose what is not so, or bring a law, a number or a function of their own."""
+    assert isinstance(check.outcome, Differs)
+    is_framed, is_slight = Cue.FRAME.is_in(since[0]), Support.NEAR_MISS in check.outcome.support
+    if any(_families_in(words) - stated for words in since) and (is_framed or not is_slight):
+        return True
+    has_its_own = any(map(str.isdigit, since[0])) or (check.rule is Rule.DERIVATIVE and not is_slight)
+    return (is_framed and has_its_own) or any(map(Cue.UNREAL.is_in, since))
 
 
 def _words_since(place: int, check: Check, outline: Outline) -> Iterator[str]:
