@@ -11,7 +11,7 @@ from crosscheck.bind.glossary import role_described
 from crosscheck.bind.mentions import Mention, written_shape
 from crosscheck.latex.chains import Chain, Link
 from crosscheck.latex.syntax import Node, Number, Scripted, listed, spelling, unbracketed
-from crosscheck.outline import Cue
+from crosscheck.outline import Cue, Kind
 from crosscheck.outline.descriptions import describe
 
 _CUES = {Trait[cue.name]: cue for cue in Cue if cue.name in Trait.__members__}
@@ -79,9 +79,9 @@ def _in_words(subject: Mention, k: int, chains: Sequence[Chain], env: Environmen
     shape = next(filter(None, (written_shape(each) for each in written if each)), None)
     words = f"{noun} {found.after}"
     traits = traits_in(words)
-    if subject.key.accents == ("bar",) and Cue.OTHER_CENTRE.is_in(
-        f"{' '.join(found.before.split()[-3:])} {found.after}"
-    ):
+    statement = env.outline.statement(chains[k])
+    called = found.after or " ".join(statement.after.split()[:3] * (statement.kind is Kind.DEFINES))
+    if subject.key.accents == ("bar",) and Cue.OTHER_CENTRE.is_in(f"{' '.join(found.before.split()[-3:])} {called}"):
         traits.add(Trait.UNUSUAL)
     role = role_described(words)
     return Declaration(shape, traits, role, place=chains[k].span.start) if shape or traits or role else None

@@ -7,9 +7,12 @@ An author who writes out the covariance is not using that it is zero. The row is
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from crosscheck.algebra.abstraction import Abstraction
+from crosscheck.algebra.notation import Variant
 from crosscheck.core.outcomes import Fact, Source
 from crosscheck.decide.arrays import holds_only_for_numbers, needs_symmetry
 from crosscheck.decide.goals import Relation
@@ -25,10 +28,18 @@ from derivations.evaluate import SampledComparison, Status
 from derivations.shapes import is_scalar
 from derivations.tree import Domain, Symbol
 
+_SQUARED_GAP = re.compile(r"E\}?\([^()]+-[^()]+\)\^\{2\}")
 _Kinds = tuple[SlipKind, ...]
 # What is supposed in so many words, such as symmetry, often does away with a transpose or a power.
 _NEVER_SUPPOSED: _Kinds = (SlipKind.SIGN, SlipKind.NUMBER)
 _ANY_SLIP: _Kinds = (*_NEVER_SUPPOSED, SlipKind.TRANSPOSE, SlipKind.POWER, SlipKind.ACCENT, SlipKind.INDEX)
+
+
+def _squares_the_mean_of_a_gap(held: Attempt) -> bool:
+    """`E(X - c)^2` is nearly always the mean of the square, and to take it for the other is a common slip."""
+    if not isinstance(held.reading, Abstraction) or held.reading.reader.variant is not Variant.OTHER_POWER:
+        return False
+    return any(_SQUARED_GAP.search(spelling(side)) for side in held.goal.sides)
 
 
 def coincidence(tester: Tester, held: Attempt, *, is_proved: bool) -> str | None:
@@ -38,6 +49,8 @@ def coincidence(tester: Tester, held: Attempt, *, is_proved: bool) -> str | None
         return "it holds if the idempotent matrix is symmetric too, which the text does not say here"
     if holds_only_for_numbers(tester, held):
         return "it holds for numbers, but its letters may be vectors or matrices"
+    if _squares_the_mean_of_a_gap(held):
+        return "it holds if the square is of the mean, and not under it"
     is_a_step = type(goal) is Relation and goal.relation == "=" and "0" not in map(spelling, goal.sides)
     if not is_a_step or not isinstance(held.outcome, SampledComparison):
         return None

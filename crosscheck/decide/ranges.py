@@ -107,11 +107,10 @@ def _fails_at_equal_indices(tester: Tester, attempt: Attempt) -> bool:
     if type(goal) is not Relation or len(others) != 1 or not outline.statement(chain).says(Cue.UNIVERSAL):
         return False
     named = [name for side in others[0].sides for name in names(side)]
-    if others[0].links or not attempt.reading.moments or not 0 < len(named) <= 2:
+    if others[0].links or not attempt.reading.moments or len(named) != 2:
         return False
     written = [name for side in goal.sides for each in names(side) if each.sub for name in names(each.sub)]
-    same = named[0] if named[1:] else Number(chain.span, "0", Fraction(0))  # a lone letter is a lag
-    swaps: dict[Node, Node] = {each: same for each in written if each.base == named[-1].base}
+    swaps: dict[Node, Node] = {each: named[0] for each in written if each.base == named[-1].base}
     if not swaps or len({each.base for each in written}) < 2:
         return False
     fixed = goal.with_sides(tuple(swapped(side, swaps) for side in goal.sides))

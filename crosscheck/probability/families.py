@@ -53,7 +53,7 @@ DEVIATION = Role(
 PRECISION = Role("precision", ParameterDomain.POSITIVE)
 RATE, SCALE = (
     Role("rate", ParameterDomain.POSITIVE, "tasa|taux|taxa|intensity"),
-    Role("scale", ParameterDomain.POSITIVE, "escala|échelle"),
+    Role("scale", ParameterDomain.POSITIVE, "escala|échelle|skalenparameter"),
 )
 SHAPE, LOCATION = Role("shape", ParameterDomain.POSITIVE, "form[ae]|index"), Role("location", ParameterDomain.REAL)
 COUNT = Role("size", ParameterDomain.COUNT, "(number of )?trials?")

@@ -28,6 +28,7 @@ from crosscheck.probability.setting import Setting
 from crosscheck.probability.terms import ALWAYS, LawOp, LawTerm, Unread, letter_of, number
 from derivations.memo import entity
 
+_GAP = 3  # characters between two sentences
 _AMBIGUOUS = ("b", "be", "p")
 COUNTED = {"0": "failures", "1": "trials"}  # by the first value of a geometric law
 _RUN = re.compile(r"^(?:(\w) ?\\in ?)?\\\{ ?([01]) ?,.*(?:dots|\.\.\.) ?\\\}")  # the values of a count
@@ -75,7 +76,8 @@ def law_from(chain: Chain, name: str, arguments: Sequence[Argument], setting: Se
         raise Unread  # a covariance matrix
     words = setting.sentence_at(chain).words.lower()
     readings = _pinned(readings, order, chain, setting)
-    preferred = [each for each in readings if _is_named(each[1], words)]
+    named = ([each for each in readings if _is_named(each[1], said)] for said in (words, _words_around(chain, setting)))
+    preferred: list[Reading] = next(filter(None, named), [])
     usual = [each for each in readings if _is_usual(each, order[-1][1])]
     is_single = len(preferred) == 1
     terms = tuple(term for _, term in order)
@@ -83,6 +85,14 @@ def law_from(chain: Chain, name: str, arguments: Sequence[Argument], setting: Se
     is_spelt_out = all(role for role, _ in arguments) and not readings[1:]
     is_settled = is_spelt_out or (all(family.is_settled for family, _ in readings) and name.lower() not in _AMBIGUOUS)
     return StatedLaw(chain, terms, tuple(readings), tuple(left), is_settled)
+
+
+def _words_around(chain: Chain, setting: Setting) -> str:
+    """From the sentence before its own to the one after."""
+    prose, passage = setting.outline.prose, setting.outline.passage(chain.span.start)
+    own = prose.sentence(chain.span.start)
+    start, end = prose.sentence(max(own.start - _GAP, 0)).start, prose.sentence(own.end + _GAP).end
+    return prose.between(max(start, passage.start), min(end, passage.end)).lower()
 
 
 def _is_usual(reading: Reading, last: LawTerm) -> bool:
@@ -138,6 +148,6 @@ def _is_a_root(term: LawTerm) -> bool:
 def _is_named(form: Form, words: str) -> bool:
     counts = _TRIALS if form.counts == "trials" else form.counts
     is_counted = bool(counts) and re.search(rf"(number of|counts? the) {counts}", words) is not None
-    return is_counted or any(
-        re.search(rf"\b{role.name}s?\b", words) for role in form.roles if role in (RATE, SCALE, PRECISION)
-    )
+    nouns = [f"{role.name}|{role.words or role.name}" for role in form.roles if role in (RATE, SCALE, PRECISION)]
+    nouns += [r"parametri\w+ by (its|the) mean"] * (MEAN in form.roles)
+    return is_counted or any(re.search(rf"\b({noun})s?\b", words) for noun in nouns)
