@@ -18,7 +18,6 @@ from crosscheck.decide.search import Attempt, Trial
 from crosscheck.decide.slips import SlipKind
 from crosscheck.decide.unrelated import are_tied
 from crosscheck.latex.chains import Link
-from crosscheck.latex.derivatives import has_derivative
 from crosscheck.latex.syntax import Name, Number, nodes
 from crosscheck.outline import Cue, Kind
 from derivations.evaluate import Status
@@ -81,7 +80,7 @@ def weigh(
     repairs = find_repairs(case.tester, trial, editable, tried, beside, lambda *of: is_likely or could_tell(*of))
     if repairs and _raises_a_variable(repairs[0]) and case.env.said_nearby(Cue.BINARY):
         return Weighing(best, doubts=("a variable may have only the values 0 and 1",))
-    if repairs and _widens_a_derivative(repairs[0]):
+    if repairs and repairs[0].widens_a_derivative:
         return Weighing(best, doubts=("a derivative may reach over the terms after it",))
     is_a_step = link is not None and link is not case.chain.links[0]
     is_telling = bool(repairs) and repairs[0].slip.kind in telling and all(each.says_something for each in repairs)
@@ -98,11 +97,6 @@ def weigh(
 def _raises_a_variable(repair: Repair) -> bool:
     is_of_a_member = any(isinstance(each, Name) and each.sub and not each.accents for each in repair.slip.swaps[0])
     return repair.slip.kind is SlipKind.POWER and is_of_a_member
-
-
-def _widens_a_derivative(repair: Repair) -> bool:
-    old = repair.slip.swaps[0][0]
-    return repair.slip.kind is SlipKind.BRACKETS and has_derivative(old)
 
 
 def _is_general(case: Case, trial: Trial, link: Link | None) -> bool:

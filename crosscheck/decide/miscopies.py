@@ -117,7 +117,7 @@ def miscopy(case: Case, k: int, failed: Attempt, editable: Sequence[int], *, is_
         repair = next(search.in_a_long_step(editable), None)
         if repair is None and is_in_unrelated_letters(case, link, reading) and reading.always_differs(goal.sides):
             return Weighing(failed, frozenset({Support.UNRELATED}))
-    if repair is None or not reading.always_differs(goal.sides):
+    if repair is None or repair.widens_a_derivative or not reading.always_differs(goal.sides):
         return None
     is_sure = is_sandwiched or (found is not None and not (reading.rules or k == 0))
     support = {Support.NEAR_MISS if is_sure else Support.NEARLY_FOLLOWS, *[Support.SANDWICH] * is_sandwiched}

@@ -19,6 +19,7 @@ from crosscheck.elaborate.forms import is_op
 from crosscheck.elaborate.reading import Mode
 from crosscheck.latex.blanks import printed_tokens
 from crosscheck.latex.chains import Chain, Link, formula_chains
+from crosscheck.latex.derivatives import has_derivative
 from crosscheck.latex.syntax import Name, Node, Number, Quotient, Terms, nodes, spelling, swapped
 from crosscheck.tex.tokens import LatexError
 from derivations.evaluate import Status
@@ -43,6 +44,11 @@ class Repair:
     attempt: Attempt
     failed: Attempt  # the claim as it is printed, under the same reading
     is_trivial: bool = False  # it empties the claim, or is one of many
+
+    @property
+    def widens_a_derivative(self) -> bool:
+        """Many write `d/dx a + b` for the derivative of the sum."""
+        return self.slip.kind is SlipKind.BRACKETS and has_derivative(self.slip.swaps[0][0])
 
     @property
     def says_something(self) -> bool:

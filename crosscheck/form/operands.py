@@ -73,7 +73,9 @@ def operators_without_operands(notes: Notes) -> Iterator[Fault]:
         bare = [at for at, piece in enumerate(line) if _is_big(piece) and _has_no_term(line, at)]
         if len(bare) != 1:  # as in "∑ means ∑_{i=1}^n", the formula is about the signs themselves
             continue
-        operator, (lower, _, end) = line[bare[0]], scripts(line, bare[0])
+        operator, (lower, upper, end) = line[bare[0]], scripts(line, bare[0])
+        if [piece.text for piece in upper] == ["0"]:  # an empty sum is zero whatever its terms
+            continue
         has_index = any(piece.kind in COMPARISONS for piece in lower) or (
             operator.kind == WORD and len(lower) == 1 and lower[0].text in ("i", "j", "k")
         )

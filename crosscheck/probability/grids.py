@@ -45,7 +45,10 @@ class Variable:
 
     def distribution(self, constants: Mapping[str, float]) -> Distribution:
         space = Space(None, constants)
-        return Distribution(self.family, self.form.member(*(float(space.value(each)) for each in self.arguments)))
+        try:
+            return Distribution(self.family, self.form.member(*(float(space.value(each)) for each in self.arguments)))
+        except ZeroDivisionError:  # a rate of zero
+            raise UndefinedTerm from None
 
 
 def gaps_in(term: LawTerm) -> Iterator[LawTerm]:

@@ -66,6 +66,8 @@ def written(node: Node, reader: LawNotation) -> tuple[str, list[Argument]]:
         each for each in s.factors(node) if not (isinstance(each, s.PlainWords) and Word.INDEPENDENT.search(each.words))
     ]
     bracket = parts.pop() if parts[1:] and isinstance(parts[-1], s.Group) else None
+    if isinstance(bracket, s.Group) and parted(bracket)[1] and spelling(parts[0]) in ("f", "p"):
+        raise Unread  # a density, as in `f(x | \theta)`
     name, given = "", [] if not isinstance(bracket, s.Group) else _listed(bracket)
     for part in parts:
         if isinstance(part, s.Scripted) and spelling(part.script) == "2" and spelling(part.base).startswith("\\chi"):

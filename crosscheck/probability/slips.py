@@ -106,7 +106,9 @@ def _edits(part: LawTerm, parent: LawTerm, events: Sequence[LawTerm]) -> Iterato
     if part.op is LawOp.MASS and len(part.args) == 2 and len(part.args[1].args) == 1:
         yield LawSlip.BAR, _exchanged(part)
     if part.op is LawOp.SYMBOL and parent.op is LawOp.MASS:
-        yield from ((LawSlip.VARIABLE, other) for other in events if other.op is LawOp.SYMBOL and other != part)
+        # One that stands there already would make the term trivial, as `H(X | X)` is.
+        others = (each for each in events if each.op is LawOp.SYMBOL and each.name not in parent.symbols)
+        yield from ((LawSlip.VARIABLE, other) for other in others)
         return
     if part.op is LawOp.DIVIDE and all(each.operators for each in part.args):
         yield LawSlip.FLIP, make(part.op, *part.args[::-1])

@@ -74,6 +74,8 @@ class _InferenceReview:
                     context = InferenceContext(setting, self._sentences)
                     judge = Judge(context, self._shown[context.data.span if context.data else None])
                 new = judge.check(k)
+            except RecursionError:  # a law that is given by its own moments
+                continue
             except Exception as error:
                 new = Check(old.span, Rule.UNREADABLE, Untested(f"it {own_fault(error)}"))
             if not new and k == 1 and isinstance(old.outcome, Given) and judge and _is_concluded(judge.context):

@@ -66,7 +66,8 @@ class Noun(Enum):
         r"(it|which|this) is maximi[sz]ed|(likelihood|score) equations?|score (equal )?to zero"
     )
     MOMENTS = (
-        r"method[- ]of[- ]moments?|moments? estimat\w+|m[eé]t\w+ d\w+( los)? moment\w+|momenten\w+|mome?|"
+        r"method[- ]of[- ]moments?|moments? estimat\w+|estimador(es)? de( los)? momentos|"
+        r"m[eé]t\w+ d\w+( los)? moment\w+|momenten\w+|mome?|"
         r"(match|equat)ing( \w+){0,3} moments"
     )
     MODE = r"posterior mode|mode of the posterior|maximum a.posteriori|map|mod[ae] a posteriori"

@@ -45,7 +45,7 @@ _PHRASE = re.compile(
 _NEXT_SUBJECT = re.compile(
     rf"\.?(?: (?!(?:and|with|of|is|are|while|where|then|so)\b)[\w.⟨⟩-]+){{0,2}}? ({_VARIABLES}|{_NOUN})"
 )
-_WORDS_FOR_NUMBERS = {"zero": 0, "cero": 0, "nul": 0, "nulle": 0, "one": 1, "unit": 1}
+_WORDS_FOR_NUMBERS = {"zero": 0, "cero": 0, "null": 0, "nulle": 0, "one": 1, "unit": 1}
 
 
 class ProcessSentence:
@@ -162,4 +162,4 @@ class ProcessSentence:
     def _value(self, written: str) -> LawTerm:
         if written.startswith("⟨"):
             return self.facts.constant(self.chains[int(written[2:-1])].sides[0])
-        return number(_WORDS_FOR_NUMBERS[written] if written.isalpha() else float(written))
+        return number(_WORDS_FOR_NUMBERS[written.lower()] if written.isalpha() else float(written))
