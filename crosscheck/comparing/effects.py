@@ -141,7 +141,10 @@ def _spoils_something(wrong: Excerpt, right: Excerpt, dependents: Sequence[Pair]
         or any(isinstance(row.node, Unreadable) for row in right.rows)
     ):
         return True
-    steps = [*aligned(wrong, right), *(pair for each in dependents for pair in aligned(*each))]
+    steps = list(aligned(wrong, right))
+    if _holds_so_far(right) and any(each.is_flagged for row in wrong.rows for each in row.judged):
+        steps = [pair for pair in steps if pair[1] in right.rows]  # the next row held by carrying the mistake on
+    steps += (pair for each in dependents for pair in aligned(*each))
     return any(before.holds and after.fault for before, after in steps)
 
 
@@ -149,12 +152,13 @@ def _has_a_new_alarm(wrong: Excerpt, right: Excerpt) -> bool:
     """The next row may fail now, if it only carried the mistake on, or if the rows up to it all hold."""
     carried = [each for row in wrong.reached[len(wrong.rows) :] for each in row.judged]
     is_carried_on = any(isinstance(each.check.outcome, Inherits) for each in carried)
+    own = [each for row in right.rows for each in row.judged]
+    return any(each.is_flagged for each in (own if is_carried_on or _holds_so_far(right) else right.concerning(wrong)))
+
+
+def _holds_so_far(right: Excerpt) -> bool:
     leading = right.item.rows[max(right.changed.start - 1, 1) : right.changed.stop]
-    is_sure = right.changed.start > 1 and all(row.holds for row in leading)
-    alarms = (
-        [each for row in right.rows for each in row.judged] if is_carried_on or is_sure else right.concerning(wrong)
-    )
-    return any(each.is_flagged for each in alarms)
+    return right.changed.start > 1 and all(row.holds for row in leading)
 
 
 def _telling(excerpt: Excerpt) -> Judged | None:

@@ -53,6 +53,14 @@ def test_a_correction_settles_what_a_check_leaves_open():
     assert values["left side"] != values["right side"]
 
 
+def test_a_row_that_only_followed_from_the_slip_does_not_stop_its_correction():
+    text = (
+        r"Let $X_t = w_t + \theta w_{t-1}$, where $w_t$ is white noise with variance $\sigma^2$. Then $$Var(X_t) = "
+        r"Var(w_t + \theta w_{t-1}) = \sigma^2 FACTOR + \theta \sigma^2 - \theta \sigma^2 = \theta^2 \sigma^2$$"
+    )
+    assert effects(*(text.replace("FACTOR", each) for each in (r"\theta^2", r"(1 + \theta^2)"))) == ["mends"]
+
+
 def test_a_form_that_is_still_wrong():
     assert effects(r"$$12 \cdot 12 = 154$$", r"$$12 \cdot 12 = 134$$") == ["still-wrong"]
 
