@@ -17,6 +17,7 @@ from crosscheck.decide.repairs import Repair, find_repairs
 from crosscheck.decide.search import Attempt, Trial
 from crosscheck.decide.slips import SlipKind
 from crosscheck.decide.unrelated import are_tied
+from crosscheck.elaborate.reading import FreeLetterDoubt
 from crosscheck.latex.chains import Link
 from crosscheck.latex.syntax import Name, Number, nodes
 from crosscheck.outline import Cue, Kind
@@ -102,7 +103,8 @@ def _raises_a_variable(repair: Repair) -> bool:
 def _is_general(case: Case, trial: Trial, link: Link | None) -> bool:
     reading = trial.best.reading
     is_an_equation = link is not None and link.relation == "=" and not link.note
-    has_meanings = reading.opaque or reading.doubts or any(each.scope and each.is_meaning for each in reading.uses)
+    is_in_doubt = not all(isinstance(each, FreeLetterDoubt) for each in reading.doubts)
+    has_meanings = reading.opaque or is_in_doubt or any(each.scope and each.is_meaning for each in reading.uses)
     is_naming = any(isinstance(side, Name) for side in trial.best.goal.sides) and bool(strangers_in(trial.best))
     return is_an_equation and not is_naming and trial.best.fails and not has_meanings and is_said_in_general(case)
 

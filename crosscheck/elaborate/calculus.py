@@ -9,7 +9,7 @@ from crosscheck.bind.bindings import head_of
 from crosscheck.core.outcomes import Fact
 from crosscheck.elaborate.forms import transpose
 from crosscheck.elaborate.linear.setting import setting_of
-from crosscheck.elaborate.reading import Argument, Frame, Unknown
+from crosscheck.elaborate.reading import Argument, Frame, FreeLetterDoubt, Unknown
 from crosscheck.latex.derivatives import Written
 from crosscheck.latex.syntax import spelling
 from derivations.shapes import is_scalar, shape_of
@@ -44,7 +44,7 @@ def read_derivative(written: Written, at: Frame, read_operand: Callable[[Frame],
         reason = f"the text does not show how this depends on {spelling(node)}"
         if isinstance(body, (Symbol, Random)):
             raise Unknown(reason)
-        at.reading.doubt(reason)
+        at.reading.doubt(FreeLetterDoubt(reason))
         is_nowhere_else = sum(each.key == head.mention.key for each in setting_of(at.reading).mentions) < 2
         if is_nowhere_else and body.symbols and not (at.reading.model or at.reading.opaque):
             at.reading.use(Fact(f"what is differentiated does not depend on {spelling(node)}"))

@@ -91,6 +91,12 @@ class Choice(NamedTuple):
         return self.standings.get(option, Standing.ALLOWED)
 
 
+class FreeLetterDoubt(str):
+    """One that a text settles by saying that its symbols may be anything."""
+
+    __slots__ = ()
+
+
 class Reading:
     def __init__(
         self,

@@ -9,7 +9,7 @@ from crosscheck.bind.ranges import Range, operator_range
 from crosscheck.elaborate.binding import refuse_random_limit
 from crosscheck.elaborate.limits import read_end
 from crosscheck.elaborate.linear.setting import setting_of
-from crosscheck.elaborate.reading import Frame, Unworkable
+from crosscheck.elaborate.reading import Frame, FreeLetterDoubt, Unworkable
 from crosscheck.latex.syntax import (
     BigOperator,
     Mark,
@@ -114,7 +114,7 @@ def read_reduction(operator: BigOperator, body: Sequence[Node], at: Frame, read_
         refuse_random_limit(upper, at)
         end = read_end(upper, outer) if upper else setting_of(at.reading).n
         if not upper and letter not in ("", "i", *setting_of(at.reading).model.response.spelt_slots):
-            at.reading.doubt(f"the text does not give the range of {letter}")
+            at.reading.doubt(FreeLetterDoubt(f"the text does not give the range of {letter}"))
         if not operator.upper and isinstance(upper, Number):
             at.reading.doubt(f"it is only elsewhere that {letter} runs to {spelling(upper)}")
         if start is ZERO and at.in_matrices:
