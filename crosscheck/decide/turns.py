@@ -21,7 +21,7 @@ from crosscheck.probability.laws import families
 _SENTENCES = 3  # with the claim's own
 _LONG_WORD = re.compile(r"\b([^\W\d]{6,}?)(?:verteil\w+)?\b")
 _ANY_WORD = re.compile(r"[^\W\d]+")
-_WITHDRAWING = (Cue.WITHDRAWS, Cue.GENERAL)
+_OF_A_LAW = (Rule.MOMENT, Rule.PROBABILITY, Rule.DENSITY, Rule.LAW)
 _WITHDRAWN = "the words before it may withdraw a fact that it needs"
 _CHANGED = "the words before it may speak of another case than the formulas did"
 
@@ -35,7 +35,9 @@ def _turned(check: Check, outline: Outline) -> Check:
     if not places or not isinstance(check.outcome, (Agrees, Differs)):
         return check
     since = list(_words_since(min(places), check, outline))
-    is_withdrawn = any(cue.is_in(words) for words in since for cue in _WITHDRAWING)
+    # The other stages drop their own premises where the text goes on to the general case.
+    cues = (Cue.WITHDRAWS, *[Cue.GENERAL] * (check.rule is Rule.PROBABILITY))
+    is_withdrawn = any(cue.is_in(words) for words in since for cue in cues)
     if isinstance(check.outcome, Agrees):
         return replace(check, outcome=Untested(_WITHDRAWN), uses=()) if is_withdrawn else check
     if not since or check.outcome.support >= {Support.SANDWICH, Support.NEAR_MISS}:
@@ -49,7 +51,11 @@ def _is_another_case(check: Check, since: Sequence[str], stated: Set[Family]) ->
     """The words suppose what is not so, or bring a law, a number or a function of their own."""
     assert isinstance(check.outcome, Differs)
     is_framed, is_slight = Cue.FRAME.is_in(since[0]), Support.NEAR_MISS in check.outcome.support
-    if any(_families_in(words) - stated for words in since) and (is_framed or not is_slight):
+    if (
+        check.rule in _OF_A_LAW
+        and any(_families_in(words) - stated for words in since)
+        and (is_framed or not is_slight)
+    ):
         return True
     has_its_own = any(map(str.isdigit, since[0])) or (check.rule is Rule.DERIVATIVE and not is_slight)
     return (is_framed and has_its_own) or any(map(Cue.UNREAL.is_in, since))
